@@ -1,0 +1,141 @@
+//! Every kind of value that a spec can name.
+
+use super::{Matrix, Vector};
+use crate::number::Scalar;
+use itertools::Itertools;
+use std::fmt;
+use std::sync::Arc;
+
+/// `==` compares how values are stored; the language's equality is a proof rule.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Number(Scalar),
+    Infinity,
+    Truth(bool),
+    /// A named state, or a named part of one.
+    Name(Arc<str>),
+    Sequence(Arc<[Value]>),
+    /// Distinct items, in the order written.
+    Set(Arc<[Value]>),
+    Vector(Arc<Vector>),
+    Matrix(Arc<Matrix>),
+    Table(Arc<Table>),
+}
+
+/// A vector or matrix over the states, some of whose entries are infinite.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Table {
+    /// The length of a row, if this is a matrix.
+    pub columns: Option<usize>,
+    /// Row by row; `None` is infinity.
+    pub entries: Vec<Option<Scalar>>,
+}
+
+impl Value {
+    /// What this is, for messages.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Number(_) => "a number",
+            Self::Infinity => "infinity",
+            Self::Truth(_) => "a true-or-false value",
+            Self::Name(_) => "a name",
+            Self::Sequence(_) => "a sequence",
+            Self::Set(_) => "a set",
+            Self::Vector(_) => "a vector",
+            Self::Matrix(_) => "a matrix",
+            Self::Table(table) if table.columns.is_some() => "a matrix with infinite entries",
+            Self::Table(_) => "a vector with infinite entries",
+        }
+    }
+
+    pub fn as_number(&self) -> Option<&Scalar> {
+        match self {
+            Self::Number(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// The items of a sequence or set, the entries of a vector, or the rows of a matrix.
+    pub fn items(&self) -> Option<Arc<[Value]>> {
+        let entry = |entry: &Option<Scalar>| Self::from(entry.clone());
+        Some(match self {
+            Self::Sequence(items) | Self::Set(items) => items.clone(),
+            Self::Vector(vector) => vector.entries().into_iter().map(Self::Number).collect(),
+            Self::Matrix(matrix) => matrix
+                .states()
+                .map(|i| {
+                    Self::Sequence(matrix.dense_row(i).into_iter().map(Self::Number).collect())
+                })
+                .collect(),
+            Self::Table(table) => match table.columns {
+                None => table.entries.iter().map(entry).collect(),
+                Some(columns) => (table.entries.chunks(columns))
+                    .map(|row| Self::Sequence(row.iter().map(entry).collect()))
+                    .collect(),
+            },
+            _ => return None,
+        })
+    }
+
+    /// Roughly the memory that this value takes.
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Number(number) => number.bytes(),
+            Self::Sequence(items) | Self::Set(items) => {
+                40 + items.iter().map(Self::bytes).sum::<u64>()
+            }
+            Self::Vector(vector) => vector.bytes(),
+            Self::Matrix(matrix) => matrix.bytes(),
+            Self::Table(table) => {
+                table.entries.iter().map(|e| e.as_ref().map_or(24, Scalar::bytes)).sum()
+            }
+            Self::Infinity | Self::Truth(_) | Self::Name(_) => 24,
+        }
+    }
+}
+
+impl From<Scalar> for Value {
+    fn from(number: Scalar) -> Self {
+        Self::Number(number)
+    }
+}
+
+/// `None` is infinity.
+impl From<Option<Scalar>> for Value {
+    fn from(number: Option<Scalar>) -> Self {
+        number.map_or(Self::Infinity, Self::Number)
+    }
+}
+
+impl From<i64> for Value {
+    fn from(integer: i64) -> Self {
+        Self::Number(integer.into())
+    }
+}
+
+impl From<Vector> for Value {
+    fn from(vector: Vector) -> Self {
+        Self::Vector(Arc::new(vector))
+    }
+}
+
+impl From<Matrix> for Value {
+    fn from(matrix: Matrix) -> Self {
+        Self::Matrix(Arc::new(matrix))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let list = || self.items().unwrap_or_default().iter().join(", ");
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Infinity => f.write_str("infinity"),
+            Self::Truth(truth) => truth.fmt(f),
+            Self::Name(name) => f.write_str(name),
+            Self::Sequence(_) => write!(f, "({})", list()),
+            Self::Set(_) => write!(f, "{{{}}}", list()),
+            Self::Vector(_) | Self::Matrix(_) | Self::Table(_) => write!(f, "[{}]", list()),
+        }
+    }
+}

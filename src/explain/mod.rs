@@ -1,0 +1,1 @@
+//! Writes the worked argument for a step of a log.

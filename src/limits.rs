@@ -1,0 +1,148 @@
+//! What one file may ask for. Limits are counts, not clocks, so every machine gives one answer.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// How deep expressions, calls and values may nest.
+pub const MAX_NESTING: usize = 256;
+
+/// The limits that a user can raise.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// States of a space, and items of a sequence or set.
+    pub states: u64,
+    /// Stored entries of one matrix.
+    pub transitions: u64,
+    /// Bits in one number.
+    pub bits: u64,
+    /// Megabytes of stored values, counted from their sizes.
+    pub memory: u64,
+    /// Millions of work units. A unit is about one multiplication of machine words.
+    pub work: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { states: 1 << 24, transitions: 1 << 25, bits: 1 << 22, memory: 600, work: 30_000 }
+    }
+}
+
+/// The limit that a job ran into, with its value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Exceeded {
+    #[error("this has more states than the limit of {0}")]
+    States(u64),
+    #[error("this has more items than the limit of {0}")]
+    Items(u64),
+    #[error("this has more transitions than the limit of {0}")]
+    Transitions(u64),
+    #[error("this needs a number beyond the limit of {0} bits")]
+    Bits(u64),
+    #[error("this needs more memory than the limit of {0} MB")]
+    Memory(u64),
+    #[error("this needs more work than the limit of {0} million units")]
+    Work(u64),
+    #[error("this needs a polynomial beyond the limit of {0} terms")]
+    Terms(u64),
+    #[error("this nests deeper than the limit of {MAX_NESTING}")]
+    Nesting,
+    #[error("the check was cancelled")]
+    Cancelled,
+}
+
+impl Exceeded {
+    /// The command-line option that raises this limit, if one does.
+    pub fn option(self) -> Option<&'static str> {
+        match self {
+            Self::States(_) | Self::Items(_) => Some("--max-states"),
+            Self::Transitions(_) => Some("--max-transitions"),
+            Self::Bits(_) => Some("--max-bits"),
+            Self::Memory(_) => Some("--max-memory"),
+            Self::Work(_) => Some("--max-work"),
+            Self::Terms(_) | Self::Nesting | Self::Cancelled => None,
+        }
+    }
+}
+
+/// The running account of one file. Clones share it, so another thread can watch or cancel.
+#[derive(Clone, Debug, Default)]
+pub struct Budget {
+    limits: Limits,
+    account: Arc<Account>,
+}
+
+#[derive(Debug, Default)]
+struct Account {
+    work: AtomicU64,
+    bytes: AtomicU64,
+    cancelled: AtomicBool,
+}
+
+const MILLION: u64 = 1_000_000;
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        Self { limits, account: Arc::default() }
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
+    /// Pays for work before it is done. Hot loops should pay in batches.
+    pub fn spend(&self, units: u64) -> Result<(), Exceeded> {
+        if self.account.cancelled.load(Relaxed) {
+            return Err(Exceeded::Cancelled);
+        }
+        charge(&self.account.work, units, self.limits.work).ok_or(Exceeded::Work(self.limits.work))
+    }
+
+    /// Pays for a value that is kept until the file is done.
+    pub fn store(&self, bytes: u64) -> Result<(), Exceeded> {
+        charge(&self.account.bytes, bytes, self.limits.memory)
+            .ok_or(Exceeded::Memory(self.limits.memory))
+    }
+
+    /// Checks that a value of this size would fit beside those stored, before it is built.
+    pub fn allow_bytes(&self, bytes: u64) -> Result<(), Exceeded> {
+        let total = self.account.bytes.load(Relaxed).saturating_add(bytes);
+        within(total.div_ceil(MILLION), self.limits.memory, Exceeded::Memory)
+    }
+
+    pub fn allow_states(&self, count: u64) -> Result<(), Exceeded> {
+        within(count, self.limits.states.min(u64::from(u32::MAX)), Exceeded::States)
+    }
+
+    pub fn allow_items(&self, count: u64) -> Result<(), Exceeded> {
+        within(count, self.limits.states, Exceeded::Items)
+    }
+
+    pub fn allow_transitions(&self, count: u64) -> Result<(), Exceeded> {
+        within(count, self.limits.transitions.min(u64::from(u32::MAX)), Exceeded::Transitions)
+    }
+
+    pub fn allow_bits(&self, bits: u64) -> Result<(), Exceeded> {
+        within(bits, self.limits.bits, Exceeded::Bits)
+    }
+
+    /// Work units paid so far.
+    pub fn spent(&self) -> u64 {
+        self.account.work.load(Relaxed)
+    }
+
+    /// Makes every later [`Budget::spend`] fail.
+    pub fn cancel(&self) {
+        self.account.cancelled.store(true, Relaxed);
+    }
+}
+
+/// A refused charge is not booked, so cheap statements after a costly one still run.
+fn charge(counter: &AtomicU64, amount: u64, millions: u64) -> Option<()> {
+    let limit = millions.saturating_mul(MILLION);
+    let add = |total: u64| total.checked_add(amount).filter(|&total| total <= limit);
+    counter.fetch_update(Relaxed, Relaxed, add).ok().map(drop)
+}
+
+fn within(count: u64, limit: u64, exceeded: fn(u64) -> Exceeded) -> Result<(), Exceeded> {
+    if count <= limit { Ok(()) } else { Err(exceeded(limit)) }
+}

@@ -1,0 +1,116 @@
+//! What an operation establishes.
+
+use crate::chain::{Matrix, State, Value, Vector};
+use crate::number::Scalar;
+use std::sync::Arc;
+
+/// The result of one operation. A log holds only facts that a rule made.
+#[derive(Clone, Debug)]
+pub enum Fact {
+    Value(Value),
+    /// A matrix proved stochastic.
+    Kernel(Arc<Matrix>),
+    /// A vector proved to be a distribution. Its weights are not negative.
+    Distribution(Arc<Vector>),
+    Classes(Arc<Classes>),
+    LongRun(Arc<LongRun>),
+    /// A false claim, with the place where it fails.
+    False(Counterexample),
+}
+
+/// The communicating classes of a kernel.
+#[derive(Debug)]
+pub struct Classes {
+    /// Every stored entry is positive.
+    pub kernel: Arc<Matrix>,
+    /// Ordered by their first states.
+    pub classes: Vec<Class>,
+    /// For each state, the place of its class in `classes`.
+    pub class_of: Vec<u32>,
+    /// For each state, the fewest steps to it from the first state of its class.
+    pub depth: Vec<u32>,
+}
+
+#[derive(Debug)]
+pub struct Class {
+    /// In state order.
+    pub states: Vec<State>,
+    pub closed: bool,
+    /// `None` for a single state that cannot return.
+    pub period: Option<u32>,
+}
+
+/// The invariant distributions of a kernel, one for each closed class.
+#[derive(Debug)]
+pub struct LongRun {
+    pub classes: Arc<Classes>,
+    /// Invariant, and 0 on transient states. Its scale is 1.
+    pub measure: Vector,
+    /// For each class, 1 over its total in `measure`; 0 unless it is closed.
+    pub scales: Vec<Scalar>,
+}
+
+/// The first place, in state order, where a claim fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Counterexample {
+    /// The flow into this state is not its mass.
+    Inflow(State),
+    /// The two flows between these states differ, and `from < to`. If `cycle` is not empty, the
+    /// products around it in the two directions differ; its first state is not repeated.
+    Pair { from: State, to: State, cycle: Vec<State> },
+    /// This column does not sum to 1.
+    Column(State),
+    /// The class at this place is closed, and is not the whole space.
+    ClosedClass(usize),
+    /// The class at this place has a period above 1.
+    Periodic(usize),
+    /// Two vectors, matrices or sequences differ at these places, counted from 0.
+    Entry(Vec<usize>),
+    /// This operand of `and` is false.
+    Operand(usize),
+}
+
+impl Fact {
+    /// The value that this fact is about.
+    pub fn value(&self) -> Value {
+        match self {
+            Self::Value(value) => value.clone(),
+            Self::Kernel(kernel) => Value::Matrix(kernel.clone()),
+            Self::Distribution(vector) => Value::Vector(vector.clone()),
+            Self::Classes(classes) => Value::Matrix(classes.kernel.clone()),
+            Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
+            Self::False(_) => Value::Truth(false),
+        }
+    }
+
+    pub fn truth(&self) -> Option<bool> {
+        match self.value() {
+            Value::Truth(truth) => Some(truth),
+            _ => None,
+        }
+    }
+}
+
+impl<T: Into<Value>> From<T> for Fact {
+    fn from(value: T) -> Self {
+        Self::Value(value.into())
+    }
+}
+
+impl Classes {
+    pub fn of(&self, state: State) -> &Class {
+        &self.classes[self.class_of[state as usize] as usize]
+    }
+
+    /// The closed classes, each with its place.
+    pub fn closed(&self) -> impl Iterator<Item = (usize, &Class)> {
+        self.classes.iter().enumerate().filter(|(_, class)| class.closed)
+    }
+}
+
+impl LongRun {
+    /// The mass of a state under the invariant distribution of its own class.
+    pub fn mass(&self, state: State) -> Scalar {
+        self.measure.weight(state) * &self.scales[self.classes.class_of[state as usize] as usize]
+    }
+}

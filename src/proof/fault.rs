@@ -1,0 +1,58 @@
+//! Why an operation has no result.
+
+use crate::chain::{State, Value};
+use crate::limits::Exceeded;
+use crate::number::Scalar;
+
+/// States are ranks; whoever reports a fault to a user names them.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Fault {
+    #[error("the row of state #{state} sums to {sum}, not 1")]
+    RowSum { state: State, sum: Scalar },
+    #[error("the entry from state #{from} to state #{to} is {value}, which is negative")]
+    NegativeEntry { from: State, to: State, value: Scalar },
+    #[error("the masses sum to {sum}, not 1")]
+    MassSum { sum: Scalar },
+    #[error("the mass of state #{state} is {value}, which is negative")]
+    NegativeMass { state: State, value: Scalar },
+    /// Under `~`, the weights of this row, or of the whole vector, are all 0.
+    #[error("the weights are all zero")]
+    NoWeight { row: Option<State> },
+    /// A list, or its row at this place, does not have one item for each state.
+    #[error("this has {found} items, but there are {states} states")]
+    Length { row: Option<usize>, found: usize, states: usize },
+    #[error("{0} is not a state")]
+    NotAState(Value),
+    #[error("division by zero")]
+    DivisionByZero,
+    /// The argument at this place is of the wrong kind, or out of range.
+    #[error("expected {expected}, but found {found}")]
+    Argument { place: usize, expected: String, found: String },
+    #[error("cannot {verb} {left} and {right}")]
+    Mismatch { verb: &'static str, left: &'static str, right: &'static str },
+    /// Such as `infinity - infinity`.
+    #[error("{0} has no value")]
+    Undefined(&'static str),
+    #[error("the distribution is not invariant at state #{0}")]
+    NotInvariant(State),
+    #[error("state #{0} has mass zero")]
+    ZeroMass(State),
+    #[error("there are {closed_classes} closed classes, each with its own invariant distribution")]
+    NotUnique { closed_classes: usize },
+    #[error("the powers have no limit: the closed class of state #{state} has period {period}")]
+    NoLimit { state: State, period: u32 },
+    #[error("the chain is reducible")]
+    Reducible { absorbing: bool },
+    #[error("state #{0} cannot return")]
+    NoReturn(State),
+    #[error("the operation has the wrong number of arguments")]
+    Arity,
+    /// The checker refused what a solver or a certificate offered.
+    #[error("the witness is wrong: {0}")]
+    Witness(String),
+    /// Neither a proof nor a counterexample was found, for this reason.
+    #[error("{0}")]
+    Undecided(String),
+    #[error(transparent)]
+    Limit(#[from] Exceeded),
+}

@@ -1,0 +1,16 @@
+//! The trusted core: one rule for each operation, and certificates that replay them.
+#![forbid(unsafe_code)]
+
+mod checker;
+mod fact;
+mod fault;
+mod log;
+mod op;
+mod witness;
+
+pub use checker::Checker;
+pub use fact::{Class, Classes, Counterexample, Fact, LongRun};
+pub use fault::Fault;
+pub use log::{Log, Node, Step, Verdict};
+pub use op::{Op, Role};
+pub use witness::{Oracle, Question, Witness};

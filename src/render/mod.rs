@@ -1,0 +1,1 @@
+//! One document model, set in each format.

@@ -1,0 +1,110 @@
+//! What checking one file found. Formats, the command line and the editor all read this.
+
+use crate::derivation::Term;
+use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::proof::{Log, Node};
+use crate::solve::Decision;
+
+/// Derivations are not stored: `explain` writes them from the log when a format asks.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub source: String,
+    /// In the order of the file.
+    pub items: Vec<Item>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub log: Log,
+}
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// `None` for the automatic claims of a file that has none.
+    pub span: Option<Span>,
+    pub kind: ItemKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ItemKind {
+    Title(Prose),
+    Prose(Prose),
+    Exercise(Prose),
+    /// The `states` line; the space itself is in the log.
+    States,
+    Declaration(Declaration),
+    Claim(Claim),
+    Show(Show),
+}
+
+/// Markdown with `$math$`, cut where `` `=EXPR` `` stood.
+#[derive(Clone, Debug, Default)]
+pub struct Prose(pub Vec<ProsePart>);
+
+#[derive(Clone, Debug)]
+pub enum ProsePart {
+    Markdown(String),
+    Value(Node),
+}
+
+#[derive(Clone, Debug)]
+pub struct Declaration {
+    pub kind: DeclarationKind,
+    pub name: String,
+    /// An [`crate::proof::Op::Define`] step. A function has none.
+    pub node: Option<Node>,
+    /// The right side as written, with its left side, such as `pi(k) ∝ binomial(N, k)`.
+    /// Rules and written-out tables have none.
+    pub written: Option<Term>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeclarationKind {
+    Kernel,
+    Target,
+    Dist,
+    Let,
+    Param,
+    Assume,
+}
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    pub intent: Intent,
+    pub node: Node,
+    /// The claim as written, with any K and π that were left out put in.
+    pub written: Term,
+    pub decision: Decision,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intent {
+    Check,
+    Refute,
+    /// An automatic claim that cannot fail the run.
+    Report,
+}
+
+#[derive(Clone, Debug)]
+pub struct Show {
+    pub name: Option<String>,
+    pub node: Node,
+    pub written: Term,
+}
+
+/// How a file came out, from best to worst. The number is the exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Ok = 0,
+    Failed = 1,
+    Error = 2,
+}
+
+impl Report {
+    /// Every claim that came out wrong has a diagnostic, so these alone decide.
+    pub fn status(&self) -> Status {
+        let status = |diagnostic: &Diagnostic| match diagnostic.severity {
+            Severity::Error => Status::Error,
+            Severity::Failure => Status::Failed,
+            Severity::Warning | Severity::Note => Status::Ok,
+        };
+        self.diagnostics.iter().map(status).max().unwrap_or(Status::Ok)
+    }
+}

@@ -1,0 +1,1 @@
+//! Matrices as people save them: CSV, TSV and PRISM files.
