@@ -1,0 +1,147 @@
+//! Exact numbers as written, and the small form in which long tables are kept.
+
+use super::tree::{Expr, ExprKind};
+use crate::diagnostic::Span;
+use crate::limits::{Budget, Exceeded};
+use crate::number::{IBig, Scalar};
+use unicode_normalization::UnicodeNormalization;
+
+/// A number with no sign.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Number {
+    Integer(i64),
+    /// `½`, or `3/4` where it is a whole expression. Not reduced; the denominator is positive.
+    Fraction(i64, i64),
+    /// Written with a point, an exponent or `%`: the digits, over 10 to this power (at most 18).
+    Decimal(i64, u32),
+    /// Any other, left unevaluated because it may be beyond the limits.
+    Large(Box<LargeNumber>),
+}
+
+/// `digits` times 10 to the `exponent`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LargeNumber {
+    digits: String,
+    exponent: i64,
+}
+
+/// Any number of this many digits fits in an `i64`.
+const WORD_DIGITS: u32 = 18;
+
+impl Number {
+    /// The exact value, unless it is beyond the budget's limit on bits.
+    pub fn value(&self, budget: &Budget) -> Result<Scalar, Exceeded> {
+        match *self {
+            Self::Integer(value) => Ok(Scalar::from(value)),
+            Self::Fraction(numerator, denominator) => Ok(Scalar::ratio(numerator, denominator)),
+            Self::Decimal(digits, places) => Ok(Scalar::ratio(digits, 10_i64.pow(places))),
+            Self::Large(ref large) => large.value(budget),
+        }
+    }
+
+    /// Reads text that the grammar has matched as a number or a plain fraction.
+    pub(super) fn read(text: &str) -> Self {
+        let (numerator, rest) = leading_integer(text.as_bytes());
+        match rest {
+            [] => Self::Integer(numerator),
+            [b'/' | b' ', ..] => {
+                let digits = rest.iter().position(u8::is_ascii_digit).unwrap_or(0);
+                Self::Fraction(numerator, leading_integer(&rest[digits..]).0)
+            }
+            _ => Self::read_decimal(text),
+        }
+    }
+
+    fn read_decimal(text: &str) -> Self {
+        let (text, shift) = text.strip_suffix('%').map_or((text, 0), |text| (text, 2));
+        let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, ""));
+        let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let exponent = read_exponent(exponent).saturating_sub(fraction.len() as i64 + shift);
+        let digits = || whole.bytes().chain(fraction.bytes()).skip_while(|&digit| digit == b'0');
+        match (digits().count(), exponent) {
+            (0, _) => Self::Decimal(0, exponent.saturating_neg().clamp(0, 18) as u32),
+            (..=18, -18..=0) => Self::Decimal(digits().fold(0, push_digit), -exponent as u32),
+            _ => {
+                let digits = digits().map(char::from).collect();
+                Self::Large(Box::new(LargeNumber { digits, exponent }))
+            }
+        }
+    }
+}
+
+impl LargeNumber {
+    fn value(&self, budget: &Budget) -> Result<Scalar, Exceeded> {
+        let places = self.exponent.unsigned_abs();
+        // A decimal digit takes just under 10/3 bits.
+        let bits = places.saturating_add(self.digits.len() as u64).saturating_mul(10) / 3;
+        budget.allow_bits(bits)?;
+        budget.spend((bits / 64).saturating_pow(2) / 8)?;
+        let digits: IBig = self.digits.parse().expect("they are decimal digits");
+        let scale = IBig::from(10).pow(places as usize);
+        Ok(if self.exponent < 0 {
+            Scalar::ratio(digits, scale)
+        } else {
+            Scalar::ratio(digits * scale, 1)
+        })
+    }
+}
+
+fn push_digit(value: i64, digit: u8) -> i64 {
+    value.saturating_mul(10).saturating_add(i64::from(digit - b'0'))
+}
+
+/// The value of as many leading digits as surely fit in a word, and what follows them.
+fn leading_integer(text: &[u8]) -> (i64, &[u8]) {
+    let digits = text.iter().take(WORD_DIGITS as usize).take_while(|byte| byte.is_ascii_digit());
+    let (value, length) = digits
+        .fold((0, 0), |(value, length), digit| (value * 10 + i64::from(digit - b'0'), length + 1));
+    (value, &text[length..])
+}
+
+/// An exponent too large for a word saturates, which is still beyond any limit.
+fn read_exponent(text: &str) -> i64 {
+    let size = text.bytes().filter(u8::is_ascii_digit).fold(0, push_digit);
+    if text.starts_with(['-', '−']) { -size } else { size }
+}
+
+/// A number, a fraction of two integers, or an ASCII name, bare or quoted. It is kept as its span
+/// alone, so that a million written-out moves take little memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Plain {
+    pub span: Span,
+}
+
+/// What a [`Plain`] says.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PlainValue<'a> {
+    Number(Number),
+    /// This may be `rest`, a state, a state variable or any other name.
+    Name(&'a str),
+    Quoted(&'a str),
+}
+
+impl Plain {
+    /// Reads it from `source`, the text that was parsed.
+    pub fn value(self, source: &str) -> PlainValue<'_> {
+        let text = &source[self.span.range()];
+        match text.as_bytes()[0] {
+            b'0'..=b'9' | b'.' => PlainValue::Number(Number::read(text)),
+            b'"' => PlainValue::Quoted(&text[1..text.len() - 1]),
+            _ => PlainValue::Name(text),
+        }
+    }
+
+    pub fn to_expr(self, source: &str) -> Expr {
+        let kind = match self.value(source) {
+            PlainValue::Number(number) => ExprKind::Number(number),
+            PlainValue::Name(name) => ExprKind::Name(name.into()),
+            PlainValue::Quoted(name) => ExprKind::Quoted(name.into()),
+        };
+        Expr { span: self.span, kind }
+    }
+}
+
+/// The one spelling (NFC) of a name whose accents may be typed in several ways.
+pub fn normal_form(name: &str) -> Box<str> {
+    if name.is_ascii() { name.into() } else { name.nfc().collect::<String>().into() }
+}
