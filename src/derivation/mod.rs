@@ -1,7 +1,14 @@
 //! Worked arguments as trees of typed steps over unsimplified terms.
 
+mod build;
+mod equation;
 mod step;
+mod symbolic;
 mod term;
+mod text;
+mod values;
 
-pub use step::{Derivation, Equation, Phrase, Relation, Sentence, Step};
+pub use equation::{Equation, Unconfirmed};
+pub use step::{Derivation, Phrase, Relation, Sentence, Step};
 pub use term::Term;
+pub use text::visible;

@@ -1,6 +1,7 @@
 //! The steps of a worked argument.
 
-use super::Term;
+use super::{Equation, Term};
+use crate::number::{Scalar, Signs};
 
 /// What is established, and how.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,13 +27,6 @@ pub enum Step {
     },
     /// A lemma, a case or one side of a comparison.
     Part(Derivation),
-}
-
-/// A chain `a = b = c`. Each line of it starts with a relation, except the first.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Equation {
-    pub first: Term,
-    pub rest: Vec<(Relation, Term)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,4 +55,91 @@ pub enum Phrase {
     /// Plain text, never markup, with its own spaces.
     Words(String),
     Math(Term),
+}
+
+/// Joins words, terms, scalars and sentences: `sentence!["Row ", state, " sums to ", sum, "."]`.
+#[macro_export]
+macro_rules! sentence {
+    ($($part:expr),* $(,)?) => {
+        $crate::derivation::Sentence::default()$(.and($part))*
+    };
+}
+
+impl Sentence {
+    /// This sentence with more at its end.
+    pub fn and(mut self, more: impl Into<Self>) -> Self {
+        for phrase in more.into().0 {
+            match (self.0.last_mut(), phrase) {
+                (Some(Phrase::Words(words)), Phrase::Words(more)) => words.push_str(&more),
+                (_, phrase) => self.0.push(phrase),
+            }
+        }
+        self
+    }
+
+    /// "a, b and c"
+    pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
+        let items: Vec<_> = items.into_iter().collect();
+        let last = items.len().saturating_sub(1);
+        items.into_iter().enumerate().fold(Self::default(), |list, (place, item)| match place {
+            0 => list.and(item),
+            _ if place == last => list.and(" and ").and(item),
+            _ => list.and(", ").and(item),
+        })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl From<String> for Sentence {
+    fn from(words: String) -> Self {
+        Self(if words.is_empty() { Vec::new() } else { vec![Phrase::Words(words)] })
+    }
+}
+
+impl From<&str> for Sentence {
+    fn from(words: &str) -> Self {
+        words.to_owned().into()
+    }
+}
+
+impl From<Term> for Sentence {
+    fn from(term: Term) -> Self {
+        Self(vec![Phrase::Math(term)])
+    }
+}
+
+impl From<&Term> for Sentence {
+    fn from(term: &Term) -> Self {
+        term.clone().into()
+    }
+}
+
+impl From<&Scalar> for Sentence {
+    fn from(value: &Scalar) -> Self {
+        Term::from(value).into()
+    }
+}
+
+/// The relation of x to y when x − y has these signs.
+impl From<Signs> for Relation {
+    fn from(signs: Signs) -> Self {
+        match signs {
+            Signs::Negative => Self::Less,
+            Signs::NonPositive => Self::LessOrEqual,
+            Signs::Zero => Self::Equal,
+            Signs::NonZero => Self::NotEqual,
+            Signs::NonNegative => Self::GreaterOrEqual,
+            Signs::Positive => Self::Greater,
+        }
+    }
+}
+
+impl Step {
+    /// One equation under a label, which may be empty.
+    pub fn equation(label: impl Into<Sentence>, equation: Equation) -> Self {
+        Self::Equations { label: label.into(), equations: vec![equation] }
+    }
 }

@@ -1,0 +1,171 @@
+//! Constructors of terms. They add the brackets that precedence needs.
+
+use super::{Relation, Term};
+use crate::number::Scalar;
+use std::cmp::Ordering::Less;
+
+impl Term {
+    pub fn symbol(name: impl Into<String>) -> Self {
+        Self::Symbol(name.into())
+    }
+
+    pub fn word(word: impl Into<String>) -> Self {
+        Self::Word(word.into())
+    }
+
+    /// This term, standing for a value that an [`super::Equation`] can use.
+    pub fn known(self, value: Scalar) -> Self {
+        Self::Known(Box::new(self), value)
+    }
+
+    /// `self(arguments)`, as in `K(i, j)` or `(K·Q)(i, j)`.
+    pub fn call(self, arguments: impl IntoIterator<Item = Self>) -> Self {
+        let head = match self.shown() {
+            Self::Power(..) | Self::Star(_) => self,
+            _ => self.atom(),
+        };
+        Self::Call(Box::new(head), arguments.into_iter().collect())
+    }
+
+    /// The sum of no terms is 0, and that of one is the term itself.
+    pub fn sum(terms: impl IntoIterator<Item = Self>) -> Self {
+        let mut parts = Vec::new();
+        for term in terms {
+            match term {
+                Self::Sum(inner) if parts.is_empty() => parts = inner,
+                Self::Number(number) if !parts.is_empty() && number.sign() == Some(Less) => {
+                    parts.push(Self::Number(-&number).negative());
+                }
+                Self::Negative(_) => parts.push(term),
+                _ if !parts.is_empty() && (term.is_loose() || term.is_signed()) => {
+                    parts.push(term.group());
+                }
+                _ => parts.push(term),
+            }
+        }
+        Self::gather(parts, Scalar::ZERO, Self::Sum)
+    }
+
+    /// The product of no factors is 1, and that of one is the factor itself.
+    pub fn product(factors: impl IntoIterator<Item = Self>) -> Self {
+        let mut parts: Vec<_> = factors.into_iter().collect();
+        if parts.len() > 1 {
+            let bracket = |(place, factor): (usize, Self)| match factor {
+                _ if factor.is_loose() || (place > 0 && factor.is_signed()) => factor.group(),
+                _ => factor,
+            };
+            parts = parts.into_iter().enumerate().map(bracket).collect();
+        }
+        Self::gather(parts, Scalar::ONE, Self::Product)
+    }
+
+    fn gather(mut parts: Vec<Self>, empty: Scalar, many: fn(Vec<Self>) -> Self) -> Self {
+        if parts.len() > 1 { many(parts) } else { parts.pop().unwrap_or(Self::Number(empty)) }
+    }
+
+    pub fn plus(self, other: Self) -> Self {
+        Self::sum([self, other])
+    }
+
+    pub fn minus(self, other: Self) -> Self {
+        Self::sum([self, other.negative()])
+    }
+
+    pub fn times(self, other: Self) -> Self {
+        Self::product([self, other])
+    }
+
+    pub fn over(self, denominator: Self) -> Self {
+        Self::Fraction(Box::new(self), Box::new(denominator))
+    }
+
+    pub fn negative(self) -> Self {
+        let bare = !self.is_loose() && !self.is_signed();
+        Self::Negative(Box::new(if bare { self } else { self.group() }))
+    }
+
+    pub fn power(self, exponent: Self) -> Self {
+        Self::Power(Box::new(self.atom()), Box::new(exponent))
+    }
+
+    pub fn subscript(self, index: Self) -> Self {
+        Self::Subscript(Box::new(self.atom()), Box::new(index))
+    }
+
+    pub fn star(self) -> Self {
+        Self::Star(Box::new(self.atom()))
+    }
+
+    pub fn abs(self) -> Self {
+        Self::Abs(Box::new(self))
+    }
+
+    pub fn group(self) -> Self {
+        Self::Group(Box::new(self))
+    }
+
+    /// Σ over `under` of `body`.
+    pub fn sum_over(under: Self, body: Self) -> Self {
+        let body = if body.is_loose() { body.group() } else { body };
+        Self::BigOperator { product: false, under: Box::new(under), body: Box::new(body) }
+    }
+
+    /// `self relation other`, unchecked: for definitions and formulas in letters. It extends a chain.
+    pub fn related(self, relation: Relation, other: Self) -> Self {
+        match self {
+            Self::Related(first, mut rest) => {
+                rest.push((relation, other));
+                Self::Related(first, rest)
+            }
+            _ => Self::Related(Box::new(self), vec![(relation, other)]),
+        }
+    }
+
+    /// [`Term::related`] by `=`.
+    pub fn equals(self, other: Self) -> Self {
+        self.related(Relation::Equal, other)
+    }
+
+    /// The term that is printed, without the values attached to it.
+    pub fn shown(&self) -> &Self {
+        match self {
+            Self::Known(term, _) => term.shown(),
+            _ => self,
+        }
+    }
+
+    /// Whether this can be raised to a power without brackets.
+    pub fn is_atom(&self) -> bool {
+        match self.shown() {
+            Self::Number(number) => !self.is_signed() && number.to_integer().is_some(),
+            Self::Decimal(figures) => !figures.contains(['-', 'e']),
+            Self::Sum(_) | Self::Negative(_) | Self::Product(_) | Self::Juxtaposed(_) => false,
+            Self::Fraction(..) | Self::Power(..) | Self::Star(_) => false,
+            Self::BigOperator { .. } | Self::Related(..) | Self::Spaced(_) => false,
+            _ => true,
+        }
+    }
+
+    fn atom(self) -> Self {
+        if self.is_atom() { self } else { self.group() }
+    }
+
+    /// Whether this needs brackets to be a factor.
+    pub(super) fn is_loose(&self) -> bool {
+        matches!(self.shown(), Self::Sum(_) | Self::Related(..) | Self::Spaced(_))
+    }
+
+    /// Whether this is printed with a minus sign first.
+    pub(super) fn is_signed(&self) -> bool {
+        match self.shown() {
+            Self::Number(number) => number.sign() == Some(Less),
+            Self::Decimal(figures) => figures.starts_with('-'),
+            Self::Negative(_) => true,
+            Self::Product(parts) | Self::Juxtaposed(parts) | Self::Sum(parts) => {
+                parts.first().is_some_and(Self::is_signed)
+            }
+            Self::Fraction(numerator, _) => !numerator.is_loose() && numerator.is_signed(),
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Terms and sentences as plain text on one line.
+
+use super::{Phrase, Relation, Sentence, Term};
+use itertools::Itertools;
+use std::borrow::Cow;
+use std::fmt::{self, Display, Formatter};
+
+const SUPERSCRIPTS: (&str, &str) = ("0123456789−+nmktdT", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ⁿᵐᵏᵗᵈᵀ");
+const SUBSCRIPTS: (&str, &str) = ("0123456789−+ijkmnstx", "₀₁₂₃₄₅₆₇₈₉₋₊ᵢⱼₖₘₙₛₜₓ");
+
+/// A user's text with the characters that steer a terminal or reorder a line spelt out as `\u{1b}`.
+pub fn visible(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+            || matches!(c, '\u{2066}'..='\u{2069}')
+    };
+    if !text.contains(steers) {
+        return text.into();
+    }
+    let spell = |c: char| if steers(c) { c.escape_unicode().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
+}
+
+impl Display for Relation {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Equal => "=",
+            Self::NotEqual => "≠",
+            Self::Less => "<",
+            Self::LessOrEqual => "≤",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => "≥",
+            Self::Approximately => "≈",
+            Self::Proportional => "∝",
+            Self::In => "∈",
+            Self::To => "→",
+            Self::Between => "⇄",
+        })
+    }
+}
+
+impl Display for Sentence {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|phrase| match phrase {
+            Phrase::Words(words) => f.write_str(&visible(words)),
+            Phrase::Math(term) => term.fmt(f),
+        })
+    }
+}
+
+impl Display for Term {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => f.write_str(&number.to_string().replace('-', "−")),
+            Self::Decimal(figures) => match figures.strip_prefix('-') {
+                Some(size) => write!(f, "−{size}"),
+                None => f.write_str(figures),
+            },
+            Self::Infinity => f.write_str("∞"),
+            Self::Ellipsis => f.write_str("…"),
+            Self::Symbol(text) | Self::Label(text) | Self::Word(text) => {
+                f.write_str(&visible(text))
+            }
+            Self::Known(term, _) => term.fmt(f),
+            Self::Call(function, arguments) => write!(f, "{function}({})", commas(arguments)),
+            Self::Sum(terms) => sum(f, terms),
+            Self::Negative(term) => write!(f, "−{}", factor(term)),
+            Self::Product(factors) => product(f, factors),
+            Self::Juxtaposed(factors) => {
+                factors.iter().enumerate().try_for_each(|(place, term)| {
+                    let unclear = term.is_loose() || is_quotient(term);
+                    Bracketed(term, unclear || (place > 0 && term.is_signed())).fmt(f)
+                })
+            }
+            Self::Fraction(top, bottom) => {
+                let summed = matches!(top.shown(), Self::BigOperator { .. });
+                let top = Bracketed(top, top.is_loose() || is_quotient(top) || summed);
+                let tight = matches!(bottom.shown(), Self::Power(..) | Self::Star(_));
+                write!(f, "{top}/{}", Bracketed(bottom, !bottom.is_atom() && !tight))
+            }
+            Self::Power(base, exponent) => {
+                write!(f, "{}{}", atom(base), script(exponent, '^', SUPERSCRIPTS))
+            }
+            Self::Subscript(base, index) => {
+                write!(f, "{}{}", atom(base), script(index, '_', SUBSCRIPTS))
+            }
+            Self::Star(term) => write!(f, "{}*", atom(term)),
+            Self::BigOperator { product, under, body } => {
+                let (sign, body) =
+                    (if *product { 'Π' } else { 'Σ' }, Bracketed(body, body.is_loose()));
+                write!(f, "{sign}{} {body}", script(under, '_', SUBSCRIPTS))
+            }
+            Self::Group(term) => write!(f, "({term})"),
+            Self::Abs(term) => write!(f, "|{term}|"),
+            Self::Tuple(items) => write!(f, "({})", commas(items)),
+            Self::Set(items) => write!(f, "{{{}}}", commas(items)),
+            Self::Interval { low, high, low_closed, high_closed } => {
+                let open = if *low_closed { '[' } else { '(' };
+                write!(f, "{open}{low}, {high}{}", if *high_closed { ']' } else { ')' })
+            }
+            Self::Matrix { rows, .. } => {
+                write!(f, "[{}]", rows.iter().map(|row| format!("[{}]", commas(row))).format(", "))
+            }
+            Self::Cases(cases) => {
+                let case = |(value, condition): &(Self, Self)| match condition {
+                    Self::Word(word) if word == "otherwise" => format!("{value} otherwise"),
+                    _ => format!("{value} if {condition}"),
+                };
+                write!(f, "{{{}}}", cases.iter().map(case).format("; "))
+            }
+            Self::Related(first, rest) => {
+                first.fmt(f)?;
+                rest.iter().try_for_each(|(relation, side)| write!(f, " {relation} {side}"))
+            }
+            Self::Spaced(terms) => write!(f, "{}", terms.iter().format(" ")),
+        }
+    }
+}
+
+/// A term, in brackets if the flag is set.
+struct Bracketed<'a>(&'a Term, bool);
+
+impl Display for Bracketed<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.1 { write!(f, "({})", self.0) } else { self.0.fmt(f) }
+    }
+}
+
+fn atom(term: &Term) -> Bracketed<'_> {
+    Bracketed(term, !term.is_atom())
+}
+
+fn factor(term: &Term) -> Bracketed<'_> {
+    Bracketed(term, term.is_loose() || term.is_signed())
+}
+
+fn commas(terms: &[Term]) -> impl Display {
+    terms.iter().format(", ")
+}
+
+fn is_quotient(term: &Term) -> bool {
+    match term.shown() {
+        Term::Number(number) => number.to_integer().is_none(),
+        Term::Negative(inner) => is_quotient(inner),
+        Term::Product(factors) => factors.last().is_some_and(is_quotient),
+        shown => matches!(shown, Term::Fraction(..)),
+    }
+}
+
+fn sum(f: &mut Formatter<'_>, terms: &[Term]) -> fmt::Result {
+    terms.iter().enumerate().try_for_each(|(place, term)| match term {
+        _ if place == 0 => term.fmt(f),
+        Term::Negative(inner) => write!(f, " − {}", factor(inner)),
+        _ => write!(f, " + {}", Bracketed(term, term.is_signed())),
+    })
+}
+
+/// Figures get room around the dot, so that `2/3 · 3/4` cannot be misread.
+fn product(f: &mut Formatter<'_>, factors: &[Term]) -> fmt::Result {
+    let is_figure = |term: &Term| matches!(term.shown(), Term::Number(_) | Term::Decimal(_));
+    let roomy = factors.iter().any(is_quotient) || factors.iter().skip(1).any(is_figure);
+    factors.iter().enumerate().try_for_each(|(place, term)| match place {
+        0 => Bracketed(term, term.is_loose()).fmt(f),
+        _ => write!(f, "{}{}", if roomy { " · " } else { "·" }, factor(term)),
+    })
+}
+
+/// Raised or lowered characters if all exist, else the mark and the term.
+fn script(term: &Term, mark: char, (plain, moved): (&str, &str)) -> String {
+    let small = |c| plain.chars().zip(moved.chars()).find(|pair| pair.0 == c).map(|pair| pair.1);
+    let text = term.to_string();
+    let is_name = matches!(term.shown(), Term::Label(_) | Term::Symbol(_)) && text.len() > 1;
+    let moved: Option<String> = text.chars().filter(|&c| c != ' ').map(small).collect();
+    moved.filter(|_| !is_name).unwrap_or_else(|| format!("{mark}{}", atom(term)))
+}
