@@ -1,6 +1,10 @@
 //! What checking one file found. Formats, the command line and the editor all read this.
 
-use crate::derivation::Term;
+mod index;
+
+pub use index::{Index, Rest, Symbol, SymbolKind};
+
+use crate::derivation::{Sentence, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::proof::{Log, Node};
 use crate::solve::Decision;
@@ -13,6 +17,12 @@ pub struct Report {
     pub items: Vec<Item>,
     pub diagnostics: Vec<Diagnostic>,
     pub log: Log,
+    /// The constants and parameters that `--set` may name, whether or not their lines are valid.
+    pub settable: Vec<String>,
+    /// The state variables, in order. There are none if the states are only listed.
+    pub variables: Vec<String>,
+    /// Empty unless the options ask for it.
+    pub index: Index,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +63,14 @@ pub struct Declaration {
     /// The right side as written, with its left side, such as `pi(k) ∝ binomial(N, k)`.
     /// Rules and written-out tables have none.
     pub written: Option<Term>,
+    /// A kernel's rules as written, if any has a variable: `k → k + 1 with probability p if k < N`.
+    pub rules: Vec<Sentence>,
+}
+
+impl Declaration {
+    fn named_step(&self) -> Option<(&str, Node)> {
+        Some((&self.name, self.node?))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +116,24 @@ pub enum Status {
 }
 
 impl Report {
+    /// The valid declarations of one kind, in order.
+    pub fn declarations(&self, kind: DeclarationKind) -> impl Iterator<Item = &Declaration> {
+        self.items.iter().filter_map(move |item| match &item.kind {
+            ItemKind::Declaration(declaration) if declaration.kind == kind => Some(declaration),
+            _ => None,
+        })
+    }
+
+    /// The name and step of each valid kernel, in order.
+    pub fn kernels(&self) -> impl Iterator<Item = (&str, Node)> {
+        self.declarations(DeclarationKind::Kernel).filter_map(Declaration::named_step)
+    }
+
+    /// The name and step of the target, if the file has a valid one.
+    pub fn target(&self) -> Option<(&str, Node)> {
+        self.declarations(DeclarationKind::Target).find_map(Declaration::named_step)
+    }
+
     /// Every claim that came out wrong has a diagnostic, so these alone decide.
     pub fn status(&self) -> Status {
         let status = |diagnostic: &Diagnostic| match diagnostic.severity {

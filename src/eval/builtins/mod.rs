@@ -1,0 +1,89 @@
+//! The built-in names. One table feeds the evaluator, the manual, hover and completion.
+
+mod table;
+
+pub use table::BUILTINS;
+
+use crate::proof::Op;
+
+/// A name that every file may use, unless it declares that name itself.
+#[derive(Debug)]
+pub struct Builtin {
+    pub name: &'static str,
+    /// How it is called, such as `hitting_time(K, from, to)`.
+    pub signature: &'static str,
+    /// The heading that it stands under in the manual.
+    pub topic: &'static str,
+    /// One paragraph of Markdown.
+    pub manual: &'static str,
+    pub(super) meaning: Meaning,
+}
+
+impl Builtin {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BUILTINS.iter().find(|builtin| builtin.name == name)
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Meaning {
+    /// One operation of the core.
+    Apply(Op, &'static [Input]),
+    /// An operation that gives a vector by starting state, read at `from` if that is given.
+    FromStart(Op),
+    Eigenvalues,
+    Gather(Gather),
+    Edit(Edit),
+    Permutations,
+    Constant(Constant),
+}
+
+/// What an argument is, and whether it may be left out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Input {
+    /// It may be left out if it is the only argument and one kernel is declared.
+    Kernel,
+    /// It may be left out after a `target`.
+    Target,
+    /// Like `Target`; in a file with none, it is the kernel's stationary distribution.
+    TargetOrStationary,
+    Distribution,
+    Vector,
+    /// Positions in a state, which state variables may name.
+    Places,
+    Any,
+    Optional,
+}
+
+/// How the terms of a loop become one value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Gather {
+    Sum,
+    Product,
+    Min,
+    Max,
+    Count,
+    All,
+    Any,
+    Sequence,
+    Set,
+}
+
+/// A change to a sequence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Edit {
+    Set,
+    Swap,
+    Insert,
+    Remove,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Constant {
+    Infinity,
+    Truth(bool),
+    Rest,
+    States,
+    /// An infinite set, which only `states` and `param` take.
+    Unbounded,
+}
