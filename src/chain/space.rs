@@ -3,6 +3,7 @@
 use super::{State, Value};
 use crate::limits::{Budget, Exceeded};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 /// A finite set with an order. Products and permutations run with the last place fastest.
@@ -28,6 +29,15 @@ impl Shape {
             Self::Range { len, .. } => *len,
             Self::Product(factors) => factors.iter().map(Self::count).fold(1, u64::saturating_mul),
             Self::Permutations(items) => (1..=items.count().min(21)).fold(1, u64::saturating_mul),
+        }
+    }
+
+    fn mixes_kinds(&self) -> bool {
+        match self {
+            Self::Listed(values) => !values.iter().map(Value::kind).all_equal(),
+            Self::Range { .. } => false,
+            Self::Product(factors) => factors.iter().any(Self::mixes_kinds),
+            Self::Permutations(items) => items.mixes_kinds(),
         }
     }
 
@@ -92,12 +102,13 @@ pub struct StateSpace {
     shape: Shape,
     kept: Option<Vec<u64>>,
     len: usize,
+    mixes_kinds: bool,
 }
 
 impl StateSpace {
     pub fn new(shape: Shape, budget: &Budget) -> Result<Self, Exceeded> {
         budget.allow_states(shape.count())?;
-        Ok(Self { len: shape.count() as usize, shape, kept: None })
+        Ok(Self { len: shape.count() as usize, mixes_kinds: shape.mixes_kinds(), shape, kept: None })
     }
 
     /// The values of `shape` at the given ranks, which must rise and lie within it.
@@ -107,11 +118,16 @@ impl StateSpace {
         if shape.count() == u64::MAX {
             return Err(Exceeded::States(budget.limits().states));
         }
-        Ok(Self { len: kept.len(), shape, kept: Some(kept) })
+        Ok(Self { len: kept.len(), mixes_kinds: shape.mixes_kinds(), shape, kept: Some(kept) })
     }
 
     pub fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    /// Whether some list of states holds both names and numbers, so that comparing them is no slip.
+    pub fn mixes_kinds(&self) -> bool {
+        self.mixes_kinds
     }
 
     /// Under `where`, each state's rank in the shape.
@@ -158,6 +174,6 @@ impl StateSpace {
 /// The space of a file that has not declared its states yet.
 impl Default for StateSpace {
     fn default() -> Self {
-        Self { shape: Shape::Range { first: 0, len: 0 }, kept: None, len: 0 }
+        Self { shape: Shape::Range { first: 0, len: 0 }, kept: None, len: 0, mixes_kinds: false }
     }
 }

@@ -77,6 +77,14 @@ impl Value {
         })
     }
 
+    /// How many sequences and sets enclose the innermost item.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::Sequence(items) | Self::Set(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
     /// Roughly the memory that this value takes.
     pub fn bytes(&self) -> u64 {
         match self {

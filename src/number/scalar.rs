@@ -162,6 +162,37 @@ impl Scalar {
         }
     }
 
+    /// Work units for the product of two values, which is linear when one of them is short.
+    #[inline]
+    pub fn cost_with(&self, other: &Self) -> u64 {
+        match (&self.0, &other.0) {
+            (Form::Word(..), Form::Word(..)) => 20,
+            _ => (self.bits() / 64 + 4).saturating_mul(other.bits() / 64 + 4) + 200,
+        }
+    }
+
+    /// Work units for the sum of two values, which is linear for integers.
+    #[inline]
+    pub fn sum_cost(&self, other: &Self) -> u64 {
+        match (&self.0, &other.0) {
+            (Form::Big(x), Form::Big(y)) if x.is_integer() && y.is_integer() => {
+                100 + self.bits().max(other.bits()) / 64
+            }
+            _ => self.cost_with(other),
+        }
+    }
+
+    /// Whether `a·b` and `c·d` are the same value, with no gcd if all four are small.
+    #[inline]
+    pub fn same_product(a: &Self, b: &Self, c: &Self, d: &Self) -> bool {
+        let in_words = || {
+            let [a, b, c, d] = [a.as_words()?, b.as_words()?, c.as_words()?, d.as_words()?];
+            let side = |w: i64, x, y: i64, z| Some(i128::from(w.checked_mul(x)?) * i128::from(y.checked_mul(z)?));
+            Some(side(a.0, b.0, c.1, d.1)? == side(c.0, d.0, a.1, b.1)?)
+        };
+        in_words().unwrap_or_else(|| a * b == c * d)
+    }
+
     /// Roughly the memory that this value takes.
     pub fn bytes(&self) -> u64 {
         size_of::<Self>() as u64 + if self.as_words().is_some() { 0 } else { 64 + self.bits() / 4 }
@@ -224,6 +255,9 @@ impl Mul for &Scalar {
 /// Knuth's sum and product (TAOCP 4.5.1). `Ratio`'s own end with a full gcd that these avoid.
 fn big_sum(left: BigRatio, right: BigRatio) -> BigRatio {
     let ((a, b), (c, d)) = (left.into_raw(), right.into_raw());
+    if b.is_one() && d.is_one() {
+        return Ratio::new_raw(a + c, b);
+    }
     let shared = if b == d { b.clone() } else { b.gcd(&d) };
     let b = b / &shared;
     let sum = a * (&d / &shared) + c * &b;
@@ -233,6 +267,9 @@ fn big_sum(left: BigRatio, right: BigRatio) -> BigRatio {
 
 fn big_product(left: BigRatio, right: BigRatio) -> BigRatio {
     let ((a, b), (c, d)) = (left.into_raw(), right.into_raw());
+    if b.is_one() && d.is_one() {
+        return Ratio::new_raw(a * c, b);
+    }
     let (first, second) = (a.gcd(&d), c.gcd(&b));
     Ratio::new_raw((a / &first) * (c / &second), (b / second) * (d / first))
 }

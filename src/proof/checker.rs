@@ -1,7 +1,7 @@
 //! The context in which a rule runs. Every sign, division and witness goes through it.
 
-use super::{Fact, Fault, Op, Oracle, Question, Witness};
-use crate::chain::StateSpace;
+use super::{Fact, Fault, Op, Oracle, Question, Witness, rules};
+use crate::chain::{StateSpace, Vector};
 use crate::limits::Budget;
 use crate::number::{Scalar, Signs};
 
@@ -18,8 +18,9 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs the rule of one operation. This logs nothing, so rule bodies can use it too.
-    pub fn apply(&mut self, op: &Op, _arguments: &[&Fact]) -> Result<Fact, Fault> {
-        Err(Fault::Undecided(format!("{op:?} is not supported yet")))
+    pub fn apply(&mut self, op: &Op, arguments: &[&Fact]) -> Result<Fact, Fault> {
+        self.budget.spend(50 + 10 * arguments.len() as u64)?;
+        rules::apply(self, op, arguments)
     }
 
     /// Whether a value has one of these signs.
@@ -28,19 +29,105 @@ impl<'a> Checker<'a> {
         Ok(signs.contains(value.sign().ok_or_else(unknown)?))
     }
 
+    pub fn is_zero(&mut self, value: &Scalar) -> Result<bool, Fault> {
+        self.holds(value, Signs::Zero)
+    }
+
+    /// Whether `left − right` has one of these signs.
+    pub fn compare(&mut self, left: &Scalar, signs: Signs, right: &Scalar) -> Result<bool, Fault> {
+        self.pay(left, right)?;
+        match left.compare(right) {
+            Some(order) => Ok(signs.contains(order)),
+            None => self.holds(&(left - right), signs),
+        }
+    }
+
+    #[inline]
+    pub fn equal(&mut self, left: &Scalar, right: &Scalar) -> Result<bool, Fault> {
+        Ok(left == right || self.compare(left, Signs::Zero, right)?)
+    }
+
+    pub fn min(&mut self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
+        Ok(if self.compare(left, Signs::NonPositive, right)? { left } else { right }.clone())
+    }
+
+    pub fn max(&mut self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
+        Ok(if self.compare(left, Signs::NonNegative, right)? { left } else { right }.clone())
+    }
+
+    /// A sum, paid for and within the limit on bits.
+    #[inline]
+    pub fn add(&self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
+        self.budget.spend(left.sum_cost(right))?;
+        self.bounded(left + right)
+    }
+
+    /// A product, paid for and within the limit on bits.
+    #[inline]
+    pub fn multiply(&self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
+        self.pay(left, right)?;
+        self.bounded(left * right)
+    }
+
     /// A quotient whose divisor is proved not to be 0.
     pub fn divide(&mut self, dividend: &Scalar, divisor: &Scalar) -> Result<Scalar, Fault> {
-        if self.holds(divisor, Signs::Zero)? {
+        if self.is_zero(divisor)? {
             return Err(Fault::DivisionByZero);
         }
-        dividend.over(divisor).ok_or(Fault::DivisionByZero)
+        self.multiply(dividend, &divisor.reciprocal().ok_or(Fault::DivisionByZero)?)
+    }
+
+    pub fn total(
+        &self,
+        mut terms: impl Iterator<Item = Result<Scalar, Fault>>,
+    ) -> Result<Scalar, Fault> {
+        terms.try_fold(Scalar::ZERO, |total, term| self.add(&total, &term?))
+    }
+
+    /// [`Vector::entries`], paid for.
+    pub fn entries(&self, vector: &Vector) -> Result<Vec<Scalar>, Fault> {
+        let (pool, scale) = (vector.pool(), vector.scale());
+        pool.iter().try_for_each(|weight| self.pay(weight, scale))?;
+        self.budget.allow_bytes(vector.bytes().saturating_add(scale.bytes() * pool.len() as u64))?;
+        Ok(vector.entries())
+    }
+
+    #[inline]
+    fn pay(&self, left: &Scalar, right: &Scalar) -> Result<(), Fault> {
+        Ok(self.budget.spend(left.cost_with(right))?)
+    }
+
+    #[inline]
+    fn bounded(&self, value: Scalar) -> Result<Scalar, Fault> {
+        self.budget.allow_bits(value.bits())?;
+        Ok(value)
     }
 
     /// An unchecked answer, which is kept for the certificate.
-    pub fn ask(&mut self, question: Question<'_>) -> Result<Witness, Fault> {
+    fn ask(&mut self, question: Question<'_>) -> Result<Witness, Fault> {
         let witness = self.oracle.answer(question, self.budget)?;
         self.witnesses.push(witness.clone());
         Ok(witness)
+    }
+
+    pub(super) fn ask_indices(&mut self, question: Question<'_>) -> Result<Vec<u32>, Fault> {
+        match self.ask(question)? {
+            Witness::Indices(indices) => Ok(indices),
+            _ => Err(Fault::Witness("it is not a list of indices".into())),
+        }
+    }
+
+    /// `count` vectors over the states, otherwise unchecked.
+    pub(super) fn ask_vectors(
+        &mut self,
+        question: Question<'_>,
+        count: usize,
+    ) -> Result<Vec<Vector>, Fault> {
+        let whole = |vector: &Vector| vector.len() == self.space.len();
+        match self.ask(question)? {
+            Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => Ok(vectors),
+            _ => Err(Fault::Witness(format!("it is not {count} vectors over the states"))),
+        }
     }
 
     pub(super) fn into_witnesses(self) -> Vec<Witness> {

@@ -71,6 +71,11 @@ pub enum Counterexample {
 }
 
 impl Fact {
+    /// A claim that holds unless it has a counterexample.
+    pub(super) fn unless(counterexample: Option<Counterexample>) -> Self {
+        counterexample.map_or(Self::Value(Value::Truth(true)), Self::False)
+    }
+
     /// The value that this fact is about.
     pub fn value(&self) -> Value {
         match self {

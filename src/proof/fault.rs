@@ -23,6 +23,8 @@ pub enum Fault {
     Length { row: Option<usize>, found: usize, states: usize },
     #[error("{0} is not a state")]
     NotAState(Value),
+    #[error("no states are declared")]
+    NoStates,
     #[error("division by zero")]
     DivisionByZero,
     /// The argument at this place is of the wrong kind, or out of range.

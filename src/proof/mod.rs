@@ -6,6 +6,7 @@ mod fact;
 mod fault;
 mod log;
 mod op;
+mod rules;
 mod witness;
 
 pub use checker::Checker;
@@ -13,4 +14,5 @@ pub use fact::{Class, Classes, Counterexample, Fact, LongRun};
 pub use fault::Fault;
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
+pub use rules::{Acceptance, Arrival, gibbs_blocks};
 pub use witness::{Oracle, Question, Witness};

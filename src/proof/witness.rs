@@ -26,6 +26,15 @@ pub enum Witness {
     Vectors(Vec<Vector>),
 }
 
+impl Witness {
+    pub(super) fn bytes(&self) -> u64 {
+        match self {
+            Self::Indices(indices) => 4 * indices.len() as u64,
+            Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
+        }
+    }
+}
+
 /// A source of witnesses: the solvers, or a saved certificate. Nothing that it says is believed.
 pub trait Oracle {
     fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault>;

@@ -1,0 +1,142 @@
+//! Communicating classes and periods.
+
+use super::Outcome;
+use super::arguments::Argument;
+use crate::chain::{Matrix, State, Value};
+use crate::proof::{Checker, Class, Classes, Counterexample, Fact, Fault, Question};
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+const UNREACHED: u32 = u32::MAX;
+
+/// The fewest moves from any of `roots` to each state, using only the moves that `allowed` admits.
+pub fn distances(
+    graph: &Matrix,
+    roots: impl Iterator<Item = State>,
+    allowed: impl Fn(State, State) -> bool,
+) -> Vec<u32> {
+    let (mut distances, mut queue) = (vec![UNREACHED; graph.size()], roots.collect::<Vec<_>>());
+    queue.iter().for_each(|&root| distances[root as usize] = 0);
+    let mut next = 0;
+    while let Some(&from) = queue.get(next) {
+        for to in graph.successors(from) {
+            if distances[to as usize] == UNREACHED && allowed(from, to) {
+                distances[to as usize] = distances[from as usize] + 1;
+                queue.push(to);
+            }
+        }
+        next += 1;
+    }
+    distances
+}
+
+pub fn reached(distances: Vec<u32>) -> Vec<bool> {
+    distances.into_iter().map(|distance| distance != UNREACHED).collect()
+}
+
+/// No move lowers a label, so a class has one label. Each state reaches and is reached from the
+/// first with its label, so a label has one class.
+pub fn classify(cx: &mut Checker, kernel: Arc<Matrix>) -> Outcome<Classes> {
+    cx.budget.spend(40 * (kernel.stored() + kernel.size()) as u64)?;
+    cx.budget.allow_bytes(8 * kernel.stored() as u64 + 24 * kernel.size() as u64)?;
+    let labels = cx.ask_indices(Question::Components { kernel: &kernel })?;
+    if labels.len() != kernel.size() {
+        return Err(Fault::Witness("there is not one label for each state".into()));
+    }
+    let (mut places, mut classes) = (FxHashMap::default(), Vec::new());
+    let mut class_of = Vec::with_capacity(labels.len());
+    for (state, &label) in (0..).zip(&labels) {
+        let place = *places.entry(label).or_insert(classes.len());
+        if place == classes.len() {
+            cx.budget.store(96)?;
+            classes.push(Class { states: Vec::new(), closed: true, period: None });
+        }
+        classes[place].states.push(state);
+        class_of.push(place as u32);
+    }
+
+    let roots = || classes.iter().map(|class| class.states[0]);
+    let inside = |from: State, to: State| labels[from as usize] == labels[to as usize];
+    let depth = distances(&kernel, roots(), inside);
+    if depth.contains(&UNREACHED) || distances(&kernel.transpose(), roots(), inside).contains(&UNREACHED) {
+        return Err(Fault::Witness("two states with one label do not communicate".into()));
+    }
+    for from in kernel.states() {
+        let class = &mut classes[class_of[from as usize] as usize];
+        for to in kernel.successors(from) {
+            if labels[to as usize] < labels[from as usize] {
+                return Err(Fault::Witness("a move lowers the label".into()));
+            } else if !inside(from, to) {
+                class.closed = false;
+            } else if class.period != Some(1) {
+                // The length of any cycle is the sum of these gaps along it.
+                let gap = depth[from as usize] + 1 - depth[to as usize];
+                class.period = Some(class.period.unwrap_or(0).gcd(&gap));
+            }
+        }
+    }
+    Ok(Classes { kernel, classes, class_of, depth })
+}
+
+fn reducible(classes: &Classes) -> Option<Counterexample> {
+    let (place, _) = classes.closed().next().filter(|_| classes.classes.len() > 1)?;
+    Some(Counterexample::ClosedClass(place))
+}
+
+fn periodic(classes: &Classes, among: fn(&Class) -> bool) -> Option<Counterexample> {
+    let place = classes.classes.iter().position(|class| among(class) && class.period > Some(1));
+    place.map(Counterexample::Periodic)
+}
+
+pub fn irreducible(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Fact::unless(reducible(&*k.classes(cx)?)))
+}
+
+pub fn aperiodic(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Fact::unless(periodic(&*k.classes(cx)?, |_| true)))
+}
+
+pub fn ergodic(cx: &mut Checker, k: &Argument) -> Outcome {
+    let classes = k.classes(cx)?;
+    Ok(Fact::unless(reducible(&classes).or_else(|| periodic(&classes, |_| true))))
+}
+
+pub fn converges(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Fact::unless(periodic(&*k.classes(cx)?, |class| class.closed)))
+}
+
+/// Pays for writing every state out.
+fn afford_states(cx: &Checker) -> Outcome<()> {
+    let bytes = (40 + cx.space.value(0).bytes()).saturating_mul(cx.space.len() as u64);
+    cx.budget.allow_bytes(bytes)?;
+    Ok(cx.budget.spend(bytes)?)
+}
+
+pub fn classes(cx: &mut Checker, k: &Argument, wanted: fn(&Class) -> bool) -> Outcome {
+    let classes = k.classes(cx)?;
+    afford_states(cx)?;
+    let set = |class: &Class| Value::Set(class.states.iter().map(|&s| cx.space.value(s)).collect());
+    Ok(Value::Set(classes.classes.iter().filter(|class| wanted(class)).map(set).collect()).into())
+}
+
+pub fn states(cx: &mut Checker, k: &Argument, wanted: fn(&Class) -> bool) -> Outcome {
+    let classes = k.classes(cx)?;
+    afford_states(cx)?;
+    let states = cx.space.states().filter(|&state| wanted(classes.of(state)));
+    Ok(Value::Set(states.map(|state| cx.space.value(state)).collect()).into())
+}
+
+pub fn require_irreducible(classes: &Classes) -> Outcome<()> {
+    let absorbing = || classes.closed().all(|(_, class)| class.states.len() == 1);
+    if classes.classes.len() == 1 { Ok(()) } else { Err(Fault::Reducible { absorbing: absorbing() }) }
+}
+
+pub fn period(cx: &mut Checker, k: &Argument, s: Option<&Argument>) -> Outcome {
+    let classes = k.classes(cx)?;
+    let state = match s {
+        Some(s) => s.state(cx)?,
+        None => require_irreducible(&classes).map(|()| 0)?,
+    };
+    Ok(i64::from(classes.of(state).period.ok_or(Fault::NoReturn(state))?).into())
+}

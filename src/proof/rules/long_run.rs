@@ -1,0 +1,126 @@
+//! Invariant distributions, the limit of the powers, and the fundamental matrix.
+
+use super::arguments::Argument;
+use super::{Outcome, balance, classes, hitting, potentials, vectors};
+use crate::chain::{Matrix, Value, Vector};
+use crate::number::{Scalar, Signs};
+use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Question};
+use std::sync::Arc;
+
+/// An invariant measure on one closed class is unique up to a factor, which its total fixes.
+pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
+    let measure = cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1)?[0].unscaled();
+    if measure.states().any(|state| !classes.of(state).closed && !measure.weight(state).is_zero()) {
+        return Err(Fault::Witness("a transient state has mass".into()));
+    }
+    if let Some(state) = balance::first_leak(cx, &classes.kernel, &measure)? {
+        return Err(Fault::Witness(format!("the flow into state #{state} is not its mass")));
+    }
+    let mut scales = vec![Scalar::ZERO; classes.classes.len()];
+    for (place, class) in classes.closed() {
+        let total = cx.total(class.states.iter().map(|&state| Ok(measure.weight(state).clone())))?;
+        if !cx.holds(&total, Signs::Positive)? {
+            return Err(Fault::Witness("a closed class has no positive mass".into()));
+        }
+        scales[place] = cx.divide(&Scalar::ONE, &total)?;
+    }
+    Ok(LongRun { classes, measure, scales })
+}
+
+/// The invariant distribution, if there is only one.
+pub fn unique(long_run: &LongRun) -> Outcome<Vector> {
+    match long_run.classes.closed().collect::<Vec<_>>()[..] {
+        [(place, _)] => Ok(long_run.measure.clone().scaled(&long_run.scales[place])),
+        ref closed => Err(Fault::NotUnique { closed_classes: closed.len() }),
+    }
+}
+
+pub fn stationary(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Fact::Distribution(Arc::new(unique(&*k.long_run(cx)?)?)))
+}
+
+pub fn invariant_distributions(cx: &mut Checker, k: &Argument) -> Outcome {
+    let long_run = k.long_run(cx)?;
+    let LongRun { classes, measure, scales } = &*long_run;
+    potentials::afford_vectors(cx, classes.closed().count())?;
+    let law = |(place, _)| {
+        let inside = |state| classes.class_of[state as usize] as usize == place;
+        let weight = |state| if inside(state) { measure.weight(state).clone() } else { Scalar::ZERO };
+        measure.states().map(weight).collect::<Vector>().scaled(&scales[place]).into()
+    };
+    Ok(Value::Sequence(classes.closed().map(law).collect()).into())
+}
+
+/// Entry (i, j) is the chance of ending in j's class, times j's mass within it.
+pub fn limit(cx: &mut Checker, k: &Argument) -> Outcome {
+    let long_run = k.long_run(cx)?;
+    let classes = &long_run.classes;
+    if let Some((_, class)) = classes.closed().find(|(_, class)| class.period != Some(1)) {
+        return Err(Fault::NoLimit { state: class.states[0], period: class.period.unwrap_or(0) });
+    }
+    let transitions = classes.closed().map(|(_, class)| (class.states.len() as u64).pow(2)).sum();
+    cx.budget.allow_transitions(transitions)?;
+    let mass = |j: u32| {
+        cx.multiply(long_run.measure.weight(j), &long_run.scales[classes.class_of[j as usize] as usize])
+    };
+    let masses = cx.space.states().map(mass).collect::<Outcome<Vec<_>>>()?;
+    let any_transient = classes.classes.iter().any(|class| !class.closed);
+    let chances = if any_transient { hitting::absorption(cx, classes)? } else { Vec::new() };
+    let budget = cx.budget;
+    let limit = Matrix::from_rows(masses.len(), budget, |i, row| -> Outcome<()> {
+        let own = classes.of(i);
+        if own.closed {
+            budget.spend(20 * own.states.len() as u64)?;
+            own.states.iter().for_each(|&j| row.push(j, masses[j as usize].clone()));
+            return Ok(());
+        }
+        for ((_, class), chance) in classes.closed().zip(&chances) {
+            budget.spend(chance.weight(i).cost_with(chance.scale()))?;
+            let chance = chance.get(i);
+            for &j in &class.states {
+                budget.spend(chance.cost_with(&masses[j as usize]))?;
+                row.push(j, &chance * &masses[j as usize]);
+            }
+        }
+        Ok(budget.allow_bytes(row.bytes())?)
+    });
+    Ok(Fact::Kernel(Arc::new(limit?)))
+}
+
+/// The columns of Z = (I − Π)·G·(I − Π), where G counts visits before the first state is hit.
+/// G is a generalised inverse of I − K, so this is its group inverse (I − K + Π)⁻¹ − Π.
+fn fundamental_columns(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Vector>> {
+    let long_run = k.long_run(cx)?;
+    classes::require_irreducible(&long_run.classes)?;
+    let (pi, size) = (unique(&long_run)?, cx.space.len());
+    let others: Vec<_> = (0..size).map(|state| state > 0).collect();
+    let mut green = potentials::green(cx, &long_run.classes.kernel, &others)?;
+    let zero = Vector::constant(size, Scalar::ZERO);
+    green.insert(0, zero.clone());
+
+    let centred = |column: &Vector| {
+        vectors::difference(cx, column, &Vector::constant(size, vectors::dot(cx, &pi, column)?))
+    };
+    let times = centred(&green.iter().try_fold(zero, |sum, column| vectors::sum(cx, &sum, column))?)?;
+    let column = |(j, column)| vectors::difference(cx, &centred(column)?, &times.clone().scaled(&pi.get(j)));
+    (0..).zip(&green).map(column).collect()
+}
+
+pub fn fundamental(cx: &mut Checker, k: &Argument) -> Outcome {
+    let columns = fundamental_columns(cx, k)?;
+    let budget = cx.budget;
+    let matrix = Matrix::from_rows(columns.len(), budget, |i, row| -> Outcome<()> {
+        for (j, column) in (0..).zip(&columns) {
+            budget.spend(column.weight(i).cost_with(column.scale()))?;
+            row.push(j, column.get(i));
+        }
+        Ok(())
+    });
+    Ok(matrix?.into())
+}
+
+pub fn kemeny(cx: &mut Checker, k: &Argument) -> Outcome {
+    let columns = fundamental_columns(cx, k)?;
+    let diagonal = (0..).zip(&columns).map(|(j, column)| cx.multiply(column.weight(j), column.scale()));
+    Ok(cx.total(diagonal)?.into())
+}

@@ -1,0 +1,134 @@
+//! Functions of single numbers. Each checks the size of its result before computing it.
+
+use super::Outcome;
+use super::arguments::{Argument, constant};
+use crate::chain::{Table, Value, Vector};
+use crate::number::{IBig, Scalar};
+use crate::proof::Checker;
+use dashu_int::ops::{Abs, BitTest};
+use num_integer::Integer;
+use std::sync::Arc;
+
+/// Pays for a result of `count` factors with `bits` bits each, and gives the count as a word.
+fn afford(cx: &Checker, count: &IBig, bits: u64) -> Outcome<usize> {
+    let count = u64::try_from(count).unwrap_or(u64::MAX);
+    let size = count.saturating_mul(bits.max(1));
+    cx.budget.allow_bits(size)?;
+    let words = size / 64 + 4;
+    cx.budget.spend(words.saturating_mul(words.isqrt()).saturating_mul(8))?;
+    Ok(count as usize)
+}
+
+pub fn power(cx: &mut Checker, base: &Scalar, exponent: &IBig) -> Outcome<Scalar> {
+    let base = if *exponent < IBig::ZERO { &cx.divide(&Scalar::ONE, base)? } else { base };
+    let count = match base.as_i64() {
+        Some(-1..=1) if !exponent.is_zero() => 2 - usize::from(exponent.is_odd()),
+        _ => afford(cx, &exponent.clone().abs(), base.bits() - 1)?,
+    };
+    Ok(base.pow(count))
+}
+
+pub fn modulo(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
+    let (x, modulus) = (Scalar::from(x.ratio()?), Scalar::from(y.ratio()?));
+    let modulus = cx.max(&modulus, &-&modulus)?;
+    let whole = floor_of(&cx.divide(&x, &modulus)?)?;
+    Ok(cx.add(&x, &-&cx.multiply(&whole, &modulus)?)?.into())
+}
+
+fn floor_of(x: &Scalar) -> Outcome<Scalar> {
+    let (numerator, denominator) = constant(x)?.into_raw();
+    Ok(numerator.div_floor(&denominator).into())
+}
+
+pub fn floor(cx: &mut Checker, x: &Argument) -> Outcome {
+    unless_infinite(cx, x, |_, x| floor_of(x))
+}
+
+pub fn ceil(cx: &mut Checker, x: &Argument) -> Outcome {
+    unless_infinite(cx, x, |_, x| Ok(-&floor_of(&-x)?))
+}
+
+pub fn abs(cx: &mut Checker, x: &Argument) -> Outcome {
+    unless_infinite(cx, x, |cx, x| cx.max(x, &-x))
+}
+
+fn unless_infinite(
+    cx: &mut Checker,
+    x: &Argument,
+    function: fn(&mut Checker, &Scalar) -> Outcome<Scalar>,
+) -> Outcome {
+    let Some(x) = x.extended()? else { return Ok(Value::Infinity.into()) };
+    cx.budget.spend(x.cost())?;
+    Ok(function(cx, &x)?.into())
+}
+
+pub fn min(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
+    let mut least = None;
+    for x in arguments {
+        least = match (least, x.extended()?) {
+            (Some(least), Some(x)) => Some(cx.min(&least, &x)?),
+            (least, x) => least.or(x),
+        };
+    }
+    Ok(least.into())
+}
+
+pub fn max(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
+    let mut greatest = arguments[0].extended()?;
+    for x in &arguments[1..] {
+        greatest = greatest.zip(x.extended()?).map(|(a, b)| cx.max(&a, &b)).transpose()?;
+    }
+    Ok(greatest.into())
+}
+
+/// `top · (top − 1) ⋯`, with `count` factors.
+fn falling(top: &IBig, count: usize) -> IBig {
+    if count <= 8 {
+        return (0..count).map(|step| top - step).product();
+    }
+    falling(top, count / 2) * falling(&(top - count / 2), count - count / 2)
+}
+
+pub fn factorial(cx: &mut Checker, n: &Argument) -> Outcome {
+    let n = n.natural()?;
+    Ok(Scalar::from(falling(&n, afford(cx, &n, n.bit_len() as u64)?)).into())
+}
+
+pub fn binomial(cx: &mut Checker, n: &Argument, k: &Argument) -> Outcome {
+    let (n, k) = (n.natural()?, k.integer()?);
+    let k = (&n - &k).min(k);
+    if k < IBig::ZERO {
+        return Ok(0.into());
+    }
+    let count = afford(cx, &k, n.bit_len() as u64)?;
+    Ok(Scalar::from(falling(&n, count) / falling(&k, count)).into())
+}
+
+pub fn round(cx: &mut Checker, x: &Argument, digits: &Argument) -> Outcome {
+    let places = digits.natural()?;
+    let digits = afford(cx, &places, 4)?;
+    let count = x.value().bytes() / 4;
+    cx.budget.allow_bytes(count.saturating_mul(digits as u64))?;
+    Ok(round_value(cx, x, &x.value(), digits)?.into())
+}
+
+fn round_value(cx: &Checker, x: &Argument, part: &Value, digits: usize) -> Outcome<Value> {
+    let round = |number: &Scalar| -> Outcome<Scalar> {
+        cx.budget.spend(number.cost() + (digits as u64 / 16 + 16).pow(2))?;
+        Ok(Scalar::from(constant(number)?).round(digits).expect("it is a number"))
+    };
+    Ok(match part {
+        Value::Infinity => Value::Infinity,
+        Value::Vector(vector) => vector.entries().iter().map(round).collect::<Outcome<Vector>>()?.into(),
+        Value::Matrix(matrix) => matrix.map(round)?.into(),
+        Value::Table(table) => {
+            let entries = table.entries.iter().map(|entry| entry.as_ref().map(round).transpose());
+            let entries = entries.collect::<Outcome<_>>()?;
+            Value::Table(Arc::new(Table { columns: table.columns, entries }))
+        }
+        Value::Sequence(items) => Value::Sequence(
+            items.iter().map(|item| round_value(cx, x, item, digits)).collect::<Outcome<_>>()?,
+        ),
+        _ => round(&x.number_in(part)?)?.into(),
+    })
+}
