@@ -73,7 +73,7 @@ pub enum Op {
     /// `[x, y, …]`, without repeats.
     Set,
     Len,
-    /// `[sequence, place]`, counting from 1.
+    /// `[sequence or set, place]`, counting from 1.
     Item,
 
     /// `[vector, s]` or `[matrix, s, s]`

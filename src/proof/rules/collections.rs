@@ -78,7 +78,7 @@ pub fn afford_items(cx: &Checker, value: &Value) -> Outcome<()> {
 }
 
 pub fn item(sequence: &Argument, place: &Argument) -> Outcome {
-    let items = sequence.sequence()?;
+    let items = sequence.items()?;
     let index = usize::try_from(place.integer()?).ok().and_then(|place| place.checked_sub(1));
     let item = index.and_then(|index| items.get(index));
     Ok(item.ok_or_else(|| place.expected(&format!("a place from 1 to {}", items.len())))?.clone().into())
