@@ -108,7 +108,12 @@ pub struct StateSpace {
 impl StateSpace {
     pub fn new(shape: Shape, budget: &Budget) -> Result<Self, Exceeded> {
         budget.allow_states(shape.count())?;
-        Ok(Self { len: shape.count() as usize, mixes_kinds: shape.mixes_kinds(), shape, kept: None })
+        Ok(Self {
+            len: shape.count() as usize,
+            mixes_kinds: shape.mixes_kinds(),
+            shape,
+            kept: None,
+        })
     }
 
     /// The values of `shape` at the given ranks, which must rise and lie within it.

@@ -80,7 +80,9 @@ impl Value {
     /// How many sequences and sets enclose the innermost item.
     pub fn depth(&self) -> usize {
         match self {
-            Self::Sequence(items) | Self::Set(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            Self::Sequence(items) | Self::Set(items) => {
+                1 + items.iter().map(Self::depth).max().unwrap_or(0)
+            }
             _ => 0,
         }
     }

@@ -187,7 +187,9 @@ impl Scalar {
     pub fn same_product(a: &Self, b: &Self, c: &Self, d: &Self) -> bool {
         let in_words = || {
             let [a, b, c, d] = [a.as_words()?, b.as_words()?, c.as_words()?, d.as_words()?];
-            let side = |w: i64, x, y: i64, z| Some(i128::from(w.checked_mul(x)?) * i128::from(y.checked_mul(z)?));
+            let side = |w: i64, x, y: i64, z| {
+                Some(i128::from(w.checked_mul(x)?) * i128::from(y.checked_mul(z)?))
+            };
             Some(side(a.0, b.0, c.1, d.1)? == side(c.0, d.0, a.1, b.1)?)
         };
         in_words().unwrap_or_else(|| a * b == c * d)

@@ -88,7 +88,8 @@ impl<'a> Checker<'a> {
     pub fn entries(&self, vector: &Vector) -> Result<Vec<Scalar>, Fault> {
         let (pool, scale) = (vector.pool(), vector.scale());
         pool.iter().try_for_each(|weight| self.pay(weight, scale))?;
-        self.budget.allow_bytes(vector.bytes().saturating_add(scale.bytes() * pool.len() as u64))?;
+        self.budget
+            .allow_bytes(vector.bytes().saturating_add(scale.bytes() * pool.len() as u64))?;
         Ok(vector.entries())
     }
 
@@ -125,7 +126,9 @@ impl<'a> Checker<'a> {
     ) -> Result<Vec<Vector>, Fault> {
         let whole = |vector: &Vector| vector.len() == self.space.len();
         match self.ask(question)? {
-            Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => Ok(vectors),
+            Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => {
+                Ok(vectors)
+            }
             _ => Err(Fault::Witness(format!("it is not {count} vectors over the states"))),
         }
     }

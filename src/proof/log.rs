@@ -68,7 +68,10 @@ impl Log {
         let mut checker = super::Checker::new(&self.space, oracle, budget);
         let fact = checker.apply(&op, &facts)?;
         let witnesses = checker.into_witnesses();
-        let shared = matches!(op, Op::Define(_) | Op::Kernel | Op::Distribution | Op::Classify | Op::LongRun);
+        let shared = matches!(
+            op,
+            Op::Define(_) | Op::Kernel | Op::Distribution | Op::Classify | Op::LongRun
+        );
         let own = if shared { 0 } else { fact.value().bytes() };
         let asked: u64 = witnesses.iter().map(Witness::bytes).sum();
         budget.store((size_of::<Step>() + 32 + 4 * arguments.len()) as u64 + own + asked)?;

@@ -35,7 +35,8 @@ pub fn labels(graph: &Matrix) -> Vec<u32> {
                 parent.lowest = parent.lowest.min(lowest);
             }
             if lowest == found_at[state as usize] {
-                while let Some(member) = open.pop_if(|member| found_at[*member as usize] >= lowest) {
+                while let Some(member) = open.pop_if(|member| found_at[*member as usize] >= lowest)
+                {
                     labels[member as usize] = classes;
                 }
                 classes += 1;

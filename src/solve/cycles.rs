@@ -7,14 +7,19 @@ use crate::number::Scalar;
 const NONE: State = State::MAX;
 
 /// A cycle of states of positive mass whose two directions differ; empty if there is none.
-pub fn unbalanced(kernel: &Matrix, target: &Vector, budget: &Budget) -> Result<Vec<State>, Exceeded> {
+pub fn unbalanced(
+    kernel: &Matrix,
+    target: &Vector,
+    budget: &Budget,
+) -> Result<Vec<State>, Exceeded> {
     // With parameters, a cycle is looked for once a counterexample has pinned them.
     if kernel.pool().iter().chain(target.pool()).any(Scalar::is_symbolic) {
         return Ok(Vec::new());
     }
     budget.spend(60 * kernel.stored() as u64)?;
     let search = Search { kernel, target };
-    let mut cycle = search.through_one_way_move().or_else(|| search.among_two_way_moves()).unwrap_or_default();
+    let mut cycle =
+        search.through_one_way_move().or_else(|| search.among_two_way_moves()).unwrap_or_default();
     let first = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
     cycle.rotate_left(first);
     Ok(cycle)
@@ -45,7 +50,8 @@ impl Search<'_> {
         let (from, to) = self.one_way_moves().next()?;
         self.shortest_path(to, from).or_else(|| {
             let labels = super::components::labels(&self.among_masses());
-            let (from, to) = self.one_way_moves().find(|&(i, j)| labels[i as usize] == labels[j as usize])?;
+            let (from, to) =
+                self.one_way_moves().find(|&(i, j)| labels[i as usize] == labels[j as usize])?;
             self.shortest_path(to, from)
         })
     }
@@ -95,7 +101,9 @@ impl Search<'_> {
             parents[root as usize] = root;
             let mut queue = std::collections::VecDeque::from([root]);
             while let Some(from) = queue.pop_front() {
-                for (to, ratio) in self.neighbours(from).filter_map(|to| Some((to, ratio(from, to)?))) {
+                for (to, ratio) in
+                    self.neighbours(from).filter_map(|to| Some((to, ratio(from, to)?)))
+                {
                     let weight = weights[from as usize].times(ratio);
                     if parents[to as usize] == NONE {
                         (parents[to as usize], weights[to as usize]) = (from, weight);

@@ -1,5 +1,7 @@
 //! Finds witnesses. Nothing here is trusted: `proof` checks every answer.
 
+mod components;
+mod cycles;
 mod prover;
 
 pub use prover::{Decision, Prover};
@@ -12,7 +14,13 @@ use crate::proof::{Fault, Oracle, Question, Witness};
 pub struct Solver;
 
 impl Oracle for Solver {
-    fn answer(&mut self, _question: Question<'_>, _budget: &Budget) -> Result<Witness, Fault> {
-        Err(Fault::Undecided("solving is not supported yet".into()))
+    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
+        Ok(match question {
+            Question::Components { kernel } => Witness::Indices(components::labels(kernel)),
+            Question::UnbalancedCycle { kernel, target } => {
+                Witness::Indices(cycles::unbalanced(kernel, target, budget)?)
+            }
+            _ => return Err(Fault::Undecided("solving is not supported yet".into())),
+        })
     }
 }

@@ -59,7 +59,8 @@ impl Prover {
             arguments[0] = self.establish(role, arguments[0])?;
         }
         // Hashing a whole table would cost more than sharing it could save.
-        let large = matches!(op, Op::Literal(Value::Matrix(_) | Value::Vector(_) | Value::Table(_)));
+        let large =
+            matches!(op, Op::Literal(Value::Matrix(_) | Value::Vector(_) | Value::Table(_)));
         let hash = (!large).then(|| FxBuildHasher.hash_one((&op, &arguments)));
         let known = hash.and_then(|hash| self.known.get(&hash)).copied();
         if let Some(node) = known

@@ -98,7 +98,9 @@ impl Argument<'_> {
     pub fn vector(&self, cx: &Checker) -> Outcome<Arc<Vector>> {
         match self.value() {
             Value::Vector(vector) => Ok(vector),
-            Value::Sequence(items) => Ok(Arc::new(self.row(cx, None, &items)?.into_iter().collect())),
+            Value::Sequence(items) => {
+                Ok(Arc::new(self.row(cx, None, &items)?.into_iter().collect()))
+            }
             _ => Err(self.expected("a vector")),
         }
     }

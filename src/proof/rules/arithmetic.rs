@@ -15,7 +15,9 @@ pub fn operand(cx: &Checker, x: &Argument) -> Outcome<Value> {
             Err(Fault::Undefined("arithmetic on a whole state"))
         }
         Value::Sequence(_) => list(cx, x),
-        value @ (Value::Number(_) | Value::Infinity | Value::Vector(_) | Value::Matrix(_)) => Ok(value),
+        value @ (Value::Number(_) | Value::Infinity | Value::Vector(_) | Value::Matrix(_)) => {
+            Ok(value)
+        }
         _ => Err(x.expected("a number, vector or matrix")),
     }
 }
@@ -23,7 +25,9 @@ pub fn operand(cx: &Checker, x: &Argument) -> Outcome<Value> {
 /// A vector or matrix, which may be written as a list.
 pub fn list(cx: &Checker, x: &Argument) -> Outcome<Value> {
     let nested = match x.value() {
-        Value::Sequence(items) => matches!(items.first(), Some(Value::Sequence(_) | Value::Vector(_))),
+        Value::Sequence(items) => {
+            matches!(items.first(), Some(Value::Sequence(_) | Value::Vector(_)))
+        }
         other => matches!(other, Value::Matrix(_)),
     };
     if nested { x.matrix(cx).map(Value::Matrix) } else { x.vector(cx).map(Value::Vector) }
@@ -31,8 +35,12 @@ pub fn list(cx: &Checker, x: &Argument) -> Outcome<Value> {
 
 pub fn add(cx: &mut Checker, terms: &[Argument]) -> Outcome {
     let terms = terms.iter().map(|term| operand(cx, term)).collect::<Outcome<Vec<_>>>()?;
-    let matrix = |term| if let &Value::Matrix(ref matrix) = term { Some(&**matrix) } else { None };
-    if let Some(matrices @ [_, ..]) = terms.iter().map(matrix).collect::<Option<Vec<_>>>().as_deref() {
+    fn matrix(term: &Value) -> Option<&Matrix> {
+        if let Value::Matrix(matrix) = term { Some(matrix) } else { None }
+    }
+    if let Some(matrices @ [_, ..]) =
+        terms.iter().map(matrix).collect::<Option<Vec<_>>>().as_deref()
+    {
         return Ok(vectors::matrix_sum(cx, matrices)?.into());
     }
     let mut terms = terms.into_iter();
@@ -88,7 +96,13 @@ fn times(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Value> {
         (Vector(x), Matrix(y)) => product::vector_matrix(x, y, cx.budget)?.into(),
         (Matrix(x), Vector(y)) => product::matrix_vector(x, y, cx.budget)?.into(),
         (Matrix(x), Matrix(y)) => product::matrix_matrix(x, y, cx.budget)?.into(),
-        _ => return Err(Fault::Mismatch { verb: "multiply", left: left.kind(), right: right.kind() }),
+        _ => {
+            return Err(Fault::Mismatch {
+                verb: "multiply",
+                left: left.kind(),
+                right: right.kind(),
+            });
+        }
     })
 }
 

@@ -27,7 +27,8 @@ pub fn doubly_stochastic(cx: &mut Checker, k: &Argument) -> Outcome {
 /// Every stored move is compared with its reverse, which covers each pair with a move either way.
 pub fn detailed_balance(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
     let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
-    let largest = |pool: &[Scalar]| pool.iter().max_by_key(|x| x.bits()).cloned().unwrap_or(Scalar::ONE);
+    let largest =
+        |pool: &[Scalar]| pool.iter().max_by_key(|x| x.bits()).cloned().unwrap_or(Scalar::ONE);
     let cost = largest(pi.pool()).cost_with(&largest(kernel.pool()));
     cx.budget.spend(cost.saturating_mul(kernel.stored() as u64))?;
 
@@ -41,7 +42,11 @@ pub fn detailed_balance(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcom
         for (j, [a, b, c, d]) in doubtful(i) {
             if !cx.equal(&cx.multiply(a, b)?, &cx.multiply(c, d)?)? {
                 let cycle = unbalanced_cycle(cx, &kernel, &pi)?;
-                return Ok(Fact::False(Counterexample::Pair { from: i.min(j), to: i.max(j), cycle }));
+                return Ok(Fact::False(Counterexample::Pair {
+                    from: i.min(j),
+                    to: i.max(j),
+                    cycle,
+                }));
             }
         }
         unchecked.start = i + 1;
@@ -50,9 +55,13 @@ pub fn detailed_balance(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcom
 }
 
 /// The least state that passes a test. Only a long search is worth other cores.
-fn first_state(states: std::ops::Range<State>, test: impl Fn(State) -> bool + Sync) -> Option<State> {
+fn first_state(
+    states: std::ops::Range<State>,
+    test: impl Fn(State) -> bool + Sync,
+) -> Option<State> {
     let middle = states.start.saturating_add(2048).min(states.end);
-    let far = || (middle..states.end).into_par_iter().by_uniform_blocks(1 << 15).find_first(|&i| test(i));
+    let far =
+        || (middle..states.end).into_par_iter().by_uniform_blocks(1 << 15).find_first(|&i| test(i));
     (states.start..middle).find(|&i| test(i)).or_else(|| (middle < states.end).then(far)?)
 }
 

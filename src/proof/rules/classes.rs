@@ -59,7 +59,9 @@ pub fn classify(cx: &mut Checker, kernel: Arc<Matrix>) -> Outcome<Classes> {
     let roots = || classes.iter().map(|class| class.states[0]);
     let inside = |from: State, to: State| labels[from as usize] == labels[to as usize];
     let depth = distances(&kernel, roots(), inside);
-    if depth.contains(&UNREACHED) || distances(&kernel.transpose(), roots(), inside).contains(&UNREACHED) {
+    if depth.contains(&UNREACHED)
+        || distances(&kernel.transpose(), roots(), inside).contains(&UNREACHED)
+    {
         return Err(Fault::Witness("two states with one label do not communicate".into()));
     }
     for from in kernel.states() {
@@ -129,7 +131,11 @@ pub fn states(cx: &mut Checker, k: &Argument, wanted: fn(&Class) -> bool) -> Out
 
 pub fn require_irreducible(classes: &Classes) -> Outcome<()> {
     let absorbing = || classes.closed().all(|(_, class)| class.states.len() == 1);
-    if classes.classes.len() == 1 { Ok(()) } else { Err(Fault::Reducible { absorbing: absorbing() }) }
+    if classes.classes.len() == 1 {
+        Ok(())
+    } else {
+        Err(Fault::Reducible { absorbing: absorbing() })
+    }
 }
 
 pub fn period(cx: &mut Checker, k: &Argument, s: Option<&Argument>) -> Outcome {

@@ -81,12 +81,17 @@ pub fn item(sequence: &Argument, place: &Argument) -> Outcome {
     let items = sequence.items()?;
     let index = usize::try_from(place.integer()?).ok().and_then(|place| place.checked_sub(1));
     let item = index.and_then(|index| items.get(index));
-    Ok(item.ok_or_else(|| place.expected(&format!("a place from 1 to {}", items.len())))?.clone().into())
+    Ok(item
+        .ok_or_else(|| place.expected(&format!("a place from 1 to {}", items.len())))?
+        .clone()
+        .into())
 }
 
 pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument) -> Outcome {
     Ok(match x.value() {
-        Value::Table(table) if table.columns.is_none() => table.entries[s.state(cx)? as usize].clone().into(),
+        Value::Table(table) if table.columns.is_none() => {
+            table.entries[s.state(cx)? as usize].clone().into()
+        }
         _ => {
             let vector = x.vector(cx)?;
             cx.multiply(vector.weight(s.state(cx)?), vector.scale())?.into()
@@ -96,9 +101,10 @@ pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument) -> Outcome {
 
 pub fn matrix_entry(cx: &mut Checker, x: &Argument, s: &Argument, t: &Argument) -> Outcome {
     Ok(match x.value() {
-        Value::Table(table) if table.columns.is_some() => {
-            table.entries[s.state(cx)? as usize * cx.space.len() + t.state(cx)? as usize].clone().into()
-        }
+        Value::Table(table) if table.columns.is_some() => table.entries
+            [s.state(cx)? as usize * cx.space.len() + t.state(cx)? as usize]
+            .clone()
+            .into(),
         _ => x.matrix(cx)?.get(s.state(cx)?, t.state(cx)?).clone().into(),
     })
 }

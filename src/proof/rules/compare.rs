@@ -15,7 +15,9 @@ type Difference = Option<Vec<usize>>;
 pub fn compare(cx: &mut Checker, signs: Signs, x: &Argument, y: &Argument) -> Outcome {
     let holds = match signs {
         Signs::Zero => match difference(cx, &x.value(), &y.value())? {
-            Some(places) if !places.is_empty() => return Ok(Fact::False(Counterexample::Entry(places))),
+            Some(places) if !places.is_empty() => {
+                return Ok(Fact::False(Counterexample::Entry(places)));
+            }
             found => found.is_none(),
         },
         Signs::NonZero => difference(cx, &x.value(), &y.value())?.is_some(),
@@ -51,7 +53,8 @@ fn difference(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Differen
         (Value::Set(x), Value::Set(y)) => {
             require_like_kinds(cx, left, right)?;
             cx.budget.spend(4 * (left.bytes() + right.bytes()))?;
-            let keys = |set: &[Value]| set.iter().map(collections::key).collect::<Outcome<FxHashSet<_>>>();
+            let keys =
+                |set: &[Value]| set.iter().map(collections::key).collect::<Outcome<FxHashSet<_>>>();
             unless(keys(x)? == keys(y)?)
         }
         _ if is_list(left) && is_list(right) => list_difference(cx, left, right)?,
@@ -70,10 +73,16 @@ fn is_list(value: &Value) -> bool {
 fn require_like_kinds(cx: &Checker, left: &Value, right: &Value) -> Outcome<()> {
     use Value::{Infinity, Name, Number, Sequence, Set, Truth};
     match (left, right) {
-        (Set(x), Set(y)) => x.iter().zip(y.first()).try_for_each(|(x, y)| require_like_kinds(cx, x, y)),
-        (Number(_) | Infinity, Number(_) | Infinity) | (Truth(_), Truth(_)) | (Name(_), Name(_)) => Ok(()),
+        (Set(x), Set(y)) => {
+            x.iter().zip(y.first()).try_for_each(|(x, y)| require_like_kinds(cx, x, y))
+        }
+        (Number(_) | Infinity, Number(_) | Infinity)
+        | (Truth(_), Truth(_))
+        | (Name(_), Name(_)) => Ok(()),
         _ if is_list(left) && is_list(right) => Ok(()),
-        (Number(_) | Name(_) | Sequence(_), Number(_) | Name(_) | Sequence(_)) if cx.space.mixes_kinds() => {
+        (Number(_) | Name(_) | Sequence(_), Number(_) | Name(_) | Sequence(_))
+            if cx.space.mixes_kinds() =>
+        {
             Ok(())
         }
         _ => Err(Fault::Mismatch { verb: "compare", left: left.kind(), right: right.kind() }),
@@ -81,7 +90,10 @@ fn require_like_kinds(cx: &Checker, left: &Value, right: &Value) -> Outcome<()> 
 }
 
 fn list_difference(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Difference> {
-    if matches!((left, right), (Value::Matrix(_), Value::Vector(_)) | (Value::Vector(_), Value::Matrix(_))) {
+    if matches!(
+        (left, right),
+        (Value::Matrix(_), Value::Vector(_)) | (Value::Vector(_), Value::Matrix(_))
+    ) {
         return Err(Fault::Mismatch { verb: "compare", left: left.kind(), right: right.kind() });
     }
     collections::afford_items(cx, left)?;
@@ -107,7 +119,8 @@ fn list_difference(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Dif
 
 /// A list that is compared with a matrix has a whole row for each state.
 fn require_square(cx: &Checker, matrix: &Value, list: &Value) -> Outcome<()> {
-    let is_matrix = matches!(matrix, Value::Matrix(_)) || matches!(matrix, Value::Table(t) if t.columns.is_some());
+    let is_matrix = matches!(matrix, Value::Matrix(_))
+        || matches!(matrix, Value::Table(t) if t.columns.is_some());
     let (true, Value::Sequence(rows)) = (is_matrix, list) else { return Ok(()) };
     rows.iter().enumerate().try_for_each(|(place, row)| match row {
         Value::Sequence(items) => require_length(cx, Some(place), items.len()),

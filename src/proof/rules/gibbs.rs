@@ -30,7 +30,8 @@ pub fn gibbs_blocks(space: &StateSpace, places: &[usize]) -> Vec<Vec<State>> {
         let mut known = FxHashMap::default();
         for state in space.states() {
             let parts = coordinates(space.value(state));
-            let masked = parts.iter().enumerate().map(|(i, x)| (!places.contains(&i)).then(|| x.clone()));
+            let masked =
+                parts.iter().enumerate().map(|(i, x)| (!places.contains(&i)).then(|| x.clone()));
             let next = known.len();
             add(*known.entry(masked.collect::<Vec<_>>()).or_insert(next), state);
         }
@@ -70,13 +71,15 @@ pub fn gibbs(cx: &mut Checker, pi: &Argument, positions: &Argument) -> Outcome {
         let total = cx.total(block.iter().map(|&state| Ok(pi.weight(state).clone())))?;
         if !cx.is_zero(&total)? {
             for &state in block {
-                conditionals[state as usize] = (Some(block), builder.id(cx.divide(pi.weight(state), &total)?));
+                conditionals[state as usize] =
+                    (Some(block), builder.id(cx.divide(pi.weight(state), &total)?));
             }
             cx.budget.allow_bytes(builder.bytes())?;
         }
     }
     for state in pi.states() {
-        let block = conditionals[state as usize].0.map_or(std::slice::from_ref(&state), Vec::as_slice);
+        let block =
+            conditionals[state as usize].0.map_or(std::slice::from_ref(&state), Vec::as_slice);
         block.iter().for_each(|&to| builder.push_id(to, conditionals[to as usize].1));
         builder.end_row();
     }

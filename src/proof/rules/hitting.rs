@@ -25,7 +25,8 @@ fn with_infinities(cx: &Checker, vector: Vector, finite: &[bool]) -> Outcome<Val
     if !finite.contains(&false) {
         return Ok(vector.into());
     }
-    let entries = cx.entries(&vector)?.into_iter().zip(finite).map(|(x, finite)| finite.then_some(x));
+    let entries =
+        cx.entries(&vector)?.into_iter().zip(finite).map(|(x, finite)| finite.then_some(x));
     Ok(Value::Table(Arc::new(Table { columns: None, entries: entries.collect() })))
 }
 
@@ -91,7 +92,8 @@ pub fn all_visits(cx: &mut Checker, k: &Argument) -> Outcome {
         }
     }
     for (_, class) in classes.closed() {
-        let possible = potentials::arrival(cx, &classes.kernel, &only(size, class.states[0]))?.possible;
+        let possible =
+            potentials::arrival(cx, &classes.kernel, &only(size, class.states[0]))?.possible;
         for from in potentials::marked(&possible) {
             class.states.iter().for_each(|&to| entries[from as usize * size + to as usize] = None);
         }
@@ -107,7 +109,8 @@ pub fn absorption(cx: &mut Checker, classes: &Classes) -> Outcome<Vec<Vector>> {
     }
     potentials::afford_vectors(cx, classes.closed().count())?;
     let source = |(place, _)| {
-        let inside: Vec<_> = classes.class_of.iter().map(|&class| class as usize == place).collect();
+        let inside: Vec<_> =
+            classes.class_of.iter().map(|&class| class as usize == place).collect();
         potentials::one_step(cx, &classes.kernel, &transient, &inside)
     };
     let sources = classes.closed().map(source).collect::<Outcome<Vec<_>>>()?;
@@ -137,7 +140,9 @@ pub fn expect(cx: &mut Checker, mu: &Argument, f: &Argument) -> Outcome {
                     return Ok(Value::Infinity.into());
                 }
             }
-            Arc::new(table.entries.iter().map(|entry| entry.clone().unwrap_or(Scalar::ZERO)).collect())
+            Arc::new(
+                table.entries.iter().map(|entry| entry.clone().unwrap_or(Scalar::ZERO)).collect(),
+            )
         }
         _ => f.vector(cx)?,
     };

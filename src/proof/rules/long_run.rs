@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 /// An invariant measure on one closed class is unique up to a factor, which its total fixes.
 pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
-    let measure = cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1)?[0].unscaled();
+    let measure =
+        cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1)?[0].unscaled();
     if measure.states().any(|state| !classes.of(state).closed && !measure.weight(state).is_zero()) {
         return Err(Fault::Witness("a transient state has mass".into()));
     }
@@ -18,7 +19,8 @@ pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
     }
     let mut scales = vec![Scalar::ZERO; classes.classes.len()];
     for (place, class) in classes.closed() {
-        let total = cx.total(class.states.iter().map(|&state| Ok(measure.weight(state).clone())))?;
+        let total =
+            cx.total(class.states.iter().map(|&state| Ok(measure.weight(state).clone())))?;
         if !cx.holds(&total, Signs::Positive)? {
             return Err(Fault::Witness("a closed class has no positive mass".into()));
         }
@@ -45,7 +47,8 @@ pub fn invariant_distributions(cx: &mut Checker, k: &Argument) -> Outcome {
     potentials::afford_vectors(cx, classes.closed().count())?;
     let law = |(place, _)| {
         let inside = |state| classes.class_of[state as usize] as usize == place;
-        let weight = |state| if inside(state) { measure.weight(state).clone() } else { Scalar::ZERO };
+        let weight =
+            |state| if inside(state) { measure.weight(state).clone() } else { Scalar::ZERO };
         measure.states().map(weight).collect::<Vector>().scaled(&scales[place]).into()
     };
     Ok(Value::Sequence(classes.closed().map(law).collect()).into())
@@ -61,7 +64,10 @@ pub fn limit(cx: &mut Checker, k: &Argument) -> Outcome {
     let transitions = classes.closed().map(|(_, class)| (class.states.len() as u64).pow(2)).sum();
     cx.budget.allow_transitions(transitions)?;
     let mass = |j: u32| {
-        cx.multiply(long_run.measure.weight(j), &long_run.scales[classes.class_of[j as usize] as usize])
+        cx.multiply(
+            long_run.measure.weight(j),
+            &long_run.scales[classes.class_of[j as usize] as usize],
+        )
     };
     let masses = cx.space.states().map(mass).collect::<Outcome<Vec<_>>>()?;
     let any_transient = classes.classes.iter().any(|class| !class.closed);
@@ -101,8 +107,10 @@ fn fundamental_columns(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Vector>> {
     let centred = |column: &Vector| {
         vectors::difference(cx, column, &Vector::constant(size, vectors::dot(cx, &pi, column)?))
     };
-    let times = centred(&green.iter().try_fold(zero, |sum, column| vectors::sum(cx, &sum, column))?)?;
-    let column = |(j, column)| vectors::difference(cx, &centred(column)?, &times.clone().scaled(&pi.get(j)));
+    let times =
+        centred(&green.iter().try_fold(zero, |sum, column| vectors::sum(cx, &sum, column))?)?;
+    let column =
+        |(j, column)| vectors::difference(cx, &centred(column)?, &times.clone().scaled(&pi.get(j)));
     (0..).zip(&green).map(column).collect()
 }
 
@@ -121,6 +129,7 @@ pub fn fundamental(cx: &mut Checker, k: &Argument) -> Outcome {
 
 pub fn kemeny(cx: &mut Checker, k: &Argument) -> Outcome {
     let columns = fundamental_columns(cx, k)?;
-    let diagonal = (0..).zip(&columns).map(|(j, column)| cx.multiply(column.weight(j), column.scale()));
+    let diagonal =
+        (0..).zip(&columns).map(|(j, column)| cx.multiply(column.weight(j), column.scale()));
     Ok(cx.total(diagonal)?.into())
 }

@@ -60,7 +60,9 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         (Op::And, claims) => logic::and(claims),
         (Op::Or, claims) => logic::or(claims),
         (Op::Count, claims) => logic::count(claims),
-        (Op::If, [p, then, otherwise]) => Ok(if p.truth()? { then } else { otherwise }.fact.clone()),
+        (Op::If, [p, then, otherwise]) => {
+            Ok(if p.truth()? { then } else { otherwise }.fact.clone())
+        }
 
         (Op::Sequence, items) => collections::sequence(cx, items),
         (Op::Set, items) => collections::set(cx, items),

@@ -119,7 +119,9 @@ fn round_value(cx: &Checker, x: &Argument, part: &Value, digits: usize) -> Outco
     };
     Ok(match part {
         Value::Infinity => Value::Infinity,
-        Value::Vector(vector) => vector.entries().iter().map(round).collect::<Outcome<Vector>>()?.into(),
+        Value::Vector(vector) => {
+            vector.entries().iter().map(round).collect::<Outcome<Vector>>()?.into()
+        }
         Value::Matrix(matrix) => matrix.map(round)?.into(),
         Value::Table(table) => {
             let entries = table.entries.iter().map(|entry| entry.as_ref().map(round).transpose());

@@ -9,7 +9,8 @@ use std::borrow::Borrow;
 
 pub fn path_probability(cx: &mut Checker, k: &Argument, mu: &Argument, path: &Argument) -> Outcome {
     let (kernel, mu) = (k.kernel(cx)?, mu.distribution(cx)?);
-    let states = path.sequence()?.iter().map(|item| state(cx, item)).collect::<Outcome<Vec<_>>>()?;
+    let states =
+        path.sequence()?.iter().map(|item| state(cx, item)).collect::<Outcome<Vec<_>>>()?;
     let &start = states.first().ok_or_else(|| path.expected("a path of at least one state"))?;
     let step = |chance, pair: &[State]| cx.multiply(&chance, kernel.get(pair[0], pair[1]));
     Ok(states.windows(2).try_fold(mu.get(start), step)?.into())

@@ -70,7 +70,8 @@ pub fn solve(
         }
         let stepped = product::matrix_vector(kernel, &x.unscaled(), cx.budget)?;
         for &state in &unknowns {
-            let gain = cx.add(x.weight(state), &-&cx.multiply(stepped.weight(state), stepped.scale())?)?;
+            let gain =
+                cx.add(x.weight(state), &-&cx.multiply(stepped.weight(state), stepped.scale())?)?;
             if !cx.equal(&cx.multiply(&gain, x.scale())?, &source.get(state))? {
                 return Err(Fault::Witness(format!("the equation of state #{state} fails")));
             }
@@ -79,13 +80,19 @@ pub fn solve(
     Ok(solutions)
 }
 
-pub fn solve_one(cx: &mut Checker, kernel: &Matrix, unknown: &[bool], source: Vector) -> Outcome<Vector> {
+pub fn solve_one(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    unknown: &[bool],
+    source: Vector,
+) -> Outcome<Vector> {
     Ok(solve(cx, kernel, unknown, &[source])?.remove(0))
 }
 
 /// For each unknown state, the mean number of visits to it before the chain leaves them all.
 pub fn green(cx: &mut Checker, kernel: &Matrix, unknown: &[bool]) -> Outcome<Vec<Vector>> {
     afford_vectors(cx, marked(unknown).count())?;
-    let sources: Vec<_> = marked(unknown).map(|state| Vector::point(kernel.size(), state)).collect();
+    let sources: Vec<_> =
+        marked(unknown).map(|state| Vector::point(kernel.size(), state)).collect();
     solve(cx, kernel, unknown, &sources)
 }

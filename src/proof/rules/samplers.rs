@@ -39,7 +39,10 @@ fn map_moves(
                 Some(&new) => new,
                 None => {
                     let (forward, backward) = (matrix.get(i, j), matrix.get(j, i));
-                    builder.id(entry(cx, Move { from: pi.weight(i), to: pi.weight(j), forward, backward })?)
+                    builder.id(entry(
+                        cx,
+                        Move { from: pi.weight(i), to: pi.weight(j), forward, backward },
+                    )?)
                 }
             };
             if known.len() < REMEMBERED {
@@ -61,7 +64,8 @@ fn map_moves(
 
 pub fn flow(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
     let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
-    let flow = |cx: &mut Checker, m: Move| cx.multiply(&cx.multiply(m.from, m.forward)?, pi.scale());
+    let flow =
+        |cx: &mut Checker, m: Move| cx.multiply(&cx.multiply(m.from, m.forward)?, pi.scale());
     Ok(map_moves(cx, (&kernel, &pi), false, flow)?.into())
 }
 
@@ -129,7 +133,9 @@ impl Acceptance {
             return Ok(Scalar::ONE);
         }
         match self {
-            Self::Metropolis => cx.divide(against, along).and_then(|ratio| cx.min(&Scalar::ONE, &ratio)),
+            Self::Metropolis => {
+                cx.divide(against, along).and_then(|ratio| cx.min(&Scalar::ONE, &ratio))
+            }
             Self::Barker => cx.divide(against, &cx.add(along, against)?),
         }
     }
@@ -138,9 +144,9 @@ impl Acceptance {
 pub fn accept_or_stay(cx: &mut Checker, rule: Acceptance, q: &Argument, pi: &Argument) -> Outcome {
     let (proposal, pi) = (q.kernel(cx)?, pi.distribution(cx)?);
     let accepted = |cx: &mut Checker, m: Move| {
-        let chance = rule.chance(cx, &cx.multiply(m.from, m.forward)?, &cx.multiply(m.to, m.backward)?)?;
+        let chance =
+            rule.chance(cx, &cx.multiply(m.from, m.forward)?, &cx.multiply(m.to, m.backward)?)?;
         cx.multiply(m.forward, &chance)
     };
     map_moves(cx, (&proposal, &pi), true, accepted).map(kernel)
 }
-

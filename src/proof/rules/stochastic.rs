@@ -21,8 +21,15 @@ pub fn check_kernel(cx: &mut Checker, matrix: &Matrix) -> Outcome<()> {
 
 fn check_entries(cx: &mut Checker, matrix: &Matrix) -> Outcome<()> {
     let row = |i| matrix.cells(i).iter().map(move |&(j, id)| ((i, j), id));
-    match vectors::first_without(cx, Signs::NonNegative, matrix.pool(), matrix.states().flat_map(row))? {
-        Some((from, to)) => Err(Fault::NegativeEntry { from, to, value: matrix.get(from, to).clone() }),
+    match vectors::first_without(
+        cx,
+        Signs::NonNegative,
+        matrix.pool(),
+        matrix.states().flat_map(row),
+    )? {
+        Some((from, to)) => {
+            Err(Fault::NegativeEntry { from, to, value: matrix.get(from, to).clone() })
+        }
         None => Ok(()),
     }
 }
@@ -45,7 +52,8 @@ fn total_weight(cx: &Checker, vector: &Vector) -> Outcome<Scalar> {
 /// The same vector with a positive scale, once no entry is found negative.
 fn check_masses(cx: &mut Checker, mut vector: Arc<Vector>) -> Outcome<Arc<Vector>> {
     if !vector.scale().sign().is_some_and(|sign| sign.is_gt()) {
-        let entries = vector.states().map(|state| cx.multiply(vector.weight(state), vector.scale()));
+        let entries =
+            vector.states().map(|state| cx.multiply(vector.weight(state), vector.scale()));
         vector = Arc::new(entries.collect::<Outcome<_>>()?);
     }
     match vectors::first_weight_without(cx, Signs::NonNegative, &vector)? {

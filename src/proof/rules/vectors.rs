@@ -23,7 +23,8 @@ fn scaled_pool<'a>(cx: &Checker, vector: &'a Vector, by: &Scalar) -> Outcome<Cow
     if by.is_one() {
         return Ok(vector.pool().into());
     }
-    cx.budget.allow_bytes(vector.bytes().saturating_add(by.bytes() * vector.pool().len() as u64))?;
+    cx.budget
+        .allow_bytes(vector.bytes().saturating_add(by.bytes() * vector.pool().len() as u64))?;
     vector.pool().iter().map(|weight| cx.multiply(weight, by)).collect()
 }
 
@@ -97,6 +98,7 @@ pub fn matrix_sum(cx: &Checker, terms: &[&Matrix]) -> Outcome<Matrix> {
 
 pub fn matrix_scaled(cx: &Checker, matrix: &Matrix, by: &Scalar) -> Outcome<Matrix> {
     cx.budget.spend((matrix.stored() + matrix.size()) as u64)?;
-    cx.budget.allow_bytes(matrix.bytes().saturating_add(by.bytes() * matrix.pool().len() as u64))?;
+    cx.budget
+        .allow_bytes(matrix.bytes().saturating_add(by.bytes() * matrix.pool().len() as u64))?;
     matrix.map(|entry| cx.multiply(entry, by))
 }
