@@ -1,6 +1,7 @@
 //! The trusted core: one rule for each operation, and certificates that replay them.
 #![forbid(unsafe_code)]
 
+pub mod certificate;
 mod checker;
 mod fact;
 mod fault;

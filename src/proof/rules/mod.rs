@@ -18,6 +18,7 @@ mod samplers;
 mod stochastic;
 mod vectors;
 
+pub(super) use collections::key;
 pub use gibbs::gibbs_blocks;
 pub use potentials::Arrival;
 pub use samplers::Acceptance;

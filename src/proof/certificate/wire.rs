@@ -1,0 +1,135 @@
+//! The JSON form of a certificate. These types are a public contract: see `docs/certificates.md`.
+
+use super::GoalKind;
+use crate::proof::{Op, Verdict};
+use serde::{Deserialize, Serialize};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Certificate {
+    #[serde(rename = "chaincheck_certificate")]
+    pub version: u64,
+    pub states: Option<States>,
+    pub steps: Vec<Step>,
+    pub goals: Vec<Goal>,
+}
+
+/// The one field that every version has.
+#[derive(Deserialize)]
+pub struct Header {
+    #[serde(rename = "chaincheck_certificate")]
+    pub version: u64,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct States {
+    pub shape: Shape,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Vec<u64>>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Shape {
+    Listed(Vec<Value>),
+    Range { first: i64, count: u64 },
+    Product(Vec<Shape>),
+    Permutations(Box<Shape>),
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Step {
+    pub operation: Operation,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub arguments: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub witnesses: Vec<Witness>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub working: Vec<Line>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Value>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operation {
+    Literal(Value),
+    Define(String),
+    Rule(Op),
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Value {
+    Number(Number),
+    Infinity,
+    Truth(bool),
+    Name(String),
+    Sequence(Vec<Value>),
+    Set(Vec<Value>),
+    Vector(Box<Vector>),
+    Matrix(Box<Matrix>),
+    /// A vector or matrix with infinite entries, row by row.
+    Table(Vec<Vec<Value>>),
+}
+
+/// `p/q` in lowest terms, or an integer.
+pub type Number = String;
+
+/// Entry i is `values[entries[i]] · scale`.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Vector {
+    pub values: Vec<Number>,
+    pub entries: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Number>,
+}
+
+/// Row i has `values[entries[i][k]]` in column `columns[i][k]`, and 0 elsewhere.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Matrix {
+    pub values: Vec<Number>,
+    pub columns: Vec<Box<[u32]>>,
+    pub entries: Vec<Box<[u32]>>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Witness {
+    Indices(Vec<u32>),
+    Vectors(Vec<Vector>),
+}
+
+/// The arithmetic for one state or pair.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Line {
+    pub states: Vec<u32>,
+    pub terms: Vec<Number>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sum: Option<Number>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Goal {
+    pub kind: GoalKind,
+    pub step: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub verdict: Option<Verdict>,
+}
+
+impl Operation {
+    /// The name that the file gives this operation.
+    pub fn name(&self) -> String {
+        match self {
+            Self::Literal(_) => "literal".into(),
+            Self::Define(_) => "define".into(),
+            Self::Rule(op) => serde_json::to_string(op).unwrap_or_default().replace('"', ""),
+        }
+    }
+}
