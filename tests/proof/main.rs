@@ -1,0 +1,8 @@
+//! The trusted core, driven directly: near misses, false witnesses and random chains.
+
+mod certificates;
+mod near_misses;
+mod plain;
+mod random_chains;
+mod support;
+mod witnesses;

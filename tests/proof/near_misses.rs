@@ -1,0 +1,217 @@
+//! For each rule, cases that are right and cases that are only nearly so.
+
+use crate::support::{apply_with, describe, list, number as n, outcome, rows, set};
+use chaincheck::chain::{Shape, StateSpace, Value};
+use chaincheck::limits::Budget;
+use chaincheck::number::Signs;
+use chaincheck::proof::Op;
+use chaincheck::solve::Solver;
+
+/// `size: op, arguments => outcome;`
+macro_rules! cases {
+    ($($size:literal: $op:expr $(, $argument:expr)* => $expected:expr;)+) => {
+        $(assert_eq!(outcome($size, $op, &[$($argument),*]), $expected);)+
+    };
+}
+
+const TWO: &str = "3/4 1/4; 1/2 1/2";
+const CYCLE: &str = "0 1 0; 0 0 1; 1 0 0";
+const FLIP: &str = "0 1; 1 0";
+const RUIN: &str = "1 0 0; 1/2 0 1/2; 0 0 1";
+const EQUAL: Op = Op::Compare(Signs::Zero);
+
+fn name(text: &str) -> Value {
+    Value::Name(text.into())
+}
+
+#[test]
+fn kernels_and_distributions() {
+    cases! {
+        2: Op::Kernel, rows("1 0; 1/4 2/3") => "the row of state #1 sums to 11/12, not 1";
+        2: Op::Kernel, rows("5/4 -1/4; 0 0") => "the row of state #1 sums to 0, not 1";
+        2: Op::Kernel, rows("1 0; 5/4 -1/4") => "the entry from state #1 to state #1 is -1/4, which is negative";
+        2: Op::Kernel, rows("1 0; 1") => "this has 1 items, but there are 2 states";
+        2: Op::Kernel, rows("1 0") => "this has 1 items, but there are 2 states";
+        2: Op::Distribution, list("2 1") => "the masses sum to 3, not 1";
+        2: Op::Distribution, list("2 -1") => "the mass of state #1 is -1, which is negative";
+        2: Op::Normalize, list("2 1") => "[2/3, 1/3]";
+        2: Op::Normalize, list("-2 -1") => "the mass of state #0 is -2, which is negative";
+        2: Op::Normalize, list("0 0") => "the weights are all zero";
+        2: Op::Normalize, rows("3 1; 0 2") => "[(3/4, 1/4), (0, 1)]";
+        2: Op::Normalize, rows("3 1; 0 0") => "the weights are all zero";
+        2: Op::Normalize, rows("-1 -1; 0 2") => "the entry from state #0 to state #0 is -1, which is negative";
+        0: Op::Uniform => "no states are declared";
+        2: Op::Kernel => "the operation has the wrong number of arguments";
+    }
+}
+
+#[test]
+fn balance() {
+    let tiny = format!("2{0}1/3{0}0 {1}/3{0}0", "0".repeat(39), "9".repeat(40));
+    let tiny = tiny.split(' ').map(|text| text.split_once('/').unwrap());
+    let tiny = tiny.map(|(p, q)| {
+        let part = |text: &str| text.parse::<chaincheck::number::IBig>().unwrap();
+        chaincheck::number::Scalar::ratio(part(p), part(q)).into()
+    });
+    cases! {
+        2: Op::Invariant, rows(TWO), list("2/3 1/3") => "true";
+        2: Op::Invariant, rows(TWO), Value::Sequence(tiny.collect()) => "Inflow(0)";
+        3: Op::Invariant, rows("1 0 0; 0 0 1; 0 0 1"), list("1/2 1/2 0") => "Inflow(1)";
+        2: Op::Invariant, rows(TWO), list("2 1") => "the masses sum to 3, not 1";
+        2: Op::Invariant, rows("2 0; 0 1"), list("0 1") => "the row of state #0 sums to 2, not 1";
+        2: Op::DetailedBalance, rows(TWO), list("2/3 1/3") => "true";
+        2: Op::DetailedBalance, rows(TWO), list("4/5 1/5") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: Op::DetailedBalance, rows("1 0; 1 0"), list("1/2 1/2") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: Op::DetailedBalance, rows("1 0; 1 0"), list("1 0") => "true";
+        3: Op::DetailedBalance, rows(CYCLE), list("1/3 1/3 1/3") => "Pair { from: 0, to: 1, cycle: [0, 1, 2] }";
+        3: Op::DoublyStochastic, rows(CYCLE) => "true";
+        3: Op::DoublyStochastic, rows("1 0 0; 0 0 1; 0 0 1") => "Column(1)";
+    }
+}
+
+#[test]
+fn derived_kernels() {
+    cases! {
+        2: Op::Flow, rows(TWO), list("2/3 1/3") => "[(1/2, 1/6), (1/6, 1/6)]";
+        2: Op::Reverse, rows(TWO), list("1/2 1/2") => "the distribution is not invariant at state #0";
+        2: Op::Additive, rows("1 0; 1 0"), list("1 0") => "state #1 has mass zero";
+        3: Op::Additive, rows(CYCLE), list("1/3 1/3 1/3") => "[(0, 1/2, 1/2), (1/2, 0, 1/2), (1/2, 1/2, 0)]";
+        3: Op::Multiplicative, rows(CYCLE), list("1/3 1/3 1/3") => "[(1, 0, 0), (0, 1, 0), (0, 0, 1)]";
+        2: Op::Metropolis, rows(FLIP), list("3/4 1/4") => "[(2/3, 1/3), (1, 0)]";
+        2: Op::Metropolis, rows(FLIP), list("1 0") => "[(1, 0), (1, 0)]";
+        2: Op::Barker, rows(FLIP), list("3/4 1/4") => "[(3/4, 1/4), (3/4, 1/4)]";
+        2: Op::Lazy, rows(FLIP) => "[(1/2, 1/2), (1/2, 1/2)]";
+        2: Op::Stopped, rows(FLIP), n("1") => "[(0, 1), (0, 1)]";
+        2: Op::Stopped, rows(FLIP), set("1 2") => "2 is not a state";
+        2: Op::Gibbs, list("3/4 1/4"), n("1") => "[(3/4, 1/4), (3/4, 1/4)]";
+        2: Op::Gibbs, list("3/4 1/4"), n("2") => "expected a position from 1 to 1, but found 2";
+    }
+}
+
+#[test]
+fn gibbs_stays_where_the_conditional_law_has_no_mass() {
+    let bit = Shape::Range { first: 0, len: 2 };
+    let product = Shape::Product(vec![bit.clone(), bit]);
+    let listed = Shape::Listed((0..4).map(|rank| product.value(rank)).collect());
+    for shape in [product, listed] {
+        let space = StateSpace::new(shape, &Budget::default()).unwrap();
+        let gibbs = |at| describe(apply_with(&mut Solver, &space, Op::Gibbs, &[list("1/4 3/4 0 0"), at]));
+        assert_eq!(gibbs(n("2")), "[(1/4, 3/4, 0, 0), (1/4, 3/4, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)]");
+        assert_eq!(gibbs(n("1")), "[(1, 0, 0, 0), (0, 1, 0, 0), (1, 0, 0, 0), (0, 1, 0, 0)]");
+        assert_eq!(gibbs(set("1 2")), format!("[{}]", ["(1/4, 3/4, 0, 0)"; 4].join(", ")));
+    }
+}
+
+#[test]
+fn structure_and_long_run() {
+    cases! {
+        3: Op::Irreducible, rows(RUIN) => "ClosedClass(0)";
+        3: Op::Ergodic, rows(CYCLE) => "Periodic(0)";
+        3: Op::Period, rows(RUIN) => "the chain is reducible";
+        3: Op::Period, rows(RUIN), n("1") => "state #1 cannot return";
+        3: Op::Stationary, rows(RUIN) => "there are 2 closed classes, each with its own invariant distribution";
+        2: Op::Limit, rows(FLIP) => "the powers have no limit: the closed class of state #0 has period 2";
+        3: Op::Fundamental, rows(RUIN) => "the chain is reducible";
+        2: Op::MixingTime, rows(FLIP), n("49/100") => "infinity";
+        2: Op::MixingTime, rows(FLIP), n("1/2") => "0";
+        2: Op::MixingTime, rows(TWO), n("1/6") => "1";
+        2: Op::MixingTime, rows(TWO), n("1/7") => "2";
+        2: Op::MixingTime, rows(TWO), n("0") => "infinity";
+        3: Op::MixingTime, rows("0 1 0; 0 0 1; 0 0 1"), n("0") => "2";
+        2: Op::MixingTime, rows(TWO), n("-1") => "expected a distance that is not negative, but found -1";
+        2: Op::Tv, list("1 0"), list("1/4 3/4") => "3/4";
+    }
+}
+
+#[test]
+fn paths() {
+    let outside = |z| format!("expected a draw z with 0 < z <= 1, but found {z}");
+    cases! {
+        2: Op::Update, rows(TWO), n("0"), n("3/4") => "0";
+        2: Op::Update, rows(TWO), n("0"), n("7501/10000") => "1";
+        2: Op::Update, rows(FLIP), n("1"), n("1") => "0";
+        2: Op::Update, rows(TWO), n("0"), n("0") => outside("0");
+        2: Op::Update, rows(TWO), n("0"), n("11/10") => outside("11/10");
+        2: Op::Trajectory, rows(FLIP), list("0 1"), list("1/9 1 1") => "(1, 0, 1)";
+        2: Op::PathProbability, rows(TWO), list("2/3 1/3"), list("0 1 1") => "1/12";
+        2: Op::PathProbability, rows(TWO), list("2/3 1/3"), list("0 2") => "2 is not a state";
+    }
+}
+
+#[test]
+fn numbers_and_infinity() {
+    let too_large = "this needs a number beyond the limit of 4194304 bits";
+    cases! {
+        0: Op::Mod, n("-1"), n("3") => "2";
+        0: Op::Mod, n("1"), n("-3") => "1";
+        0: Op::Mod, n("1"), n("0") => "division by zero";
+        0: Op::Floor, n("-1/2") => "-1";
+        0: Op::Ceil, n("-1/2") => "0";
+        0: Op::Abs, n("-1/2") => "1/2";
+        0: Op::Round, list("-5/2 5/2 1/3"), n("0") => "(-3, 3, 0)";
+        0: Op::Power, n("0"), n("0") => "1";
+        0: Op::Power, n("0"), n("-1") => "division by zero";
+        0: Op::Power, n("-2/3"), n("-3") => "-27/8";
+        0: Op::Power, n("-1"), n("100000000000000000000001") => "-1";
+        0: Op::Power, n("-1"), n("100000000000000000000000") => "1";
+        0: Op::Power, n("4"), n("1/2") => "expected an integer, but found 1/2";
+        0: Op::Power, n("2"), n("1000000000") => too_large;
+        0: Op::Factorial, n("20") => "2432902008176640000";
+        0: Op::Factorial, n("1000000000") => too_large;
+        0: Op::Binomial, n("40"), n("21") => "131282408400";
+        0: Op::Binomial, n("4"), n("5") => "0";
+        0: Op::Binomial, n("4"), n("4") => "1";
+        0: Op::Binomial, n("-4"), n("1") => "expected an integer that is not negative, but found -4";
+        0: Op::Min, n("inf"), n("2"), n("1") => "1";
+        0: Op::Max, n("1"), n("inf"), n("2") => "infinity";
+        0: Op::Add, n("1"), n("inf") => "infinity";
+        0: Op::Subtract, n("inf"), n("inf") => "infinity - infinity has no value";
+        0: Op::Subtract, n("1"), n("inf") => "a negative infinity has no value";
+        0: Op::Multiply, n("0"), n("inf") => "0 * infinity has no value";
+        0: Op::Divide, n("1"), n("inf") => "0";
+        0: Op::Divide, n("inf"), n("inf") => "infinity / infinity has no value";
+        2: Op::Power, rows(TWO), n("-1") => "expected an integer that is not negative, but found -1";
+        2: Op::Add, rows(TWO), list("1 0") => "cannot add a matrix and a vector";
+    }
+}
+
+#[test]
+fn comparisons() {
+    let nested = |text| Value::Set([set(text)].into());
+    cases! {
+        0: Op::Compare(Signs::Negative), n("1"), n("inf") => "true";
+        0: Op::Compare(Signs::Negative), n("inf"), n("inf") => "false";
+        0: Op::Compare(Signs::NonPositive), n("inf"), n("1") => "false";
+        0: Op::Compare(Signs::Negative), name("a"), name("b") => "expected a number, but found the name a";
+        0: Op::Compare(Signs::NonZero), name("a"), n("1") => "cannot compare a name and a number";
+        0: EQUAL, nested("1 2"), nested("2 1") => "true";
+        0: EQUAL, nested("1 2"), nested("1 3") => "false";
+        0: EQUAL, nested("1"), set("1") => "cannot compare a set and a number";
+        0: EQUAL, set("1"), list("1") => "cannot compare a set and a sequence";
+        0: EQUAL, list("1 2"), list("1 2 3") => "false";
+        0: EQUAL, rows("1 2; 3 4"), rows("1 2; 5 4") => "Entry([1, 0])";
+        0: Op::In, n("2"), set("1 2") => "true";
+        0: Op::In, n("3"), list("1 2") => "false";
+        0: Op::Set, set("1 2"), set("2 1") => "{{1, 2}}";
+        0: Op::Item, list("5 6"), n("0") => "expected a place from 1 to 2, but found 0";
+        0: Op::Not, n("0") => "expected a true-or-false value, but found 0";
+        0: Op::And, Value::Truth(true), Value::Truth(false) => "Operand(1)";
+        0: Op::Or, Value::Truth(false), Value::Truth(false) => "false";
+        0: Op::Count, Value::Truth(true), Value::Truth(false) => "1";
+        0: Op::If, Value::Truth(false), n("1"), n("2") => "2";
+    }
+}
+
+#[test]
+fn a_list_compared_with_a_vector_or_matrix_has_its_size() {
+    let built = |op, value| crate::support::apply(2, op, &[value]).unwrap().value();
+    let (vector, matrix) = (|text| built(Op::AsVector, list(text)), |text| built(Op::AsMatrix, rows(text)));
+    cases! {
+        2: EQUAL, vector("1 0"), list("1 0 0") => "this has 3 items, but there are 2 states";
+        2: EQUAL, matrix(FLIP), rows("1 1; 1") => "this has 1 items, but there are 2 states";
+        2: EQUAL, matrix(FLIP), vector("1 0") => "cannot compare a matrix and a vector";
+        2: EQUAL, matrix(FLIP), matrix("0 1; 1 1") => "Entry([1, 1])";
+        2: EQUAL, matrix("0 1; 1 1"), matrix(FLIP) => "Entry([1, 1])";
+        2: EQUAL, vector("1 0"), vector("1 2") => "Entry([1])";
+    }
+}
