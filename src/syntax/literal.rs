@@ -1,5 +1,6 @@
 //! Exact numbers as written, and the small form in which long tables are kept.
 
+use super::layout::number_length;
 use super::tree::{Expr, ExprKind};
 use crate::diagnostic::Span;
 use crate::limits::{Budget, Exceeded};
@@ -18,11 +19,12 @@ pub enum Number {
     Large(Box<LargeNumber>),
 }
 
-/// `digits` times 10 to the `exponent`.
+/// `digits` times 10 to the `exponent`, over `divisor`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LargeNumber {
     digits: String,
     exponent: i64,
+    divisor: String,
 }
 
 /// Any number of this many digits fits in an `i64`.
@@ -39,17 +41,27 @@ impl Number {
         }
     }
 
+    /// Reads text that is one number with no sign, such as `3`, `.25`, `1e-6` or `25%`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let starts_right = matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..]);
+        let is_number = starts_right && number_length(text) == text.len() && !text.contains('/');
+        is_number.then(|| Self::read(text))
+    }
+
     /// Reads text that the grammar has matched as a number or a plain fraction.
     pub(super) fn read(text: &str) -> Self {
-        let (numerator, rest) = leading_integer(text.as_bytes());
-        match rest {
-            [] => Self::Integer(numerator),
-            [b'/' | b' ', ..] => {
-                let digits = rest.iter().position(u8::is_ascii_digit).unwrap_or(0);
-                Self::Fraction(numerator, leading_integer(&rest[digits..]).0)
+        match leading_integer(text.as_bytes()) {
+            (integer, []) => return Self::Integer(integer),
+            (numerator, [b'/', rest @ ..] | [b' ', b'/', b' ', rest @ ..]) => {
+                if let (denominator, []) = leading_integer(rest) {
+                    return Self::Fraction(numerator, denominator);
+                }
             }
-            _ => Self::read_decimal(text),
+            _ => {}
         }
+        let Some((digits, divisor)) = text.split_once('/') else { return Self::read_decimal(text) };
+        let (digits, divisor) = (digits.trim().to_owned(), divisor.trim().to_owned());
+        Self::Large(Box::new(LargeNumber { digits, exponent: 0, divisor }))
     }
 
     fn read_decimal(text: &str) -> Self {
@@ -63,7 +75,7 @@ impl Number {
             (..=18, -18..=0) => Self::Decimal(digits().fold(0, push_digit), -exponent as u32),
             _ => {
                 let digits = digits().map(char::from).collect();
-                Self::Large(Box::new(LargeNumber { digits, exponent }))
+                Self::Large(Box::new(LargeNumber { digits, exponent, divisor: "1".to_owned() }))
             }
         }
     }
@@ -73,15 +85,19 @@ impl LargeNumber {
     fn value(&self, budget: &Budget) -> Result<Scalar, Exceeded> {
         let places = self.exponent.unsigned_abs();
         // A decimal digit takes just under 10/3 bits.
-        let bits = places.saturating_add(self.digits.len() as u64).saturating_mul(10) / 3;
+        let bits = places
+            .saturating_add(self.digits.len().max(self.divisor.len()) as u64)
+            .saturating_mul(10)
+            / 3;
         budget.allow_bits(bits)?;
         budget.spend((bits / 64).saturating_pow(2) / 8)?;
-        let digits: IBig = self.digits.parse().expect("they are decimal digits");
+        let [digits, divisor] = [&self.digits, &self.divisor]
+            .map(|digits| digits.parse::<IBig>().expect("they are decimal digits"));
         let scale = IBig::from(10).pow(places as usize);
         Ok(if self.exponent < 0 {
-            Scalar::ratio(digits, scale)
+            Scalar::ratio(digits, divisor * scale)
         } else {
-            Scalar::ratio(digits * scale, 1)
+            Scalar::ratio(digits * scale, divisor)
         })
     }
 }
@@ -139,6 +155,22 @@ impl Plain {
         };
         Expr { span: self.span, kind }
     }
+}
+
+/// The part of quoted text that lies between its marks.
+pub(super) fn between_quotes(quoted: &str) -> std::ops::Range<usize> {
+    let width = if quoted.starts_with('"') { 1 } else { '“'.len_utf8() };
+    width..quoted.len() - width
+}
+
+/// The name that quoted text stands for. Between straight quotes, `\"` is `"` and `\\` is `\`.
+pub(super) fn unquote(quoted: &str) -> Box<str> {
+    let inside = &quoted[between_quotes(quoted)];
+    if !quoted.starts_with('"') || !inside.contains('\\') {
+        return normal_form(inside);
+    }
+    let parts: Vec<_> = inside.split("\\\\").map(|part| part.replace("\\\"", "\"")).collect();
+    normal_form(&parts.join("\\"))
 }
 
 /// The one spelling (NFC) of a name whose accents may be typed in several ways.

@@ -1,22 +1,26 @@
-//! Text to a tree with spans and comments, and back again.
+//! Text to a tree with spans, and back again.
+//!
+//! `layout` cuts a file into logical lines, `grammar/chain.pest` parses each, and `statement` and
+//! `expression` build its tree. Where the grammar fails, `slips` works out what was meant.
 
+mod ambiguity;
+mod codes;
+mod expression;
+mod grammar;
+mod layout;
 mod literal;
+mod parse;
+mod plain;
+mod prose;
+mod reader;
+mod repair;
+mod slips;
+mod statement;
 mod tree;
+mod walk;
 
+pub use codes::CODES;
+pub use grammar::{RESERVED_WORDS, is_name, spell_state};
 pub use literal::{LargeNumber, Number, Plain, PlainValue, normal_form};
+pub use parse::{parse, parse_expression};
 pub use tree::*;
-
-use crate::diagnostic::{Code, Diagnostic};
-
-/// The codes of syntax errors.
-pub static CODES: &[&Code] = &[];
-
-/// Parses a whole file. A statement with an error becomes [`StatementKind::Invalid`].
-pub fn parse(_source: &str) -> (File, Vec<Diagnostic>) {
-    todo!("the parser lands next")
-}
-
-/// Parses text that is one expression, such as the value of `--set`. Spans are within that text.
-pub fn parse_expression(_source: &str) -> Result<Expr, Vec<Diagnostic>> {
-    todo!("the parser lands next")
-}

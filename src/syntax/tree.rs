@@ -9,8 +9,6 @@ use crate::diagnostic::Span;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
     pub statements: Vec<Statement>,
-    /// Each `#` comment without its line end, in order.
-    pub comments: Vec<Span>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -210,7 +208,7 @@ pub enum ExprKind {
     Name(Box<str>),
     /// The text between the quotes, in NFC.
     Quoted(Box<str>),
-    /// `(EXPR)`.
+    /// `(EXPR)`, or `+EXPR`.
     Group(Box<Expr>),
     /// `(a, b)` or `[a, b]`.
     Sequence(Box<[Expr]>),

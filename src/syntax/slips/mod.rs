@@ -1,0 +1,95 @@
+//! Works out what was meant where the grammar fails, and says so in the user's terms.
+
+mod brackets;
+mod expected;
+mod foreign;
+mod separators;
+mod site;
+mod statements;
+
+pub(super) use brackets::unclosed_block;
+pub(super) use statements::salvage;
+
+use super::grammar::{Grammar, Rule};
+use super::repair::{Edit, apply};
+use crate::diagnostic::{Diagnostic, Span};
+use pest::Parser;
+use pest::error::Error;
+use site::Site;
+
+/// Each knows one kind of slip. The first that recognises the site explains it.
+const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
+    statements::unknown_start,
+    brackets::open_quote,
+    foreign::comment,
+    statements::reserved_word,
+    statements::state_name,
+    statements::declaration,
+    separators::decimal_comma,
+    separators::rule_punctuation,
+    separators::bare_matrix,
+    separators::single_equals,
+    foreign::operator,
+    foreign::conditional,
+    foreign::notation,
+    foreign::stray_character,
+    brackets::half_open_interval,
+    brackets::unbalanced,
+    separators::adjacent_values,
+];
+
+/// A line is read again after each repair, to find its other slips, if it is no longer than this.
+const LONGEST_RETRIED: usize = 10_000;
+const MOST_SLIPS: usize = 6;
+
+/// Explains why `line` did not parse as `start`.
+pub(super) fn diagnose(
+    source: &str,
+    line: Span,
+    start: Rule,
+    mut error: Error<Rule>,
+) -> Vec<Diagnostic> {
+    let mut text = source[line.range()].to_owned();
+    let (mut found, mut repairs) = (Vec::new(), Vec::<Vec<Edit>>::new());
+    let mut repaired_to = 0;
+    while found.len() < MOST_SLIPS {
+        let site = Site::new(&text, start, &error);
+        let known = DETECTORS.iter().find_map(|detect| detect(&site));
+        // After a repair, only a recognised slip further on is surely independent of it.
+        if !found.is_empty() && (known.is_none() || site.found().span.start < repaired_to) {
+            break;
+        }
+        let slip = known.unwrap_or_else(|| expected::explain(&site));
+        let edits = slip.fixes.first().map(|fix| fix.edits.clone());
+        found.push(relocate(slip, &repairs, line.start));
+        let retry = text.len() <= LONGEST_RETRIED && !site.is_at_start();
+        let Some(edits) = edits.filter(|_| retry) else { break };
+        repaired_to = edits[0].0.start + edits[0].1.len() as u32;
+        text = apply(&text, Span::new(0, text.len()), &edits);
+        repairs.push(edits);
+        let Err(next) = Grammar::parse(start, &text) else { break };
+        error = next;
+    }
+    found
+}
+
+/// Moves spans from a repaired copy of a line back to the file.
+fn relocate(mut slip: Diagnostic, repairs: &[Vec<Edit>], offset: u32) -> Diagnostic {
+    let original = |at| repairs.iter().rev().fold(at, |at, edits| before_edits(at, edits)) + offset;
+    let edits = slip.fixes.iter_mut().flat_map(|fix| &mut fix.edits);
+    for (span, _) in slip.labels.iter_mut().chain(edits) {
+        *span = Span { start: original(span.start), end: original(span.end) };
+    }
+    slip
+}
+
+/// Where a position of edited text was before the edits.
+fn before_edits(mut at: u32, edits: &[Edit]) -> u32 {
+    for (span, text) in edits {
+        if at <= span.start {
+            break;
+        }
+        at = span.end + (at - span.start).saturating_sub(text.len() as u32);
+    }
+    at
+}

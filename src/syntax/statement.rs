@@ -1,0 +1,144 @@
+//! Builds statements, rules and table entries from the grammar's pairs.
+
+use super::ambiguity;
+use super::expression::next_rule;
+use super::grammar::{Pair, Pairs, Rule};
+use super::reader::{Reader, part};
+use super::tree::*;
+use crate::diagnostic::Span;
+use itertools::Itertools;
+
+/// What stands before the `=`, `~` or `{` of a declaration.
+pub(super) struct Head {
+    pub keyword: Rule,
+    pub name: Name,
+    pub arguments: Vec<Name>,
+    pub weights: Option<Span>,
+}
+
+impl Head {
+    pub fn kernel(self, body: KernelBody) -> StatementKind {
+        StatementKind::Kernel(Kernel { name: self.name, weights: self.weights, body })
+    }
+
+    pub fn distribution(self, body: DistributionBody) -> StatementKind {
+        let Self { keyword, name, arguments, weights } = self;
+        let distribution = Distribution { name, arguments, weights, body };
+        match keyword {
+            Rule::target_word => StatementKind::Target(distribution),
+            _ => StatementKind::Dist(distribution),
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn statement(&mut self, mut pairs: Pairs<'a>) -> StatementKind {
+        let statement = part(&mut pairs);
+        let (rule, mut pairs) = (statement.as_rule(), statement.into_inner());
+        if matches!(rule, Rule::kernel | Rule::distribution | Rule::definition) {
+            return self.declaration(pairs);
+        }
+        match part(&mut pairs).as_rule() {
+            Rule::states_word => StatementKind::States(self.states(pairs)),
+            Rule::param_word => StatementKind::Param(self.param(pairs)),
+            Rule::assume_word => StatementKind::Assume(self.last_expr(pairs)),
+            Rule::check_word => StatementKind::Check(self.last_expr(pairs)),
+            Rule::refute_word => StatementKind::Refute(self.last_expr(pairs)),
+            Rule::show_word => {
+                StatementKind::Show(self.names(pairs.clone()).pop(), self.last_expr(pairs))
+            }
+            Rule::title_word => StatementKind::Title(self.quoted_prose(&part(&mut pairs))),
+            _ => StatementKind::Exercise(self.quoted_prose(&part(&mut pairs))),
+        }
+    }
+
+    pub fn head(&mut self, mut pairs: Pairs<'a>) -> Head {
+        let keyword = part(&mut pairs).as_rule();
+        let name = self.name(&part(&mut pairs));
+        let find = |rule| pairs.clone().find(|pair| pair.as_rule() == rule);
+        let arguments = find(Rule::arguments).map(|pair| self.names(pair.into_inner()));
+        let weights = find(Rule::tilde).map(|pair| self.span(&pair));
+        Head { keyword, name, arguments: arguments.unwrap_or_default(), weights }
+    }
+
+    fn declaration(&mut self, pairs: Pairs<'a>) -> StatementKind {
+        let (head, value) = (self.head(pairs.clone()), self.last_expr(pairs));
+        match head.keyword {
+            Rule::kernel_word => head.kernel(KernelBody::Matrix(value)),
+            Rule::let_word => {
+                StatementKind::Let(Let { name: head.name, arguments: head.arguments, value })
+            }
+            _ => head.distribution(DistributionBody::Formula(value)),
+        }
+    }
+
+    fn names(&self, pairs: Pairs<'a>) -> Vec<Name> {
+        pairs.filter(|pair| pair.as_rule() == Rule::name).map(|pair| self.name(&pair)).collect()
+    }
+
+    fn last_expr(&mut self, pairs: Pairs<'a>) -> Expr {
+        self.expr(part(&mut pairs.rev()))
+    }
+
+    fn states(&mut self, mut pairs: Pairs<'a>) -> States {
+        if next_rule(&pairs) != Some(Rule::variables) {
+            return States::List(self.items(pairs));
+        }
+        let mut pairs = part(&mut pairs).into_inner();
+        let (mut variables, mut condition) = (Vec::new(), None);
+        while let Some(pair) = pairs.next() {
+            match pair.as_rule() {
+                Rule::name => {
+                    let values = self.collection(part(&mut pairs.by_ref().skip(1)));
+                    variables.push((self.name(&pair), values));
+                }
+                Rule::expr => condition = Some(self.expr(pair)),
+                _ => {}
+            }
+        }
+        States::Variables { variables, condition }
+    }
+
+    fn param(&mut self, pairs: Pairs<'a>) -> Param {
+        let names = self.names(pairs.clone());
+        let domain = part(&mut pairs.rev());
+        if domain.as_rule() == Rule::expr {
+            return Param { names, domain: Domain::Other(self.expr(domain)) };
+        }
+        let span = self.span(&domain);
+        let (open, low, _, high, close) =
+            domain.into_inner().collect_tuple().expect("an interval has five parts");
+        let low = Bound { value: self.expr(low), closed: open.as_rule() == Rule::open_square };
+        let high = Bound { value: self.expr(high), closed: close.as_rule() == Rule::close_square };
+        Param { names, domain: Domain::Interval(span, low, high) }
+    }
+
+    pub fn rule(&mut self, span: Span, mut pairs: Pairs<'a>) -> GeneralRule {
+        let from = self.expr(part(&mut pairs));
+        let both_ways = part(&mut pairs).as_rule() == Rule::both_ways;
+        let (mut moves, mut clauses) = (Vec::with_capacity(1), Vec::new());
+        for pair in pairs {
+            match pair.as_rule() {
+                Rule::step => moves.push(self.step(pair)),
+                Rule::clauses => {
+                    let word = self.span(&part(&mut pair.clone().into_inner()));
+                    self.errors.extend(ambiguity::clause_scope(self.source, &from, &moves, word));
+                    clauses = self.clauses(pair);
+                }
+                _ => {}
+            }
+        }
+        self.errors.extend(ambiguity::decimal_commas_in_rule(self.source, &moves));
+        GeneralRule { span, from, both_ways, moves, clauses }
+    }
+
+    fn step(&mut self, pair: Pair<'a>) -> Move {
+        let mut pairs = pair.into_inner();
+        let to = self.expr(part(&mut pairs));
+        Move { to, probability: pairs.nth(1).map(|pair| self.expr(pair)) }
+    }
+
+    pub fn entries(&mut self, pairs: Pairs<'a>) -> Vec<(Expr, Expr)> {
+        self.items(pairs).into_iter().tuples().collect()
+    }
+}
