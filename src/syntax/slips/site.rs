@@ -167,7 +167,7 @@ impl<'a> Site<'a> {
         let before = self.level(level_start).take_while(|&other| other < index).filter(is_boundary);
         let first = before.last().map_or(level_start, |boundary| boundary + 1);
         let end = self.level(index + 1).find(is_boundary).unwrap_or(self.tokens.len() - 1);
-        (first, end - 1)
+        (first, end.saturating_sub(1))
     }
 
     /// An error that points at the token that did not fit.
