@@ -97,6 +97,15 @@ impl Budget {
         charge(&self.account.work, units, self.limits.work).ok_or(Exceeded::Work(self.limits.work))
     }
 
+    /// Checks that this much work could still be paid for, before a job that pays as it goes.
+    pub fn allow_work(&self, units: u64) -> Result<(), Exceeded> {
+        within(
+            self.spent().saturating_add(units).div_ceil(MILLION),
+            self.limits.work,
+            Exceeded::Work,
+        )
+    }
+
     /// Pays for a value that is kept until the file is done.
     pub fn store(&self, bytes: u64) -> Result<(), Exceeded> {
         charge(&self.account.bytes, bytes, self.limits.memory)
