@@ -1,0 +1,167 @@
+//! The one model of a report that text and every typeset format set.
+
+use super::Options;
+use super::prose::{self, Inline, Paragraph};
+use super::view::View;
+use crate::chain::{State, StateSpace};
+use crate::derivation::{Derivation, Sentence, Term};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::explain::{Detail, Explainer};
+use crate::proof::Verdict;
+use crate::report::{Claim, Declaration, Intent, Item, ItemKind};
+use crate::sentence;
+
+pub(super) struct Document<'a> {
+    pub path: &'a str,
+    pub title: Option<Vec<Inline>>,
+    pub blocks: Vec<Block<'a>>,
+}
+
+pub(super) enum Block<'a> {
+    /// A title after the first.
+    Heading(Vec<Inline>),
+    Prose(Vec<Paragraph>),
+    Exercise { number: usize, question: Vec<Paragraph> },
+    /// What follows, up to the next exercise, answers the last one.
+    Solution,
+    Argument(Kind, Derivation),
+    /// A claim came out otherwise than the file says. It follows that claim, if that is shown.
+    Failure(&'a Diagnostic),
+}
+
+/// What an argument is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Declaration,
+    Value,
+    Claim { verdict: Verdict, intent: Intent, failed: bool },
+}
+
+impl<'a> Document<'a> {
+    pub fn new(path: &'a str, view: &'a View, options: Options) -> Self {
+        let detail = if options.full { Detail::Full } else { Detail::Normal };
+        let failures = view.diagnostics.iter().filter(|found| found.severity == Severity::Failure);
+        let mut builder = Builder {
+            view,
+            options,
+            explainer: Explainer::new(&view.report.log, detail),
+            failures: failures.map(|failure| &**failure).collect(),
+            exercises: 0,
+            document: Self { path, title: None, blocks: Vec::new() },
+        };
+        view.items.iter().for_each(|item| builder.item(item));
+        builder.document.blocks.extend(builder.failures.into_iter().map(Block::Failure));
+        builder.document
+    }
+}
+
+struct Builder<'a> {
+    view: &'a View<'a>,
+    options: Options,
+    explainer: Explainer<'a>,
+    /// Those not yet placed.
+    failures: Vec<&'a Diagnostic>,
+    exercises: usize,
+    document: Document<'a>,
+}
+
+impl<'a> Builder<'a> {
+    fn item(&mut self, item: &Item) {
+        let parsed = |text| prose::parse(text, |node| self.explainer.value(node));
+        let block = match &item.kind {
+            ItemKind::Claim(claim) => return self.claim(item, claim),
+            ItemKind::Show(show) => {
+                let (node, name) = (show.node, show.name.as_deref());
+                let derivation = match self.options.quiet {
+                    true => stated(self.explainer.show_headline(node, name, &show.written)),
+                    false => self.explainer.show(node, name, &show.written),
+                };
+                Block::Argument(Kind::Value, derivation)
+            }
+            ItemKind::Title(title) if self.document.title.is_none() => {
+                self.document.title = Some(prose::flattened(parsed(title)));
+                return;
+            }
+            _ if self.options.quiet => return,
+            ItemKind::Title(title) => Block::Heading(prose::flattened(parsed(title))),
+            ItemKind::Prose(text) => Block::Prose(parsed(text)),
+            ItemKind::Exercise(question) => {
+                self.exercises += 1;
+                let exercise = Block::Exercise { number: self.exercises, question: parsed(question) };
+                return self.document.blocks.push(exercise);
+            }
+            ItemKind::States => {
+                let states = states(self.view.report.log.space(), self.options.full);
+                Block::Argument(Kind::Declaration, stated(states))
+            }
+            ItemKind::Declaration(declaration) => match self.declaration(declaration) {
+                Some(derivation) => Block::Argument(Kind::Declaration, derivation),
+                None => return,
+            },
+        };
+        self.push(block);
+    }
+
+    fn push(&mut self, block: Block<'a>) {
+        let blocks = &mut self.document.blocks;
+        if matches!(blocks.last(), Some(Block::Exercise { .. })) {
+            blocks.push(Block::Solution);
+        }
+        blocks.push(block);
+    }
+
+    fn declaration(&mut self, declaration: &Declaration) -> Option<Derivation> {
+        let written = declaration.written.as_ref();
+        match declaration.node {
+            Some(node) => Some(self.explainer.declaration(node, written)),
+            None => written.map(|written| stated(written.into())),
+        }
+    }
+
+    fn claim(&mut self, item: &Item, claim: &Claim) {
+        let Claim { intent, node, written, decision } = claim;
+        let is_about = |failure: &mut &Diagnostic| match (item.span, failure.labels.first()) {
+            (Some(span), Some((label, _))) => span.range().contains(&(label.start as usize)),
+            _ => false,
+        };
+        let failures: Vec<_> = self.failures.extract_if(.., is_about).collect();
+        let verdict = decision.verdict;
+        let failed = match intent {
+            Intent::Check => verdict != Verdict::Proved,
+            Intent::Refute => verdict != Verdict::Refuted,
+            Intent::Report => false,
+        };
+        // In a terminal the diagnostic works the counterexample out, beside the faulty lines.
+        let worked = failures.iter().any(|failure| !failure.working.is_empty());
+        let derivation = match self.options.quiet || (worked && self.options.format == super::Format::Text) {
+            true => stated(self.explainer.claim_headline(*node, written, decision)),
+            false => self.explainer.claim(*node, written, decision),
+        };
+        self.push(Block::Argument(Kind::Claim { verdict, intent: *intent, failed }, derivation));
+        self.document.blocks.extend(failures.into_iter().map(Block::Failure));
+    }
+}
+
+fn stated(headline: Sentence) -> Derivation {
+    Derivation { headline, steps: Vec::new() }
+}
+
+fn states(space: &StateSpace, full: bool) -> Sentence {
+    const MOST: usize = 12;
+    const FIRST: usize = 3;
+    let (count, state) = (space.len(), |place| Term::state(space, place as State));
+    let joined = |terms: Vec<Term>| {
+        let commas = terms.into_iter().map(Sentence::from);
+        commas.reduce(|list, term| list.and(", ").and(term)).unwrap_or_default()
+    };
+    match count {
+        1 => sentence!["The only state is ", state(0)],
+        _ if count <= MOST || full => {
+            sentence!["The states are ", Sentence::list((0..count).map(state))]
+        }
+        _ => {
+            let first = joined(Term::clipped(count, FIRST, state));
+            sentence![format!("The {count} states are "), first, ", ", state(count - 1)]
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The JSON report. It builds no derivations, and streams values, which may be huge.
+
+use super::Options;
+use super::diagnostic::severity_name;
+use super::lines::Lines;
+use super::text::steps_text;
+use super::view::View;
+use crate::chain::{Matrix, Value};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::number::Scalar;
+use crate::proof::Verdict;
+use crate::report::{Intent, Item, ItemKind, Status};
+use rayon::prelude::*;
+use serde::Serialize;
+use std::io::{self, Write};
+
+pub(super) const OPEN: &str = "{\"files\":[\n";
+pub(super) const CLOSE: &str = "\n]}\n";
+
+/// A matrix with more cells than this, mostly 0, is written as a list of its entries.
+const MOST_CELLS: usize = 1 << 24;
+
+#[derive(Serialize)]
+struct ClaimResult {
+    line: Option<usize>,
+    kind: &'static str,
+    verdict: Verdict,
+    claim: String,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    code: &'static str,
+    severity: &'static str,
+    line: Option<usize>,
+    column: Option<usize>,
+    message: &'a str,
+    help: Option<&'a str>,
+    working: Option<String>,
+    labels: Vec<Label<'a>>,
+}
+
+#[derive(Serialize)]
+struct Label<'a> {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: &'a str,
+}
+
+pub(super) fn file(path: &str, view: &View, options: Options, out: &mut dyn Write) -> io::Result<()> {
+    let lines = Lines::new(&view.report.source);
+    let status = match view.report.status() {
+        Status::Ok => "ok",
+        Status::Failed => "failed",
+        Status::Error => "error",
+    };
+    write!(out, "{{\"path\":{},\"status\":\"{status}\",\"results\":", quoted(path))?;
+    let is_result = |item: &&&Item| matches!(item.kind, ItemKind::Claim(_) | ItemKind::Show(_));
+    array(out, view.items.iter().filter(is_result), |out, item| {
+        out.write_all(b"\n ")?;
+        result(out, item, view, &lines, options)
+    })?;
+    out.write_all(b",\"diagnostics\":")?;
+    array(out, &view.diagnostics, |out, diagnostic| {
+        out.write_all(b"\n ")?;
+        Ok(serde_json::to_writer(out, &finding(diagnostic, &lines))?)
+    })?;
+    out.write_all(b"}")
+}
+
+fn result(
+    out: &mut dyn Write,
+    item: &Item,
+    view: &View,
+    lines: &Lines,
+    options: Options,
+) -> io::Result<()> {
+    let line = item.span.map(|span| lines.line(span.start as usize));
+    match &item.kind {
+        ItemKind::Claim(claim) => {
+            let kind = match claim.intent {
+                Intent::Check => "check",
+                Intent::Refute => "refute",
+                Intent::Report => "report",
+            };
+            let (verdict, claim) = (claim.decision.verdict, claim.written.to_string());
+            Ok(serde_json::to_writer(out, &ClaimResult { line, kind, verdict, claim })?)
+        }
+        ItemKind::Show(show) => {
+            let (line, name, written) = (quoted(line), quoted(&show.name), show.written.to_string());
+            write!(out, "{{\"line\":{line},\"kind\":\"show\",\"name\":{name},")?;
+            write!(out, "\"expression\":{},\"value\":", quoted(written))?;
+            match view.report.log.fact(show.node).map(|fact| fact.value()) {
+                Ok(Value::Matrix(matrix)) if is_vast(&matrix) && !options.full => {
+                    out.write_all(b"null,\"entries\":")?;
+                    sparse(out, &matrix)?;
+                }
+                Ok(shown) => value(out, &shown)?,
+                Err(_) => out.write_all(b"null")?,
+            }
+            out.write_all(b"}")
+        }
+        _ => Ok(()),
+    }
+}
+
+fn finding<'a>(diagnostic: &'a Diagnostic, lines: &Lines) -> Finding<'a> {
+    let label = |(span, text): &'a (Span, String)| {
+        let (start, end) = (span.start as usize, span.end as usize);
+        let (end_line, end_column) = (lines.line(end), lines.column(end));
+        Label { line: lines.line(start), column: lines.column(start), end_line, end_column, text }
+    };
+    let labels: Vec<_> = diagnostic.labels.iter().map(label).collect();
+    Finding {
+        code: diagnostic.code.name,
+        severity: severity_name(diagnostic.severity),
+        line: labels.first().map(|label| label.line),
+        column: labels.first().map(|label| label.column),
+        message: &diagnostic.message,
+        help: diagnostic.help.as_deref(),
+        working: Some(steps_text(&diagnostic.working)).filter(|text| !text.is_empty()),
+        labels,
+    }
+}
+
+fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
+    match shown {
+        Value::Number(number) => out.write_all(figures(number).as_bytes()),
+        Value::Infinity => out.write_all(b"\"infinity\""),
+        Value::Truth(truth) => write!(out, "{truth}"),
+        Value::Name(name) => Ok(serde_json::to_writer(out, &**name)?),
+        Value::Vector(vector) => {
+            let entry = |weight| figures(&(weight * vector.scale()));
+            let pool: Vec<_> = vector.pool().par_iter().with_min_len(16).map(entry).collect();
+            array(out, vector.ids(), |out, &id| out.write_all(pool[id as usize].as_bytes()))
+        }
+        Value::Matrix(matrix) => {
+            let pool = pool(matrix);
+            array(out, matrix.states(), |out, row| {
+                let mut cells = matrix.cells(row).iter().peekable();
+                array(out, matrix.states(), |out, column| {
+                    let cell = cells.next_if(|cell| cell.0 == column);
+                    out.write_all(cell.map_or("\"0\"", |cell| &pool[cell.1 as usize]).as_bytes())
+                })
+            })
+        }
+        Value::Sequence(_) | Value::Set(_) | Value::Table(_) => {
+            array(out, shown.items().unwrap_or_default().iter(), value)
+        }
+    }
+}
+
+fn is_vast(matrix: &Matrix) -> bool {
+    matrix.size().pow(2) > MOST_CELLS.max(4 * matrix.stored())
+}
+
+/// `[row, column, entry]` for each entry that is not 0, counting states from 0.
+fn sparse(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
+    let pool = pool(matrix);
+    let cells = matrix.states().flat_map(|row| matrix.cells(row).iter().map(move |&c| (row, c)));
+    array(out, cells, |out, (row, (column, id))| {
+        write!(out, "[{row},{column},{}]", pool[id as usize])
+    })
+}
+
+fn pool(matrix: &Matrix) -> Vec<String> {
+    matrix.pool().par_iter().with_min_len(16).map(figures).collect()
+}
+
+/// A number in quotes. Only a formula can hold anything that needs an escape.
+fn figures(number: &Scalar) -> String {
+    if number.is_symbolic() { quoted(number.to_string()) } else { format!("\"{number}\"") }
+}
+
+fn quoted(value: impl Serialize) -> String {
+    serde_json::to_string(&value).expect("strings and numbers are JSON")
+}
+
+fn array<T>(
+    out: &mut dyn Write,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut dyn Write, T) -> io::Result<()>,
+) -> io::Result<()> {
+    out.write_all(b"[")?;
+    for (place, item) in items.into_iter().enumerate() {
+        if place > 0 {
+            out.write_all(b",")?;
+        }
+        write(out, item)?;
+    }
+    out.write_all(b"]")
+}

@@ -1,0 +1,64 @@
+//! What to write, and how much of it.
+
+/// A way to write reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// For a terminal.
+    #[default]
+    Text,
+    /// With `$` math, for GitHub, Quarto and Jupyter Book.
+    Markdown,
+    Latex,
+    Typst,
+    /// With MathML, and no script or outside file.
+    Html,
+    Json,
+    /// Workflow commands that annotate a pull request.
+    Github,
+}
+
+impl Format {
+    pub const ALL: [Self; 7] =
+        [Self::Text, Self::Markdown, Self::Latex, Self::Typst, Self::Html, Self::Json, Self::Github];
+
+    /// As it is given to `--format`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Text => "text",
+            Self::Markdown => "markdown",
+            Self::Latex => "latex",
+            Self::Typst => "typst",
+            Self::Html => "html",
+            Self::Json => "json",
+            Self::Github => "github",
+        }
+    }
+
+    /// Of a file in this format, without the dot.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Text | Self::Github => "txt",
+            Self::Markdown => "md",
+            Self::Latex => "tex",
+            Self::Typst => "typ",
+            Self::Html => "html",
+            Self::Json => "json",
+        }
+    }
+}
+
+/// How to write a run of reports.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub format: Format,
+    /// A whole document, not a fragment. Several files become one numbered handout.
+    pub standalone: bool,
+    /// Leave out everything between one exercise's question and the next.
+    pub hide_answers: bool,
+    /// Verdicts and values only.
+    pub quiet: bool,
+    /// Elide nothing.
+    pub full: bool,
+    /// Terminal colours, in text and in diagnostics.
+    pub color: bool,
+}

@@ -1,0 +1,70 @@
+//! A run of files in one format: what opens it, joins its files and closes it.
+
+use super::document::Document;
+use super::lines::Lines;
+use super::view::{Tally, View};
+use super::{Format, Options, diagnostic, github, json, text};
+use crate::diagnostic::Severity;
+use crate::report::Report;
+use std::io::{self, Write};
+
+/// Writes the reports of a fixed number of files. It keeps no state, so files can be written
+/// into buffers in parallel and then printed in order.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    options: Options,
+    files: usize,
+}
+
+impl Run {
+    pub fn new(options: Options, files: usize) -> Self {
+        Self { options, files }
+    }
+
+    /// Writes the file at `place`, counting from 0. The first also opens the run.
+    pub fn file(
+        &self,
+        place: usize,
+        path: &str,
+        report: &Report,
+        out: &mut dyn Write,
+    ) -> io::Result<Tally> {
+        let view = View::new(report, self.options.hide_answers);
+        match self.options.format {
+            Format::Json => {
+                out.write_all(if place == 0 { json::OPEN } else { ",\n" }.as_bytes())?;
+                json::file(path, &view, self.options, out)?;
+            }
+            Format::Github => github::file(path, &view, out)?,
+            _ => {
+                let document = Document::new(path, &view, self.options);
+                out.write_all(text::file(&document, report, self.options).as_bytes())?;
+            }
+        }
+        Ok(view.tally())
+    }
+
+    /// Ends the run, given the sum of its files' tallies.
+    pub fn close(&self, tally: Tally, out: &mut dyn Write) -> io::Result<()> {
+        match self.options.format {
+            Format::Json if self.files == 0 => write!(out, "{}{}", json::OPEN, json::CLOSE),
+            Format::Json => out.write_all(json::CLOSE.as_bytes()),
+            _ => writeln!(out, "{tally}"),
+        }
+    }
+
+    /// The diagnostics that the format itself leaves out, for standard error.
+    pub fn messages(&self, path: &str, report: &Report) -> String {
+        let format = self.options.format;
+        if report.diagnostics.is_empty() || matches!(format, Format::Json | Format::Github) {
+            return String::new();
+        }
+        let (view, lines) = (View::new(report, self.options.hide_answers), Lines::new(&report.source));
+        let printed = |diagnostic: &crate::diagnostic::Diagnostic| {
+            format == Format::Text && diagnostic.severity == Severity::Failure
+        };
+        (view.diagnostics.iter().filter(|diagnostic| !printed(diagnostic)))
+            .map(|found| diagnostic::drawn(found, path, &lines, self.options.color) + "\n")
+            .collect()
+    }
+}

@@ -1,0 +1,153 @@
+//! The steps of an argument as aligned lines of text.
+
+use super::panel::{arranged, column_widths, is_tall, panels};
+use super::wrap::{WIDTH, broken, padded, wrapped};
+use crate::derivation::{Derivation, Equation, Phrase, Sentence, Step, Term};
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+/// A wider label gets a line of its own.
+const WIDEST_LABEL: usize = 28;
+/// After a wider first side, the relations start new lines.
+const WIDEST_LEFT: usize = 32;
+
+/// A headline with its steps below it.
+pub fn derivation_text(derivation: &Derivation) -> String {
+    sentence(&derivation.headline, "", 0) + &indented_steps(&derivation.steps, 4)
+}
+
+/// Steps as lines of text, each of which ends in a newline.
+pub fn steps_text(steps: &[Step]) -> String {
+    indented_steps(steps, 0)
+}
+
+pub(in crate::render) fn indented_steps(steps: &[Step], indent: usize) -> String {
+    let is_equations = |step: &Step| matches!(step, Step::Equations { .. });
+    let (margin, room) = (" ".repeat(indent), WIDTH.saturating_sub(indent));
+    let lines = |lines: Vec<String>| lines.iter().map(|line| format!("{margin}{line}\n")).join("");
+    let run = |run: &[Step]| match &run[0] {
+        Step::Say(words) => sentence(words, &margin, indent),
+        Step::Equations { .. } => lines(aligned(run, room)),
+        Step::Display(term) => lines(displayed(term, room)),
+        Step::Table { header, rows } => lines(table(header, rows, room)),
+        Step::Part(part) => {
+            sentence(&part.headline, &margin, indent) + &indented_steps(&part.steps, indent + 2)
+        }
+    };
+    steps.chunk_by(|a, b| is_equations(a) && is_equations(b)).map(run).collect()
+}
+
+/// `lead` begins the first line and is `indent` columns wide.
+pub(super) fn sentence(sentence: &Sentence, lead: &str, indent: usize) -> String {
+    let tall = |phrase: &Phrase| matches!(phrase, Phrase::Math(term) if is_tall(term));
+    if sentence.is_empty() {
+        return String::new();
+    }
+    if !sentence.0.iter().any(tall) {
+        return wrapped(&sentence.to_string(), lead, indent);
+    }
+    let room = WIDTH.saturating_sub(indent);
+    let parts = sentence.0.chunk_by(|a, b| !tall(a) && !tall(b)).flat_map(|run| match run {
+        [Phrase::Math(term)] => panels(term, room),
+        _ => vec![Sentence(run.to_vec()).to_string().into()],
+    });
+    let lines = arranged(parts.collect(), room);
+    format!("{lead}{}\n", lines.join(&format!("\n{}", " ".repeat(indent))))
+}
+
+fn displayed(term: &Term, room: usize) -> Vec<String> {
+    let room = room.saturating_sub(2);
+    arranged(panels(term, room), room).into_iter().map(|line| format!("  {line}")).collect()
+}
+
+/// A run of labelled equations, with the labels in one column.
+fn aligned(run: &[Step], room: usize) -> Vec<String> {
+    let groups = run.iter().filter_map(|step| match step {
+        Step::Equations { label, equations } if label.is_empty() => Some((String::new(), equations)),
+        Step::Equations { label, equations } => Some((format!("{label}:"), equations)),
+        _ => None,
+    });
+    let groups: Vec<_> = groups.collect();
+    let labels = groups.iter().map(|group| group.0.width()).filter(|&width| width <= WIDEST_LABEL);
+    let margin = labels.max().unwrap_or(0) + 2;
+    let mut out = Vec::new();
+    for (mut label, equations) in groups {
+        if label.width() > WIDEST_LABEL {
+            out.extend(broken(&std::mem::take(&mut label), room, false).into_iter().map(String::from));
+        }
+        let firsts: Vec<_> = equations.iter().map(|equation| equation.first().to_string()).collect();
+        let left = firsts.iter().map(|first| first.width()).filter(|&w| w <= WIDEST_LEFT).max();
+        for (equation, first) in equations.iter().zip(&firsts) {
+            let room = room.saturating_sub(margin);
+            for line in chain(equation, first, left.unwrap_or(0), room) {
+                // A relation that starts a line hangs in the margin, so that the sides line up.
+                let hang = if line.hangs { 2 } else { 0 };
+                out.push(padded(&std::mem::take(&mut label), margin - hang) + &line.text);
+            }
+        }
+    }
+    out
+}
+
+struct Line {
+    text: String,
+    hangs: bool,
+}
+
+/// One equation: on one line if it fits, else a line for each long side.
+fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Line> {
+    let flush = |text: String| Line { text, hangs: false };
+    if is_tall(equation.first()) || equation.rest().iter().any(|(_, side)| is_tall(side)) {
+        return arranged(panels(&equation.clone().into(), room), room).into_iter().map(flush).collect();
+    }
+    let sides = equation.rest().iter().map(|(relation, side)| format!("{relation} {side}"));
+    let sides: Vec<_> = sides.collect();
+    let whole = format!("{} {}", padded(first, left), sides.join(" "));
+    if whole.width() <= room {
+        return vec![flush(whole.trim_end().to_owned())];
+    }
+    let hangs = first.width() > WIDEST_LEFT;
+    let (mut lines, mut lead) = match hangs {
+        true => (broken(first, room, true).into_iter().map(|l| flush(l.into())).collect(), String::new()),
+        false => (Vec::new(), padded(first, left + 1)),
+    };
+    let indent = lead.width();
+    let room = (room + if hangs { 2 } else { 0 }).saturating_sub(indent);
+    let short = |a: &String, b: &String| b.width() <= 16 && a.width() + b.width() < room;
+    let sides = sides.into_iter().coalesce(|a, b| if short(&a, &b) { Ok(a + " " + &b) } else { Err((a, b)) });
+    for side in sides {
+        for (place, part) in broken(&side, room.saturating_sub(2), true).into_iter().enumerate() {
+            let lead = padded(&std::mem::take(&mut lead), indent + if place > 0 { 2 } else { 0 });
+            lines.push(Line { text: lead + part, hangs });
+        }
+    }
+    lines
+}
+
+fn table(header: &[Sentence], rows: &[Vec<Sentence>], room: usize) -> Vec<String> {
+    let texts = |cells: &[Sentence]| cells.iter().map(Sentence::to_string).collect::<Vec<_>>();
+    let (header, rows) = (texts(header), rows.iter().map(|row| texts(row)).collect::<Vec<_>>());
+    let widths = column_widths(rows.iter().chain([&header]).map(Vec::as_slice));
+    if widths.iter().map(|width| width + 2).sum::<usize>() > room {
+        return rows.iter().flat_map(|row| listed(&header, row, room)).collect();
+    }
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().zip(&widths).map(|(cell, &width)| padded(cell, width)).join("  ");
+        format!("  {}", cells.trim_end())
+    };
+    let rule = widths.iter().map(|&width| "─".repeat(width)).collect();
+    let head = [&header, &rule].into_iter().filter(|_| !header.is_empty());
+    head.chain(&rows).map(line).collect()
+}
+
+/// A row of a table that is too wide, with a line for each cell.
+fn listed(header: &[String], row: &[String], room: usize) -> Vec<String> {
+    let cell = |(place, cell): (usize, &String)| {
+        let name = header.get(place).filter(|name| !name.is_empty());
+        let text = name.map_or(cell.clone(), |name| format!("{name}: {cell}"));
+        let indent = if place == 0 { "  " } else { "    " };
+        let lines = broken(&text, room.saturating_sub(4), true);
+        lines.into_iter().map(|line| format!("{indent}{line}")).collect::<Vec<_>>()
+    };
+    row.iter().enumerate().flat_map(cell).collect()
+}

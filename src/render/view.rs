@@ -1,0 +1,157 @@
+//! The part of a report that may be shown. Every format reads a report only through this, so
+//! that a hidden answer appears in none.
+
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::proof::Verdict;
+use crate::report::{Item, ItemKind, Report};
+use std::borrow::Cow;
+use std::ops::{Add, AddAssign, Range};
+
+pub(super) const HIDDEN: Code = Code {
+    name: "hidden-answer",
+    explanation: "Something is wrong in the solution of an exercise, and `--answers hide` is on. \
+        The usual message would give the answer away, so only the line is named. \
+        Check the file without `--answers hide` to read it.",
+};
+
+pub(super) struct View<'a> {
+    pub report: &'a Report,
+    pub items: Vec<&'a Item>,
+    pub diagnostics: Vec<Cow<'a, Diagnostic>>,
+}
+
+impl<'a> View<'a> {
+    pub fn new(report: &'a Report, hide_answers: bool) -> Self {
+        let is_question = |item: &Item| matches!(item.kind, ItemKind::Exercise(_));
+        let mut hiding = false;
+        let items = report.items.iter().filter(|item| {
+            hiding |= hide_answers && is_question(item);
+            !hiding || is_question(item)
+        });
+        let items = items.collect();
+        let solutions = if hide_answers { solutions(report) } else { Vec::new() };
+        let hidden = |span: &Span| solutions.iter().any(|range| range.contains(&span.start));
+        // One with no label may be about an automatic claim, and those come last.
+        let gives_away = |diagnostic: &Diagnostic| match &diagnostic.labels[..] {
+            [] => !solutions.is_empty(),
+            labels => labels.iter().any(|(span, _)| hidden(span)),
+        };
+        let diagnostics = report.diagnostics.iter().filter_map(|diagnostic| {
+            if gives_away(diagnostic) {
+                veiled(diagnostic).map(Cow::Owned)
+            } else {
+                Some(Cow::Borrowed(diagnostic))
+            }
+        });
+        Self { report, items, diagnostics: diagnostics.collect() }
+    }
+
+    pub fn tally(&self) -> Tally {
+        let count = |severity| self.diagnostics.iter().filter(|d| d.severity == severity).count();
+        let (errors, failures) = (count(Severity::Error), count(Severity::Failure));
+        let mut tally = Tally { files: 1, errors, failures, ..Tally::default() };
+        for item in &self.items {
+            match &item.kind {
+                ItemKind::Claim(claim) => match claim.decision.verdict {
+                    Verdict::Proved => tally.proved += 1,
+                    Verdict::Refuted => tally.refuted += 1,
+                    Verdict::Undecided => tally.undecided += 1,
+                },
+                ItemKind::Show(_) => tally.shown += 1,
+                _ => {}
+            }
+        }
+        tally
+    }
+}
+
+/// The bytes after each question, up to the next.
+fn solutions(report: &Report) -> Vec<Range<u32>> {
+    let questions = report.items.iter().filter(|item| matches!(item.kind, ItemKind::Exercise(_)));
+    let questions: Vec<_> = questions.filter_map(|item| item.span).collect();
+    let ends = questions.iter().skip(1).map(|next| next.start).chain([u32::MAX]);
+    questions.iter().zip(ends).map(|(question, end)| question.end..end).collect()
+}
+
+/// Says that something is wrong, and where, but not what.
+fn veiled(diagnostic: &Diagnostic) -> Option<Diagnostic> {
+    let message = match diagnostic.severity {
+        Severity::Error => "a hidden solution has an error",
+        Severity::Failure => "a claim in a hidden solution did not come out as the file says",
+        Severity::Warning | Severity::Note => return None,
+    };
+    let mut veiled = Diagnostic::new(&HIDDEN, diagnostic.severity, message)
+        .help("run without `--answers hide` to see it");
+    veiled.labels.extend(diagnostic.labels.first().map(|(span, _)| (*span, String::new())));
+    Some(veiled)
+}
+
+/// What a run found, counting only what it may show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub files: usize,
+    pub proved: usize,
+    pub refuted: usize,
+    pub undecided: usize,
+    /// Values that were asked for with `show`.
+    pub shown: usize,
+    /// Claims that came out otherwise than their files say.
+    pub failures: usize,
+    pub errors: usize,
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            files: self.files + other.files,
+            proved: self.proved + other.proved,
+            refuted: self.refuted + other.refuted,
+            undecided: self.undecided + other.undecided,
+            shown: self.shown + other.shown,
+            failures: self.failures + other.failures,
+            errors: self.errors + other.errors,
+        }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), Self::add)
+    }
+}
+
+/// Such as `3 proved, 1 refuted in 2 files; 1 claim failed`.
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+        let found = [
+            (self.proved, format!("{} proved", self.proved)),
+            (self.refuted, format!("{} refuted", self.refuted)),
+            (self.undecided, format!("{} undecided", self.undecided)),
+            (self.shown, counted(self.shown, "value") + " found"),
+        ];
+        let wrong = [
+            (self.failures, counted(self.failures, "claim") + " failed"),
+            (self.errors, counted(self.errors, "error")),
+        ];
+        let list = |parts: &[(usize, String)]| {
+            let present = parts.iter().filter(|part| part.0 > 0).map(|part| part.1.as_str());
+            present.collect::<Vec<_>>().join(", ")
+        };
+        let (found, wrong, files) = (list(&found), list(&wrong), counted(self.files, "file"));
+        match (found.is_empty(), wrong.is_empty()) {
+            (true, true) => write!(f, "no claims to show in {files}"),
+            (true, false) => write!(f, "{wrong} in {files}"),
+            (false, true) => write!(f, "{found} in {files}"),
+            (false, false) => write!(f, "{found} in {files}; {wrong}"),
+        }
+    }
+}
