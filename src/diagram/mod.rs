@@ -20,7 +20,12 @@ pub enum DrawError {
 }
 
 /// Draws a kernel of a file. With `flows` the arrows carry π(i)·K(i, j).
-pub fn draw(_: &Report, _kernel: Option<&str>, _: Format, _flows: bool) -> Result<String, DrawError> {
+pub fn draw(
+    _: &Report,
+    _kernel: Option<&str>,
+    _: Format,
+    _flows: bool,
+) -> Result<String, DrawError> {
     Err(DrawError::Unsupported)
 }
 
@@ -31,5 +36,8 @@ pub fn escape_xml(text: &str) -> Cow<'_, str> {
         return text;
     }
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;").replace('\'', "&#39;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}").into()
+    text.replace('"', "&quot;")
+        .replace('\'', "&#39;")
+        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+        .into()
 }

@@ -4,8 +4,8 @@ use super::excerpt::Excerpt;
 use super::lines::Lines;
 use super::text::{WIDTH, indented_steps, wrapped};
 use super::view::HIDDEN;
-use crate::diagnostic::{Diagnostic, Severity};
 use crate::derivation::visible;
+use crate::diagnostic::{Diagnostic, Severity};
 use itertools::Itertools;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use std::fmt;
@@ -28,19 +28,23 @@ pub(super) fn drawn(diagnostic: &Diagnostic, path: &str, lines: &Lines, color: b
         message = format!("{}: {message}", visible(path));
     }
     let (excerpt, spans) = Excerpt::new(path, lines, &spans);
-    let labels = spans.into_iter().zip(&diagnostic.labels).enumerate().map(|(place, (span, label))| {
-        let text = Some(tidy(&label.1)).filter(|text| !text.is_empty());
-        match place {
-            0 => LabeledSpan::new_primary_with_span(text, span),
-            _ => LabeledSpan::new_with_span(text, span),
-        }
-    });
+    let labels =
+        spans.into_iter().zip(&diagnostic.labels).enumerate().map(|(place, (span, label))| {
+            let text = Some(tidy(&label.1)).filter(|text| !text.is_empty());
+            match place {
+                0 => LabeledSpan::new_primary_with_span(text, span),
+                _ => LabeledSpan::new_with_span(text, span),
+            }
+        });
     let shown = Shown { diagnostic, message, excerpt, labels: labels.collect() };
     let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let label = theme.styles.help;
     let handler = GraphicalReportHandler::new_themed(theme).with_width(WIDTH).with_links(false);
     let mut out = String::new();
-    handler.with_break_words(false).render_report(&mut out, &shown).expect("labels lie in the excerpt");
+    handler
+        .with_break_words(false)
+        .render_report(&mut out, &shown)
+        .expect("labels lie in the excerpt");
     // The working stands between the source and the help, where miette has no place for it.
     out += &indented_steps(&diagnostic.working, 4);
     if let Some(help) = &diagnostic.help {

@@ -4,7 +4,7 @@ use super::Options;
 use super::prose::{self, Inline, Paragraph};
 use super::view::View;
 use crate::chain::{State, StateSpace};
-use crate::derivation::{Derivation, Sentence, Term};
+use crate::derivation::{Derivation, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::explain::{Detail, Explainer};
 use crate::proof::Verdict;
@@ -21,7 +21,10 @@ pub(super) enum Block<'a> {
     /// A title after the first.
     Heading(Vec<Inline>),
     Prose(Vec<Paragraph>),
-    Exercise { number: usize, question: Vec<Paragraph> },
+    Exercise {
+        number: usize,
+        question: Vec<Paragraph>,
+    },
     /// What follows, up to the next exercise, answers the last one.
     Solution,
     Argument(Kind, Derivation),
@@ -87,7 +90,8 @@ impl<'a> Builder<'a> {
             ItemKind::Prose(text) => Block::Prose(parsed(text)),
             ItemKind::Exercise(question) => {
                 self.exercises += 1;
-                let exercise = Block::Exercise { number: self.exercises, question: parsed(question) };
+                let exercise =
+                    Block::Exercise { number: self.exercises, question: parsed(question) };
                 return self.document.blocks.push(exercise);
             }
             ItemKind::States => {
@@ -112,10 +116,12 @@ impl<'a> Builder<'a> {
 
     fn declaration(&mut self, declaration: &Declaration) -> Option<Derivation> {
         let written = declaration.written.as_ref();
-        match declaration.node {
-            Some(node) => Some(self.explainer.declaration(node, written)),
-            None => written.map(|written| stated(written.into())),
-        }
+        let mut derivation = match declaration.node {
+            Some(node) => self.explainer.declaration(node, written),
+            None => stated(written?.into()),
+        };
+        derivation.steps.splice(..0, declaration.rules.iter().cloned().map(Step::Say));
+        Some(derivation)
     }
 
     fn claim(&mut self, item: &Item, claim: &Claim) {
@@ -133,10 +139,11 @@ impl<'a> Builder<'a> {
         };
         // In a terminal the diagnostic works the counterexample out, beside the faulty lines.
         let worked = failures.iter().any(|failure| !failure.working.is_empty());
-        let derivation = match self.options.quiet || (worked && self.options.format == super::Format::Text) {
-            true => stated(self.explainer.claim_headline(*node, written, decision)),
-            false => self.explainer.claim(*node, written, decision),
-        };
+        let derivation =
+            match self.options.quiet || (worked && self.options.format == super::Format::Text) {
+                true => stated(self.explainer.claim_headline(*node, written, decision)),
+                false => self.explainer.claim(*node, written, decision),
+            };
         self.push(Block::Argument(Kind::Claim { verdict, intent: *intent, failed }, derivation));
         self.document.blocks.extend(failures.into_iter().map(Block::Failure));
     }

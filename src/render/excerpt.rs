@@ -1,8 +1,8 @@
 //! The labelled lines of a source text, clipped and made safe, as miette reads them.
 
 use super::lines::Lines;
-use crate::diagnostic::Span;
 use crate::derivation::visible;
+use crate::diagnostic::Span;
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -49,7 +49,12 @@ struct Label<'a> {
     text: &'a str,
 }
 
-pub(super) fn file(path: &str, view: &View, options: Options, out: &mut dyn Write) -> io::Result<()> {
+pub(super) fn file(
+    path: &str,
+    view: &View,
+    options: Options,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let lines = Lines::new(&view.report.source);
     let status = match view.report.status() {
         Status::Ok => "ok",
@@ -89,7 +94,8 @@ fn result(
             Ok(serde_json::to_writer(out, &ClaimResult { line, kind, verdict, claim })?)
         }
         ItemKind::Show(show) => {
-            let (line, name, written) = (quoted(line), quoted(&show.name), show.written.to_string());
+            let (line, name, written) =
+                (quoted(line), quoted(&show.name), show.written.to_string());
             write!(out, "{{\"line\":{line},\"kind\":\"show\",\"name\":{name},")?;
             write!(out, "\"expression\":{},\"value\":", quoted(written))?;
             match view.report.log.fact(show.node).map(|fact| fact.value()) {

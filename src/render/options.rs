@@ -18,8 +18,15 @@ pub enum Format {
 }
 
 impl Format {
-    pub const ALL: [Self; 7] =
-        [Self::Text, Self::Markdown, Self::Latex, Self::Typst, Self::Html, Self::Json, Self::Github];
+    pub const ALL: [Self; 7] = [
+        Self::Text,
+        Self::Markdown,
+        Self::Latex,
+        Self::Typst,
+        Self::Html,
+        Self::Json,
+        Self::Github,
+    ];
 
     /// As it is given to `--format`.
     pub fn name(self) -> &'static str {

@@ -11,7 +11,10 @@ use std::ops::Range;
 pub(super) enum Paragraph {
     Text(Vec<Inline>),
     /// `start` is the first number of a numbered list.
-    List { start: Option<u64>, items: Vec<Vec<Paragraph>> },
+    List {
+        start: Option<u64>,
+        items: Vec<Vec<Paragraph>>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -22,7 +25,10 @@ pub(super) enum Inline {
     Strong(Vec<Inline>),
     Term(Term),
     /// LaTeX as the user typed it, with any values that stand inside it.
-    Formula { parts: Sentence, display: bool },
+    Formula {
+        parts: Sentence,
+        display: bool,
+    },
 }
 
 /// These would begin HTML, links, entities, headings, quotations and fences. While Markdown is
@@ -111,12 +117,16 @@ impl<'a> Reader<'a> {
             Event::DisplayMath(text) => {
                 out.push(Inline::Formula { parts: self.restored(&text), display: true });
             }
-            Event::Start(Tag::Emphasis) if nests => out.push(Inline::Emphasis(self.inlines(depth + 1))),
+            Event::Start(Tag::Emphasis) if nests => {
+                out.push(Inline::Emphasis(self.inlines(depth + 1)))
+            }
             Event::Start(Tag::Strong) if nests => out.push(Inline::Strong(self.inlines(depth + 1))),
             // Any other markup stays as it was typed.
             _ => {
                 let mut open = usize::from(matches!(event, Event::Start(_)));
-                while open > 0 && let Some((event, _)) = self.events.next() {
+                while open > 0
+                    && let Some((event, _)) = self.events.next()
+                {
                     open += usize::from(matches!(event, Event::Start(_)));
                     open -= usize::from(matches!(event, Event::End(_)));
                 }

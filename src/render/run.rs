@@ -59,7 +59,8 @@ impl Run {
         if report.diagnostics.is_empty() || matches!(format, Format::Json | Format::Github) {
             return String::new();
         }
-        let (view, lines) = (View::new(report, self.options.hide_answers), Lines::new(&report.source));
+        let (view, lines) =
+            (View::new(report, self.options.hide_answers), Lines::new(&report.source));
         let printed = |diagnostic: &crate::diagnostic::Diagnostic| {
             format == Format::Text && diagnostic.severity == Severity::Failure
         };

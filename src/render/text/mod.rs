@@ -33,7 +33,10 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
     };
     let lines = LazyCell::new(|| Lines::new(&report.source));
     let heading = |title: &[Inline]| {
-        wrapped(&plain(title), "", 0).lines().map(|line| paint(BOLD, line) + "\n").collect::<String>()
+        wrapped(&plain(title), "", 0)
+            .lines()
+            .map(|line| paint(BOLD, line) + "\n")
+            .collect::<String>()
     };
     let mut out = paint(BOLD, &visible(document.path)) + "\n";
     out.extend(document.title.as_deref().filter(|_| !options.quiet).map(heading));

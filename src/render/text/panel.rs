@@ -86,10 +86,11 @@ pub(super) fn panels(term: &Term, room: usize) -> Vec<Panel> {
 
 /// Panels side by side, starting again below when there is no more room.
 pub(super) fn arranged(panels: Vec<Panel>, room: usize) -> Vec<String> {
-    let rows = panels.into_iter().coalesce(|left, right| match left.width() + right.width() <= room {
-        true => Ok(left.beside(right)),
-        false => Err((left, right)),
-    });
+    let rows =
+        panels.into_iter().coalesce(|left, right| match left.width() + right.width() <= room {
+            true => Ok(left.beside(right)),
+            false => Err((left, right)),
+        });
     let lines = rows.flat_map(|panel| match &panel.lines[..] {
         [line] => broken(line, room, true).into_iter().map(String::from).collect(),
         _ => panel.lines,
@@ -137,7 +138,11 @@ fn cases(cases: &[(Term, Term)]) -> Panel {
         format!("{brace} {}  {word}{condition}", padded(value, width))
     };
     let lines: Vec<_> = values.iter().zip(cases).enumerate().map(line).collect();
-    if lines.is_empty() { "{}".to_owned().into() } else { Panel { axis: (lines.len() - 1) / 2, lines } }
+    if lines.is_empty() {
+        "{}".to_owned().into()
+    } else {
+        Panel { axis: (lines.len() - 1) / 2, lines }
+    }
 }
 
 fn bracket([whole, top, middle, bottom]: [char; 4], row: usize, rows: usize) -> char {

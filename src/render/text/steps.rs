@@ -63,7 +63,9 @@ fn displayed(term: &Term, room: usize) -> Vec<String> {
 /// A run of labelled equations, with the labels in one column.
 fn aligned(run: &[Step], room: usize) -> Vec<String> {
     let groups = run.iter().filter_map(|step| match step {
-        Step::Equations { label, equations } if label.is_empty() => Some((String::new(), equations)),
+        Step::Equations { label, equations } if label.is_empty() => {
+            Some((String::new(), equations))
+        }
         Step::Equations { label, equations } => Some((format!("{label}:"), equations)),
         _ => None,
     });
@@ -73,9 +75,12 @@ fn aligned(run: &[Step], room: usize) -> Vec<String> {
     let mut out = Vec::new();
     for (mut label, equations) in groups {
         if label.width() > WIDEST_LABEL {
-            out.extend(broken(&std::mem::take(&mut label), room, false).into_iter().map(String::from));
+            out.extend(
+                broken(&std::mem::take(&mut label), room, false).into_iter().map(String::from),
+            );
         }
-        let firsts: Vec<_> = equations.iter().map(|equation| equation.first().to_string()).collect();
+        let firsts: Vec<_> =
+            equations.iter().map(|equation| equation.first().to_string()).collect();
         let left = firsts.iter().map(|first| first.width()).filter(|&w| w <= WIDEST_LEFT).max();
         for (equation, first) in equations.iter().zip(&firsts) {
             let room = room.saturating_sub(margin);
@@ -98,7 +103,10 @@ struct Line {
 fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Line> {
     let flush = |text: String| Line { text, hangs: false };
     if is_tall(equation.first()) || equation.rest().iter().any(|(_, side)| is_tall(side)) {
-        return arranged(panels(&equation.clone().into(), room), room).into_iter().map(flush).collect();
+        return arranged(panels(&equation.clone().into(), room), room)
+            .into_iter()
+            .map(flush)
+            .collect();
     }
     let sides = equation.rest().iter().map(|(relation, side)| format!("{relation} {side}"));
     let sides: Vec<_> = sides.collect();
@@ -108,13 +116,18 @@ fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Line
     }
     let hangs = first.width() > WIDEST_LEFT;
     let (mut lines, mut lead) = match hangs {
-        true => (broken(first, room, true).into_iter().map(|l| flush(l.into())).collect(), String::new()),
+        true => (
+            broken(first, room, true).into_iter().map(|l| flush(l.into())).collect(),
+            String::new(),
+        ),
         false => (Vec::new(), padded(first, left + 1)),
     };
     let indent = lead.width();
     let room = (room + if hangs { 2 } else { 0 }).saturating_sub(indent);
     let short = |a: &String, b: &String| b.width() <= 16 && a.width() + b.width() < room;
-    let sides = sides.into_iter().coalesce(|a, b| if short(&a, &b) { Ok(a + " " + &b) } else { Err((a, b)) });
+    let sides = sides
+        .into_iter()
+        .coalesce(|a, b| if short(&a, &b) { Ok(a + " " + &b) } else { Err((a, b)) });
     for side in sides {
         for (place, part) in broken(&side, room.saturating_sub(2), true).into_iter().enumerate() {
             let lead = padded(&std::mem::take(&mut lead), indent + if place > 0 { 2 } else { 0 });
