@@ -6,7 +6,9 @@
 mod ambiguity;
 mod codes;
 mod expression;
+mod format;
 mod grammar;
+mod highlight;
 mod layout;
 mod literal;
 mod parse;
@@ -20,7 +22,9 @@ mod tree;
 mod walk;
 
 pub use codes::CODES;
+pub use format::format;
 pub use grammar::{RESERVED_WORDS, is_name, spell_state};
+pub use highlight::{Class, highlight};
 pub use literal::{LargeNumber, Number, Plain, PlainValue, normal_form};
 pub use parse::{parse, parse_expression};
 pub use tree::*;

@@ -145,7 +145,8 @@ fn read_batch(source: &str, lines: &[Line]) -> (Vec<Rule>, Vec<Diagnostic>) {
         if all_plain || is_plain(line.span) {
             rules.extend(plain::moves(source, line.span));
         } else if reader.errors.len() <= MAX_ERRORS {
-            let rule = reader.read(line, grammar::Rule::rule_line, |r, pairs| r.rule(line.span, pairs));
+            let rule =
+                reader.read(line, grammar::Rule::rule_line, |r, pairs| r.rule(line.span, pairs));
             rules.extend(rule.map(|rule| Rule::General(Box::new(rule))));
         }
     }

@@ -51,7 +51,10 @@ impl Reader<'_> {
         while let Some(&(open, length)) = runs.get(next) {
             next += 1;
             let escaped = text[..open].bytes().rev().take_while(|&b| b == b'\\').count() % 2 == 1;
-            let closer = runs[next..].iter().position(|run| run.1 == length && !escaped);
+            if escaped {
+                continue;
+            }
+            let closer = runs[next..].iter().position(|run| run.1 == length);
             let Some(closer) = closer else { continue };
             let close = runs[next + closer].0;
             next += closer + 1;

@@ -1,6 +1,7 @@
 //! The parser, its messages and the formatter.
 
 mod diagnostics;
+mod format;
 mod limits;
 mod outline;
 mod trees;

@@ -219,7 +219,7 @@ fn after_value(site: &Site) -> Option<Diagnostic> {
                 foreign(
                     site,
                     found.span,
-                    "a range is written `..`, and includes both ends",
+                    "a range is written `..`, includes both ends, and indexes from 1",
                     vec![replace(found.span, "..")],
                 )
             })

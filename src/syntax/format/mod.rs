@@ -1,0 +1,95 @@
+//! The formatter. It keeps every token and the user's line breaks, and sets the white space.
+
+mod align;
+mod lines;
+mod spacing;
+
+use super::grammar::{Rule, Token, tokens};
+use super::parse::parse;
+use super::repair::line_end;
+use super::tree::{self, DistributionBody, File, KernelBody, StatementKind};
+use crate::diagnostic::Diagnostic;
+
+/// The text laid out in the standard way, or its syntax errors.
+pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
+    let (file, errors) = parse(source);
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+    let lines = lines::lay_out(&words(source, &file));
+    let mark = if source.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+    Ok(mark.to_owned() + &align::join(lines, line_end(source)))
+}
+
+/// What a token does in its statement.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Keyword,
+    RuleStart,
+    EntryStart,
+    BlockBrace,
+    Other,
+}
+
+/// A token or a comment, with what the white space before it was.
+#[derive(Clone, Copy)]
+struct Word<'a> {
+    token: Token,
+    text: &'a str,
+    role: Role,
+    /// How many line ends come before it, up to two.
+    breaks: u8,
+    was_spaced: bool,
+}
+
+fn words<'a>(source: &'a str, file: &File) -> Vec<Word<'a>> {
+    let mut roles = roles(source, file).into_iter().peekable();
+    let (mut words, mut breaks, mut was_spaced) = (Vec::new(), 0, false);
+    for token in tokens(source) {
+        if matches!(token.rule, Rule::space | Rule::line_end) {
+            breaks = (breaks + u8::from(token.rule == Rule::line_end)).min(2);
+            was_spaced = true;
+            continue;
+        }
+        let role = roles.next_if(|&(at, _)| at == token.span.start).map_or(Role::Other, |r| r.1);
+        words.push(Word { token, text: &source[token.span.range()], role, breaks, was_spaced });
+        (breaks, was_spaced) = (0, false);
+    }
+    words
+}
+
+/// Where each token with a role starts, in order.
+fn roles(source: &str, file: &File) -> Vec<(u32, Role)> {
+    let mut roles = Vec::new();
+    for statement in &file.statements {
+        let span = statement.span;
+        roles.push((span.start, Role::Keyword));
+        let Some(lines) = block_lines(&statement.kind) else { continue };
+        let open = tokens(&source[span.range()]).find(|token| token.rule == Rule::open_brace);
+        roles.extend(open.map(|open| (span.start + open.span.start, Role::BlockBrace)));
+        roles.extend(lines);
+        roles.push((span.end - 1, Role::BlockBrace));
+    }
+    roles.dedup();
+    roles
+}
+
+fn block_lines(statement: &StatementKind) -> Option<Vec<(u32, Role)>> {
+    let start = |rule: &tree::Rule| match rule {
+        tree::Rule::Plain(plain) => (plain.from.span.start, Role::RuleStart),
+        tree::Rule::General(general) => (general.span.start, Role::RuleStart),
+    };
+    match statement {
+        StatementKind::Kernel(kernel) => match &kernel.body {
+            KernelBody::Rules(rules) => Some(rules.iter().map(start).collect()),
+            KernelBody::Matrix(_) => None,
+        },
+        StatementKind::Target(masses) | StatementKind::Dist(masses) => match &masses.body {
+            DistributionBody::Table(entries) => Some(
+                entries.iter().map(|(state, _)| (state.span.start, Role::EntryStart)).collect(),
+            ),
+            DistributionBody::Formula(_) => None,
+        },
+        _ => None,
+    }
+}
