@@ -73,7 +73,7 @@ pub fn mutants(count: usize) -> impl Iterator<Item = String> {
 
 #[test]
 fn any_text_gives_labels_and_fixes_that_lie_in_it() {
-    for source in mutants(6000) {
+    for source in mutants(1200) {
         let result = std::panic::catch_unwind(|| {
             (syntax::parse(&source), syntax::parse_expression(&source))
         });

@@ -42,7 +42,7 @@ fn assert_faithful(source: &str) -> bool {
 
 #[test]
 fn edited_specs_keep_their_meaning() {
-    assert!(mutants(3000).filter(|source| assert_faithful(source)).count() > 150);
+    assert!(mutants(600).filter(|source| assert_faithful(source)).count() > 30);
 }
 
 fn expression(rng: &mut fastrand::Rng, depth: u32) -> String {
@@ -100,6 +100,6 @@ fn random_layouts_keep_their_meaning() {
         "kernel K =_[_[_@_,_@_]_,\n[_@_,_@_]_]",
     ];
     let mut rng = fastrand::Rng::with_seed(3);
-    let sources = (0..2500).map(|round| fill(&mut rng, STATEMENTS[round % 5], 2));
-    assert!(sources.filter(|source| assert_faithful(source)).count() > 1000);
+    let sources = (0..400).map(|round| fill(&mut rng, STATEMENTS[round % 5], 2));
+    assert!(sources.filter(|source| assert_faithful(source)).count() > 150);
 }

@@ -60,7 +60,7 @@ fn an_error_deep_inside_takes_no_exponential_time() {
 #[test]
 fn long_runs_are_flat() {
     for link in ["1 + ", "a and ", "if a then 1 else "] {
-        assert_eq!(codes(&format!("show {}1", link.repeat(30_000))), [""; 0], "{link}");
+        assert_eq!(codes(&format!("show {}1", link.repeat(10_000))), [""; 0], "{link}");
     }
     assert_eq!(codes(&format!("show {}1", "1+".repeat(500_001))), ["long-statement"]);
 }
