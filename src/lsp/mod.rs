@@ -1,1 +1,31 @@
 //! The language server.
+//!
+//! The main loop only routes messages. Checks and answers run on threads of their own, so a heavy
+//! file never holds up typing.
+
+mod analysis;
+mod colours;
+mod completion;
+mod document;
+mod findings;
+mod hover;
+mod names;
+mod requests;
+mod server;
+mod text;
+
+use lsp_server::Connection;
+use std::io;
+
+/// Serves one editor on standard input and output, until it says to exit.
+pub fn run() -> io::Result<()> {
+    let (connection, streams) = Connection::stdio();
+    let (id, _) = connection.initialize_start().map_err(io::Error::other)?;
+    let welcome = serde_json::json!({
+        "capabilities": requests::capabilities(),
+        "serverInfo": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
+    });
+    connection.initialize_finish(id, welcome).map_err(io::Error::other)?;
+    server::serve(connection)?;
+    streams.join()
+}
