@@ -11,8 +11,8 @@ use std::time::{Duration, Instant};
 
 /// How long requests wait for a full check before they are answered from names alone.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// As much as a main thread has, which is what checking is written for.
-const STACK_BYTES: usize = 8 << 20;
+/// Enough for the deepest nesting that the limits allow.
+const STACK_BYTES: usize = 64 << 20;
 
 pub(super) struct Document {
     uri: Uri,

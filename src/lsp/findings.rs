@@ -4,6 +4,7 @@ use super::analysis::Analysis;
 use super::text::{overlaps, shorten, touches};
 use crate::diagnostic::{self, Severity, Span};
 use crate::explain::{Detail, Explainer};
+use crate::proof::Verdict;
 use crate::render;
 use crate::report::{Claim, Intent, ItemKind};
 use lsp_types::*;
@@ -94,10 +95,10 @@ pub(super) fn hints(analysis: &Analysis, params: InlayHintParams) -> Vec<InlayHi
 }
 
 fn verdict(claim: &Claim) -> String {
-    let (word, wanted_by) = match claim.decision.truth() {
-        Some(true) => ("proved", Intent::Check),
-        Some(false) => ("refuted", Intent::Refute),
-        None => return "? undecided".to_owned(),
+    let (word, wanted_by) = match claim.decision.verdict {
+        Verdict::Proved => ("proved", Intent::Check),
+        Verdict::Refuted => ("refuted", Intent::Refute),
+        Verdict::Undecided => return "? undecided".to_owned(),
     };
     format!("{} {word}", if claim.intent == wanted_by { '✓' } else { '✗' })
 }

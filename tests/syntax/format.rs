@@ -103,3 +103,10 @@ fn random_layouts_keep_their_meaning() {
     let sources = (0..400).map(|round| fill(&mut rng, STATEMENTS[round % 5], 2));
     assert!(sources.filter(|source| assert_faithful(source)).count() > 150);
 }
+
+#[test]
+fn the_manual_shows_what_it_does() {
+    let blocks = include_str!("../../docs/editors.md").split("```chain\n").skip(1);
+    let blocks: Vec<_> = blocks.map(|block| block.split("```").next().unwrap()).collect();
+    assert_eq!(format(blocks[0]).unwrap(), blocks[1]);
+}

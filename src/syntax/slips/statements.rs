@@ -106,7 +106,9 @@ pub(super) fn unknown_start(site: &Site) -> Option<Diagnostic> {
             error.help("move it out of the braces; within a rule, name a value with `for y = …`"),
         );
     }
-    (in_block && site.at == 0).then(|| leading_operator(site)).flatten()
+    (in_block && site.at == 0 && site.rule(1) != Rule::arrow && site.rule(1) != Rule::colon)
+        .then(|| leading_operator(site))
+        .flatten()
 }
 
 fn not_a_statement(site: &Site) -> Option<Diagnostic> {
