@@ -43,6 +43,12 @@ impl Term {
                 _ => parts.push(term),
             }
         }
+        // A formula that stands for one value keeps its brackets even in the first place.
+        if let [first @ Self::Known(..), _, ..] = parts.as_mut_slice()
+            && first.is_loose()
+        {
+            *first = first.clone().group();
+        }
         Self::gather(parts, Scalar::ZERO, Self::Sum)
     }
 

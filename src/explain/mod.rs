@@ -1,9 +1,43 @@
 //! Writes the worked argument for a step of a log.
+//!
+//! Every number comes from a fact of the log or is tied to one by an [`Equation`], which is
+//! evaluated as it is built. Each file here writes one kind of argument onto the [`page`].
+//!
+//! [`Equation`]: crate::derivation::Equation
 
-use crate::derivation::{Derivation, Sentence, Step, Term};
+mod algebra;
+mod arithmetic;
+mod balance;
+mod declaration;
+mod elimination;
+mod graph;
+mod hitting;
+mod kernels;
+mod logic;
+mod long_run;
+mod naming;
+mod notation;
+mod operands;
+mod page;
+mod paths;
+mod periods;
+mod presenting;
+mod reading;
+mod samplers;
+mod stages;
+mod statement;
+mod stationary;
+mod structure;
+mod visits;
+
+use crate::chain::Value;
+use crate::derivation::{Derivation, Sentence, Step, Term, Unconfirmed};
 use crate::proof::{Log, Node, Op};
-use crate::sentence;
 use crate::solve::Decision;
+use notation::Notation;
+use page::{Page, Topic, Written};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
 /// How much of a long argument is written out. All of it is checked either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -16,60 +50,125 @@ pub enum Detail {
 }
 
 /// Explains the items of one file, in order. It refers back to what it has been asked for before
-/// and to nothing else, so an item that is skipped leaves no trace.
+/// and to nothing else, so an item that is skipped gives nothing away.
 pub struct Explainer<'a> {
     log: &'a Log,
     detail: Detail,
+    notation: Notation<'a>,
+    /// The file's own names, which the letters of an argument must avoid.
+    names: OnceCell<FxHashSet<String>>,
+    /// What the reader has seen, each with the step for which it was written.
+    seen: FxHashMap<Topic, Node>,
+    page: Page,
+    flaws: Vec<Unconfirmed>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(log: &'a Log, detail: Detail) -> Self {
-        Self { log, detail }
+        let (names, seen, page, flaws) = Default::default();
+        Self { log, detail, notation: Notation::new(log.space()), names, seen, page, flaws }
     }
 
     /// The proof or counterexample of a claim, under a headline that says what is true.
     pub fn claim(&mut self, node: Node, written: &Term, decision: &Decision) -> Derivation {
-        Derivation { headline: self.claim_headline(node, written, decision), steps: Vec::new() }
+        let headline = self.claim_headline(node, written, decision);
+        Derivation { headline, steps: self.item(|this| this.derive(node)) }
     }
 
-    /// How a value is found, under the headline `name = written = value`.
+    /// How a value is found, under the headline `name = written = value`. A value that does not
+    /// fit on a line comes last among the steps instead.
     pub fn show(&mut self, node: Node, name: Option<&str>, written: &Term) -> Derivation {
-        Derivation { headline: self.show_headline(node, name, written), steps: Vec::new() }
+        let title = titled(name, written);
+        let inline = self.fits_inline(node);
+        let steps = self.item(|this| {
+            let body = this.adopt_name(node, name);
+            this.derive(body)?;
+            this.note_seen(Topic::Step(this.subject(node)), node);
+            if inline { Ok(()) } else { this.present_answer(body) }
+        });
+        let headline = if inline { self.show_headline(node, name, written) } else { title.into() };
+        Derivation { headline, steps }
     }
 
     /// What an [`Op::Define`] step declares: its value, how that arises, and its row sums or mass.
-    pub fn declaration(&mut self, node: Node, _written: Option<&Term>) -> Derivation {
-        Derivation { headline: self.statement(node), steps: vec![Step::Display(self.value(node))] }
+    pub fn declaration(&mut self, node: Node, written: Option<&Term>) -> Derivation {
+        let headline = self.declaration_headline(node, written);
+        Derivation { headline, steps: self.item(|this| this.declare(node, written)) }
     }
 
-    /// The headline of [`Explainer::claim`] alone.
-    pub fn claim_headline(&self, _node: Node, written: &Term, _decision: &Decision) -> Sentence {
-        written.into()
-    }
-
-    /// The headline of [`Explainer::show`] alone.
-    pub fn show_headline(&self, node: Node, _name: Option<&str>, written: &Term) -> Sentence {
-        written.clone().equals(self.value(node)).into()
+    /// The headline of [`Explainer::show`] alone, always with the value.
+    pub fn show_headline(&self, node: Node, name: Option<&str>, written: &Term) -> Sentence {
+        self.with_value(titled(name, written), node).into()
     }
 
     /// Why a true-or-false step has its value, briefly: the working under a diagnostic.
     pub fn counterexample(&mut self, node: Node, _decision: &Decision) -> Vec<Step> {
-        vec![Step::Say(self.statement(node))]
+        self.item(|this| {
+            this.page.brief = true;
+            this.derive(node)
+        })
     }
 
-    /// What a step establishes, read from the log alone, and bounded in size whatever the log.
-    pub fn statement(&self, node: Node) -> Sentence {
-        match &self.log.step(node).op {
-            Op::Define(name) => Term::symbol(&**name).into(),
-            _ => sentence![self.value(node)],
-        }
+    /// The equations that failed their check, whose derivations were withheld. Any is a bug.
+    pub fn flaws(&self) -> &[Unconfirmed] {
+        &self.flaws
     }
 
-    /// The value of a step as it is printed: a `round` as a decimal, a long list cut short.
-    pub fn value(&self, node: Node) -> Term {
-        let most = if self.detail == Detail::Full { usize::MAX } else { 12 };
-        let value =
-            |fact: &crate::proof::Fact| Term::from_value(&fact.value(), self.log.space(), most);
-        self.log.fact(node).map_or(Term::Ellipsis, value)
+    /// Writes how a step's value is reached, after whatever its operands need.
+    fn derive(&mut self, node: Node) -> Written {
+        let node = self.subject(node);
+        let value = self.value_of(node)?;
+        match self.op(node) {
+            Op::Literal(_) | Op::Identity | Op::Uniform | Op::Point => Ok(()),
+            Op::Define(_) if self.has_seen(&Topic::Step(node)) => Ok(()),
+            Op::Define(name) => {
+                let body = self.adopt_name(node, Some(name));
+                self.derive(body)
+            }
+            Op::Normalize => self.normalisation(node),
+            Op::Invariant => self.invariance(node),
+            Op::DetailedBalance => self.detailed_balance(node),
+            Op::DoublyStochastic => self.double_stochasticity(node),
+            Op::Compare(signs) => self.comparison(node, *signs),
+            Op::In => self.membership(node),
+            Op::Not | Op::And | Op::Or | Op::Count => self.connective(node),
+            Op::If => self.conditional(node),
+            Op::Irreducible => self.irreducibility(node),
+            Op::Classes | Op::ClosedClasses | Op::Transient | Op::Recurrent => {
+                self.class_sets(node)
+            }
+            Op::Aperiodic | Op::Converges => self.aperiodicity(node),
+            Op::Ergodic => self.ergodicity(node),
+            Op::Period => self.period(node),
+            Op::Stationary | Op::InvariantDistributions => self.stationary(node),
+            Op::Limit => self.limit(node),
+            Op::Fundamental => self.fundamental(node),
+            Op::Kemeny => self.kemeny(node),
+            Op::Tv => self.total_variation(node),
+            Op::MixingTime => self.mixing_time(node),
+            Op::HittingProbability | Op::HittingTime => self.hitting(node, None),
+            Op::Visits => self.visits(node, None),
+            Op::ReturnProbability => self.return_probability(node),
+            Op::ReturnTime => self.return_time(node),
+            Op::PathProbability => self.path_probability(node),
+            Op::Update => self.update(node),
+            Op::Trajectory => self.trajectory(node),
+            Op::Entry | Op::StartingAt => self.entry(node),
+            Op::Expect => self.expectation(node),
+            Op::Trace => self.trace(node),
+            Op::Round => self.rounding(node),
+            _ => match value {
+                Value::Matrix(_) => self.matrix_entries(node, None),
+                Value::Vector(_) => self.vector_entries(node, None),
+                Value::Number(_) | Value::Infinity => self.calculation(node),
+                _ => self.operand_lemmas(node),
+            },
+        }?;
+        self.note_seen(Topic::Step(node), node);
+        Ok(())
     }
+}
+
+fn titled(name: Option<&str>, written: &Term) -> Term {
+    name.map_or_else(|| written.clone(), |name| Term::symbol(name).equals(written.clone()))
 }

@@ -1,0 +1,282 @@
+//! Invariance, detailed balance and column sums.
+
+use super::Explainer;
+use super::notation::{NamedMatrix, NamedVector};
+use super::page::{DOZEN, FEW, Gap, Topic, Written};
+use super::stages::{decimal_beside, marked};
+use crate::chain::{Matrix, State};
+use crate::derivation::{Equation, Relation, Term};
+use crate::number::Scalar;
+use crate::proof::{Counterexample, Node};
+use crate::sentence;
+
+/// Beyond this many moves, the pairs that are not written out are not counted either.
+const COUNTED_MOVES: usize = 100_000;
+/// On a dozen states or fewer, up to this many pairs are all written out.
+const MOST_PAIRS: usize = 28;
+
+impl Explainer<'_> {
+    pub(super) fn invariance(&mut self, node: Node) -> Written {
+        let [kernel, target] = self.arguments(node)?;
+        let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
+        if let Some(&Counterexample::Inflow(state)) = self.failure(node)? {
+            return self.unequal_inflow(&kernel, &pi, state);
+        }
+        if self.has_seen(&Topic::Balance(kernel.node, pi.node)) {
+            return self.invariance_from_balance(&kernel, &pi);
+        }
+        let (i, j) = self.state_letters();
+        let inflow = Term::sum_over(i.clone(), pi.of([&i]).times(kernel.of([&i, &j])));
+        self.say(sentence![
+            "The flow into each state equals its mass: ",
+            inflow.equals(pi.of([&j])),
+            "."
+        ]);
+        self.inflows(&kernel, &pi)
+    }
+
+    /// The flow into each of the first states, worked out and found equal to its mass.
+    pub(super) fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
+        let size = kernel.value.size();
+        for (state, sources) in (0..).zip(first_columns(&kernel.value, self.shown(size))) {
+            let inflow = self.inflow(kernel, pi, &sources, state)?;
+            self.line(self.notation.state(state), self.worked(None, inflow, [pi.at(state)])?);
+        }
+        self.others(size - self.shown(size), "state", "checked");
+        Ok(())
+    }
+
+    /// Σ μ(i)·K(i, to) over the given sources.
+    pub(super) fn inflow(
+        &self,
+        kernel: &NamedMatrix,
+        mu: &NamedVector,
+        sources: &[State],
+        to: State,
+    ) -> Written<Term> {
+        let weighted = |&from: &State| mu.value.weight(from) * kernel.get(from, to);
+        self.sum_by(
+            sources,
+            |&from| flow(kernel, mu, from, to),
+            |rest| Some(&rest.iter().map(weighted).sum::<Scalar>() * mu.value.scale()),
+        )
+    }
+
+    fn unequal_inflow(&mut self, kernel: &NamedMatrix, pi: &NamedVector, state: State) -> Written {
+        let sources: Vec<_> = kernel.value.column(state).map(|(from, _)| from).collect();
+        let (inflow, mass) = (self.inflow(kernel, pi, &sources, state)?, pi.at(state));
+        let name = self.notation.state(state);
+        self.say(match sources.is_empty() {
+            true => sentence!["No move leads to state ", name, ", yet it has mass."],
+            false => sentence!["The flow into state ", name, " is not its mass."],
+        });
+        self.line("inflow", self.answer(None, inflow.clone())?);
+        self.line("mass", self.answer(None, mass.clone())?);
+        self.differ(&inflow, &mass)
+    }
+
+    /// Concludes that two values differ; long ones may look alike, so their difference is given.
+    pub(super) fn differ(&mut self, left: &Term, right: &Term) -> Written {
+        let (left, right) = left.value().zip(right.value()).ok_or(Gap::Unavailable)?;
+        let unequal = Equation::new((&left).into(), vec![(Relation::NotEqual, (&right).into())])?;
+        let difference = &left - &right;
+        if left.is_symbolic() || right.is_symbolic() {
+            self.say(sentence!["The difference is ", &difference, "."]);
+        } else if decimal_beside(&left).or(decimal_beside(&right)).is_some() {
+            self.say(sentence![
+                "The difference is ",
+                self.cell(&difference.into(), false),
+                ", not 0."
+            ]);
+        } else {
+            self.say(sentence!["These differ: ", Term::from(unequal), "."]);
+        }
+        Ok(())
+    }
+
+    fn invariance_from_balance(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
+        self.say(sentence![
+            "Detailed balance, proved above, turns each flow into a state into a flow out of it, ",
+            "and each row of ",
+            &kernel.name,
+            " sums to 1."
+        ]);
+        self.display(self.summed_balance(kernel, pi));
+        let Some(&state) = pi.support().first() else { return Ok(()) };
+        let others: Vec<_> = kernel.value.successors(state).collect();
+        let row = self.sum(&others, |&to| kernel.at(state, to))?;
+        let sides = [
+            self.inflow(kernel, pi, &others, state)?,
+            self.sum(&others, |&to| flow(kernel, pi, state, to))?,
+            pi.at(state).times(super::stages::with_numbers(&row)),
+            pi.at(state),
+        ];
+        self.say(sentence!["At state ", self.notation.state(state), ", for example:"]);
+        self.line("", self.chain(sides)?);
+        Ok(())
+    }
+
+    /// Σ π(i)·K(i, j) = Σ π(j)·K(j, i) = π(j)·Σ K(j, i) = π(j)
+    fn summed_balance(&self, kernel: &NamedMatrix, pi: &NamedVector) -> Term {
+        let (i, j) = self.state_letters();
+        let over_i = |body| Term::sum_over(i.clone(), body);
+        over_i(pi.of([&i]).times(kernel.of([&i, &j])))
+            .equals(over_i(pi.of([&j]).times(kernel.of([&j, &i]))))
+            .equals(pi.of([&j]).times(over_i(kernel.of([&j, &i]))))
+            .equals(pi.of([&j]))
+    }
+
+    pub(super) fn detailed_balance(&mut self, node: Node) -> Written {
+        let [kernel, target] = self.arguments(node)?;
+        let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
+        if let Some(Counterexample::Pair { from, to, cycle }) = self.failure(node)? {
+            self.unbalanced_pair(&kernel, &pi, *from, *to)?;
+            return self.unbalanced_cycle(&kernel, cycle);
+        }
+        if !self.note_seen(Topic::Balance(kernel.node, pi.node), node) {
+            self.say("The two flows between each pair of states were found equal above.");
+            return Ok(());
+        }
+        let (i, j) = self.state_letters();
+        let [there, back] = [[&i, &j], [&j, &i]].map(|[a, b]| pi.of([a]).times(kernel.of([a, b])));
+        self.say(sentence![
+            "The two flows between each pair of states are equal: ",
+            there.equals(back),
+            ". For ",
+            i.clone().equals(j),
+            " the two sides are the same, so the diagonal needs no check."
+        ]);
+        self.balanced_pairs(&kernel, &pi)?;
+        if self.note_seen(Topic::BalanceGivesInvariance, node) {
+            self.say(sentence![
+                "Detailed balance implies invariance: sum over ",
+                i,
+                ", and use that each row of ",
+                &kernel.name,
+                " sums to 1."
+            ]);
+            self.display(self.summed_balance(&kernel, &pi));
+        }
+        Ok(())
+    }
+
+    fn balanced_pairs(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
+        let (matrix, size) = (&kernel.value, kernel.value.size());
+        let is_counted = self.is_full() || matrix.stored() <= COUNTED_MOVES;
+        let mut pairs: Vec<_> =
+            pairs(matrix).take(if is_counted { usize::MAX } else { FEW }).collect();
+        pairs.sort_unstable();
+        let all = size <= DOZEN && pairs.len() <= MOST_PAIRS;
+        let shown = if all { pairs.len() } else { self.shown(pairs.len()) };
+        for &(first, second) in &pairs[..shown] {
+            self.balanced_pair(kernel, pi, first, second)?;
+        }
+        self.others(pairs.len() - shown, "pair", "checked");
+        if !is_counted {
+            self.say("Every other pair with a move between its states is checked in the same way.");
+        }
+        if pairs.len() < size * (size - 1) / 2 && matrix.stored() < size * (size - 1) {
+            self.say("Where neither state of a pair can move to the other, both flows are 0.");
+        }
+        Ok(())
+    }
+
+    pub(super) fn balanced_pair(
+        &mut self,
+        kernel: &NamedMatrix,
+        pi: &NamedVector,
+        first: State,
+        second: State,
+    ) -> Written {
+        let flows = [flow(kernel, pi, first, second), flow(kernel, pi, second, first)];
+        Equation::equal(flows.clone())?;
+        let [there, back] = flows.map(|flow| self.worked(None, flow, None));
+        self.lines(self.notation.pair(first, second), vec![there?, back?]);
+        Ok(())
+    }
+
+    fn unbalanced_pair(
+        &mut self,
+        kernel: &NamedMatrix,
+        pi: &NamedVector,
+        from: State,
+        to: State,
+    ) -> Written {
+        let [first, second] = [from, to].map(|state| self.notation.state(state));
+        self.say(sentence!["The flow from ", first, " to ", second, " is not the flow back."]);
+        let (there, back) = (flow(kernel, pi, from, to), flow(kernel, pi, to, from));
+        let flows = vec![self.answer(None, there.clone())?, self.answer(None, back.clone())?];
+        self.lines(self.notation.pair(from, to), flows);
+        self.differ(&there, &back)
+    }
+
+    fn unbalanced_cycle(&mut self, kernel: &NamedMatrix, cycle: &[State]) -> Written {
+        let Some(&start) = cycle.first() else { return Ok(()) };
+        let mut walk = [cycle, &[start]].concat();
+        self.say(sentence![
+            "No other choice of masses would do. Detailed balance makes a cycle as likely in one ",
+            "direction as in the other (Kolmogorov's criterion), but ",
+            self.notation.walk(&walk, self.at_most(DOZEN)),
+            " is not."
+        ]);
+        let mut products = Vec::new();
+        for direction in ["forwards", "backwards"] {
+            let product = self.product_along(kernel, None, &walk)?;
+            self.line(direction, marked(self.worked(None, product.clone(), None)?)?);
+            products.push(product);
+            walk.reverse();
+        }
+        Equation::new(products.remove(0), vec![(Relation::NotEqual, products.remove(0))])?;
+        self.say(sentence![
+            "So no distribution that gives mass to these states is in detailed balance with ",
+            &kernel.name,
+            "."
+        ]);
+        Ok(())
+    }
+
+    pub(super) fn double_stochasticity(&mut self, node: Node) -> Written {
+        let [kernel] = self.arguments(node)?;
+        let kernel = self.matrix(kernel)?;
+        if let Some(&Counterexample::Column(to)) = self.failure(node)? {
+            let sources: Vec<_> = kernel.value.column(to).map(|(from, _)| from).collect();
+            let sum = self.sum(&sources, |&from| kernel.at(from, to))?;
+            self.say(sentence!["Column ", self.notation.state(to), " does not sum to 1."]);
+            self.line("", self.worked(None, sum, None)?.then(Relation::NotEqual, 1.into())?);
+            return Ok(());
+        }
+        let size = kernel.value.size();
+        let entries = |(to, sources): (State, Vec<State>)| {
+            sources.into_iter().map(|from| kernel.get(from, to)).collect()
+        };
+        self.say("Each column sums to 1, as each row does.");
+        let columns = (0..).zip(first_columns(&kernel.value, self.shown(size))).map(entries);
+        self.sums_to_one("column", columns.collect())?;
+        self.others(size - self.shown(size), "column", "checked");
+        Ok(())
+    }
+}
+
+/// π(from)·K(from, to)
+pub(super) fn flow(kernel: &NamedMatrix, pi: &NamedVector, from: State, to: State) -> Term {
+    pi.at(from).times(kernel.at(from, to))
+}
+
+/// Each pair of different states with a move in either direction, once, the lesser state first.
+fn pairs(matrix: &Matrix) -> impl Iterator<Item = (State, State)> {
+    let moves = matrix.states().flat_map(|from| matrix.successors(from).map(move |to| (from, to)));
+    moves
+        .filter(|&(from, to)| from < to || (from > to && matrix.id(to, from).is_none()))
+        .map(|(from, to)| (from.min(to), from.max(to)))
+}
+
+/// For each of the first columns, the rows with an entry in it. Only the head of each row is read.
+pub(super) fn first_columns(matrix: &Matrix, count: usize) -> Vec<Vec<State>> {
+    let mut columns = vec![Vec::new(); count];
+    for from in matrix.states() {
+        for to in matrix.successors(from).take_while(|&to| (to as usize) < count) {
+            columns[to as usize].push(from);
+        }
+    }
+    columns
+}

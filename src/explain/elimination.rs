@@ -1,0 +1,155 @@
+//! Solves a small linear system by substitution, as a person would. The unknowns carry the checked
+//! solution, so that each line is confirmed as it is written.
+
+use super::Explainer;
+use super::page::{DOZEN, Gap, Written};
+use super::stages::{marked, scaled};
+use crate::chain::State;
+use crate::derivation::Term;
+use crate::number::Scalar;
+use crate::sentence;
+use std::collections::BTreeMap;
+
+/// The most unknowns of a dense system that is solved line by line.
+const MOST_UNKNOWNS: usize = 8;
+/// Coefficients of more bits than this, some eight digits, make an elimination useless to read.
+const MOST_BITS: u64 = 28;
+/// A substitution with more terms than this is written only in its collected form.
+const MOST_TERMS: usize = 7;
+
+/// The unknown at a state, with its value.
+pub(super) type Unknown<'u> = &'u dyn Fn(State) -> Term;
+
+/// A constant plus multiples of unknowns.
+#[derive(Clone)]
+pub(super) struct Linear {
+    pub constant: Scalar,
+    pub terms: BTreeMap<State, Scalar>,
+}
+
+/// For each state, what its unknown equals.
+pub(super) type System = BTreeMap<State, Linear>;
+
+impl Linear {
+    pub fn term(&self, x: Unknown) -> Term {
+        let constant = (!self.constant.is_zero()).then(|| Term::from(&self.constant));
+        Term::sum(constant.into_iter().chain(self.terms.iter().map(|(&s, c)| scaled(c, x(s)))))
+    }
+
+    /// This as it reads with the solved unknowns written out, and then with like terms collected.
+    fn substituted(&self, solved: &System, x: Unknown) -> (Term, Self) {
+        let written =
+            self.term(&|state| solved.get(&state).map_or_else(|| x(state), |s| s.term(x)));
+        let mut collected = self.clone();
+        collected.terms.retain(|state, _| !solved.contains_key(state));
+        for (factor, part) in self.terms.iter().filter_map(|(s, c)| Some((c, solved.get(s)?))) {
+            collected.constant = &collected.constant + &(factor * &part.constant);
+            for (&state, coefficient) in &part.terms {
+                let sum = collected.terms.entry(state).or_insert(Scalar::ZERO);
+                *sum = &*sum + &(factor * coefficient);
+            }
+        }
+        (written, collected)
+    }
+
+    fn is_readable(&self) -> bool {
+        let is_short = |c: &Scalar| match c.as_symbolic() {
+            Some(formula) => formula.to_string().len() <= 80,
+            None => c.bits() <= MOST_BITS,
+        };
+        self.terms.values().chain([&self.constant]).all(is_short)
+    }
+}
+
+impl Explainer<'_> {
+    /// Solves for each unknown that has an equation, in terms of any that have none. `last` is
+    /// found first. Gives up on a system that is too large, or whose numbers grow too long.
+    pub(super) fn eliminate(
+        &mut self,
+        mut system: System,
+        x: Unknown,
+        last: Option<State>,
+    ) -> Written<System> {
+        let is_sparse =
+            system.values().map(|row| row.terms.len()).sum::<usize>() <= 3 * system.len();
+        if system.len() > if is_sparse || self.is_full() { DOZEN } else { MOST_UNKNOWNS } {
+            return Err(Gap::Unavailable);
+        }
+        let is_tangled =
+            system.values().any(|row| row.terms.keys().any(|s| system.contains_key(s)));
+        if is_tangled && system.len() > 1 {
+            self.say("Eliminate the unknowns one at a time.");
+        }
+        let mut eliminated = Vec::new();
+        while let Some((state, row)) =
+            next_pivot(&system, last).and_then(|s| system.remove_entry(&s))
+        {
+            let solved = System::from([(state, self.isolate(state, row, x)?)]);
+            let mut equations = Vec::new();
+            for (&other, row) in system.iter_mut().filter(|(_, row)| row.terms.contains_key(&state))
+            {
+                equations.push(self.substitute(other, row, &solved, x)?);
+            }
+            self.lines(sentence!["put in ", x(state)], equations);
+            eliminated.extend(solved);
+        }
+        self.substitute_back(eliminated, x)
+    }
+
+    /// Gathers an unknown on the left of its own equation.
+    fn isolate(&mut self, state: State, mut row: Linear, x: Unknown) -> Written<Linear> {
+        let Some(own) = row.terms.remove(&state) else { return Ok(row) };
+        let gathered = Term::from(1).minus((&own).into()).times(x(state));
+        let gathered = self.chain([gathered, row.term(x)])?;
+        let factor = (&Scalar::ONE - &own).reciprocal().ok_or(Gap::Unavailable)?;
+        row.terms.values_mut().chain([&mut row.constant]).for_each(|c| *c = &*c * &factor);
+        self.require_readable(&row)?;
+        let solved = self.chain([x(state), row.term(x)])?;
+        let solved = if row.terms.is_empty() { marked(solved)? } else { solved };
+        self.lines(sentence!["isolate ", x(state)], vec![gathered, solved]);
+        Ok(row)
+    }
+
+    fn substitute(
+        &self,
+        state: State,
+        row: &mut Linear,
+        solved: &System,
+        x: Unknown,
+    ) -> Written<crate::derivation::Equation> {
+        let width = |state| solved.get(state).map_or(1, |part: &Linear| part.terms.len() + 1);
+        let is_short = row.terms.keys().map(width).sum::<usize>() <= self.at_most(MOST_TERMS);
+        let (written, collected) = row.substituted(solved, x);
+        *row = collected;
+        self.require_readable(row)?;
+        let sides = [Some(x(state)), is_short.then_some(written), Some(row.term(x))];
+        let equation = self.chain(sides.into_iter().flatten())?;
+        if row.terms.is_empty() { marked(equation) } else { Ok(equation) }
+    }
+
+    fn substitute_back(&mut self, eliminated: Vec<(State, Linear)>, x: Unknown) -> Written<System> {
+        let (mut solved, mut equations) = (System::new(), Vec::new());
+        for (state, mut row) in eliminated.into_iter().rev() {
+            if row.terms.keys().any(|other| solved.contains_key(other)) {
+                equations.push(self.substitute(state, &mut row, &solved, x)?);
+            }
+            solved.insert(state, row);
+        }
+        self.lines("work back", equations);
+        Ok(solved)
+    }
+
+    fn require_readable(&self, row: &Linear) -> Written {
+        if self.is_full() || row.is_readable() { Ok(()) } else { Err(Gap::Unavailable) }
+    }
+}
+
+/// The unknown whose elimination writes the fewest terms.
+fn next_pivot(system: &System, last: Option<State>) -> Option<State> {
+    let effort = |(&state, row): (&State, &Linear)| {
+        let others = row.terms.keys().filter(|&&s| s != state && system.contains_key(&s)).count();
+        let uses = system.iter().filter(|(s, row)| **s != state && row.terms.contains_key(&state));
+        (others > 0, Some(state) == last, others * uses.count().max(1), state)
+    };
+    system.iter().map(effort).min().map(|(.., state)| state)
+}

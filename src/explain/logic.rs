@@ -1,0 +1,253 @@
+//! Comparisons, and claims made of other claims.
+
+use super::Explainer;
+use super::page::{DOZEN, FEW, Gap, Written, counted};
+use super::reading::item_at;
+use super::stages::{decimal_beside, marked};
+use crate::chain::{State, Value};
+use crate::derivation::{Equation, Relation, Term};
+use crate::number::{Scalar, Signs};
+use crate::proof::{Counterexample, Node, Op};
+use crate::sentence;
+
+/// Up to this many claims joined by `and` or `or` are all written out.
+const MOST_CLAIMS: usize = 6;
+
+impl Explainer<'_> {
+    pub(super) fn comparison(&mut self, node: Node, signs: Signs) -> Written {
+        let [left, right] = self.arguments(node)?;
+        let signs = if self.truth(node)? { signs } else { signs.complement() };
+        match (self.number(left), self.number(right)) {
+            (Ok(x), Ok(y)) => self.compare_numbers([left, right], signs, [&x, &y]),
+            _ => self.compare_values(node, [left, right], signs),
+        }
+    }
+
+    /// Whether a side is written as its own value, such as `3/8` or `[1, 2]`.
+    fn is_given(&self, side: Node) -> bool {
+        match self.formula(side) {
+            Ok(formula) => {
+                matches!(formula, Term::Number(_))
+                    || formula == Term::from(self.number(side).unwrap_or(Scalar::ZERO))
+            }
+            Err(_) => {
+                matches!(self.op(self.subject(side)), Op::Literal(_) | Op::Sequence | Op::Set)
+            }
+        }
+    }
+
+    fn compare_numbers(&mut self, sides: [Node; 2], signs: Signs, [x, y]: [&Scalar; 2]) -> Written {
+        let open: Vec<_> = sides.into_iter().filter(|&side| !self.is_given(side)).collect();
+        for &side in &open {
+            let alone = open.len() == 1 && !self.page.brief && !self.page.among_many;
+            if alone && !self.is_arithmetic(self.subject(side)) {
+                self.nested(|this| this.derive(side))?;
+            } else {
+                self.leaf_lemmas(side)?;
+            }
+        }
+        let mut equations = Vec::new();
+        for &side in &open {
+            let equation =
+                marked(self.worked(None, self.formula(side)?, [self.number(side)?.into()])?)?;
+            equations.extend((!self.has_just_found(&equation)).then_some(equation));
+        }
+        equations.dedup();
+        self.lines("", equations);
+        let relation = Relation::from(signs);
+        if x.is_symbolic() || y.is_symbolic() {
+            if signs != Signs::Zero || x != y {
+                self.say(sentence!["Here ", Term::from(x).related(relation, y.into()), "."]);
+            }
+            return Ok(());
+        }
+        let comparison = Term::from(Equation::new(x.into(), vec![(relation, y.into())])?);
+        let is_long =
+            decimal_beside(x).or(decimal_beside(y)).is_some() && !x.is_zero() && !y.is_zero();
+        match signs {
+            Signs::Zero if open.is_empty() => self.say(sentence!["Both sides are ", x, "."]),
+            Signs::Zero => {}
+            _ if is_long => {
+                let difference = self.cell(&(x - y).into(), false);
+                self.say(sentence!["The left side minus the right is ", difference, "."]);
+            }
+            Signs::NonZero => self.say(sentence!["These differ: ", comparison, "."]),
+            _ => self.say(sentence!["So the sides compare as ", comparison, "."]),
+        }
+        Ok(())
+    }
+
+    fn compare_values(&mut self, node: Node, sides: [Node; 2], signs: Signs) -> Written {
+        let open: Vec<_> = sides.into_iter().filter(|&side| !self.is_given(side)).collect();
+        let differs_at = match self.failure(node)? {
+            Some(Counterexample::Entry(places)) => Some(places),
+            _ => None,
+        };
+        let is_array = |side| {
+            matches!(self.value_of(side), Ok(Value::Vector(_) | Value::Matrix(_) | Value::Table(_)))
+        };
+        let array = sides.into_iter().find(|&side| is_array(side));
+        if let (Some(places), Some(_)) = (differs_at, array) {
+            return self.unequal_entries(sides, places);
+        }
+        let unsettled: Vec<_> =
+            open.iter().copied().filter(|&side| !self.is_settled(side)).collect();
+        for &side in &open {
+            match array {
+                _ if self.page.brief => {}
+                None if open.len() == 1 && !self.page.among_many => {
+                    drop(self.nested(|this| this.derive(side))?)
+                }
+                Some(_) if unsettled == [side] => {
+                    drop(self.nested(|this| this.derive_and_present(side))?)
+                }
+                _ => self.leaf_lemmas(side)?,
+            }
+        }
+        let Some(array) = array else {
+            for side in open {
+                self.display(self.with_value(self.name(side), side));
+            }
+            return Ok(());
+        };
+        let size = self.log.space().len();
+        if unsettled.is_empty() && size <= DOZEN {
+            self.present(array)?;
+        }
+        self.say(match signs {
+            Signs::Zero => "The two sides agree in every entry.",
+            _ => "The two sides differ in some entry.",
+        });
+        Ok(())
+    }
+
+    /// The first place at which two vectors or matrices differ.
+    fn unequal_entries(&mut self, sides: [Node; 2], places: &[usize]) -> Written {
+        let size = self.log.space().len();
+        let states: Vec<_> =
+            places.iter().filter(|&&place| place < size).map(|&place| place as State).collect();
+        let (names, mut values) =
+            (states.iter().map(|&state| self.notation.state(state)), Vec::new());
+        self.say(match states.as_slice() {
+            [_] => sentence!["The two sides differ at state ", Term::sum(names), "."],
+            _ => sentence!["The two sides differ at the entry ", Term::Tuple(names.collect()), "."],
+        });
+        for (side, label) in sides.into_iter().zip(["left", "right"]) {
+            let entry = item_at(&self.value_of(side)?, places).ok_or(Gap::Unavailable)?;
+            let subject = self.subject(side);
+            let worked = !self.is_settled(side)
+                && !self.is_given(side)
+                && self.lemma(format!("On the {label}"), |this| this.entry_of(subject, &states))?;
+            if !worked {
+                let name = self
+                    .entry_at(side, &states)
+                    .ok()
+                    .filter(|name| !matches!(name, Term::Number(_)));
+                let name = name.map_or_else(Default::default, |name| sentence![name, " is "]);
+                let verb = if name.is_empty() { " it is " } else { ", " };
+                self.say(sentence!["On the ", label, verb, name, self.cell(&entry, false), "."]);
+            }
+            values.extend(entry.as_number().map(Term::from));
+        }
+        if let [left, right] = values.as_slice() { self.differ(left, right) } else { Ok(()) }
+    }
+
+    pub(super) fn membership(&mut self, node: Node) -> Written {
+        let [item, collection] = self.arguments(node)?;
+        for side in [item, collection] {
+            if !self.is_given(side) {
+                self.nested(|this| this.derive(side))?;
+                self.display(self.with_value(self.name(side), side));
+            }
+        }
+        let verb = if self.truth(node)? {
+            " is one of the items of "
+        } else {
+            " is none of the items of "
+        };
+        self.say(sentence![self.value(item), verb, self.name(collection), "."]);
+        Ok(())
+    }
+
+    pub(super) fn conditional(&mut self, node: Node) -> Written {
+        let [condition, then, otherwise] = self.arguments(node)?;
+        let holds = self.truth(condition)?;
+        self.leaf_lemmas(condition)?;
+        let branch = if holds { then } else { otherwise };
+        self.say(sentence![
+            "Here ",
+            self.assertion(condition, holds),
+            ", so the value is ",
+            self.name(branch),
+            "."
+        ]);
+        self.nested(|this| this.derive(branch)).map(drop)
+    }
+
+    /// `not`, `and`, `or` and `count`, which also stand for `all` and `any`.
+    pub(super) fn connective(&mut self, node: Node) -> Written {
+        let (op, claims) = (self.op(node), self.operands(node));
+        if let ([claim], false) = (claims, *op == Op::Count) {
+            return self.nested(|this| this.derive(*claim)).map(drop);
+        }
+        let is = |claim: Node, truth| self.truth(claim).is_ok_and(|found| found == truth);
+        if *op == Op::Count {
+            let count = counted(claims.iter().filter(|&&claim| is(claim, true)).count(), "case");
+            self.say(format!(
+                "Of the {}, the condition holds in {count}.",
+                counted(claims.len(), "case")
+            ));
+            return Ok(());
+        }
+        let holds = self.truth(node)?;
+        if holds == (*op == Op::And) {
+            return self.every_case(claims, holds);
+        }
+        let place = claims.iter().position(|&claim| is(claim, holds)).ok_or(Gap::Unavailable)?;
+        let (decisive, place) = (claims[place], place + 1);
+        let (outcome, noun) =
+            (if holds { "holds" } else { "fails" }, if claims.len() > 2 { "Case" } else { "Part" });
+        self.say(sentence![
+            format!("{noun} {place} of {} {outcome}: ", claims.len()),
+            self.assertion(decisive, holds),
+            "."
+        ]);
+        self.nested(|this| this.derive(decisive)).map(drop)
+    }
+
+    /// Claims that all hold, or all fail.
+    fn every_case(&mut self, claims: &[Node], holds: bool) -> Written {
+        let is_loop = claims.len() > self.at_most(MOST_CLAIMS);
+        let mut shown = claims.to_vec();
+        if claims.is_empty() {
+            self.say("There are no cases.");
+        } else if is_loop {
+            // A case that only says 0 = 0, or x = x, teaches nothing.
+            let is_telling = |&claim: &Node| match self.operands(claim) {
+                &[left, right] => {
+                    left != right && self.number(left).map_or(true, |value| !value.is_zero())
+                }
+                _ => true,
+            };
+            let telling: Vec<_> = claims.iter().copied().filter(is_telling).take(FEW - 1).collect();
+            shown = if telling.is_empty() { claims[..1].to_vec() } else { telling };
+            self.ration_lemmas();
+            let outcome = if holds { "holds" } else { "fails" };
+            self.say(format!(
+                "There are {}, and each {outcome}. For example:",
+                counted(claims.len(), "case")
+            ));
+        }
+        for &claim in &shown {
+            let headline = self.assertion(claim, holds);
+            let among_many = std::mem::replace(&mut self.page.among_many, is_loop);
+            let written = self.part(headline.clone(), |this| this.derive(claim));
+            self.page.among_many = among_many;
+            if !written? {
+                self.say(sentence![headline, "."]);
+            }
+        }
+        self.others(claims.len() - shown.len(), "case", "checked");
+        Ok(())
+    }
+}

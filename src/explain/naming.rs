@@ -1,0 +1,203 @@
+//! The expression that a step stands for, read from the log and bounded in size.
+
+use super::Explainer;
+use super::page::{DOZEN, FEW};
+use crate::chain::{Shape, Value};
+use crate::derivation::{Relation, Term};
+use crate::proof::{Node, Op};
+use rustc_hash::FxHashSet;
+
+/// How many steps one expression may mention. It also bounds the depth.
+const MOST_STEPS: usize = 120;
+/// The most operands of one step that are all named.
+const MOST_OPERANDS: usize = 8;
+/// How deep a literal's lists are opened, and how many items of them in all.
+const MOST_ITEMS: usize = 200;
+
+impl Explainer<'_> {
+    /// The expression, in the file's names and the letters of this item.
+    pub(super) fn name(&self, node: Node) -> Term {
+        self.name_within(node, &mut MOST_STEPS.clone())
+    }
+
+    /// The expression itself, even if a letter stands for it.
+    pub(super) fn expression(&self, node: Node) -> Term {
+        self.spell(self.subject(node), &mut MOST_STEPS.clone())
+    }
+
+    fn name_within(&self, node: Node, room: &mut usize) -> Term {
+        let node = self.subject(node);
+        self.page.aliases.get(&node).cloned().unwrap_or_else(|| self.spell(node, room))
+    }
+
+    fn spell(&self, node: Node, room: &mut usize) -> Term {
+        if *room == 0 {
+            return Term::Ellipsis;
+        }
+        *room -= 1;
+        let operands = match self.op(node) {
+            Op::Literal(value) => return self.literal(value, &mut MOST_ITEMS.clone()),
+            Op::Define(name) => return Term::symbol(shortened(name)),
+            Op::StartingAt => self.with_start(node),
+            _ => None,
+        };
+        let (op, operands) = operands.unwrap_or_else(|| {
+            (self.op(node), self.operands(node).iter().take(DOZEN + 1).copied().collect())
+        });
+        let lists = matches!(op, Op::Sequence | Op::Set);
+        let long = operands.len() > if lists { DOZEN } else { MOST_OPERANDS };
+        let named = operands.iter().take(if long { FEW } else { DOZEN });
+        let mut parts: Vec<_> = named.map(|&operand| self.name_within(operand, room)).collect();
+        parts.extend(long.then_some(Term::Ellipsis));
+        applied(op, parts)
+    }
+
+    /// `hitting_time(K, A)` starting at s is written `hitting_time(K, s, A)`.
+    fn with_start(&self, node: Node) -> Option<(&Op, Vec<Node>)> {
+        let [vector, start] = self.arguments(node).ok()?;
+        let vector = self.subject(vector);
+        let [kernel, target] = self.arguments(vector).ok()?;
+        let op = self.op(vector);
+        matches!(op, Op::HittingProbability | Op::HittingTime | Op::Visits)
+            .then(|| (op, vec![kernel, start, target]))
+    }
+
+    /// A value with at most `room` items of its lists, however they nest.
+    pub(super) fn literal(&self, value: &Value, room: &mut usize) -> Term {
+        let mut list = |items: &[Value]| {
+            let mut terms = Vec::new();
+            for item in items {
+                if *room == 0 || terms.len() == 2 * DOZEN {
+                    terms.push(Term::Ellipsis);
+                    break;
+                }
+                *room -= 1;
+                terms.push(self.literal(item, room));
+            }
+            terms
+        };
+        match value {
+            Value::Sequence(items) => match self.log.space().state(value) {
+                Some(state) if self.page.is_open => self.notation.state(state),
+                _ => Term::Tuple(list(items)),
+            },
+            Value::Set(items) => Term::Set(list(items)),
+            Value::Name(name) => Term::Label(shortened(name)),
+            _ => Term::from_value(value, self.log.space(), DOZEN),
+        }
+    }
+
+    /// The first of these letters that means nothing else here, or the first with primes.
+    pub(super) fn letter(&self, choices: &[&str]) -> Term {
+        let names = self.names.get_or_init(|| self.own_names());
+        let is_free = |letter: &String| {
+            !names.contains(letter)
+                && !self.page.aliases.values().any(|alias| *alias == Term::symbol(letter))
+        };
+        let primed = (1..).map(|primes| format!("{}{}", choices[0], "′".repeat(primes)));
+        let mut letters = choices.iter().map(|&letter| letter.to_owned()).chain(primed);
+        Term::symbol(letters.find(is_free).expect("there is no end to the primes"))
+    }
+
+    /// Two letters for states.
+    pub(super) fn state_letters(&self) -> (Term, Term) {
+        (self.letter(&["i", "x", "u"]), self.letter(&["j", "y", "v"]))
+    }
+
+    /// A letter for a number of steps.
+    pub(super) fn time_letter(&self) -> Term {
+        self.letter(&["n", "t", "m"])
+    }
+
+    fn own_names(&self) -> FxHashSet<String> {
+        const GREEK: [(&str, &str); 5] =
+            [("pi", "π"), ("mu", "μ"), ("nu", "ν"), ("rho", "ρ"), ("alpha", "α")];
+        let defined = self.log.steps().iter().filter_map(|step| match &step.op {
+            Op::Define(name) => Some(name.to_string()),
+            _ => None,
+        });
+        let mut names: FxHashSet<_> = defined.collect();
+        if let Shape::Listed(states) = self.log.space().shape() {
+            names.extend(states.iter().take(100).map(Value::to_string));
+        }
+        for (spelt, letter) in GREEK {
+            if names.contains(spelt) {
+                names.insert(letter.to_owned());
+            }
+        }
+        names
+    }
+}
+
+fn shortened(name: &str) -> String {
+    name.char_indices()
+        .nth(200)
+        .map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
+}
+
+/// An operation on named operands, as the language writes it.
+pub(super) fn applied(op: &Op, parts: Vec<Term>) -> Term {
+    let tight = |term: &Term| match term.shown() {
+        Term::Spaced(_) => term.clone().group(),
+        _ => term.clone(),
+    };
+    let joined = |word: &str| {
+        let spaced = itertools::intersperse(parts.iter().map(tight), Term::word(word));
+        Term::Spaced(spaced.collect())
+    };
+    let side = |term: &Term| match term {
+        Term::Related(..) => term.clone().group(),
+        _ => tight(term),
+    };
+    match (op, parts.as_slice()) {
+        (Op::Add, _) => Term::sum(parts),
+        (Op::Multiply, _) => Term::product(parts),
+        (Op::Subtract, [x, y]) => x.clone().minus(y.clone()),
+        (Op::Divide, [x, y]) => quotient(x, y),
+        (Op::Negate, [x]) => x.clone().negative(),
+        (Op::Power, [x, n]) => x.clone().power(n.clone()),
+        (Op::Evolve, [mu, k, n]) => mu.clone().times(k.clone().power(n.clone())),
+        (Op::Mod, [x, y]) => {
+            let atom =
+                |term: &Term| if term.is_atom() { term.clone() } else { term.clone().group() };
+            Term::Spaced(vec![atom(x), Term::word("mod"), atom(y)])
+        }
+        (Op::Abs, [x]) => x.clone().abs(),
+        (Op::Compare(signs), [x, y]) => side(x).related((*signs).into(), side(y)),
+        (Op::In, [x, set]) => side(x).related(Relation::In, side(set)),
+        (Op::Not, [p]) => Term::Spaced(vec![Term::word("not"), side(p)]),
+        (Op::And, [_, _, ..]) => joined("and"),
+        (Op::Or, [_, _, ..]) => joined("or"),
+        (Op::And, []) => Term::word("true"),
+        (Op::Or, []) => Term::word("false"),
+        (Op::And | Op::Or, [p]) => p.clone(),
+        (Op::If, [p, x, y]) => {
+            let words = ["if", "then", "else"].map(Term::word);
+            Term::Spaced(itertools::interleave(words, [p, x, y].map(tight)).collect())
+        }
+        (Op::Sequence, _) => Term::Tuple(parts),
+        (Op::Set, _) => Term::Set(parts),
+        (Op::Item, [list, place]) => list.clone().subscript(place.clone()),
+        (Op::Entry | Op::StartingAt, [f, Term::Tuple(state)]) => f.clone().call(state.clone()),
+        (Op::Entry | Op::StartingAt, [f, states @ ..]) => f.clone().call(states.to_vec()),
+        (Op::Identity | Op::Uniform, []) => builtin(op),
+        _ => builtin(op).call(parts),
+    }
+}
+
+/// `3/4` is a number to the reader, though it is a division in the log.
+fn quotient(top: &Term, bottom: &Term) -> Term {
+    let fraction = top.clone().over(bottom.clone());
+    let (Term::Number(_), Term::Number(divisor)) = (top, bottom) else { return fraction };
+    let is_lowest = |&(_, denominator): &(i64, i64)| Some(denominator) == divisor.as_i64();
+    match fraction.value().filter(|value| value.as_words().as_ref().is_some_and(is_lowest)) {
+        Some(value) if top.is_atom() => value.into(),
+        _ => fraction,
+    }
+}
+
+/// An operation is saved under the name of its built-in.
+fn builtin(op: &Op) -> Term {
+    let saved = serde_json::to_value(op).ok();
+    saved.as_ref().and_then(|name| name.as_str()).map_or(Term::Ellipsis, Term::word)
+}

@@ -1,0 +1,260 @@
+//! The item being written: its steps, its parts, and how much of it is left out.
+
+use super::{Detail, Explainer};
+use crate::chain::State;
+use crate::derivation::{Derivation, Equation, Sentence, Step, Term, Unconfirmed};
+use crate::limits::{Budget, Exceeded, Limits};
+use crate::proof::{Fault, Node};
+use crate::sentence;
+use rustc_hash::FxHashMap;
+
+/// Up to this many cases are all written out.
+pub(super) const DOZEN: usize = 12;
+/// How many of a longer list of cases are written out.
+pub(super) const FEW: usize = 3;
+/// How many lemmas one item may have.
+const LEMMAS: usize = 5;
+/// How deep parts may nest, in normal and in full detail.
+const DEPTH: (usize, usize) = (4, 32);
+/// Millions of work units for one side calculation: some milliseconds.
+const SIDE_WORK: u64 = 4;
+
+/// Why an argument stops short.
+#[derive(Debug)]
+pub(super) enum Gap {
+    /// An equation is false: a bug in an explanation.
+    Flaw(Unconfirmed),
+    /// A value is not at hand, or would be too long to find or to read.
+    Unavailable,
+}
+
+pub(super) type Written<T = ()> = Result<T, Gap>;
+
+impl From<Unconfirmed> for Gap {
+    fn from(flaw: Unconfirmed) -> Self {
+        Self::Flaw(flaw)
+    }
+}
+
+impl From<Fault> for Gap {
+    fn from(_: Fault) -> Self {
+        Self::Unavailable
+    }
+}
+
+impl From<Exceeded> for Gap {
+    fn from(_: Exceeded) -> Self {
+        Self::Unavailable
+    }
+}
+
+/// Something that is derived once in a file. Kernels and distributions are their subject nodes.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Topic {
+    Step(Node),
+    Notation,
+    BalanceGivesInvariance,
+    KemenyConvention,
+    Balance(Node, Node),
+    Classes(Node),
+    /// The period of the class at this place.
+    Period(Node, usize),
+    Stationary(Node),
+    Fundamental(Node),
+    HittingProbability(Node, Vec<State>),
+    HittingTime(Node, Vec<State>),
+    Visits(Node, State),
+}
+
+#[derive(Default)]
+pub(super) struct Page {
+    steps: Vec<Step>,
+    /// The letters that stand for unnamed kernels and vectors in this item.
+    pub aliases: FxHashMap<Node, Term>,
+    /// Whether steps are being written. Headlines use no short forms, as they also stand alone.
+    pub is_open: bool,
+    /// Whether operands are only named, and not derived.
+    pub brief: bool,
+    /// Whether this is one of the many cases of a loop, whose operands are lemmas and may be left out.
+    pub among_many: bool,
+    lemmas: usize,
+    depth: usize,
+    skipped_lemma: bool,
+    /// What this item added to the reader's knowledge, so that it can be taken back.
+    topics: Vec<Topic>,
+}
+
+impl Explainer<'_> {
+    /// Writes one item on a fresh page. If an equation fails, none of its steps is returned.
+    pub(super) fn item(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Vec<Step> {
+        self.page = Page { is_open: true, ..Page::default() };
+        match self.attempt(write) {
+            Ok(_) if self.page.skipped_lemma && !self.page.brief => {
+                self.say("Values that are used without their working were also found exactly.");
+            }
+            Err(Gap::Flaw(flaw)) => {
+                self.say(format!("The working is withheld, through a bug in chaincheck: {flaw}."));
+                self.flaws.push(flaw);
+            }
+            _ => {}
+        }
+        let mut steps = std::mem::take(&mut self.page).steps;
+        if let Some(note) = self.notation.note().filter(|_| !steps.is_empty())
+            && self.note_seen(Topic::Notation, Node(0))
+        {
+            steps.insert(0, Step::Say(note));
+        }
+        steps
+    }
+
+    /// Whether `write` succeeded. If not, it leaves nothing behind.
+    pub(super) fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written<bool> {
+        let (steps, topics) = (self.page.steps.len(), self.page.topics.len());
+        let aliases = self.page.aliases.clone();
+        let Err(gap) = write(self) else { return Ok(true) };
+        self.page.steps.truncate(steps);
+        self.page.aliases = aliases;
+        for topic in self.page.topics.split_off(topics) {
+            self.seen.remove(&topic);
+        }
+        if matches!(gap, Gap::Unavailable) { Ok(false) } else { Err(gap) }
+    }
+
+    /// Sets what `write` writes under a headline, and says whether there was anything.
+    pub(super) fn part(
+        &mut self,
+        headline: impl Into<Sentence>,
+        write: impl FnOnce(&mut Self) -> Written,
+    ) -> Written<bool> {
+        let outer = std::mem::take(&mut self.page.steps);
+        let written = self.nested(write);
+        let steps = std::mem::replace(&mut self.page.steps, outer);
+        let any = written? && !steps.is_empty();
+        if any {
+            self.push(Step::Part(Derivation { headline: headline.into(), steps }));
+        }
+        Ok(any)
+    }
+
+    /// Runs `write` one level down, unless that is too deep.
+    pub(super) fn nested(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written<bool> {
+        if self.page.depth >= if self.is_full() { DEPTH.1 } else { DEPTH.0 + 2 } {
+            self.page.skipped_lemma = true;
+            return Ok(false);
+        }
+        self.page.depth += 1;
+        let written = self.attempt(write);
+        self.page.depth -= 1;
+        written
+    }
+
+    /// A part that the main argument rests on. An item has room for only a few.
+    pub(super) fn lemma(
+        &mut self,
+        headline: impl Into<Sentence>,
+        write: impl FnOnce(&mut Self) -> Written,
+    ) -> Written<bool> {
+        let crowded = self.page.lemmas >= LEMMAS || self.page.depth >= DEPTH.0;
+        if self.page.brief || (crowded && !self.is_full()) {
+            self.page.skipped_lemma = true;
+            return Ok(false);
+        }
+        self.page.lemmas += 1;
+        let any = self.part(headline, write)?;
+        self.page.lemmas -= usize::from(!any);
+        Ok(any)
+    }
+
+    /// Leaves room for only two more lemmas, as the cases of a loop are much alike.
+    pub(super) fn ration_lemmas(&mut self) {
+        self.page.lemmas = self.page.lemmas.max(LEMMAS - 2);
+    }
+
+    pub(super) fn has_seen(&self, topic: &Topic) -> bool {
+        self.seen.contains_key(topic)
+    }
+
+    /// Records a topic as derived for `node`, and says whether it is new.
+    pub(super) fn note_seen(&mut self, topic: Topic, node: Node) -> bool {
+        let new = !self.has_seen(&topic);
+        if new && !self.page.brief {
+            self.seen.insert(topic.clone(), node);
+            self.page.topics.push(topic);
+        }
+        new
+    }
+
+    pub(super) fn push(&mut self, step: Step) {
+        self.page.steps.push(step);
+    }
+
+    pub(super) fn say(&mut self, sentence: impl Into<Sentence>) {
+        self.push(Step::Say(sentence.into()));
+    }
+
+    pub(super) fn display(&mut self, formula: Term) {
+        self.push(Step::Display(formula));
+    }
+
+    pub(super) fn line(&mut self, label: impl Into<Sentence>, equation: Equation) {
+        self.lines(label, vec![equation]);
+    }
+
+    pub(super) fn lines(&mut self, label: impl Into<Sentence>, equations: Vec<Equation>) {
+        if !equations.is_empty() {
+            self.push(Step::Equations { label: label.into(), equations });
+        }
+    }
+
+    /// Whether the last step ends in an equation with the same subject, which needs no repeating.
+    pub(super) fn has_just_found(&self, equation: &Equation) -> bool {
+        let Some(Step::Equations { equations, .. }) = self.page.steps.last() else { return false };
+        equations.last().is_some_and(|last| last.first().shown() == equation.first().shown())
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.detail == Detail::Full
+    }
+
+    /// How many of so many cases to write out.
+    pub(super) fn shown(&self, cases: usize) -> usize {
+        if self.is_full() || cases <= DOZEN { cases } else { FEW }
+    }
+
+    /// `most`, or no limit in full detail.
+    pub(super) fn at_most(&self, most: usize) -> usize {
+        if self.is_full() { usize::MAX } else { most }
+    }
+
+    /// Counts the cases that are not written out, as in "The other 61 states were checked …".
+    pub(super) fn others(&mut self, left: usize, noun: &str, participle: &str) {
+        match left {
+            0 => {}
+            1 => self.say(format!("The last {noun} is {participle} in the same way.")),
+            _ => self.say(sentence![
+                "The other ",
+                counted(left, noun),
+                format!(" are {participle} in the same way.")
+            ]),
+        }
+    }
+
+    /// The allowance for a calculation that only illustrates a fact.
+    pub(super) fn side_budget(&self) -> Budget {
+        let limits = Limits::default();
+        Budget::new(if self.is_full() { limits } else { Limits { work: SIDE_WORK, ..limits } })
+    }
+}
+
+/// "1 state", "3 classes" or "65,536 entries".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    let mut figures = count.to_string();
+    if count >= 10_000 {
+        (1..figures.len()).rev().skip(2).step_by(3).for_each(|place| figures.insert(place, ','));
+    }
+    match noun.strip_suffix('y') {
+        _ if count == 1 => format!("1 {noun}"),
+        Some(stem) => format!("{figures} {stem}ies"),
+        None => format!("{figures} {noun}{}", if noun.ends_with('s') { "es" } else { "s" }),
+    }
+}

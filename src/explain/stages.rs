@@ -1,0 +1,171 @@
+//! The stages of a calculation: symbols, numbers, products, result, and a decimal for the eye.
+
+use super::Explainer;
+use super::page::{FEW, Gap, Written};
+use crate::derivation::{Equation, Relation, Term};
+use crate::number::Scalar;
+
+/// Numbers of more bits than this, some 30 digits, are left out of the working.
+const UNREADABLE_BITS: u64 = 100;
+/// A fraction with a part this large gets a decimal beside it.
+const LONG: i64 = 1000;
+/// The most terms of a sum that are all written.
+const MOST_TERMS: usize = 8;
+
+impl Explainer<'_> {
+    /// `lead = formula = its numbers = their products = its value = tail`.
+    pub(super) fn worked(
+        &self,
+        lead: impl IntoIterator<Item = Term>,
+        formula: Term,
+        tail: impl IntoIterator<Item = Term>,
+    ) -> Written<Equation> {
+        let numbers = with_numbers(&formula);
+        let value = formula.value().ok_or(Gap::Unavailable)?;
+        let stages = [formula, numbers.clone(), simplified(&numbers), value.into()];
+        self.chain(lead.into_iter().chain(stages).chain(tail))
+    }
+
+    /// [`Explainer::worked`] for an answer, with a decimal if it is long.
+    pub(super) fn answer(&self, lead: Option<Term>, formula: Term) -> Written<Equation> {
+        marked(self.worked(lead, formula, None)?)
+    }
+
+    /// `a = b = c`, without sides that are too long to read. A decimal then stands in for them.
+    pub(super) fn chain(&self, sides: impl IntoIterator<Item = Term>) -> Written<Equation> {
+        let sides: Vec<_> = sides.into_iter().collect();
+        let lost_value = sides.iter().any(|s| matches!(s, Term::Number(_)) && !self.is_readable(s));
+        let kept =
+            sides.into_iter().enumerate().filter(|(n, side)| *n == 0 || self.is_readable(side));
+        let equation = Equation::equal(kept.map(|(_, side)| side))?;
+        if lost_value { marked(equation) } else { Ok(equation) }
+    }
+
+    pub(super) fn is_readable(&self, term: &Term) -> bool {
+        self.is_full() || longest(term) <= UNREADABLE_BITS
+    }
+
+    /// A sum whose later terms, if there are many, are an ellipsis that carries their value.
+    pub(super) fn sum<T>(&self, items: &[T], term: impl Fn(&T) -> Term) -> Written<Term> {
+        self.sum_by(items, &term, |rest| rest.iter().map(|item| term(item).value()).sum())
+    }
+
+    /// [`Explainer::sum`], with a quicker way to add up the terms that are not written.
+    pub(super) fn sum_by<T>(
+        &self,
+        items: &[T],
+        term: impl Fn(&T) -> Term,
+        total: impl FnOnce(&[T]) -> Option<Scalar>,
+    ) -> Written<Term> {
+        if items.len() <= self.at_most(MOST_TERMS) {
+            return Ok(Term::sum(items.iter().map(term)));
+        }
+        let rest = Term::Ellipsis.known(total(&items[FEW..]).ok_or(Gap::Unavailable)?);
+        Ok(Term::sum(items[..FEW].iter().map(term).chain([rest])))
+    }
+
+    /// [`Explainer::sum`] for a total that the core found: what is not written is the remainder.
+    pub(super) fn sum_to<T>(
+        &self,
+        items: &[T],
+        term: impl Fn(&T) -> Term,
+        total: &Scalar,
+    ) -> Written<Term> {
+        let written = || items[..FEW].iter().map(|item| term(item).value()).sum::<Option<Scalar>>();
+        self.sum_by(items, &term, |_| Some(total - &written()?))
+    }
+
+    /// A sum of numbers, of which up to a dozen or so are all written.
+    pub(super) fn sum_of_numbers(&self, numbers: &[&Scalar]) -> Written<Term> {
+        if numbers.len() <= 2 * MOST_TERMS {
+            return Ok(Term::sum(numbers.iter().map(|&number| number.into())));
+        }
+        self.sum_by(numbers, |&n| n.into(), |rest| Some(rest.iter().copied().sum()))
+    }
+}
+
+/// The equation with a decimal at its end, if its value is a long fraction.
+pub(super) fn marked(equation: Equation) -> Written<Equation> {
+    let is_decimal = |(_, side): &(Relation, Term)| matches!(side.shown(), Term::Decimal(_));
+    let last = equation.rest().last().map_or(equation.first(), |(_, side)| side);
+    match last.value().as_ref().and_then(decimal_beside) {
+        Some((relation, decimal)) if !equation.rest().iter().any(is_decimal) => {
+            Ok(equation.then(relation, decimal)?)
+        }
+        _ => Ok(equation),
+    }
+}
+
+/// `≈ 0.4063` or `= 0.9081`, for a number that is hard to size up at a glance.
+pub(super) fn decimal_beside(value: &Scalar) -> Option<(Relation, Term)> {
+    if value.as_words().is_some_and(|(n, d)| d == 1 || (n.abs() < LONG && d < LONG)) {
+        return None;
+    }
+    match exact_decimal(value) {
+        Some(decimal) => Some((Relation::Equal, decimal)),
+        None => Some((Relation::Approximately, Term::decimal(value)?)),
+    }
+}
+
+/// The number as a decimal of at most six places, if it is one.
+pub(super) fn exact_decimal(value: &Scalar) -> Option<Term> {
+    let (_, denominator) = value.as_words()?;
+    let places = (0..=6).find(|&places| 10i64.pow(places) % denominator == 0)?;
+    Some(Term::Decimal(value.to_decimal(places as usize)?).known(value.clone()))
+}
+
+/// The same arithmetic with a number in place of each name.
+pub(super) fn with_numbers(term: &Term) -> Term {
+    match term {
+        Term::Known(shown, _) if **shown == Term::Ellipsis => term.clone(),
+        Term::Known(_, value) => value.into(),
+        _ => rebuilt(term, with_numbers),
+    }
+}
+
+/// The same arithmetic with each operand of its last operation worked out.
+fn simplified(term: &Term) -> Term {
+    fn evaluated(operand: &Term) -> Term {
+        match (operand, operand.value()) {
+            (Term::Negative(inner), _) => evaluated(inner).negative(),
+            (_, Some(value)) if *operand.shown() != Term::Ellipsis => value.into(),
+            _ => operand.clone(),
+        }
+    }
+    rebuilt(term, evaluated)
+}
+
+/// Applies `change` to each operand. The constructors put back the brackets that are still needed.
+fn rebuilt(term: &Term, change: fn(&Term) -> Term) -> Term {
+    match term {
+        Term::Sum(terms) => Term::sum(terms.iter().map(change)),
+        Term::Product(factors) => Term::product(factors.iter().map(change)),
+        Term::Negative(inner) => change(inner).negative(),
+        Term::Group(inner) => change(inner),
+        Term::Abs(inner) => change(inner).abs(),
+        Term::Fraction(top, bottom) => change(top).over(change(bottom)),
+        Term::Power(base, exponent) => change(base).power(change(exponent)),
+        Term::Call(function, arguments) => function.clone().call(arguments.iter().map(change)),
+        _ => term.clone(),
+    }
+}
+
+/// The bits of the longest number that is printed.
+fn longest(term: &Term) -> u64 {
+    match term {
+        Term::Number(number) => number.bits(),
+        Term::Sum(parts) | Term::Product(parts) | Term::Call(_, parts) | Term::Tuple(parts) => {
+            parts.iter().map(longest).max().unwrap_or(0)
+        }
+        Term::Negative(inner) | Term::Group(inner) | Term::Abs(inner) => longest(inner),
+        Term::Fraction(first, second) | Term::Power(first, second) => {
+            longest(first).max(longest(second))
+        }
+        _ => 0,
+    }
+}
+
+/// `coefficient · term`, without a coefficient of 1.
+pub(super) fn scaled(coefficient: &Scalar, term: Term) -> Term {
+    if coefficient.is_one() { term } else { Term::from(coefficient).times(term) }
+}
