@@ -96,10 +96,10 @@ impl Explainer<'_> {
             match array {
                 _ if self.page.brief => {}
                 None if open.len() == 1 && !self.page.among_many => {
-                    drop(self.nested(|this| this.derive(side))?)
+                    self.nested(|this| this.derive(side))?;
                 }
                 Some(_) if unsettled == [side] => {
-                    drop(self.nested(|this| this.derive_and_present(side))?)
+                    self.nested(|this| this.derive_and_present(side))?;
                 }
                 _ => self.leaf_lemmas(side)?,
             }
