@@ -1,0 +1,141 @@
+//! What the command line accepts.
+
+use crate::limits::Limits;
+use crate::render;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
+use std::path::PathBuf;
+
+const EXAMPLES: &str = "\
+Examples:
+  chaincheck specs/*.chain                     Prove or refute every claim
+  chaincheck ehrenfest.chain --set N=20 -q     Verdicts only, for a larger instance
+  chaincheck weather.csv                       Analyse a matrix from a spreadsheet
+  chaincheck specs --format latex --standalone --answers hide > sheet.tex
+  chaincheck specs --format markdown --out proofs --diff
+  chaincheck specs --certificates certs && chaincheck verify certs
+
+Exit codes:
+  0  Every check was proved, and every refute refuted
+  1  A claim came out otherwise or undecided, a certificate was rejected, or a file would change
+  2  A file or the call is invalid";
+
+/// Exact, explained and certified proofs about Markov chains.
+#[derive(Parser)]
+#[command(name = "chaincheck", version, after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, subcommand_negates_reqs = true)]
+#[command(arg_required_else_help = true)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub check: Check,
+    /// When to use colour; `auto` is on a terminal, unless NO_COLOR is set
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(num_args = 0..=1, default_missing_value = "always")]
+    pub color: ColorChoice,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Explain a diagnostic's code, or list the codes
+    #[command(after_help = "Example:\n  chaincheck explain row-sum")]
+    Explain { code: Option<String> },
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(chaincheck completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Specs, tables, folders of specs or quoted patterns; `-` is standard input
+    #[arg(required = true, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// How to write the results
+    #[arg(long, default_value = "text", value_parser = report_format())]
+    pub format: render::Format,
+    /// Write one file for each spec into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub out: Option<PathBuf>,
+    /// With --out: write nothing, show what would change, and exit 1 if anything would
+    #[arg(long, requires = "out")]
+    pub diff: bool,
+    /// Write a whole document; without --out, one handout of all the specs
+    #[arg(long)]
+    pub standalone: bool,
+    /// Whether to include the solutions of exercises
+    #[arg(long, default_value = "show")]
+    pub answers: Answers,
+    /// Print verdicts only
+    #[arg(short, long, conflicts_with = "full")]
+    pub quiet: bool,
+    /// Print every step, however many states there are
+    #[arg(long)]
+    pub full: bool,
+    /// Check again whenever a file is saved
+    #[arg(long)]
+    pub watch: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+fn report_format() -> impl TypedValueParser<Value = render::Format> {
+    let named = |name: String| render::Format::ALL.into_iter().find(|format| format.name() == name);
+    PossibleValuesParser::new(render::Format::ALL.map(|format| format.name()))
+        .map(move |name| named(name).expect("only these names are accepted"))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Answers {
+    Show,
+    Hide,
+}
+
+/// The options of every command that reads a chain.
+#[derive(Args)]
+pub struct Reading {
+    /// Override a `let`, or pin a `param`; may be repeated
+    #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
+    pub settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub limits: LimitOptions,
+}
+
+fn setting(text: &str) -> Result<(String, String), &'static str> {
+    let parts = text.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
+    let parts = parts.filter(|(name, value)| !name.is_empty() && !value.is_empty());
+    let (name, value) = parts.ok_or("write a name and a value, as in N=20")?;
+    Ok((crate::syntax::normal_form(name).into(), value.into()))
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Limits for each file")]
+pub struct LimitOptions {
+    /// States of a space, and items of a sequence or set
+    #[arg(long, value_name = "N", default_value_t = Limits::default().states)]
+    max_states: u64,
+    /// Stored entries of one matrix
+    #[arg(long, value_name = "N", default_value_t = Limits::default().transitions)]
+    max_transitions: u64,
+    /// Bits in one number
+    #[arg(long, value_name = "N", default_value_t = Limits::default().bits)]
+    max_bits: u64,
+    /// Megabytes of stored values
+    #[arg(long, value_name = "MB", default_value_t = Limits::default().memory)]
+    max_memory: u64,
+    /// Millions of work units, each about one multiplication
+    #[arg(long, value_name = "N", default_value_t = Limits::default().work)]
+    max_work: u64,
+}
+
+impl LimitOptions {
+    pub fn get(&self) -> Limits {
+        Limits {
+            states: self.max_states,
+            transitions: self.max_transitions,
+            bits: self.max_bits,
+            memory: self.max_memory,
+            work: self.max_work,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Turns arguments into files, and files into text.
+
+use super::codes::{NOT_UTF8, UNREADABLE};
+use super::console::{Error, Result};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::report::Report;
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
+
+/// A file's text, or the report that says why it has none.
+pub type Text = std::result::Result<String, Box<Report>>;
+
+/// One file to work on.
+pub struct Input {
+    /// `None` for standard input.
+    path: Option<PathBuf>,
+    /// What cannot be read a second time, such as a pipe, or why there is no file.
+    held: Option<std::result::Result<Vec<u8>, Box<Diagnostic>>>,
+    max_bytes: u64,
+}
+
+impl Input {
+    /// The file at this path, or standard input for `-`, if it has at most `megabytes`.
+    pub fn open(path: &Path, megabytes: u64) -> Self {
+        let max_bytes = megabytes.saturating_mul(1_000_000).min(u32::MAX.into());
+        if path == "-" {
+            let held = Some(read_at_most(io::stdin(), 0, max_bytes));
+            return Self { path: None, held, max_bytes };
+        }
+        let held = (!path.is_file()).then(|| read_file(path, max_bytes));
+        Self { path: Some(path.into()), held, max_bytes }
+    }
+
+    fn missing(path: &Path, problem: Box<Diagnostic>) -> Self {
+        Self { path: Some(path.into()), held: Some(Err(problem)), max_bytes: 0 }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The path as the user gave it.
+    pub fn label(&self) -> String {
+        self.path().map_or("<stdin>".into(), |path| path.display().to_string())
+    }
+
+    /// The name without its folder, which is the same wherever the command runs.
+    pub fn file_name(&self) -> &OsStr {
+        self.path().and_then(Path::file_name).unwrap_or(OsStr::new("stdin"))
+    }
+
+    /// The size, as far as it is known without reading.
+    pub fn bytes(&self) -> u64 {
+        match &self.held {
+            Some(held) => held.as_ref().map_or(0, |bytes| bytes.len() as u64),
+            None => self.path().and_then(|path| path.metadata().ok()).map_or(0, |data| data.len()),
+        }
+    }
+
+    pub fn read(&self) -> Text {
+        let bytes = match (&self.held, self.path()) {
+            (Some(held), _) => held.clone(),
+            (None, path) => read_file(path.expect("standard input is held"), self.max_bytes),
+        };
+        let bytes = bytes.map_err(|problem| refusal(String::new(), vec![*problem]))?;
+        String::from_utf8(bytes).map_err(|error| {
+            let valid = error.utf8_error().valid_up_to();
+            let shown = String::from_utf8_lossy(&error.as_bytes()[..=valid]).into_owned();
+            let problem = Diagnostic::error(&NOT_UTF8, "this file is not UTF-8 text")
+                .label(Span::new(valid, shown.len()), "this is in another encoding")
+                .help("save it again as UTF-8; Excel calls that \"CSV UTF-8\"");
+            refusal(shown, vec![problem])
+        })
+    }
+}
+
+/// The report of a file that could not be checked.
+pub fn refusal(source: String, diagnostics: Vec<Diagnostic>) -> Box<Report> {
+    Box::new(Report { source, diagnostics, ..Report::default() })
+}
+
+fn read_file(path: &Path, max_bytes: u64) -> std::result::Result<Vec<u8>, Box<Diagnostic>> {
+    let file = File::open(path).map_err(|cause| unreadable(&cause))?;
+    let size = file.metadata().map_or(0, |data| data.len());
+    read_at_most(file, size, max_bytes)
+}
+
+fn read_at_most(
+    reader: impl Read,
+    expected: u64,
+    max_bytes: u64,
+) -> std::result::Result<Vec<u8>, Box<Diagnostic>> {
+    if expected <= max_bytes {
+        let mut bytes = Vec::with_capacity(expected as usize);
+        reader.take(max_bytes + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&cause))?;
+        if bytes.len() as u64 <= max_bytes {
+            return Ok(bytes);
+        }
+    }
+    let message = format!("this file is larger than the limit of {} MB", max_bytes / 1_000_000);
+    Err(problem(message, "raise the limit with --max-memory"))
+}
+
+fn unreadable(cause: &io::Error) -> Box<Diagnostic> {
+    match cause.kind() {
+        io::ErrorKind::NotFound => problem(
+            "there is no such file or folder",
+            "check the spelling; `chaincheck --help` lists the commands",
+        ),
+        io::ErrorKind::IsADirectory => problem("this is a folder", "name one file in it"),
+        _ => problem(format!("cannot read this: {cause}"), "check its permissions"),
+    }
+}
+
+fn problem(message: impl Into<String>, help: &str) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(&UNREADABLE, message).help(help))
+}
+
+/// Expands folders and patterns, each in the order of its names. An argument that leads nowhere
+/// becomes an input that cannot be read, so it does not stop the others.
+pub fn expand(arguments: &[PathBuf], suffix: &str, megabytes: u64) -> Result<Vec<Input>> {
+    if arguments.iter().filter(|path| *path == Path::new("-")).count() > 1 {
+        return Err(Error::new("standard input can be read only once").help("give `-` once"));
+    }
+    let mut inputs = Vec::new();
+    for argument in arguments {
+        let paths = matches(argument).unwrap_or_else(|| vec![argument.clone()]);
+        if paths.is_empty() {
+            let help = "check the pattern, and the folder that the command runs in";
+            inputs.push(Input::missing(argument, problem("no file matches this pattern", help)));
+        }
+        for path in paths {
+            if path.is_dir() && path != Path::new("-") {
+                inputs.extend(walk(&path, suffix, megabytes));
+            } else {
+                inputs.push(Input::open(&path, megabytes));
+            }
+        }
+    }
+    Ok(inputs)
+}
+
+/// Whether an argument is a pattern that the shell left alone.
+pub fn is_pattern(argument: &Path) -> bool {
+    argument.to_str().is_some_and(|text| text.contains(['*', '?', '['])) && !argument.exists()
+}
+
+fn matches(argument: &Path) -> Option<Vec<PathBuf>> {
+    let pattern = argument.to_str().filter(|_| is_pattern(argument))?;
+    let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
+    let options = glob::MatchOptions { case_sensitive: true, ..options };
+    let paths = glob::glob_with(pattern, options).ok()?;
+    Some(paths.map(|path| path.unwrap_or_else(|error| error.path().into())).collect())
+}
+
+fn walk(folder: &Path, suffix: &str, megabytes: u64) -> Vec<Input> {
+    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden());
+    let wanted = |path: &Path| path.to_string_lossy().to_lowercase().ends_with(suffix);
+    let input = |entry: std::result::Result<walkdir::DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => (wanted(entry.path()) && !entry.path().is_dir())
+            .then(|| Input::open(entry.path(), megabytes)),
+        Err(error) => {
+            let cause = problem(format!("cannot read this: {error}"), "check its permissions");
+            Some(Input::missing(folder, cause))
+        }
+    };
+    let inputs: Vec<_> = entries.filter_map(input).collect();
+    if inputs.is_empty() {
+        let message = format!("this folder holds no `{suffix}` file");
+        return vec![Input::missing(folder, problem(message, "name the files themselves"))];
+    }
+    inputs
+}

@@ -1,0 +1,114 @@
+//! Output files: where they go, how they are replaced, and how they differ from those saved.
+
+use super::console::{Error, Result};
+use super::inputs::Input;
+use crate::render::printable;
+use rustc_hash::{FxHashMap, FxHashSet};
+use similar::TextDiff;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use unicode_normalization::UnicodeNormalization;
+
+/// A folder that gets one file for each spec.
+pub struct Folder<'a> {
+    pub path: &'a Path,
+    pub extension: &'static str,
+}
+
+impl Folder<'_> {
+    pub fn destination(&self, input: &Input) -> PathBuf {
+        let mut name = Path::new(input.file_name()).file_stem().unwrap_or_default().to_owned();
+        name.extend([".", self.extension].map(std::ffi::OsStr::new));
+        self.path.join(name)
+    }
+}
+
+/// Refuses, before anything is written, if an output would replace another or an input.
+pub fn refuse_clashes<'a>(
+    inputs: &[Input],
+    folders: impl Iterator<Item = &'a Folder<'a>> + Clone,
+) -> Result<()> {
+    if folders.clone().next().is_none() {
+        return Ok(());
+    }
+    let sources: Vec<_> = inputs.iter().map(|input| input.path().map(resolved)).collect();
+    let read: FxHashSet<_> = sources.iter().flatten().collect();
+    let mut written = FxHashMap::default();
+    for folder in folders {
+        for (place, input) in inputs.iter().enumerate() {
+            let path = folder.destination(input);
+            let real = resolved(folder.path).join(path.file_name().unwrap_or_default());
+            if read.contains(&real) {
+                return Err(Error::path("write", &path, "it is one of the files to check")
+                    .help("choose another folder for the output"));
+            }
+            // Some file systems ignore case and the encoding of accents.
+            let key: String = real.to_string_lossy().to_lowercase().nfc().collect();
+            if let Some(other) = written.insert(key, place)
+                && sources[other] != sources[place]
+            {
+                let (first, second) = (inputs[other].label(), input.label());
+                let cause = format!("both {first} and {second} would be saved there");
+                return Err(Error::path("write", &path, cause)
+                    .help("rename one of them, or give each its own folder in a separate call"));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn resolved(path: &Path) -> PathBuf {
+    path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())
+}
+
+/// Replaces a file all at once, so that no reader and no crash finds half of it.
+pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let replace = || {
+        let path = resolved(path);
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+        if let Ok(existing) = path.metadata() {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
+        content(&mut out)?;
+        out.into_inner()?;
+        draft.persist(&path).map(drop).map_err(io::Error::from)
+    };
+    replace().map_err(|cause| Error::path("write", path, cause))
+}
+
+/// What writing this content would change, if anything. Line ends do not count, as version
+/// control may have converted them.
+pub fn difference(
+    path: &Path,
+    color: bool,
+    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<Option<String>> {
+    let saved = match fs::read(path) {
+        Ok(saved) => String::from_utf8_lossy(&saved).replace("\r\n", "\n"),
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
+            return Ok(Some(format!("{} is missing\n", printable(&path.to_string_lossy()))));
+        }
+        Err(cause) => return Err(Error::path("read", path, cause)),
+    };
+    let mut fresh = Vec::new();
+    content(&mut fresh)?;
+    let fresh = String::from_utf8_lossy(&fresh);
+    Ok((saved != fresh).then(|| unified(&path.to_string_lossy(), &saved, &fresh, color)))
+}
+
+/// A unified diff, safe to print on a terminal.
+pub fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
+    let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
+    let text = diff.unified_diff().header(name, &format!("{name} (new)")).to_string();
+    let paint = |line: &str| match line.chars().next() {
+        Some('-') if color => format!("\x1b[31m{}\x1b[0m\n", printable(line)),
+        Some('+') if color => format!("\x1b[32m{}\x1b[0m\n", printable(line)),
+        _ => format!("{}\n", printable(line)),
+    };
+    text.lines().map(paint).collect()
+}
