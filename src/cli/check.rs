@@ -6,7 +6,8 @@ use super::inputs::{self, Input};
 use super::save::{self, Folder};
 use super::workers::Monitor;
 use super::{batch, load};
-use crate::render::{self, Format, Run, Tally, printable};
+use crate::derivation::visible;
+use crate::render::{self, Format, Run, Tally};
 use crate::report::{Report, Status};
 use clap::ColorChoice;
 use std::io::{self, Write};
@@ -113,7 +114,7 @@ impl<'a> Publisher<'a> {
                     self.saved.close(self.saved.file(0, &name, report, file)?, file)
                 })?;
                 if saved && !self.quiet {
-                    writeln!(out, "wrote {}", printable(&path.to_string_lossy()))?;
+                    writeln!(out, "wrote {}", visible(&path.to_string_lossy()))?;
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! Standard output and error, and errors that belong to the call rather than to a file.
 
-use crate::render::printable;
+use crate::derivation::visible;
 use clap::ColorChoice;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
@@ -29,8 +29,8 @@ impl Error {
     }
 
     pub fn text(&self) -> String {
-        let help = self.help.as_ref().map(|help| format!("  help: {}\n", printable(help)));
-        format!("error: {}\n{}", printable(&self.message), help.unwrap_or_default())
+        let help = self.help.as_ref().map(|help| format!("  help: {}\n", visible(help)));
+        format!("error: {}\n{}", visible(&self.message), help.unwrap_or_default())
     }
 }
 

@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 impl Reading {
     pub fn options(&self) -> eval::Options {
-        eval::Options { settings: self.settings.clone() }
+        eval::Options { settings: self.settings.clone(), ..Default::default() }
     }
 
     /// Refuses a `--set` that is given twice, or whose name no input declares.
@@ -41,13 +41,13 @@ impl Reading {
 
 /// The constants and parameters of a file, unless it does not parse.
 fn settable_names(input: &Input) -> Option<Vec<Box<str>>> {
-    let (file, errors) = syntax::parse(&input.read().ok()?);
+    let (file, _) = syntax::parse(&input.read().ok()?);
     let mut names = Vec::new();
     for statement in file.statements {
         match statement.kind {
-            StatementKind::Let(constant) => names.push(constant.name.text),
+            StatementKind::Let(named) if named.arguments.is_empty() => names.push(named.name.text),
             StatementKind::Param(param) => names.extend(param.names.into_iter().map(|n| n.text)),
-            StatementKind::Invalid(_) if !errors.is_empty() => return None,
+            StatementKind::Invalid(_) => return None,
             _ => {}
         }
     }

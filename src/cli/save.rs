@@ -2,7 +2,7 @@
 
 use super::console::{Error, Result};
 use super::inputs::Input;
-use crate::render::printable;
+use crate::derivation::visible;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::TextDiff;
 use std::fs::{self, File};
@@ -91,7 +91,7 @@ pub fn difference(
     let saved = match fs::read(path) {
         Ok(saved) => String::from_utf8_lossy(&saved).replace("\r\n", "\n"),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
-            return Ok(Some(format!("{} is missing\n", printable(&path.to_string_lossy()))));
+            return Ok(Some(format!("{} is missing\n", visible(&path.to_string_lossy()))));
         }
         Err(cause) => return Err(Error::path("read", path, cause)),
     };
@@ -106,9 +106,9 @@ pub fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
     let text = diff.unified_diff().header(name, &format!("{name} (new)")).to_string();
     let paint = |line: &str| match line.chars().next() {
-        Some('-') if color => format!("\x1b[31m{}\x1b[0m\n", printable(line)),
-        Some('+') if color => format!("\x1b[32m{}\x1b[0m\n", printable(line)),
-        _ => format!("{}\n", printable(line)),
+        Some('-') if color => format!("\x1b[31m{}\x1b[0m\n", visible(line)),
+        Some('+') if color => format!("\x1b[32m{}\x1b[0m\n", visible(line)),
+        _ => format!("{}\n", visible(line)),
     };
     text.lines().map(paint).collect()
 }

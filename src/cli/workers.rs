@@ -1,8 +1,8 @@
 //! The threads that do the work, and the main thread's watch over them.
 
 use super::console::{Error, Result};
+use crate::derivation::visible;
 use crate::limits::{Budget, Limits};
-use crate::render::printable;
 use crossbeam_channel::{RecvTimeoutError, bounded};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
@@ -88,7 +88,7 @@ enum TaskKind {
 impl Monitor {
     /// Runs a task to its end. On a terminal, its progress shows after a second.
     pub fn alone<T>(&self, label: &str, limits: Limits, task: impl FnOnce(&Budget) -> T) -> T {
-        let kind = TaskKind::Alone { label: printable(label).into(), bar: None };
+        let kind = TaskKind::Alone { label: visible(label).into(), bar: None };
         let (result, kind) = self.watch(kind, limits, task);
         if let TaskKind::Alone { bar: Some(bar), .. } = kind {
             bar.finish_and_clear();
