@@ -2,22 +2,26 @@
 
 use super::{Pool, State};
 use crate::limits::{Budget, Exceeded};
-use crate::number::Scalar;
-use rayon::prelude::*;
+use crate::number::{Scalar, parallel};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Compressed rows. Columns rise within a row, and no stored entry is 0.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Matrix {
-    starts: Vec<u32>,
+    starts: Arc<Vec<u32>>,
     /// A column, and the place of its entry in `pool`.
-    cells: Vec<(State, u32)>,
-    pool: Vec<Scalar>,
+    cells: Arc<Vec<(State, u32)>>,
+    pool: Arc<Vec<Scalar>>,
 }
 
 static ZERO: Scalar = Scalar::ZERO;
 
 impl Matrix {
+    fn new(starts: Vec<u32>, cells: Vec<(State, u32)>, pool: Vec<Scalar>) -> Self {
+        Self { starts: starts.into(), cells: cells.into(), pool: pool.into() }
+    }
+
     /// Builds blocks of rows on all cores. `row` pushes the entries of one row; on failure the
     /// least row's error is returned.
     pub fn from_rows<E: From<Exceeded> + Send>(
@@ -40,17 +44,28 @@ impl Matrix {
         budget: &Budget,
         block: impl Fn(Range<State>, &mut MatrixBuilder) -> Result<(), E> + Sync,
     ) -> Result<Self, E> {
+        Self::from_costly_blocks(size, 4000 * size as u64, budget, block)
+    }
+
+    /// Like [`Matrix::from_blocks`], when the work units of the whole job are known.
+    pub fn from_costly_blocks<E: From<Exceeded> + Send>(
+        size: usize,
+        cost: u64,
+        budget: &Budget,
+        block: impl Fn(Range<State>, &mut MatrixBuilder) -> Result<(), E> + Sync,
+    ) -> Result<Self, E> {
         // Blocks are joined a batch at a time, so the whole matrix is never held twice.
         const BATCH: usize = 16;
-        let rows = (size / 64).clamp(32, 4096);
-        let build = |&first: &usize| {
+        const BLOCK_COST: u64 = 200_000;
+        let rows = (size / (cost / BLOCK_COST).clamp(1, 64) as usize).clamp(1, 4096);
+        let build = |first: usize| {
             let mut builder = MatrixBuilder::default();
             block(first as State..(first + rows).min(size) as State, &mut builder).map(|()| builder)
         };
         let mut whole = MatrixBuilder::default();
         for batch in (0..size).step_by(rows).collect::<Vec<_>>().chunks(BATCH) {
-            for part in batch.par_iter().map(build).collect::<Vec<_>>() {
-                whole.append(part?);
+            for part in parallel::try_map(batch.to_vec(), cost, build)? {
+                whole.append(part);
                 budget.allow_transitions(whole.stored() as u64)?;
                 budget.allow_bytes(whole.bytes())?;
             }
@@ -60,7 +75,7 @@ impl Matrix {
 
     pub fn identity(size: usize) -> Self {
         let cells = (0..size as State).map(|state| (state, 0)).collect();
-        Self { starts: (0..=size as u32).collect(), cells, pool: vec![Scalar::ONE] }
+        Self::new((0..=size as u32).collect(), cells, vec![Scalar::ONE])
     }
 
     /// The number of rows, and of columns.
@@ -131,18 +146,32 @@ impl Matrix {
                 next[column as usize] += 1;
             }
         }
-        Self { starts, cells, pool: self.pool.clone() }
+        Self { starts: starts.into(), cells: cells.into(), pool: self.pool.clone() }
     }
 
     /// Replaces each distinct stored entry, and drops those that become 0.
     pub fn map<E>(&self, entry: impl FnMut(&Scalar) -> Result<Scalar, E>) -> Result<Self, E> {
-        let pool: Vec<_> = self.pool.iter().map(entry).collect::<Result<_, _>>()?;
-        let (mut starts, mut cells) = (vec![0], Vec::with_capacity(self.stored()));
+        Ok(self.with_pool(self.pool.iter().map(entry).collect::<Result<_, _>>()?))
+    }
+
+    /// The same cells with other entries, less any that are 0. Panics if their number differs.
+    pub fn with_pool(&self, pool: Vec<Scalar>) -> Self {
+        assert_eq!(pool.len(), self.pool.len());
+        let vanishes =
+            pool.iter().zip(self.pool()).any(|(new, old)| new.is_zero() && !old.is_zero());
+        let changed = Self { pool: pool.into(), ..self.clone() };
+        if vanishes { changed.filter(|_, _, entry| !entry.is_zero()) } else { changed }
+    }
+
+    /// The entries that pass a test of their row, column and value.
+    pub fn filter(&self, keep: impl Fn(State, State, &Scalar) -> bool) -> Self {
+        let (mut starts, mut cells) = (vec![0], Vec::new());
         for row in self.states() {
-            cells.extend(self.cells(row).iter().filter(|cell| !pool[cell.1 as usize].is_zero()));
+            let kept = |cell: &&(State, u32)| keep(row, cell.0, &self.pool[cell.1 as usize]);
+            cells.extend(self.cells(row).iter().filter(kept));
             starts.push(cells.len() as u32);
         }
-        Ok(Self { starts, cells, pool })
+        Self { starts: starts.into(), cells: cells.into(), pool: self.pool.clone() }
     }
 
     /// Work units for one arithmetic operation on each stored entry.
@@ -228,6 +257,10 @@ impl MatrixBuilder {
     }
 
     fn append(&mut self, later: Self) {
+        if self.ends.is_empty() {
+            *self = later;
+            return;
+        }
         let ids: Vec<_> = later.pool.into_values().into_iter().map(|v| self.id(v)).collect();
         let offset = self.cells.len() as u32;
         self.ends.extend(later.ends.iter().map(|end| end + offset));
@@ -239,6 +272,6 @@ impl MatrixBuilder {
         assert!(self.cells.iter().all(|cell| (cell.0 as usize) < self.ends.len()));
         self.ends.insert(0, 0);
         self.cells.shrink_to_fit();
-        Matrix { starts: self.ends, cells: self.cells, pool: self.pool.into_values() }
+        Matrix::new(self.ends, self.cells, self.pool.into_values())
     }
 }

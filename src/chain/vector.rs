@@ -1,15 +1,15 @@
 //! Vectors over the states.
 
 use super::{Pool, State};
-use crate::number::Scalar;
-use rayon::prelude::*;
+use crate::number::{Scalar, multiples};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// Entry `i` is `weight(i) · scale`. The weights are usually integers, so that sums need no gcd.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Vector {
-    ids: Vec<u32>,
-    pool: Vec<Scalar>,
+    ids: Arc<Vec<u32>>,
+    pool: Arc<Vec<Scalar>>,
     scale: Scalar,
 }
 
@@ -17,16 +17,26 @@ impl Vector {
     /// `None` if an id is not in the pool.
     pub fn from_ids(ids: Vec<u32>, pool: Vec<Scalar>) -> Option<Self> {
         let known = ids.iter().all(|&id| (id as usize) < pool.len());
-        known.then_some(Self { ids, pool, scale: Scalar::ONE })
+        known.then(|| Self::new(ids, pool))
+    }
+
+    fn new(ids: Vec<u32>, pool: Vec<Scalar>) -> Self {
+        Self { ids: ids.into(), pool: pool.into(), scale: Scalar::ONE }
+    }
+
+    /// The same ids and scale, with other weights for them. Panics if their number differs.
+    pub fn with_pool(&self, pool: Vec<Scalar>) -> Self {
+        assert_eq!(pool.len(), self.pool.len());
+        Self { pool: pool.into(), ..self.clone() }
     }
 
     pub fn constant(len: usize, value: Scalar) -> Self {
-        Self { ids: vec![0; len], pool: vec![Scalar::ONE], scale: value }
+        Self { scale: value, ..Self::new(vec![0; len], vec![Scalar::ONE]) }
     }
 
     pub fn point(len: usize, state: State) -> Self {
         let ids = (0..len as State).map(|i| u32::from(i == state)).collect();
-        Self { ids, pool: vec![Scalar::ZERO, Scalar::ONE], scale: Scalar::ONE }
+        Self::new(ids, vec![Scalar::ZERO, Scalar::ONE])
     }
 
     pub fn scaled(mut self, factor: &Scalar) -> Self {
@@ -76,8 +86,7 @@ impl Vector {
 
     /// Every entry, in lowest terms.
     pub fn entries(&self) -> Vec<Scalar> {
-        let scaled = self.pool.par_iter().with_min_len(64).map(|weight| weight * &self.scale);
-        let scaled: Vec<_> = scaled.collect();
+        let scaled = multiples(&self.pool, &self.scale);
         self.ids.iter().map(|&id| scaled[id as usize].clone()).collect()
     }
 
@@ -97,6 +106,6 @@ impl FromIterator<Scalar> for Vector {
     fn from_iter<I: IntoIterator<Item = Scalar>>(entries: I) -> Self {
         let mut pool = Pool::default();
         let ids = entries.into_iter().map(|entry| pool.id(entry)).collect();
-        Self { ids, pool: pool.into_values(), scale: Scalar::ONE }
+        Self::new(ids, pool.into_values())
     }
 }

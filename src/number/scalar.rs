@@ -2,10 +2,12 @@
 
 use super::Symbolic;
 use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::ops::BitTest;
 use num_integer::Integer;
 use num_rational::Ratio;
+use std::borrow::Cow;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::iter::{Product, Sum};
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
@@ -20,9 +22,28 @@ pub struct Scalar(Form);
 enum Form {
     /// In lowest terms, with a positive denominator. Never `i64::MIN`, so negation cannot overflow.
     Word(i64, i64),
-    Big(Arc<BigRatio>),
+    Big(Arc<Big>),
     Symbolic(Arc<Symbolic>),
 }
+
+/// In lowest terms. `Ratio` itself compares and hashes by recursing over a continued fraction.
+#[derive(Debug, Eq)]
+struct Big(BigRatio);
+
+impl PartialEq for Big {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.numer() == other.0.numer() && self.0.denom() == other.0.denom()
+    }
+}
+
+impl Hash for Big {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.0.numer(), self.0.denom()).hash(state);
+    }
+}
+
+/// A numerator and a positive denominator.
+type Parts<'a> = (Cow<'a, IBig>, Cow<'a, IBig>);
 
 impl Scalar {
     pub const ZERO: Self = Self(Form::Word(0, 1));
@@ -45,8 +66,18 @@ impl Scalar {
     fn from_lowest_terms(numerator: i128, denominator: i128) -> Self {
         match (i64::try_from(numerator), i64::try_from(denominator)) {
             (Ok(n), Ok(d)) if n != i64::MIN => Self(Form::Word(n, d)),
-            _ => Self(Form::Big(Arc::new(Ratio::new_raw(numerator.into(), denominator.into())))),
+            _ => Self::big(Ratio::new_raw(numerator.into(), denominator.into())),
         }
+    }
+
+    fn big(ratio: BigRatio) -> Self {
+        Self(Form::Big(Arc::new(Big(ratio))))
+    }
+
+    /// An integer of up to two words.
+    #[inline]
+    pub fn from_wide(integer: i128) -> Self {
+        Self::from_lowest_terms(integer, 1)
     }
 
     /// Numerator and positive denominator, if both fit a machine word.
@@ -63,17 +94,28 @@ impl Scalar {
         self.as_words().filter(|&(_, d)| d == 1).map(|(n, _)| n)
     }
 
-    /// The number, unless this is symbolic.
-    pub fn to_ratio(&self) -> Option<BigRatio> {
+    /// Numerator and positive denominator, unless this is symbolic. Long ones are not copied.
+    #[inline]
+    pub fn as_parts(&self) -> Option<Parts<'_>> {
         match &self.0 {
-            Form::Word(n, d) => Some(Ratio::new_raw((*n).into(), (*d).into())),
-            Form::Big(ratio) => Some(BigRatio::clone(ratio)),
+            Form::Word(n, d) => Some((Cow::Owned((*n).into()), Cow::Owned((*d).into()))),
+            Form::Big(big) => Some((Cow::Borrowed(big.0.numer()), Cow::Borrowed(big.0.denom()))),
             Form::Symbolic(_) => None,
         }
     }
 
+    #[inline]
+    pub fn as_integer(&self) -> Option<Cow<'_, IBig>> {
+        self.as_parts().filter(|(_, d)| d.is_one()).map(|(n, _)| n)
+    }
+
+    /// The number, unless this is symbolic.
+    pub fn to_ratio(&self) -> Option<BigRatio> {
+        self.as_parts().map(|(n, d)| Ratio::new_raw(n.into_owned(), d.into_owned()))
+    }
+
     pub fn to_integer(&self) -> Option<IBig> {
-        self.to_ratio().filter(Ratio::is_integer).map(|ratio| ratio.into_raw().0)
+        self.as_integer().map(Cow::into_owned)
     }
 
     pub fn as_symbolic(&self) -> Option<&Symbolic> {
@@ -103,7 +145,7 @@ impl Scalar {
     pub fn sign(&self) -> Option<Ordering> {
         match &self.0 {
             Form::Word(n, _) => Some(n.cmp(&0)),
-            Form::Big(ratio) => Some(ratio.numer().cmp(&IBig::ZERO)),
+            Form::Big(big) => Some(big.0.numer().cmp(&IBig::ZERO)),
             Form::Symbolic(_) => None,
         }
     }
@@ -114,8 +156,8 @@ impl Scalar {
         if let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) {
             return Some((i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b))));
         }
-        let (left, right) = (self.to_ratio()?, other.to_ratio()?);
-        Some((left.numer() * right.denom()).cmp(&(right.numer() * left.denom())))
+        let ((a, b), (c, d)) = (self.as_parts()?, other.as_parts()?);
+        Some(if b == d { a.cmp(&c) } else { (&*a * &*d).cmp(&(&*c * &*b)) })
     }
 
     /// `None` for 0. That a symbolic value is nowhere 0 is for the caller to prove.
@@ -124,7 +166,7 @@ impl Scalar {
         match &self.0 {
             Form::Word(0, _) => None,
             Form::Word(n, d) => Some(Self(Form::Word(d * n.signum(), n.abs()))),
-            Form::Big(ratio) => Some(ratio.recip().into()),
+            Form::Big(big) => Some(big.0.recip().into()),
             Form::Symbolic(symbolic) => Some(symbolic.reciprocal()),
         }
     }
@@ -148,8 +190,18 @@ impl Scalar {
     pub fn bits(&self) -> u64 {
         match &self.0 {
             Form::Word(n, d) => u64::from((n.abs() | d).ilog2()) + 1,
-            Form::Big(r) => r.numer().unsigned_abs().bit_len().max(r.denom().bit_len()) as u64,
+            Form::Big(big) => big.0.numer().bit_len().max(big.0.denom().bit_len()) as u64,
             Form::Symbolic(symbolic) => symbolic.bits(),
+        }
+    }
+
+    /// The size of a number's denominator; 0 for a formula.
+    #[inline]
+    pub fn denominator_bits(&self) -> u64 {
+        match &self.0 {
+            Form::Word(_, d) => u64::from(d.ilog2()) + 1,
+            Form::Big(big) => big.0.denom().bit_len() as u64,
+            Form::Symbolic(_) => 0,
         }
     }
 
@@ -175,7 +227,7 @@ impl Scalar {
     #[inline]
     pub fn sum_cost(&self, other: &Self) -> u64 {
         match (&self.0, &other.0) {
-            (Form::Big(x), Form::Big(y)) if x.is_integer() && y.is_integer() => {
+            (Form::Big(x), Form::Big(y)) if x.0.is_integer() && y.0.is_integer() => {
                 100 + self.bits().max(other.bits()) / 64
             }
             _ => self.cost_with(other),
@@ -197,21 +249,27 @@ impl Scalar {
 
     /// Roughly the memory that this value takes.
     pub fn bytes(&self) -> u64 {
-        size_of::<Self>() as u64 + if self.as_words().is_some() { 0 } else { 64 + self.bits() / 4 }
+        let heap = match &self.0 {
+            Form::Word(..) => 0,
+            Form::Big(big) => 96 + (big.0.numer().bit_len() + big.0.denom().bit_len()) as u64 / 7,
+            Form::Symbolic(_) => 64 + self.bits() / 4,
+        };
+        size_of::<Self>() as u64 + heap
     }
 
     fn combine(
         &self,
         other: &Self,
         symbolic: fn(&Symbolic, &Self) -> Self,
-        numeric: fn(BigRatio, BigRatio) -> BigRatio,
+        numeric: fn(Parts, Parts) -> BigRatio,
     ) -> Self {
         match (&self.0, &other.0) {
             (Form::Symbolic(left), _) => symbolic(left, other),
             (_, Form::Symbolic(right)) => symbolic(right, self),
             _ => {
-                let number = |value: &Self| value.to_ratio().expect("neither is symbolic");
-                numeric(number(self), number(other)).into()
+                let (left, right) =
+                    self.as_parts().zip(other.as_parts()).expect("both are numbers");
+                numeric(left, right).into()
             }
         }
     }
@@ -230,11 +288,17 @@ impl Add for &Scalar {
         let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) else {
             return self.combine(other, Symbolic::plus, big_sum);
         };
+        if b == 1 && d == 1 {
+            return Scalar::from_wide(i128::from(a) + i128::from(c));
+        }
         let shared = if b == d { b } else { gcd(b, d) };
         let sum = i128::from(a) * i128::from(d / shared) + i128::from(c) * i128::from(b / shared);
         let common = if shared == 1 { 1 } else { gcd((sum % i128::from(shared)) as i64, shared) };
         let denominator = i128::from(b / shared) * i128::from(d / common);
-        Scalar::from_lowest_terms(sum / i128::from(common), denominator)
+        Scalar::from_lowest_terms(
+            if common == 1 { sum } else { sum / i128::from(common) },
+            denominator,
+        )
     }
 }
 
@@ -244,8 +308,15 @@ impl Mul for &Scalar {
     #[inline]
     fn mul(self, other: Self) -> Scalar {
         let (Some((a, b)), Some((c, d))) = (self.as_words(), other.as_words()) else {
-            return self.combine(other, Symbolic::times, big_product);
+            return match (self.is_one(), other.is_one()) {
+                (true, _) => other.clone(),
+                (_, true) => self.clone(),
+                _ => self.combine(other, Symbolic::times, big_product),
+            };
         };
+        if b == 1 && d == 1 {
+            return Scalar::from_wide(i128::from(a) * i128::from(c));
+        }
         let (first, second) = (gcd(a, d), gcd(c, b));
         Scalar::from_lowest_terms(
             i128::from(a / first) * i128::from(c / second),
@@ -255,25 +326,29 @@ impl Mul for &Scalar {
 }
 
 /// Knuth's sum and product (TAOCP 4.5.1). `Ratio`'s own end with a full gcd that these avoid.
-fn big_sum(left: BigRatio, right: BigRatio) -> BigRatio {
-    let ((a, b), (c, d)) = (left.into_raw(), right.into_raw());
+fn big_sum((a, b): Parts, (c, d): Parts) -> BigRatio {
     if b.is_one() && d.is_one() {
-        return Ratio::new_raw(a + c, b);
+        return Ratio::from_integer(&*a + &*c);
     }
-    let shared = if b == d { b.clone() } else { b.gcd(&d) };
-    let b = b / &shared;
-    let sum = a * (&d / &shared) + c * &b;
-    let common = sum.gcd(&shared);
-    Ratio::new_raw(sum / &common, b * (d / common))
+    let shared = big_gcd(&b, &d);
+    let b = without(&b, &shared);
+    let sum = &*a * &*without(&d, &shared) + &*c * &*b;
+    let common = big_gcd(&sum, &shared);
+    Ratio::new_raw(without(&sum, &common).into_owned(), &*b * &*without(&d, &common))
 }
 
-fn big_product(left: BigRatio, right: BigRatio) -> BigRatio {
-    let ((a, b), (c, d)) = (left.into_raw(), right.into_raw());
-    if b.is_one() && d.is_one() {
-        return Ratio::new_raw(a * c, b);
-    }
-    let (first, second) = (a.gcd(&d), c.gcd(&b));
-    Ratio::new_raw((a / &first) * (c / &second), (b / second) * (d / first))
+fn big_product((a, b): Parts, (c, d): Parts) -> BigRatio {
+    let (first, second) = (big_gcd(&a, &d), big_gcd(&c, &b));
+    let numerator = &*without(&a, &first) * &*without(&c, &second);
+    Ratio::new_raw(numerator, &*without(&b, &second) * &*without(&d, &first))
+}
+
+fn big_gcd(a: &IBig, b: &IBig) -> IBig {
+    if a.is_one() || b.is_one() { IBig::ONE } else { a.gcd(b) }
+}
+
+fn without<'a>(integer: &'a IBig, factor: &IBig) -> Cow<'a, IBig> {
+    if factor.is_one() { Cow::Borrowed(integer) } else { Cow::Owned(integer / factor) }
 }
 
 impl Neg for &Scalar {
@@ -341,7 +416,7 @@ impl From<BigRatio> for Scalar {
     fn from(ratio: BigRatio) -> Self {
         match (i64::try_from(ratio.numer()), i64::try_from(ratio.denom())) {
             (Ok(n), Ok(d)) => Self::from_lowest_terms(n.into(), d.into()),
-            _ => Self(Form::Big(Arc::new(ratio))),
+            _ => Self::big(ratio),
         }
     }
 }

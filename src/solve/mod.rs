@@ -2,6 +2,7 @@
 
 mod components;
 mod cycles;
+pub mod linear;
 mod prover;
 
 pub use prover::{Decision, Prover};
@@ -20,7 +21,12 @@ impl Oracle for Solver {
             Question::UnbalancedCycle { kernel, target } => {
                 Witness::Indices(cycles::unbalanced(kernel, target, budget)?)
             }
-            _ => return Err(Fault::Undecided("solving is not supported yet".into())),
+            Question::InvariantMeasure { classes } => {
+                Witness::Vectors(vec![linear::invariant_measure(classes, budget)?])
+            }
+            Question::Potentials { kernel, unknowns, sources } => {
+                Witness::Vectors(linear::potentials(kernel, unknowns, sources, budget)?)
+            }
         })
     }
 }

@@ -1,0 +1,101 @@
+//! Arithmetic modulo a prime just below 2²⁸. Residues lie within p/2 of 0, so 256 products fit a word.
+
+use crate::number::{IBig, Scalar};
+use multiversion::multiversion;
+use num_integer::Integer;
+
+const LARGEST: i32 = (1 << 28) - 57;
+const RECIPROCAL_BITS: u32 = 90;
+const SPLIT: u32 = 56;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Prime {
+    value: i64,
+    /// 2⁹⁰ / p
+    reciprocal: i64,
+    /// 2⁵⁶ mod p
+    split: i64,
+    /// 1 / p mod 2¹²⁸
+    inverse: i128,
+}
+
+impl Prime {
+    /// A little less than each digit in base p carries.
+    pub const BITS: usize = 27;
+
+    /// The primes to try, largest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let is_prime = |&n: &i32| n == LARGEST || (2..=n.isqrt()).all(|factor| n % factor != 0);
+        (LARGEST / 4 * 3..=LARGEST).rev().filter(is_prime).map(|p| Self::new(p.into()))
+    }
+
+    fn new(value: i64) -> Self {
+        let wide = i128::from(value);
+        let newton = |x: i128, _| x.wrapping_mul(2i128.wrapping_sub(wide.wrapping_mul(x)));
+        Self {
+            value,
+            reciprocal: ((1 << RECIPROCAL_BITS) / wide) as i64,
+            split: (((1 << SPLIT) + value / 2) % value) - value / 2,
+            inverse: (0..7).fold(wide, newton),
+        }
+    }
+
+    pub fn value(self) -> i64 {
+        self.value
+    }
+
+    #[inline]
+    fn reduce_word(self, word: i64) -> i32 {
+        let scaled = i128::from(word) * i128::from(self.reciprocal) + (1 << (RECIPROCAL_BITS - 1));
+        (word - (scaled >> RECIPROCAL_BITS) as i64 * self.value) as i32
+    }
+
+    /// The residue of a number below 2⁹⁰.
+    #[inline]
+    pub fn reduce(self, wide: i128) -> i32 {
+        self.reduce_word((wide >> SPLIT) as i64 * self.split + (wide as i64 & ((1 << SPLIT) - 1)))
+    }
+
+    pub fn reduce_big(self, big: &IBig) -> i32 {
+        self.reduce_word(big % self.value)
+    }
+
+    pub fn reduce_integer(self, integer: &Scalar) -> i32 {
+        match integer.as_i64() {
+            Some(word) => self.reduce(word.into()),
+            None => self.reduce_big(&super::integer(integer)),
+        }
+    }
+
+    #[inline]
+    pub fn times(self, a: i32, b: i32) -> i32 {
+        self.reduce_word(i64::from(a) * i64::from(b))
+    }
+
+    /// `None` for 0.
+    pub fn invert(self, residue: i32) -> Option<i32> {
+        let modulus = self.value as i32;
+        let inverse = residue.rem_euclid(modulus).extended_gcd(&modulus).x;
+        (residue != 0).then(|| self.reduce_word(inverse.into()))
+    }
+
+    /// A multiple of p, divided by p.
+    #[inline]
+    pub fn divide(self, multiple: i128) -> i128 {
+        multiple.wrapping_mul(self.inverse)
+    }
+}
+
+/// The exact sum of the products of numbers no larger than residues.
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
+pub fn dot(left: &[i32], right: &[i32]) -> i128 {
+    let mut total = 0;
+    for (left, right) in left.chunks(256).zip(right.chunks(256)) {
+        let mut sum = 0;
+        for (&a, &b) in left.iter().zip(right) {
+            sum += i64::from(a) * i64::from(b);
+        }
+        total += i128::from(sum);
+    }
+    total
+}

@@ -1,0 +1,6 @@
+//! The fast arithmetic, against slow methods that are plainly right.
+
+mod chains;
+mod numbers;
+mod products;
+mod solving;
