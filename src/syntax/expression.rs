@@ -330,11 +330,7 @@ impl<'a> Reader<'a> {
         for pair in pairs {
             match pair.as_rule() {
                 Rule::expr => items.push(self.expr(pair)),
-                Rule::plain_items => {
-                    items.reserve(pair.as_str().bytes().filter(|&byte| byte == b',').count() + 1);
-                    let literals = plain::literals(self.source, self.span(&pair));
-                    items.extend(literals.map(|literal| literal.to_expr(self.source)));
-                }
+                Rule::plain_items => items.extend(plain::items(self.source, self.span(&pair))),
                 _ => {}
             }
         }

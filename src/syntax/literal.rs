@@ -120,7 +120,7 @@ fn read_exponent(text: &str) -> i64 {
     if text.starts_with(['-', '−']) { -size } else { size }
 }
 
-/// A number, a fraction of two integers, or an ASCII name, bare or quoted. It is kept as its span
+/// A number, a fraction of two integers, or a name in NFC, bare or quoted. It is kept as its span
 /// alone, so that a million written-out moves take little memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Plain {

@@ -1,17 +1,16 @@
 //! Reads a file line by line, so that one faulty line hides no other.
 
-use super::grammar::{self, Grammar};
+use super::grammar;
 use super::layout::{Line, Mode, Scanner, first_word, is_space, starts_statement};
 use super::reader::{Reader, part};
 use super::tree::*;
 use super::{codes, plain, slips};
 use crate::diagnostic::{Diagnostic, Span};
-use pest::Parser;
 use rayon::prelude::*;
 
 /// Past this many errors a file is probably not a spec at all, and the rest is not read.
 const MAX_ERRORS: usize = 50;
-/// Rules are matched this many at a time, and so many such batches at once.
+/// Rules are read this many at a time, and so many such batches at once.
 const BATCH: usize = 512;
 const BATCHES: usize = 64;
 
@@ -74,11 +73,20 @@ impl<'a> Reader<'a> {
         let kind = if opens_block {
             self.block(line, keyword == Some(Keyword::Kernel), scanner)
         } else {
-            self.read(line, grammar::Rule::statement, Reader::statement)
+            let table = self.written_out(line.span);
+            table.or_else(|| self.read(line, grammar::Rule::statement, Reader::statement))
         };
         let invalid = || StatementKind::Invalid(slips::salvage(self.source, line.span));
         let span = Span::new(line.span.start as usize, scanner.at);
         Statement { span, kind: kind.unwrap_or_else(invalid) }
+    }
+
+    /// A kernel or distribution whose value is all literals.
+    fn written_out(&mut self, line: Span) -> Option<StatementKind> {
+        let bracket = line.start + self.text(line).find('[')? as u32;
+        let head = Span { end: bracket, ..line };
+        let head = self.attempt(head, grammar::Rule::table_head, Reader::head).ok()?;
+        Some(head.defined_as(plain::value(self.source, Span { start: bracket, ..line })?))
     }
 
     fn block(
@@ -105,7 +113,9 @@ impl<'a> Reader<'a> {
     fn table(&mut self, lines: &mut BlockLines) -> Vec<(Expr, Expr)> {
         let mut entries = Vec::new();
         for line in lines {
-            if self.errors.len() <= MAX_ERRORS {
+            if let Some(entry) = plain::entry(self.source, line.span) {
+                entries.push(entry);
+            } else if self.errors.len() <= MAX_ERRORS {
                 let read = self.read(line, grammar::Rule::entries, Reader::entries);
                 entries.extend(read.into_iter().flatten());
             }
@@ -137,14 +147,9 @@ impl<'a> Reader<'a> {
 }
 
 fn read_batch(source: &str, lines: &[Line]) -> (Vec<Rule>, Vec<Diagnostic>) {
-    let is_plain =
-        |span: Span| Grammar::parse(grammar::Rule::plain_rules, &source[span.range()]).is_ok();
-    let all_plain = lines.iter().map(|line| line.span).reduce(Span::to).is_some_and(is_plain);
     let (mut reader, mut rules) = (Reader::new(source), Vec::with_capacity(lines.len()));
     for &line in lines {
-        if all_plain || is_plain(line.span) {
-            rules.extend(plain::moves(source, line.span));
-        } else if reader.errors.len() <= MAX_ERRORS {
+        if !plain::rule(source, line.span, &mut rules) && reader.errors.len() <= MAX_ERRORS {
             let rule =
                 reader.read(line, grammar::Rule::rule_line, |r, pairs| r.rule(line.span, pairs));
             rules.extend(rule.map(|rule| Rule::General(Box::new(rule))));

@@ -43,18 +43,27 @@ impl<'a> Reader<'a> {
             return None;
         }
         let known_errors = self.errors.len();
-        match Grammar::parse(start, self.text(line.span)) {
-            Ok(pairs) => {
-                let outer = std::mem::replace(&mut self.offset, line.span.start as usize);
-                let tree = build(self, pairs);
-                self.offset = outer;
-                (self.errors.len() == known_errors).then_some(tree)
-            }
+        match self.attempt(line.span, start, build) {
+            Ok(tree) => (self.errors.len() == known_errors).then_some(tree),
             Err(error) => {
                 self.errors.extend(slips::diagnose(self.source, line.span, start, error));
                 None
             }
         }
+    }
+
+    /// The text must be known not to nest too deeply.
+    pub fn attempt<T>(
+        &mut self,
+        span: Span,
+        start: Rule,
+        build: impl FnOnce(&mut Self, Pairs<'a>) -> T,
+    ) -> Result<T, pest::error::Error<Rule>> {
+        let pairs = Grammar::parse(start, self.text(span))?;
+        let outer = std::mem::replace(&mut self.offset, span.start as usize);
+        let tree = build(self, pairs);
+        self.offset = outer;
+        Ok(tree)
     }
 
     pub fn text(&self, span: Span) -> &'a str {

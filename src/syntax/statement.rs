@@ -17,6 +17,16 @@ pub(super) struct Head {
 }
 
 impl Head {
+    pub fn defined_as(self, value: Expr) -> StatementKind {
+        match self.keyword {
+            Rule::kernel_word => self.kernel(KernelBody::Matrix(value)),
+            Rule::let_word => {
+                StatementKind::Let(Let { name: self.name, arguments: self.arguments, value })
+            }
+            _ => self.distribution(DistributionBody::Formula(value)),
+        }
+    }
+
     pub fn kernel(self, body: KernelBody) -> StatementKind {
         StatementKind::Kernel(Kernel { name: self.name, weights: self.weights, body })
     }
@@ -63,13 +73,7 @@ impl<'a> Reader<'a> {
 
     fn declaration(&mut self, pairs: Pairs<'a>) -> StatementKind {
         let (head, value) = (self.head(pairs.clone()), self.last_expr(pairs));
-        match head.keyword {
-            Rule::kernel_word => head.kernel(KernelBody::Matrix(value)),
-            Rule::let_word => {
-                StatementKind::Let(Let { name: head.name, arguments: head.arguments, value })
-            }
-            _ => head.distribution(DistributionBody::Formula(value)),
-        }
+        head.defined_as(value)
     }
 
     fn names(&self, pairs: Pairs<'a>) -> Vec<Name> {

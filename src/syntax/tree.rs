@@ -105,7 +105,7 @@ pub enum KernelBody {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
-    /// One move of a `->` rule that is all literals and ASCII names, with every probability
+    /// One move of a `->` rule that is all literals and names, with every probability
     /// written and no clause. Such a rule of several moves gives one each, with the same `from`.
     Plain(PlainMove),
     General(Box<GeneralRule>),

@@ -123,32 +123,98 @@ fn values_in_prose_have_their_true_spans() {
     assert_eq!(values.collect_vec(), ["pi(1)", "N"]);
 }
 
-/// Parentheses around every literal keep a rule or a list off the fast path.
+/// A no-break space after each piece keeps text off the short cut that long tables take.
 #[test]
-fn plain_tables_read_as_general_ones_do() {
-    let atoms =
-        ["0", "12", "3/40", "1 / 3", ".5", "1.", "2e-3", "5%", "e", "inn", "s_1", "\"a, b: #\""];
+fn tables_of_literals_read_as_the_grammar_reads_them() {
+    const LITERALS: [&str; 17] = [
+        "0",
+        "12",
+        "3/40",
+        "1 / 3",
+        ".5",
+        "1.",
+        "2e-3",
+        "5%",
+        "e",
+        "inn",
+        "s_1",
+        "é₁",
+        "\"a, b: #\"",
+        "-1",
+        "(1, a)",
+        "[(0, 5), 2,]",
+        "[7]",
+    ];
+    const OTHERS: [&str; 20] = [
+        "-1/2",
+        "(7)",
+        "1/0",
+        "1/2.5",
+        "1/2%",
+        "1..2",
+        "2p",
+        "in",
+        "e\u{301}",
+        "\"e\u{301}\"",
+        "a·b",
+        "\"a\\\"b\"",
+        "₁",
+        "[0,5, 0,5]",
+        "(1, 2]",
+        "[1 2]",
+        "[,]",
+        "[[[1]]]",
+        "",
+        "a: b",
+    ];
+    const FORMS: [&str; 5] = [
+        "kernel K {\n@ -> @: @\r\n@→@: @, @: @,\n@ -> @: @; }",
+        "kernel K { @ -> @: @ }",
+        "dist d {\n@: @,\n@: @ }",
+        "kernel K = [[@, @],\n[@, @],]",
+        "show f(@, @)",
+    ];
     let mut rng = fastrand::Rng::with_seed(1);
-    for rules in [1, 3, 40, 1500] {
-        let mut text = String::from("kernel K {\n");
-        for _ in 0..rules {
-            let mut atom = || format!("<{}>", rng.choice(atoms).unwrap());
-            let steps =
-                (0..1 + text.len() % 3).map(|_| format!("{}: {}", atom(), atom())).join(", ");
-            text += &format!("{}{}{steps}", atom(), ["→", " → "][text.len() % 2]);
-            text += rng.choice(["\n", "\r\n", "; ", ",\n", " # a → b\n\n"]).unwrap();
+    let mut valid = 0;
+    for form in FORMS.iter().cycle().take(600) {
+        let (mut fast, mut slow) = (String::new(), String::new());
+        for (at, part) in form.split('@').enumerate() {
+            let choices: &[_] = if at == 0 {
+                &[""]
+            } else if rng.u8(..6) == 0 {
+                &OTHERS
+            } else {
+                &LITERALS
+            };
+            let piece = rng.choice(choices).unwrap();
+            fast += &format!("{piece}{part}");
+            slow += &format!("{piece}{}{part}", if at == 0 { "" } else { "\u{a0}" });
         }
-        text += &format!("}}\nlet v = [{}]", atoms.map(|atom| format!("<{atom}>")).join(",\n"));
-        let plain = text.replace(['<', '>'], "").replace('→', "->");
-        let general = text.replace('<', "(").replace('>', ")");
-        assert_eq!(outline(&plain), outline(&general));
-        let StatementKind::Kernel(Kernel { body: KernelBody::Rules(read), .. }) =
-            &parse(&plain).0.statements[0].kind
-        else {
-            panic!()
-        };
-        assert!(read.iter().all(|rule| matches!(rule, Rule::Plain(_))));
+        let is_valid = parse(&slow).1.is_empty();
+        assert_eq!(parse(&fast).1.is_empty(), is_valid, "{fast}");
+        if is_valid {
+            assert_eq!(outline(&fast), outline(&slow));
+            valid += 1;
+        }
     }
+    assert!((200..500).contains(&valid), "{valid}");
+}
+
+#[test]
+fn a_long_table_keeps_its_order_and_takes_the_small_form() {
+    let rules = (0..40_000).map(|state| format!("{state} -> s{state}: 1/2\n")).join("");
+    let source = format!("kernel K {{\n{rules}}}");
+    let (file, _) = parse(&source);
+    let StatementKind::Kernel(Kernel { body: KernelBody::Rules(rules), .. }) =
+        &file.statements[0].kind
+    else {
+        panic!()
+    };
+    let from = |rule: &Rule| match rule {
+        Rule::Plain(plain) => source[plain.from.span.range()].parse().ok(),
+        Rule::General(_) => None,
+    };
+    assert!(rules.iter().map(from).eq((0..40_000).map(Some)));
 }
 
 #[test]
