@@ -17,7 +17,9 @@ fn layers() -> Vec<String> {
 fn files(path: &Path) -> Vec<PathBuf> {
     match fs::read_dir(path) {
         Ok(entries) => entries.flat_map(|entry| files(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.with_extension("rs")].into_iter().filter(|file| file.exists()).collect(),
+        Err(_) => {
+            vec![path.with_extension("rs")].into_iter().filter(|file| file.exists()).collect()
+        }
     }
 }
 
@@ -38,7 +40,8 @@ fn a_layer_uses_only_those_before_it() {
     let layers = layers();
     assert_eq!(layers[..4], ["limits", "number", "chain", "proof"], "the trusted core comes first");
     for (place, layer) in layers.iter().enumerate() {
-        let mut later: Vec<_> = layers[place + 1..].iter().map(|name| format!("crate::{name}")).collect();
+        let mut later: Vec<_> =
+            layers[place + 1..].iter().map(|name| format!("crate::{name}")).collect();
         // A grouped import would hide a layer from this test.
         later.push("crate::{".into());
         assert_eq!(mentions(layer, &later), [""; 0]);
@@ -47,7 +50,8 @@ fn a_layer_uses_only_those_before_it() {
 
 #[test]
 fn only_the_edge_does_input_and_output() {
-    let io = ["std::fs", "std::env", "std::process", "std::time", "println!", "io::stdin", "io::stdout"];
+    let io =
+        ["std::fs", "std::env", "std::process", "std::time", "println!", "io::stdin", "io::stdout"];
     for layer in layers().iter().filter(|layer| !["cli", "lsp"].contains(&layer.as_str())) {
         assert_eq!(mentions(layer, &io.map(String::from)), [""; 0]);
     }

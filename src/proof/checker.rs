@@ -1,20 +1,46 @@
 //! The context in which a rule runs. Every sign, division and witness goes through it.
 
+use super::parameters::Region;
 use super::{Fact, Fault, Op, Oracle, Question, Witness, rules};
 use crate::chain::{StateSpace, Vector};
-use crate::limits::Budget;
+use crate::limits::{Budget, Exceeded};
+use crate::number::symbolic::{MAX_CHOICE_DEPTH, SignSet};
 use crate::number::{Scalar, Signs};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 pub struct Checker<'a> {
     pub space: &'a StateSpace,
     pub budget: &'a Budget,
     oracle: &'a mut dyn Oracle,
     witnesses: Vec<Witness>,
+    /// `None` stands for no parameters, and spares numeric work an allocation.
+    pub(super) region: Option<Arc<Region>>,
+    /// What has been proved about signs on the region.
+    pub(super) proved: FxHashMap<Scalar, SignSet>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(space: &'a StateSpace, oracle: &'a mut dyn Oracle, budget: &'a Budget) -> Self {
-        Self { space, budget, oracle, witnesses: Vec::new() }
+        Self {
+            space,
+            budget,
+            oracle,
+            witnesses: Vec::new(),
+            region: None,
+            proved: FxHashMap::default(),
+        }
+    }
+
+    /// This checker, for the values of the parameters in a region.
+    pub fn within(mut self, region: &Arc<Region>) -> Self {
+        self.region = Some(region.clone()).filter(|region| !region.parameters().is_empty());
+        self.proved.clear();
+        self
+    }
+
+    pub fn region(&self) -> Arc<Region> {
+        self.region.clone().unwrap_or_default()
     }
 
     /// Runs the rule of one operation. This logs nothing, so rule bodies can use it too.
@@ -23,10 +49,16 @@ impl<'a> Checker<'a> {
         rules::apply(self, op, arguments)
     }
 
-    /// Whether a value has one of these signs.
+    /// Whether a value has one of these signs. For a formula the answer holds on the whole region;
+    /// if neither does, the fault asks for a split.
+    #[inline]
     pub fn holds(&mut self, value: &Scalar, signs: Signs) -> Result<bool, Fault> {
-        let unknown = || Fault::Undecided(format!("the sign of {value} is not known"));
-        Ok(signs.contains(value.sign().ok_or_else(unknown)?))
+        match value.sign() {
+            Some(sign) => Ok(signs.contains(sign)),
+            None => self
+                .decide(value, signs)?
+                .ok_or_else(|| Fault::Split { value: value.clone(), signs }),
+        }
     }
 
     pub fn is_zero(&mut self, value: &Scalar) -> Result<bool, Fault> {
@@ -47,12 +79,29 @@ impl<'a> Checker<'a> {
         Ok(left == right || self.compare(left, Signs::Zero, right)?)
     }
 
+    /// The lesser value, or a choice between the two if that depends on the parameters.
     pub fn min(&mut self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
-        Ok(if self.compare(left, Signs::NonPositive, right)? { left } else { right }.clone())
+        self.pay(left, right)?;
+        match left.compare(right) {
+            Some(order) => Ok(if order.is_le() { left } else { right }.clone()),
+            None => self.settle(left.lesser(right)),
+        }
     }
 
+    /// The greater value, or a choice between the two if that depends on the parameters.
     pub fn max(&mut self, left: &Scalar, right: &Scalar) -> Result<Scalar, Fault> {
-        Ok(if self.compare(left, Signs::NonNegative, right)? { left } else { right }.clone())
+        self.pay(left, right)?;
+        match left.compare(right) {
+            Some(order) => Ok(if order.is_ge() { left } else { right }.clone()),
+            None => self.settle(left.greater(right)),
+        }
+    }
+
+    fn settle(&mut self, choice: Scalar) -> Result<Scalar, Fault> {
+        if choice.as_variable().is_some_and(|variable| variable.depth() > MAX_CHOICE_DEPTH) {
+            return Err(Exceeded::Nesting.into());
+        }
+        self.simplify(&self.bounded(choice)?)
     }
 
     /// A sum, paid for and within the limit on bits.
@@ -105,8 +154,8 @@ impl<'a> Checker<'a> {
     }
 
     /// An unchecked answer, which is kept for the certificate.
-    fn ask(&mut self, question: Question<'_>) -> Result<Witness, Fault> {
-        let witness = self.oracle.answer(question, self.budget)?;
+    pub(super) fn ask(&mut self, question: Question<'_>) -> Result<Witness, Fault> {
+        let witness = self.oracle.answer_on(&self.region(), question, self.budget)?;
         self.witnesses.push(witness.clone());
         Ok(witness)
     }
@@ -118,16 +167,21 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `count` vectors over the states, otherwise unchecked.
+    /// `count` vectors over the states, whose formulas are defined; otherwise unchecked.
     pub(super) fn ask_vectors(
         &mut self,
         question: Question<'_>,
         count: usize,
     ) -> Result<Vec<Vector>, Fault> {
-        let whole = |vector: &Vector| vector.len() == self.space.len();
+        let size = self.space.len();
+        let whole = |vector: &Vector| vector.len() == size;
         match self.ask(question)? {
             Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => {
-                Ok(vectors)
+                let admit = |vector: Vector| match vector.is_symbolic() {
+                    true => vector.map_formulas(|formula| self.admit(formula)),
+                    false => Ok(vector),
+                };
+                vectors.into_iter().map(admit).collect()
             }
             _ => Err(Fault::Witness(format!("it is not {count} vectors over the states"))),
         }

@@ -1,8 +1,10 @@
 //! Why an operation has no result.
 
+use super::Node;
+use super::parameters::{Condition, Point};
 use crate::chain::{State, Value};
 use crate::limits::Exceeded;
-use crate::number::Scalar;
+use crate::number::{Scalar, Signs};
 
 /// States are ranks; whoever reports a fault to a user names them.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -55,6 +57,41 @@ pub enum Fault {
     /// Neither a proof nor a counterexample was found, for this reason.
     #[error("{0}")]
     Undecided(String),
+    /// A rule needs to know whether this value has one of these signs. That may differ from one
+    /// case to another.
+    #[error("it is not known whether {value} {} 0", signs.symbol())]
+    Split { value: Scalar, signs: Signs },
+    /// A fault for some of the admissible values.
+    #[error("{} at {}", .0.fault, .0.values())]
+    At(Box<Failure>),
     #[error(transparent)]
     Limit(#[from] Exceeded),
+}
+
+/// A fault in one case of the parameters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// The step whose rule failed.
+    pub node: Node,
+    /// Its values may still be formulas.
+    pub fault: Fault,
+    /// What sets the case apart within the domain.
+    pub conditions: Vec<Condition>,
+    /// Admissible values in that case, of the parameters that bear on the step.
+    pub point: Point,
+}
+
+impl Failure {
+    /// Such as `a = 0, b = 1/2`.
+    pub fn values(&self) -> String {
+        let value = |(name, value): &(_, Scalar)| format!("{name:?} = {value}");
+        self.point.iter().map(value).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Fault {
+    /// Whether the step may still have a result, once more is known about the parameters.
+    pub fn is_open(&self) -> bool {
+        matches!(self, Self::Split { .. } | Self::Undecided(_))
+    }
 }

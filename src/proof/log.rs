@@ -1,6 +1,7 @@
 //! The straight-line log of operations that a certificate stores.
 
-use super::{Fact, Fault, Op, Oracle, Witness};
+use super::parameters::{Case, Domain};
+use super::{Checker, Fact, Fault, Op, Oracle, Witness};
 use crate::chain::StateSpace;
 use crate::limits::Budget;
 use std::sync::Arc;
@@ -14,7 +15,9 @@ pub struct Step {
     pub op: Op,
     pub arguments: Vec<Node>,
     pub witnesses: Vec<Witness>,
-    fact: Fact,
+    /// The step is open if its result depends on the values of the parameters.
+    fact: Result<Fact, Box<Fault>>,
+    symbolic: bool,
 }
 
 /// Steps enter only through [`Log::push`], which checks them.
@@ -22,6 +25,7 @@ pub struct Step {
 pub struct Log {
     space: Arc<StateSpace>,
     steps: Vec<Step>,
+    pub(super) domain: Domain,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -53,7 +57,29 @@ impl Log {
 
     /// What a step established. It fails only where that depends on the parameters' values.
     pub fn fact(&self, node: Node) -> Result<&Fact, Fault> {
-        Ok(&self.step(node).fact)
+        self.step(node).fact.as_ref().map_err(|fault| Fault::clone(fault))
+    }
+
+    /// Whether a parameter occurs in a step, or in one that it rests on.
+    pub fn is_symbolic(&self, node: Node) -> bool {
+        self.step(node).symbolic
+    }
+
+    /// This log as it stands in one case, for explaining that case.
+    pub fn in_case(&self, case: &Case) -> Self {
+        let step = |(index, step): (u32, &Step)| {
+            let fact = case.facts.get(&Node(index)).or(self.fact_on(Node(index), &case.region));
+            let fact = fact.cloned().ok_or_else(|| Box::new(unsettled()));
+            Step {
+                op: step.op.clone(),
+                arguments: step.arguments.clone(),
+                witnesses: Vec::new(),
+                fact,
+                ..*step
+            }
+        };
+        let steps = (0..).zip(&self.steps).map(step).collect();
+        Self { space: self.space.clone(), steps, domain: Domain::of_case(case) }
     }
 
     /// Checks one more step, asking the oracle for any witness that its rule needs.
@@ -64,18 +90,69 @@ impl Log {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Node, Fault> {
-        let facts = arguments.iter().map(|&node| self.fact(node)).collect::<Result<Vec<_>, _>>()?;
-        let mut checker = super::Checker::new(&self.space, oracle, budget);
-        let fact = checker.apply(&op, &facts)?;
-        let witnesses = checker.into_witnesses();
+        let step = self.work_out(op, arguments, oracle, budget)?;
         let shared = matches!(
-            op,
+            step.op,
             Op::Define(_) | Op::Kernel | Op::Distribution | Op::Classify | Op::LongRun
         );
-        let own = if shared { 0 } else { fact.value().bytes() };
-        let asked: u64 = witnesses.iter().map(Witness::bytes).sum();
-        budget.store((size_of::<Step>() + 32 + 4 * arguments.len()) as u64 + own + asked)?;
-        self.steps.push(Step { op, arguments, witnesses, fact });
+        let own =
+            step.fact.as_ref().ok().filter(|_| !shared).map_or(0, |fact| fact.value().bytes());
+        let asked: u64 = step.witnesses.iter().map(Witness::bytes).sum();
+        budget.store((size_of::<Step>() + 32 + 4 * step.arguments.len()) as u64 + own + asked)?;
+        self.steps.push(step);
         Ok(Node(self.steps.len() as u32 - 1))
     }
+
+    /// Adds a step as open, without running its rule. It establishes nothing until cases cover it.
+    pub fn defer(&mut self, op: Op, arguments: Vec<Node>) -> Node {
+        let fact = Err(Box::new(unsettled()));
+        self.steps.push(Step { op, arguments, witnesses: Vec::new(), fact, symbolic: true });
+        Node(self.steps.len() as u32 - 1)
+    }
+
+    pub(super) fn rework(
+        &mut self,
+        node: Node,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<(), Fault> {
+        if let Step { op, arguments, symbolic: true, .. } = self.step(node) {
+            self.steps[node.0 as usize] =
+                self.work_out(op.clone(), arguments.clone(), oracle, budget)?;
+        }
+        Ok(())
+    }
+
+    fn work_out(
+        &self,
+        op: Op,
+        arguments: Vec<Node>,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Step, Fault> {
+        let mut checker = Checker::new(&self.space, oracle, budget).within(self.domain());
+        let mut apply = || {
+            let mut facts = Vec::with_capacity(arguments.len());
+            while let Some(next) = op.next_argument(&arguments, &facts) {
+                facts.push(self.fact(next)?);
+            }
+            checker.apply(&op, &facts)
+        };
+        let outcome = apply();
+        let symbolic = match (&op, &outcome) {
+            (Op::Literal(_), Ok(fact)) => fact.value().is_symbolic(),
+            (Op::Literal(value), Err(_)) => value.is_symbolic(),
+            _ => arguments.iter().any(|&argument| self.is_symbolic(argument)),
+        };
+        let (fact, witnesses) = match outcome {
+            Ok(fact) => (Ok(fact), checker.into_witnesses()),
+            Err(fault) if symbolic && fault.is_open() => (Err(Box::new(fault)), Vec::new()),
+            Err(fault) => return Err(fault),
+        };
+        Ok(Step { op, arguments, witnesses, fact, symbolic })
+    }
+}
+
+fn unsettled() -> Fault {
+    Fault::Undecided("this depends on the values of the parameters".into())
 }

@@ -7,13 +7,14 @@ mod fact;
 mod fault;
 mod log;
 mod op;
+pub mod parameters;
 mod rules;
 mod witness;
 
 pub use checker::Checker;
 pub use fact::{Class, Classes, Counterexample, Fact, LongRun};
-pub use fault::Fault;
+pub use fault::{Failure, Fault};
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
-pub use rules::{Acceptance, Arrival, gibbs_blocks};
-pub use witness::{Oracle, Question, Witness};
+pub use rules::{Acceptance, Arrival, characteristic_polynomial, gibbs_blocks, induction_variable};
+pub use witness::{Oracle, Question, Tape, Witness};

@@ -1,8 +1,10 @@
 //! The operations of a log, and what each takes.
 
+use super::{Fact, Node};
 use crate::chain::Value;
 use crate::number::Signs;
 use serde::{Deserialize, Serialize};
+use std::borrow::Borrow;
 use std::sync::Arc;
 
 /// One operation. `K` and `Q` are kernels, `pi` and `mu` distributions, `s` a state.
@@ -88,6 +90,9 @@ pub enum Op {
     Point,
     Trace,
     Transpose,
+    /// `[matrix]`: the coefficients of its characteristic polynomial, by rising degree.
+    #[serde(rename = "characteristic_polynomial")]
+    Eigenvalues,
 
     /// `[K, pi]`
     Invariant,
@@ -166,7 +171,7 @@ impl Op {
     pub fn roles(&self) -> &'static [Role] {
         use Role::{Classes, Distribution, Kernel, LongRun, Matrix, Vector};
         match self {
-            Self::Kernel | Self::Trace | Self::Transpose => &[Matrix],
+            Self::Kernel | Self::Trace | Self::Transpose | Self::Eigenvalues => &[Matrix],
             Self::Distribution => &[Vector],
             Self::Evolve => &[Vector, Matrix],
             Self::Expect => &[Distribution, Vector],
@@ -209,6 +214,20 @@ impl Op {
             | Self::MixingTime
             | Self::ReturnTime => &[LongRun],
             _ => &[],
+        }
+    }
+
+    /// The argument that the rule looks at after those whose facts are given. `If` looks at its
+    /// chosen branch in the place of both.
+    pub fn next_argument(&self, all: &[Node], seen: &[impl Borrow<Fact>]) -> Option<Node> {
+        let truth = |fact: Option<&_>| fact.and_then(|fact| Borrow::<Fact>::borrow(fact).truth());
+        match (self, all) {
+            (Self::And, _) if truth(seen.last()) == Some(false) => None,
+            (Self::Or, _) if truth(seen.last()) == Some(true) => None,
+            (Self::If, &[_, then, otherwise]) if matches!(seen.len(), 1 | 2) => {
+                Some(if truth(seen.first()) == Some(false) { otherwise } else { then })
+            }
+            _ => all.get(seen.len()).copied(),
         }
     }
 

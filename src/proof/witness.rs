@@ -1,8 +1,11 @@
 //! What the core asks of an untrusted source, and the answers that it then checks.
 
+use super::parameters::{Region, SignStep};
 use super::{Classes, Fault};
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::Budget;
+use crate::number::{Scalar, Signs};
+use std::sync::Arc;
 
 /// Something that is hard to find and easy to check.
 #[derive(Clone, Copy, Debug)]
@@ -18,12 +21,17 @@ pub enum Question<'a> {
     /// [`Witness::Indices`]: a short cycle of states of positive mass whose two directions have
     /// different probabilities, or none.
     UnbalancedCycle { kernel: &'a Matrix, target: &'a Vector },
+    /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
+    Sign { value: &'a Scalar, signs: Signs },
+    /// [`Witness::Vectors`]: for each start, `start·Kᵗ` as formulas in the variable of induction.
+    Powers { starts: &'a [Vector], matrix: &'a Matrix },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Witness {
     Indices(Vec<u32>),
     Vectors(Vec<Vector>),
+    Sign(Vec<SignStep>),
 }
 
 impl Witness {
@@ -31,6 +39,7 @@ impl Witness {
         match self {
             Self::Indices(indices) => 4 * indices.len() as u64,
             Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
+            Self::Sign(steps) => 4 * size_of_val(&steps[..]) as u64,
         }
     }
 }
@@ -38,4 +47,35 @@ impl Witness {
 /// A source of witnesses: the solvers, or a saved certificate. Nothing that it says is believed.
 pub trait Oracle {
     fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault>;
+
+    /// The same, for a source that needs to know where the parameters lie.
+    fn answer_on(
+        &mut self,
+        _region: &Arc<Region>,
+        question: Question<'_>,
+        budget: &Budget,
+    ) -> Result<Witness, Fault> {
+        self.answer(question, budget)
+    }
+}
+
+/// Stored witnesses, in the order in which the rules ask for them.
+#[derive(Debug)]
+pub struct Tape(std::vec::IntoIter<Witness>);
+
+impl Tape {
+    pub fn new(witnesses: Vec<Witness>) -> Self {
+        Self(witnesses.into_iter())
+    }
+
+    /// Fails if a witness was never asked for.
+    pub fn finish(mut self) -> Result<(), Fault> {
+        self.0.next().map_or(Ok(()), |_| Err(Fault::Witness("there is a witness too many".into())))
+    }
+}
+
+impl Oracle for Tape {
+    fn answer(&mut self, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
+        self.0.next().ok_or_else(|| Fault::Witness("it is missing".into()))
+    }
 }

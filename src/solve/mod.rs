@@ -1,14 +1,21 @@
 //! Finds witnesses. Nothing here is trusted: `proof` checks every answer.
 
+mod assume;
 mod components;
 mod cycles;
 pub mod linear;
+pub mod parameters;
 mod prover;
 
+pub use assume::Refusal;
 pub use prover::{Decision, Prover};
 
+use crate::chain::{Matrix, Vector};
 use crate::limits::Budget;
+use crate::number::Scalar;
+use crate::proof::parameters::Region;
 use crate::proof::{Fault, Oracle, Question, Witness};
+use std::sync::Arc;
 
 /// The oracle that works its answers out.
 #[derive(Debug, Default)]
@@ -16,16 +23,40 @@ pub struct Solver;
 
 impl Oracle for Solver {
     fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
+        self.answer_on(&Arc::default(), question, budget)
+    }
+
+    fn answer_on(
+        &mut self,
+        region: &Arc<Region>,
+        question: Question<'_>,
+        budget: &Budget,
+    ) -> Result<Witness, Fault> {
+        let symbolic = |kernel: &Matrix| kernel.pool().iter().any(Scalar::is_symbolic);
         Ok(match question {
             Question::Components { kernel } => Witness::Indices(components::labels(kernel)),
             Question::UnbalancedCycle { kernel, target } => {
                 Witness::Indices(cycles::unbalanced(kernel, target, budget)?)
+            }
+            Question::InvariantMeasure { classes } if symbolic(&classes.kernel) => {
+                Witness::Vectors(vec![parameters::invariant_measure(region, classes, budget)?])
+            }
+            Question::Potentials { kernel, unknowns, sources }
+                if symbolic(kernel) || sources.iter().any(Vector::is_symbolic) =>
+            {
+                Witness::Vectors(parameters::potentials(region, kernel, unknowns, sources, budget)?)
             }
             Question::InvariantMeasure { classes } => {
                 Witness::Vectors(vec![linear::invariant_measure(classes, budget)?])
             }
             Question::Potentials { kernel, unknowns, sources } => {
                 Witness::Vectors(linear::potentials(kernel, unknowns, sources, budget)?)
+            }
+            Question::Sign { value, signs } => {
+                Witness::Sign(parameters::prove_sign(region, value, signs, budget)?)
+            }
+            Question::Powers { starts, matrix } => {
+                Witness::Vectors(parameters::closed_forms(region, starts, matrix, budget)?)
             }
         })
     }

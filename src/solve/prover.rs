@@ -1,8 +1,10 @@
 //! Builds a log: shares equal steps, and proves each argument to be what its operation needs.
 
 use super::Solver;
+use super::parameters::{self, Findings, Undecided};
 use crate::chain::{StateSpace, Value};
 use crate::limits::Budget;
+use crate::number::symbolic::Variable;
 use crate::proof::{Fact, Fault, Log, Node, Op, Role, Verdict};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
@@ -10,21 +12,36 @@ use std::sync::Arc;
 
 #[derive(Debug)]
 pub struct Prover {
-    log: Log,
-    budget: Budget,
+    pub(super) log: Log,
+    pub(super) budget: Budget,
     /// Steps by the hash of their operation and arguments.
     known: FxHashMap<u64, Node>,
+    /// The parameters that may still be narrowed, each with the first step after its declaration.
+    pub(super) unused: FxHashMap<Variable, Node>,
 }
 
 /// How a claim came out.
 #[derive(Clone, Debug)]
 pub struct Decision {
+    /// A refutation's point is [`Log::counterexample`], and any cases are [`Log::cover`].
     pub verdict: Verdict,
+    pub undecided: Option<Undecided>,
+}
+
+impl From<Verdict> for Decision {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, undecided: None }
+    }
 }
 
 impl Prover {
     pub fn new(budget: Budget) -> Self {
-        Self { log: Log::default(), budget, known: FxHashMap::default() }
+        Self {
+            log: Log::default(),
+            budget,
+            known: FxHashMap::default(),
+            unused: FxHashMap::default(),
+        }
     }
 
     pub fn declare(&mut self, space: Arc<StateSpace>) {
@@ -93,15 +110,82 @@ impl Prover {
 
     /// The verdict on a true-or-false step, for all values of the parameters.
     pub fn decide(&mut self, claim: Node) -> Result<Decision, Fault> {
-        let fact = self.log.fact(claim)?;
-        match fact.truth() {
-            Some(true) => Ok(Decision { verdict: Verdict::Proved }),
-            Some(false) => Ok(Decision { verdict: Verdict::Refuted }),
-            None => Err(Fault::Argument {
-                place: 0,
-                expected: "a true-or-false claim".into(),
-                found: fact.value().kind().into(),
-            }),
+        self.note_use(claim);
+        let findings = match self.log.fact(claim) {
+            Ok(fact) => {
+                let refuted = !require_claim(fact)? && self.log.is_symbolic(claim);
+                let counterexample = refuted.then(|| self.log.admissible_point().clone());
+                Findings { counterexample, ..Findings::default() }
+            }
+            Err(_) => self.explore(claim, true)?,
+        };
+        for case in self.log.cover(claim).iter().flat_map(|cover| &cover.cases) {
+            require_claim(&case.fact)?;
+        }
+        if let Some(point) = findings.counterexample {
+            let point = self.log.restrict(claim, point);
+            self.log.add_counterexample(claim, point, &mut Solver, &self.budget)?;
+        }
+        let verdict = self.log.verdict(claim);
+        Ok(Decision {
+            verdict,
+            undecided: findings.undecided.filter(|_| verdict == Verdict::Undecided),
+        })
+    }
+
+    /// Makes sure that a declared or shown step has a value for all values of the parameters.
+    /// An open step gets a [`Log::cover`].
+    pub fn settle(&mut self, node: Node) -> Result<(), Fault> {
+        self.note_use(node);
+        self.cover(node)
+    }
+
+    /// The value of a step as one formula, with choices where it differs from case to case.
+    pub fn value(&mut self, node: Node) -> Result<Value, Fault> {
+        self.cover(node)?;
+        let Some(cover) = self.log.cover(node).filter(|_| self.log.fact(node).is_err()) else {
+            return Ok(self.log.fact(node)?.value());
+        };
+        match &parameters::pieces(&self.log, node, &self.budget)?[..] {
+            [only] => Ok(only.case.fact.value()),
+            _ => parameters::merged(cover, &self.budget),
         }
     }
+
+    /// The fact of a step; for an open one, its fact at some point, which tells its kind.
+    pub fn specimen(&self, node: Node) -> Result<Fact, Fault> {
+        let open = |_| parameters::specimen(&self.log, node, &self.budget);
+        self.log.fact(node).cloned().or_else(open)
+    }
+
+    fn cover(&mut self, node: Node) -> Result<(), Fault> {
+        if self.log.fact(node).is_ok() || self.log.cover(node).is_some() {
+            return Ok(());
+        }
+        self.explore(node, false)?.undecided.map_or(Ok(()), |why| Err(Fault::Undecided(why.reason)))
+    }
+
+    /// Searches the cases of an open step, and has them checked if they cover the domain.
+    fn explore(&mut self, node: Node, claim: bool) -> Result<Findings, Fault> {
+        let mut findings = parameters::explore(&self.log, node, claim, &self.budget)?;
+        if findings.covered {
+            self.log.add_cover(node, std::mem::take(&mut findings.tree), &self.budget)?;
+        }
+        Ok(findings)
+    }
+
+    fn note_use(&mut self, node: Node) {
+        if !self.unused.is_empty() {
+            let used = self.log.parameters_of(node);
+            self.unused.retain(|variable, _| !used.contains(variable));
+        }
+    }
+}
+
+fn require_claim(fact: &Fact) -> Result<bool, Fault> {
+    fact.truth().ok_or_else(|| Fault::Argument {
+        place: 0,
+        expected: "a true-or-false claim".into(),
+        found: fact.value().kind().into(),
+    })
 }

@@ -95,8 +95,12 @@ fn gibbs_stays_where_the_conditional_law_has_no_mass() {
     let listed = Shape::Listed((0..4).map(|rank| product.value(rank)).collect());
     for shape in [product, listed] {
         let space = StateSpace::new(shape, &Budget::default()).unwrap();
-        let gibbs = |at| describe(apply_with(&mut Solver, &space, Op::Gibbs, &[list("1/4 3/4 0 0"), at]));
-        assert_eq!(gibbs(n("2")), "[(1/4, 3/4, 0, 0), (1/4, 3/4, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)]");
+        let gibbs =
+            |at| describe(apply_with(&mut Solver, &space, Op::Gibbs, &[list("1/4 3/4 0 0"), at]));
+        assert_eq!(
+            gibbs(n("2")),
+            "[(1/4, 3/4, 0, 0), (1/4, 3/4, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)]"
+        );
         assert_eq!(gibbs(n("1")), "[(1, 0, 0, 0), (0, 1, 0, 0), (1, 0, 0, 0), (0, 1, 0, 0)]");
         assert_eq!(gibbs(set("1 2")), format!("[{}]", ["(1/4, 3/4, 0, 0)"; 4].join(", ")));
     }
@@ -205,7 +209,8 @@ fn comparisons() {
 #[test]
 fn a_list_compared_with_a_vector_or_matrix_has_its_size() {
     let built = |op, value| crate::support::apply(2, op, &[value]).unwrap().value();
-    let (vector, matrix) = (|text| built(Op::AsVector, list(text)), |text| built(Op::AsMatrix, rows(text)));
+    let (vector, matrix) =
+        (|text| built(Op::AsVector, list(text)), |text| built(Op::AsMatrix, rows(text)));
     cases! {
         2: EQUAL, vector("1 0"), list("1 0 0") => "this has 3 items, but there are 2 states";
         2: EQUAL, matrix(FLIP), rows("1 1; 1") => "this has 1 items, but there are 2 states";

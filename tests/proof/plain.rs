@@ -23,9 +23,11 @@ pub fn inverse(matrix: &Dense) -> Dense {
         .map(|i| matrix[i].iter().cloned().chain((0..size).map(|j| delta(i, j))).collect())
         .collect();
     for column in 0..size {
-        let pivot = (column..size).find(|&row| !rows[row][column].is_zero()).expect("it is invertible");
+        let pivot =
+            (column..size).find(|&row| !rows[row][column].is_zero()).expect("it is invertible");
         rows.swap(column, pivot);
-        let unit: Vec<_> = rows[column].iter().map(|x| x.over(&rows[column][column]).unwrap()).collect();
+        let unit: Vec<_> =
+            rows[column].iter().map(|x| x.over(&rows[column][column]).unwrap()).collect();
         for row in &mut rows {
             *row = row.iter().zip(&unit).map(|(x, u)| x - &(&row[column] * u)).collect();
         }
@@ -60,7 +62,8 @@ pub fn period(k: &Dense, state: usize) -> usize {
 
 /// (I − Q)⁻¹, where Q is K with the rows and columns outside `inside` set to 0.
 pub fn green(k: &Dense, inside: impl Fn(usize) -> bool) -> Dense {
-    let q = |i: usize, j: usize| if inside(i) && inside(j) { k[i][j].clone() } else { Scalar::ZERO };
+    let q =
+        |i: usize, j: usize| if inside(i) && inside(j) { k[i][j].clone() } else { Scalar::ZERO };
     inverse(&tabulate(k.len(), |i, j| &delta(i, j) - &q(i, j)))
 }
 
@@ -69,7 +72,8 @@ pub fn hitting_probabilities(k: &Dense, goal: &[usize]) -> Vec<Scalar> {
     let open = |i: usize| !goal.contains(&i) && goal.iter().any(|&g| reaches[i][g]);
     let green = green(k, open);
     let enter = |j: usize| goal.iter().map(|&g| &k[j][g]).sum::<Scalar>();
-    let chance = |i: usize| (0..k.len()).filter(|&j| open(j)).map(|j| &green[i][j] * &enter(j)).sum();
+    let chance =
+        |i: usize| (0..k.len()).filter(|&j| open(j)).map(|j| &green[i][j] * &enter(j)).sum();
     (0..k.len()).map(|i| if goal.contains(&i) { Scalar::ONE } else { chance(i) }).collect()
 }
 

@@ -68,18 +68,29 @@ fn balance_and_samplers() {
         let states = 0..k.len();
         for pi in [law(k.len(), 4, &mut rng), plain::average(&k).swap_remove(0)] {
             let (flow, target) = (tabulate(k.len(), |i, j| &pi[i] * &k[i][j]), [list(pi.clone())]);
-            let invariant = states.clone().all(|j| flow.iter().map(|row| &row[j]).sum::<Scalar>() == pi[j]);
+            let invariant =
+                states.clone().all(|j| flow.iter().map(|row| &row[j]).sum::<Scalar>() == pi[j]);
             assert_eq!(holds(&k, Op::Invariant, &target), invariant);
-            assert_eq!(holds(&k, Op::DetailedBalance, &target), flow == tabulate(k.len(), |i, j| flow[j][i].clone()));
+            assert_eq!(
+                holds(&k, Op::DetailedBalance, &target),
+                flow == tabulate(k.len(), |i, j| flow[j][i].clone())
+            );
             assert_eq!(value(&k, Op::Flow, &target), Some(matrix(&flow)));
 
             let reversible = invariant && !pi.contains(&Scalar::ZERO);
-            let reversal = reversible.then(|| tabulate(k.len(), |i, j| flow[j][i].over(&pi[i]).unwrap()));
+            let reversal =
+                reversible.then(|| tabulate(k.len(), |i, j| flow[j][i].over(&pi[i]).unwrap()));
             assert_eq!(value(&k, Op::Reverse, &target), reversal.as_ref().map(|r| matrix(r)));
-            assert_eq!(value(&k, Op::Multiplicative, &target), reversal.map(|r| matrix(&plain::product(&k, &r))));
+            assert_eq!(
+                value(&k, Op::Multiplicative, &target),
+                reversal.map(|r| matrix(&plain::product(&k, &r)))
+            );
             for op in [Op::Metropolis, Op::Barker] {
                 let sampler = [value(&k, op, &target).unwrap(), target[0].clone()];
-                assert_eq!(apply(k.len(), Op::DetailedBalance, &sampler).unwrap().truth(), Some(true));
+                assert_eq!(
+                    apply(k.len(), Op::DetailedBalance, &sampler).unwrap().truth(),
+                    Some(true)
+                );
             }
         }
     }
@@ -90,7 +101,9 @@ fn a_stationary_chain_that_is_not_reversible_has_an_unbalanced_cycle() {
     let mut cycles = 0;
     for (k, _) in chains() {
         let pi = list(plain::average(&k).swap_remove(0));
-        if let Some(Fact::False(Counterexample::Pair { cycle, .. })) = fact(&k, Op::DetailedBalance, &[pi]) {
+        if let Some(Fact::False(Counterexample::Pair { cycle, .. })) =
+            fact(&k, Op::DetailedBalance, &[pi])
+        {
             assert!(cycle.len() >= 3);
             cycles += 1;
         }
@@ -104,23 +117,30 @@ fn structure() {
         let (states, reaches) = (0..k.len(), plain::reaches(&k));
         let irreducible = reaches.iter().flatten().all(|&reached| reached);
         let aperiodic = states.clone().all(|s| plain::period(&k, s) <= 1);
-        let converges = states.clone().all(|s| !plain::recurrent(&k, s) || plain::period(&k, s) == 1);
+        let converges =
+            states.clone().all(|s| !plain::recurrent(&k, s) || plain::period(&k, s) == 1);
         assert_eq!(holds(&k, Op::Irreducible, &[]), irreducible);
         assert_eq!(holds(&k, Op::Aperiodic, &[]), aperiodic);
         assert_eq!(holds(&k, Op::Ergodic, &[]), irreducible && aperiodic);
         assert_eq!(holds(&k, Op::Converges, &[]), converges);
         assert_eq!(value(&k, Op::Limit, &[]), converges.then(|| matrix(&plain::average(&k))));
 
-        let class = |s: usize| states.clone().filter(|&t| reaches[s][t] && reaches[t][s]).collect::<Vec<_>>();
+        let class = |s: usize| {
+            states.clone().filter(|&t| reaches[s][t] && reaches[t][s]).collect::<Vec<_>>()
+        };
         let firsts = states.clone().filter(|&s| class(s)[0] == s);
         let sets = firsts.clone().map(|s| list(class(s).into_iter().map(state)));
         assert_eq!(value(&k, Op::Classes, &[]), Some(list(sets)));
         let transient = states.clone().filter(|&s| !plain::recurrent(&k, s));
         assert_eq!(value(&k, Op::Transient, &[]), Some(list(transient.map(state))));
-        let laws = firsts.filter(|&s| plain::recurrent(&k, s)).map(|s| plain::average(&k).swap_remove(s));
+        let laws =
+            firsts.filter(|&s| plain::recurrent(&k, s)).map(|s| plain::average(&k).swap_remove(s));
         let laws: Dense = laws.collect();
         assert_eq!(value(&k, Op::InvariantDistributions, &[]), Some(matrix(&laws)));
-        assert_eq!(value(&k, Op::Stationary, &[]), (laws.len() == 1).then(|| list(laws[0].clone())));
+        assert_eq!(
+            value(&k, Op::Stationary, &[]),
+            (laws.len() == 1).then(|| list(laws[0].clone()))
+        );
         for s in states {
             let period = Some(plain::period(&k, s)).filter(|&period| period > 0);
             assert_eq!(value(&k, Op::Period, &[state(s)]), period.map(state));
@@ -133,7 +153,10 @@ fn hitting_returning_and_visiting() {
     for (k, mut rng) in chains() {
         let goal: Vec<_> = (0..k.len()).filter(|_| rng.u8(..3) == 0).collect();
         let set = [Value::Set(goal.iter().copied().map(state).collect())];
-        assert_eq!(value(&k, Op::HittingProbability, &set), Some(list(plain::hitting_probabilities(&k, &goal))));
+        assert_eq!(
+            value(&k, Op::HittingProbability, &set),
+            Some(list(plain::hitting_probabilities(&k, &goal)))
+        );
         let times = plain::hitting_times(&k, &goal);
         assert_eq!(value(&k, Op::HittingTime, &set), Some(list(times.clone())));
 
@@ -150,8 +173,14 @@ fn hitting_returning_and_visiting() {
         });
         assert_eq!(value(&k, Op::Visits, &[]), Some(matrix(&visits)));
         for s in 0..k.len() {
-            assert_eq!(value(&k, Op::Visits, &[state(s)]), Some(list(visits.iter().map(|row| row[s].clone()))));
-            assert_eq!(value(&k, Op::ReturnTime, &[state(s)]), Some(plain::return_time(&k, s).into()));
+            assert_eq!(
+                value(&k, Op::Visits, &[state(s)]),
+                Some(list(visits.iter().map(|row| row[s].clone())))
+            );
+            assert_eq!(
+                value(&k, Op::ReturnTime, &[state(s)]),
+                Some(plain::return_time(&k, s).into())
+            );
             let chance = plain::return_probability(&k, s);
             assert_eq!(value(&k, Op::ReturnProbability, &[state(s)]), Some(chance.into()));
         }
@@ -162,15 +191,24 @@ fn hitting_returning_and_visiting() {
 fn fundamental_matrix_and_mixing_time() {
     for (k, mut rng) in chains().filter(|(k, _)| holds(k, Op::Irreducible, &[])) {
         let (size, limit) = (k.len(), plain::average(&k));
-        let inverse = plain::inverse(&tabulate(size, |i, j| &(&delta(i, j) - &k[i][j]) + &limit[i][j]));
+        let inverse =
+            plain::inverse(&tabulate(size, |i, j| &(&delta(i, j) - &k[i][j]) + &limit[i][j]));
         let z = tabulate(size, |i, j| &inverse[i][j] - &limit[i][j]);
         assert_eq!(value(&k, Op::Fundamental, &[]), Some(matrix(&z)));
-        assert_eq!(value(&k, Op::Kemeny, &[]), Some((0..size).map(|i| &z[i][i]).sum::<Scalar>().into()));
+        assert_eq!(
+            value(&k, Op::Kemeny, &[]),
+            Some((0..size).map(|i| &z[i][i]).sum::<Scalar>().into())
+        );
 
         let eps = Scalar::ratio(rng.i64(1..12), 16);
-        let powers = std::iter::successors(Some(tabulate(size, delta)), |power| Some(plain::product(power, &k)));
+        let powers = std::iter::successors(Some(tabulate(size, delta)), |power| {
+            Some(plain::product(power, &k))
+        });
         let close = |row: &Vec<Scalar>| plain::tv(row, &limit[0]).compare(&eps).unwrap().is_le();
         let time = powers.take(100).position(|power| power.iter().all(close));
-        assert_eq!(value(&k, Op::MixingTime, &[eps.into()]), Some(time.map_or(Value::Infinity, state)));
+        assert_eq!(
+            value(&k, Op::MixingTime, &[eps.into()]),
+            Some(time.map_or(Value::Infinity, state))
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! Each rule that asks for a witness refuses a false one.
 
-use crate::support::{apply_with, describe, number, rows, set, space, vector, list};
+use crate::support::{apply_with, describe, list, number, rows, set, space, vector};
 use chaincheck::chain::Value;
 use chaincheck::limits::Budget;
 use chaincheck::proof::{Fault, Op, Oracle, Question, Witness};
@@ -16,11 +16,17 @@ impl Oracle for Liar {
 }
 
 fn labels(labels: &[u32]) -> Liar {
-    Liar(|question| matches!(question, Question::Components { .. }), Witness::Indices(labels.into()))
+    Liar(
+        |question| matches!(question, Question::Components { .. }),
+        Witness::Indices(labels.into()),
+    )
 }
 
 fn cycle(states: &[u32]) -> Liar {
-    Liar(|question| matches!(question, Question::UnbalancedCycle { .. }), Witness::Indices(states.into()))
+    Liar(
+        |question| matches!(question, Question::UnbalancedCycle { .. }),
+        Witness::Indices(states.into()),
+    )
 }
 
 fn measure(weights: &str) -> Liar {
@@ -49,8 +55,21 @@ const RUIN: &str = "1 0 0 0; 1/2 0 1/2 0; 0 1/2 0 1/2; 0 0 0 1";
 
 #[test]
 fn classes_are_neither_merged_nor_split() {
-    use Op::{Aperiodic, Classes, ClosedClasses, Converges, Ergodic, Irreducible, Period, Recurrent, Transient};
-    for op in [Irreducible, Aperiodic, Ergodic, Converges, Classes, ClosedClasses, Transient, Recurrent, Period] {
+    use Op::{
+        Aperiodic, Classes, ClosedClasses, Converges, Ergodic, Irreducible, Period, Recurrent,
+        Transient,
+    };
+    for op in [
+        Irreducible,
+        Aperiodic,
+        Ergodic,
+        Converges,
+        Classes,
+        ClosedClasses,
+        Transient,
+        Recurrent,
+        Period,
+    ] {
         let apart = "two states with one label do not communicate";
         refused(labels(&[0, 0]), op.clone(), LEAK, &[], apart);
         refused(labels(&[0, 0]), op.clone(), "1 0; 1/2 1/2", &[], apart);
@@ -75,9 +94,21 @@ fn an_invariant_measure_is_invariant_and_covers_each_closed_class() {
         refused(measure("-2 -1"), op.clone(), kernel, &[], "a closed class has no positive mass");
         refused(measure("2"), op, kernel, &[], "it is not 1 vectors over the states");
     }
-    refused(measure("1 0 0 0"), Op::InvariantDistributions, RUIN, &[], "a closed class has no positive mass");
+    refused(
+        measure("1 0 0 0"),
+        Op::InvariantDistributions,
+        RUIN,
+        &[],
+        "a closed class has no positive mass",
+    );
     refused(measure("1 1"), Op::ReturnTime, LEAK, &[number("0")], "a transient state has mass");
-    refused(measure("1 2"), Op::MixingTime, FLIP, &[number("1/2")], "the flow into state #0 is not its mass");
+    refused(
+        measure("1 2"),
+        Op::MixingTime,
+        FLIP,
+        &[number("1/2")],
+        "the flow into state #0 is not its mass",
+    );
     assert_eq!(told(measure("6 3"), Op::Stationary, "3/4 1/4; 1/2 1/2", &[]), "[2/3, 1/3]");
 }
 
@@ -86,8 +117,17 @@ fn a_hitting_solution_that_is_not_the_least_is_refused() {
     // h = 1 everywhere solves the first-step equations too.
     let (goal, settled) = ([number("3")], "the solution is not 0 where the graph settles it");
     refused(potentials("1 1 1 0"), Op::HittingProbability, RUIN, &goal, settled);
-    refused(potentials("0 1 1 0"), Op::HittingProbability, RUIN, &goal, "the equation of state #1 fails");
-    assert_eq!(told(potentials("0 1/3 2/3 0"), Op::HittingProbability, RUIN, &goal), "[0, 1/3, 2/3, 1]");
+    refused(
+        potentials("0 1 1 0"),
+        Op::HittingProbability,
+        RUIN,
+        &goal,
+        "the equation of state #1 fails",
+    );
+    assert_eq!(
+        told(potentials("0 1/3 2/3 0"), Op::HittingProbability, RUIN, &goal),
+        "[0, 1/3, 2/3, 1]"
+    );
 }
 
 #[test]
@@ -106,8 +146,10 @@ fn every_first_step_equation_is_checked() {
 #[test]
 fn a_cycle_has_mass_and_differs_from_its_mirror_image() {
     let (kernel, pi) = ("0 1 0 0; 0 0 1 0; 1 0 0 0; 1 0 0 0", [list("1/3 1/3 1/3 0")]);
-    let (alike, outside) =
-        ("the cycle is as likely one way as the other", "the cycle leaves the states of positive mass");
+    let (alike, outside) = (
+        "the cycle is as likely one way as the other",
+        "the cycle leaves the states of positive mass",
+    );
     refused(cycle(&[0, 1]), Op::DetailedBalance, kernel, &pi, alike);
     refused(cycle(&[0, 1, 3]), Op::DetailedBalance, kernel, &pi, outside);
     refused(cycle(&[0, 4]), Op::DetailedBalance, kernel, &pi, outside);

@@ -1,32 +1,164 @@
-//! Rational functions of parameters.
+//! Rational functions of parameters, of choices such as `min(1, u)`, and of powers such as `cⁿ`.
+//!
+//! Arithmetic treats every variable as independent, so `==` proves two values equal, but `!=`
+//! proves nothing. Whoever divides proves the divisor nonzero first; a denominator then stays
+//! nonzero through sums and products, as it divides a product of earlier ones.
 
-use super::Scalar;
+mod factor;
+mod formula;
+mod gcd;
+mod polynomial;
+mod sign_set;
+mod spelling;
+mod substitute;
+mod variable;
+
+pub use factor::Factors;
+pub use formula::Formula;
+pub use polynomial::{Monomial, Polynomial};
+pub use sign_set::SignSet;
+pub use substitute::NoValue;
+pub use variable::{Choice, ChoiceKind, Definition, Variable};
+
+use super::{IBig, Scalar};
+use polynomial::Nest;
+use std::collections::BTreeSet;
 use std::fmt;
 
-/// A rational function that is not constant.
+/// How deep choices and powers may nest inside one another.
+pub const MAX_CHOICE_DEPTH: usize = 64;
+
+/// A rational function that is not constant, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Symbolic {}
+pub struct Symbolic {
+    numerator: Polynomial,
+    /// Its lowest term is positive.
+    denominator: Polynomial,
+    bits: u64,
+}
+
+/// The two must have no common factor.
+fn lowest_terms(numerator: Polynomial, denominator: Polynomial) -> Scalar {
+    if denominator.starts_negative() {
+        return lowest_terms(-&numerator, -&denominator);
+    }
+    match (numerator.as_constant(), denominator.as_constant()) {
+        (Some(above), Some(below)) => Scalar::ratio(above.clone(), below.clone()),
+        _ if numerator.is_zero() => Scalar::ZERO,
+        _ => {
+            let mut variables = numerator.variables();
+            denominator.collect_variables(&mut variables);
+            let definitions: u64 = variables.iter().map(Variable::bits).sum();
+            let bits = numerator.bits() + denominator.bits() + definitions;
+            Symbolic { numerator, denominator, bits }.into()
+        }
+    }
+}
 
 impl Symbolic {
-    pub(super) fn plus(&self, _other: &Scalar) -> Scalar {
-        match *self {}
+    pub(super) fn plus(&self, other: &Scalar) -> Scalar {
+        let ((a, b), (c, d)) = ((&self.numerator, &self.denominator), other.fraction());
+        let shared = b.gcd(&d);
+        let b = b.without(&shared);
+        let sum = &(a * &d.without(&shared)) + &(&c * &b);
+        let common = sum.gcd(&shared);
+        lowest_terms(sum.without(&common), &b * &d.without(&common))
     }
 
-    pub(super) fn times(&self, _other: &Scalar) -> Scalar {
-        match *self {}
+    pub(super) fn times(&self, other: &Scalar) -> Scalar {
+        let ((a, b), (c, d)) = ((&self.numerator, &self.denominator), other.fraction());
+        let (first, second) = (a.gcd(&d), c.gcd(b));
+        let numerator = &a.without(&first) * &c.without(&second);
+        lowest_terms(numerator, &b.without(&second) * &d.without(&first))
     }
 
     pub(super) fn reciprocal(&self) -> Scalar {
-        match *self {}
+        lowest_terms(self.denominator.clone(), self.numerator.clone())
     }
 
     pub(super) fn bits(&self) -> u64 {
-        match *self {}
+        self.bits
+    }
+}
+
+impl Scalar {
+    /// Numerator and denominator, in lowest terms.
+    pub fn fraction(&self) -> (Polynomial, Polynomial) {
+        match self.as_symbolic() {
+            Some(symbolic) => (symbolic.numerator.clone(), symbolic.denominator.clone()),
+            None => {
+                let (above, below) = self.to_ratio().expect("it is not symbolic").into_raw();
+                (above.into(), below.into())
+            }
+        }
+    }
+
+    /// The variable, if this is nothing more.
+    pub fn as_variable(&self) -> Option<&Variable> {
+        self.as_symbolic().filter(|value| value.denominator.is_one())?.numerator.as_variable()
+    }
+
+    /// The variables, without those inside a choice or a power.
+    pub fn variables(&self) -> BTreeSet<Variable> {
+        let mut found = BTreeSet::new();
+        if let Some(symbolic) = self.as_symbolic() {
+            symbolic.numerator.collect_variables(&mut found);
+            symbolic.denominator.collect_variables(&mut found);
+        }
+        found
+    }
+
+    /// Every parameter that this depends on, inside choices and powers too.
+    pub fn parameters(&self) -> BTreeSet<Variable> {
+        let inside = |variable: Variable| match variable.definition() {
+            Definition::Parameter(_) => BTreeSet::from([variable]),
+            Definition::Power { base, exponent } => &base.parameters() | &[exponent.clone()].into(),
+            choice => choice.parts().into_iter().flat_map(Self::parameters).collect(),
+        };
+        self.variables().into_iter().flat_map(inside).collect()
+    }
+}
+
+impl Polynomial {
+    /// The caller bounds the exponents first.
+    pub fn from_terms(terms: &[(Monomial, IBig)]) -> Self {
+        match terms {
+            [] => Self::ZERO,
+            [(monomial, number)] => monomial.iter().fold(number.clone().into(), |term, (x, k)| {
+                let mut coefficients = vec![Self::ZERO; *k];
+                coefficients.push(Self::ONE);
+                &term * &Self::nested(x, coefficients)
+            }),
+            _ => {
+                let (left, right) = terms.split_at(terms.len() / 2);
+                &Self::from_terms(left) + &Self::from_terms(right)
+            }
+        }
+    }
+
+    /// The variable, if this is nothing more.
+    pub fn as_variable(&self) -> Option<&Variable> {
+        match &self.0 {
+            Nest::In(variable, parts) if parts[..] == [Self::ZERO, Self::ONE] => Some(variable),
+            _ => None,
+        }
+    }
+}
+
+impl From<Polynomial> for Scalar {
+    fn from(polynomial: Polynomial) -> Self {
+        lowest_terms(polynomial, Polynomial::ONE)
+    }
+}
+
+impl From<Variable> for Scalar {
+    fn from(variable: Variable) -> Self {
+        Polynomial::from(variable).into()
     }
 }
 
 impl fmt::Display for Symbolic {
-    fn fmt(&self, _: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {}
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Formula::of(&self.clone().into()).fmt(f)
     }
 }

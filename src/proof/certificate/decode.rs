@@ -12,6 +12,13 @@ use std::sync::Arc;
 /// More coordinates than this could only be padding, as a space has fewer than 2⁶⁴ candidates.
 const MAX_FACTORS: usize = 4096;
 
+/// A name with spaces or operators in it could pass for another statement.
+pub fn require_name(name: &str) -> Result<(), Reason> {
+    let plain = |c: char| !c.is_whitespace() && !c.is_control() && !c.is_ascii_punctuation();
+    let word = name.chars().all(|c| plain(c) || c == '_' || c == '\'');
+    require(word && name.starts_with(|c: char| c.is_alphabetic() || c == '_'), "this is no name")
+}
+
 pub struct Decoder<'a> {
     /// The number of states; 0 while they are being read.
     pub size: usize,
@@ -56,14 +63,7 @@ impl Decoder<'_> {
         Ok(match stored {
             wire::Operation::Literal(value) => Op::Literal(self.value(value)?),
             wire::Operation::Define(name) => {
-                // A name with spaces or operators in it could pass for another statement.
-                let plain =
-                    |c: char| !c.is_whitespace() && !c.is_control() && !c.is_ascii_punctuation();
-                let word = name.chars().all(|c| plain(c) || c == '_' || c == '\'');
-                require(
-                    word && name.starts_with(|c: char| c.is_alphabetic() || c == '_'),
-                    "this is no name",
-                )?;
+                require_name(&name)?;
                 Op::Define(name.into())
             }
             wire::Operation::Rule(op) => op,
@@ -73,13 +73,14 @@ impl Decoder<'_> {
     pub fn witness(&self, stored: wire::Witness) -> Result<Witness, Reason> {
         Ok(match stored {
             wire::Witness::Indices(indices) => Witness::Indices(indices),
+            wire::Witness::Sign(steps) => Witness::Sign(self.sign_proof(steps)?),
             wire::Witness::Vectors(vectors) => Witness::Vectors(
                 vectors.into_iter().map(|x| self.vector(x)).collect::<Result<_, _>>()?,
             ),
         })
     }
 
-    fn number(&self, text: &wire::Number) -> Result<Scalar, Reason> {
+    pub fn number(&self, text: &wire::Number) -> Result<Scalar, Reason> {
         // Two integers within the limit take less than this, at 3.3 bits a digit.
         self.budget.allow_bits(3 * text.len() as u64 / 2)?;
         let words = text.len() as u64 / 19 + 4;
@@ -90,7 +91,11 @@ impl Decoder<'_> {
                 text.chars().take(40).collect::<String>()
             )
         };
-        Scalar::from_canonical(text).ok_or_else(|| Reason::Stored(refusal()))
+        let value = match text.bytes().all(|byte| byte.is_ascii_digit() || b"-/".contains(&byte)) {
+            true => Scalar::from_canonical(text),
+            false => Scalar::from_spelling(text, self.budget)?,
+        };
+        value.ok_or_else(|| Reason::Stored(refusal()))
     }
 
     /// The values of a vector or matrix, each of which some entry must use.

@@ -1,6 +1,6 @@
 //! Writes a log as a certificate, and compares the statements of two logs.
 
-use super::{Goal, Rejection, VERSION, Verified, wire, working};
+use super::{Goal, Rejection, VERSION, Verified, parameters, wire, working};
 use crate::chain::{Matrix, Pool, Shape, StateSpace, Value, Vector};
 use crate::limits::Exceeded;
 use crate::number::Scalar;
@@ -49,11 +49,24 @@ impl<'a> Needed<'a> {
         let (operation, arguments) = self.statement(node);
         let witnesses = self.log.step(node).witnesses.iter().map(witness).collect();
         let (working, result) = (working::lines(self.log, node), working::result(self.log, node));
-        wire::Step { operation, arguments, witnesses, working, result }
+        let open = self.log.fact(node).is_err();
+        wire::Step { operation, arguments, open, witnesses, working, result }
     }
 
     fn goal(&self, goal: &Goal) -> wire::Goal {
-        wire::Goal { kind: goal.kind, step: self.index(goal.node), verdict: goal.verdict }
+        let (kind, step, verdict) = self.claim(goal);
+        let cases = parameters::cases(self.log, goal.node);
+        wire::Goal {
+            kind,
+            step,
+            verdict,
+            cases,
+            counterexample: parameters::counterexample(self.log, goal.node),
+        }
+    }
+
+    fn claim(&self, goal: &Goal) -> (super::GoalKind, u32, Option<crate::proof::Verdict>) {
+        (goal.kind, self.index(goal.node), goal.verdict)
     }
 }
 
@@ -70,6 +83,10 @@ pub fn write(log: &Log, goals: &[Goal], mut out: impl Write) -> io::Result<()> {
     }
     write!(out, "{{\"chaincheck_certificate\":{VERSION},\n\"states\":")?;
     serde_json::to_writer(&mut out, &states(space))?;
+    if let Some(domain) = parameters::domain(log) {
+        out.write_all(b",\n\"domain\":")?;
+        serde_json::to_writer(&mut out, &domain)?;
+    }
     write_list(&mut out, "steps", needed.nodes.iter().map(|&node| needed.step(node)))?;
     write_list(&mut out, "goals", goals.iter().map(|goal| needed.goal(goal)))?;
     out.write_all(b"}\n")
@@ -94,6 +111,11 @@ pub fn same_statements(verified: &Verified, log: &Log, goals: &[Goal]) -> Result
     if states(verified.log.space()) != states(log.space()) {
         return differs("the states differ".into());
     }
+    let domain =
+        |log| parameters::domain(log).map(|domain| (domain.parameters, domain.assumptions));
+    if domain(&verified.log) != domain(log) {
+        return differs("the parameters or the assumptions differ".into());
+    }
     let (theirs, ours) = (Needed::new(&verified.log, &verified.goals), Needed::new(log, goals));
     for (&their, &our) in theirs.nodes.iter().zip(&ours.nodes) {
         let statement = theirs.statement(their);
@@ -102,7 +124,7 @@ pub fn same_statements(verified: &Verified, log: &Log, goals: &[Goal]) -> Result
         }
     }
     let mut pairs = verified.goals.iter().zip(goals);
-    match pairs.position(|(their, our)| theirs.goal(their) != ours.goal(our)) {
+    match pairs.position(|(their, our)| theirs.claim(their) != ours.claim(our)) {
         Some(index) => differs(format!("goal {index} differs")),
         None if verified.goals.len() != goals.len() => differs(format!(
             "it has {} goals, and the spec has {}",
@@ -137,7 +159,7 @@ fn shape_depth(of: &Shape) -> usize {
 }
 
 fn number(of: &Scalar) -> wire::Number {
-    of.to_string()
+    of.spelling()
 }
 
 pub fn value(of: &Value) -> wire::Value {
@@ -197,9 +219,10 @@ fn matrix(of: &Matrix) -> wire::Matrix {
     wire::Matrix { values: pool.values(), columns, entries }
 }
 
-fn witness(of: &Witness) -> wire::Witness {
+pub fn witness(of: &Witness) -> wire::Witness {
     match of {
         Witness::Indices(indices) => wire::Witness::Indices(indices.clone()),
+        Witness::Sign(steps) => wire::Witness::Sign(parameters::sign_proof(steps)),
         Witness::Vectors(vectors) => wire::Witness::Vectors(vectors.iter().map(vector).collect()),
     }
 }

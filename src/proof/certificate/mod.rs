@@ -5,6 +5,7 @@
 
 mod decode;
 mod encode;
+mod parameters;
 mod replay;
 mod wire;
 mod working;
@@ -58,6 +59,8 @@ pub enum Rejection {
     TooLarge(#[from] crate::limits::Exceeded),
     #[error("the states: {0}")]
     States(Reason),
+    #[error("the parameters: {0}")]
+    Parameters(Reason),
     #[error("step {index} ({op}): {reason}")]
     Step { index: usize, op: String, reason: Reason },
     #[error("goal {index} (step {step}): {reason}")]

@@ -1,20 +1,13 @@
 //! Checks a certificate, step by step.
 
 use super::decode::Decoder;
-use super::{Goal, GoalKind, Reason, Rejection, VERSION, Verified, require, wire, working};
+use super::{
+    Goal, GoalKind, Reason, Rejection, VERSION, Verified, parameters, require, wire, working,
+};
 use crate::limits::Budget;
-use crate::proof::{Fault, Log, Node, Op, Oracle, Question, Verdict, Witness};
+use crate::proof::{Log, Node, Op, Tape, Verdict};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-/// The stored witnesses of one step, in the order in which its rule asks for them.
-struct Tape(std::vec::IntoIter<Witness>);
-
-impl Oracle for Tape {
-    fn answer(&mut self, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
-        self.0.next().ok_or_else(|| Fault::Witness("it is missing".into()))
-    }
-}
 
 /// Replays a certificate with the trusted core alone. The bytes are freed once they are parsed.
 pub fn verify(json: Vec<u8>, budget: &Budget) -> Result<Verified, Rejection> {
@@ -24,6 +17,9 @@ pub fn verify(json: Vec<u8>, budget: &Budget) -> Result<Verified, Rejection> {
         log.declare(Arc::new(
             Decoder { size: 0, budget }.states(states).map_err(Rejection::States)?,
         ));
+    }
+    if let Some(domain) = certificate.domain {
+        parameters::declare(&mut log, domain, budget).map_err(Rejection::Parameters)?;
     }
     let mut names = FxHashSet::default();
     for (index, step) in certificate.steps.into_iter().enumerate() {
@@ -35,11 +31,8 @@ pub fn verify(json: Vec<u8>, budget: &Budget) -> Result<Verified, Rejection> {
         })?;
     }
     let goal = |(index, stored): (usize, wire::Goal)| {
-        confirm(&log, &stored).map_err(|reason| Rejection::Goal {
-            index,
-            step: stored.step,
-            reason,
-        })
+        let step = stored.step;
+        confirm(&mut log, stored, budget).map_err(|reason| Rejection::Goal { index, step, reason })
     };
     let goals = certificate.goals.into_iter().enumerate().map(goal).collect::<Result<_, _>>()?;
     Ok(Verified { log, goals })
@@ -79,10 +72,15 @@ fn replay(
     if let Op::Define(name) = &op {
         require(names.insert(name.clone()), "this name is defined twice")?;
     }
-    let witnesses = step.witnesses.into_iter().map(|witness| decoder.witness(witness));
-    let mut tape = Tape(witnesses.collect::<Result<Vec<_>, _>>()?.into_iter());
-    let node = log.push(op, step.arguments.into_iter().map(Node).collect(), &mut tape, budget)?;
-    require(tape.0.next().is_none(), "there is a witness too many")?;
+    let mut tape = Tape::new(decoder.witnesses(step.witnesses)?);
+    let arguments = step.arguments.into_iter().map(Node).collect();
+    let node = match step.open {
+        true => log.defer(op, arguments),
+        false => log
+            .push(op, arguments, &mut tape, budget)
+            .and_then(|node| log.fact(node).map(|_| node))?,
+    };
+    tape.finish()?;
     working::compare_lines(&step.working, &working::lines(log, node))?;
     require(
         step.result == working::result(log, node),
@@ -90,21 +88,27 @@ fn replay(
     )
 }
 
-fn confirm(log: &Log, stored: &wire::Goal) -> Result<Goal, Reason> {
-    let &wire::Goal { kind, step, verdict } = stored;
+fn confirm(log: &mut Log, stored: wire::Goal, budget: &Budget) -> Result<Goal, Reason> {
+    let wire::Goal { kind, step, verdict, cases, counterexample } = stored;
     require((step as usize) < log.steps().len(), "there is no such step")?;
     let node = Node(step);
-    let truth = log.fact(node)?.truth();
+    parameters::replay(log, node, (cases, counterexample), budget)?;
     match kind {
         GoalKind::Declaration | GoalKind::Show => {
             let named = matches!(log.step(node).op, Op::Define(_));
             require(named || kind == GoalKind::Show, "the step declares nothing")?;
             require(verdict.is_none(), "only a claim has a verdict")?;
+            require(log.fact(node).is_ok() || log.cover(node).is_some(), "the step has no cases")?;
         }
         GoalKind::Check | GoalKind::Refute | GoalKind::Report => {
-            let holds = truth.ok_or_else(|| Reason::Stored("the step is not a claim".into()))?;
-            let (found, word) =
-                if holds { (Verdict::Proved, "proved") } else { (Verdict::Refuted, "refuted") };
+            let is_claim = log.fact(node).ok().is_none_or(|fact| fact.truth().is_some());
+            require(is_claim, "the step is not a claim")?;
+            let found = log.verdict(node);
+            let word = match found {
+                Verdict::Proved => "proved",
+                Verdict::Refuted => "refuted",
+                Verdict::Undecided => "undecided",
+            };
             require(
                 verdict == Some(found),
                 &format!("the stored verdict is wrong: the claim is {word}"),

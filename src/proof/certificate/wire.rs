@@ -1,6 +1,7 @@
 //! The JSON form of a certificate. These types are a public contract: see `docs/certificates.md`.
 
 use super::GoalKind;
+use crate::number::Signs;
 use crate::proof::{Op, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,8 @@ pub struct Certificate {
     #[serde(rename = "chaincheck_certificate")]
     pub version: u64,
     pub states: Option<States>,
+    #[serde(default)]
+    pub domain: Option<Domain>,
     pub steps: Vec<Step>,
     pub goals: Vec<Goal>,
 }
@@ -44,6 +47,9 @@ pub struct Step {
     pub operation: Operation,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub arguments: Vec<u32>,
+    /// The step has a result only case by case.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub open: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<Witness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,7 +81,7 @@ pub enum Value {
     Table(Vec<Vec<Value>>),
 }
 
-/// `p/q` in lowest terms, or an integer.
+/// `p/q` in lowest terms, an integer, or a formula as [`crate::number::Scalar::spelling`] writes it.
 pub type Number = String;
 
 /// Entry i is `values[entries[i]] · scale`.
@@ -102,6 +108,7 @@ pub struct Matrix {
 pub enum Witness {
     Indices(Vec<u32>),
     Vectors(Vec<Vector>),
+    Sign(Vec<SignStep>),
 }
 
 /// The arithmetic for one state or pair.
@@ -121,6 +128,66 @@ pub struct Goal {
     pub step: u32,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub verdict: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cases: Vec<Branch>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterexample: Option<Counterexample>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Domain {
+    pub parameters: Vec<Parameter>,
+    pub assumptions: Vec<Condition>,
+    pub point: Point,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Parameter {
+    pub name: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub natural: bool,
+}
+
+/// A polynomial, and how it compares with 0.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Condition(pub Number, pub Signs);
+
+/// Names of parameters, each with its value.
+pub type Point = Vec<(String, Number)>;
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum SignStep {
+    Evident,
+    Identity {
+        factors: Vec<Number>,
+        multiplier: Vec<(usize, usize)>,
+        terms: Vec<Vec<(usize, usize)>>,
+    },
+    Roots(Vec<Number>),
+    Split(Condition),
+    Choose(Number),
+    Absurd(Number),
+    Power,
+    PowerGap,
+    MergePowers,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Branch {
+    Split(Condition),
+    Empty(Vec<SignStep>),
+    Replay(Vec<Witness>),
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Counterexample {
+    pub point: Point,
+    pub witnesses: Vec<Witness>,
 }
 
 impl Operation {

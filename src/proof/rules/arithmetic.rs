@@ -1,7 +1,7 @@
 //! `+ − * / ^` on numbers, infinity, vectors and matrices.
 
 use super::arguments::Argument;
-use super::{Outcome, numbers, vectors};
+use super::{Outcome, numbers, powers, vectors};
 use crate::chain::{Matrix, Value, product};
 use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
@@ -118,6 +118,11 @@ pub fn divide(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
 
 pub fn power(cx: &mut Checker, x: &Argument, n: &Argument) -> Outcome {
     match operand(cx, x)? {
+        Value::Number(base) if n.value().is_symbolic() => Ok(cx.raise(&base, &n.number()?)?.into()),
+        Value::Number(base) if base.is_symbolic() => Ok(powers::of_formula(cx, &base, n)?.into()),
+        Value::Matrix(base) if n.value().is_symbolic() => {
+            Ok(powers::of_matrix(cx, &base, n)?.into())
+        }
         Value::Number(base) => Ok(numbers::power(cx, &base, &n.integer()?)?.into()),
         Value::Matrix(base) => Ok(product::power(&base, steps(cx, n)?, cx.budget)?.into()),
         _ => Err(x.expected("a number or matrix")),
@@ -126,6 +131,11 @@ pub fn power(cx: &mut Checker, x: &Argument, n: &Argument) -> Outcome {
 
 pub fn evolve(cx: &mut Checker, mu: &Argument, k: &Argument, n: &Argument) -> Outcome {
     let (mu, matrix) = (mu.vector(cx)?, k.matrix(cx)?);
+    if n.value().is_symbolic() {
+        return Ok(powers::by_induction(cx, std::slice::from_ref(&mu), &matrix, n)?
+            .remove(0)
+            .into());
+    }
     Ok(product::vector_power(&mu, &matrix, steps(cx, n)?, cx.budget)?.into())
 }
 

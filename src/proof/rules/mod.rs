@@ -14,6 +14,7 @@ mod mixing;
 mod numbers;
 mod paths;
 mod potentials;
+mod powers;
 mod samplers;
 mod stochastic;
 mod vectors;
@@ -21,6 +22,7 @@ mod vectors;
 pub(super) use collections::key;
 pub use gibbs::gibbs_blocks;
 pub use potentials::Arrival;
+pub use powers::{characteristic_polynomial, induction_variable};
 pub use samplers::Acceptance;
 
 use super::{Checker, Fact, Fault, Op};
@@ -36,7 +38,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         arguments.iter().enumerate().map(|(place, fact)| Argument { place, fact }).collect();
     let size = cx.space.len();
     match (op, &arguments[..]) {
-        (Op::Literal(value), []) => Ok(value.clone().into()),
+        (Op::Literal(value), []) => Ok(value.map_formulas(&mut |x| cx.admit(x))?.into()),
         (Op::Define(_), [x]) => Ok(x.fact.clone()),
 
         (Op::Add, terms) => arithmetic::add(cx, terms),
@@ -88,6 +90,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         (Op::Uniform, []) => Ok(Vector::constant(size, Scalar::ratio(1, size)).into()),
         (Op::Point, [s]) => Ok(Vector::point(size, s.state(cx)?).into()),
         (Op::Trace, [x]) => arithmetic::trace(cx, x),
+        (Op::Eigenvalues, [x]) => powers::eigenvalues(cx, x),
         (Op::Transpose, [x]) => Ok(x.matrix(cx)?.transpose().into()),
 
         (Op::Invariant, [k, pi]) => balance::invariant(cx, k, pi),

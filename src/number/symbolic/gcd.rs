@@ -1,0 +1,178 @@
+//! Greatest common divisors of polynomials.
+
+use super::polynomial::{Nest, Pair, pair};
+use super::{Polynomial, Variable};
+use dashu_int::ops::{RemEuclid, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use num_integer::Integer;
+use std::hash::BuildHasher;
+
+const PRIME: u64 = (1 << 31) - 1;
+
+/// Packing every variable into one integer pays while that integer stays below this size.
+const MAX_PACKED_BITS: u64 = 1 << 19;
+
+impl Polynomial {
+    /// The greatest common divisor, with a positive lowest term.
+    pub fn gcd(&self, other: &Self) -> Self {
+        match pair(self, other) {
+            _ if self.is_zero() || other.is_one() => other.upright(),
+            _ if other.is_zero() || self.is_one() || self == other => self.upright(),
+            Pair::Constants(a, b) => a.gcd(b).into(),
+            Pair::Left(_, parts) => gcd_with_all(other, parts),
+            Pair::Right(_, parts) => gcd_with_all(self, parts),
+            Pair::Both(x, left, right) => {
+                if images_are_coprime(left, right) {
+                    return gcd_with_all(&gcd_with_all(&Self::ZERO, left), right);
+                }
+                let divides = |a: &Self, b: &Self| b.divided_by(a).map(|_| a.clone());
+                (divides(self, other).or_else(|| divides(other, self)))
+                    .or_else(|| by_packing(x, self, other))
+                    .unwrap_or_else(|| by_remainders(x, self, other))
+                    .upright()
+            }
+        }
+    }
+
+    /// The greatest common divisor of the integer coefficients.
+    pub fn content(&self) -> IBig {
+        self.fold_numbers(IBig::ZERO, &|content, number| {
+            if content.is_one() || number.is_zero() { content } else { content.gcd(number) }
+        })
+    }
+
+    /// This over its content, which keeps its sign everywhere.
+    pub fn primitive(&self) -> Self {
+        self.divided_by(&self.content().into()).unwrap_or(Self::ZERO)
+    }
+
+    /// The greatest divisor that does not hold x.
+    pub fn content_in(&self, x: &Variable) -> Self {
+        gcd_with_all(&Self::ZERO, &self.coefficients(x))
+    }
+
+    /// The quotient by a known divisor.
+    pub fn without(&self, divisor: &Self) -> Self {
+        self.divided_by(divisor).expect("the divisor is a factor")
+    }
+
+    /// The remainder in x of this times an even power of the divisor's leading coefficient.
+    pub fn pseudo_remainder(&self, divisor: &Self, x: &Variable) -> Self {
+        let (mut rest, mut lower) = (self.coefficients(x), divisor.coefficients(x));
+        let leading = lower.pop().expect("there is always a coefficient");
+        if rest.len().saturating_sub(lower.len()) % 2 == 1 {
+            rest.push(Self::ZERO);
+        }
+        while rest.len() > lower.len() {
+            let top = rest.pop().expect("it is the longer");
+            rest.iter_mut().for_each(|part| *part = &*part * &leading);
+            for (part, low) in rest.iter_mut().rev().zip(lower.iter().rev()) {
+                *part = &*part - &(low * &top);
+            }
+        }
+        Self::horner(&rest, &x.clone().into())
+    }
+
+    /// The value at x = base, from which [`Polynomial::unpack`] recovers small coefficients.
+    pub(super) fn pack(&self, x: &Variable, base: &IBig) -> Self {
+        Self::horner(&self.coefficients(x), &base.clone().into())
+    }
+
+    /// Reads each coefficient as digits in this base, between −base/2 and base/2.
+    pub(super) fn unpack(&self, x: &Variable, base: &IBig) -> Self {
+        let (mut rest, mut digits) = (self.clone(), Vec::new());
+        while !rest.is_zero() {
+            let digit = rest.least_residue(base);
+            rest = (&rest - &digit).without(&base.clone().into());
+            digits.push(digit);
+        }
+        Self::horner(&digits, &x.clone().into())
+    }
+
+    pub(super) fn least_residue(&self, modulus: &IBig) -> Self {
+        match &self.0 {
+            Nest::Constant(number) => {
+                let residue = IBig::from(number.rem_euclid(modulus));
+                if &residue * 2 > *modulus { residue - modulus } else { residue }.into()
+            }
+            Nest::In(x, parts) => {
+                Self::nested(x, parts.iter().map(|part| part.least_residue(modulus)).collect())
+            }
+        }
+    }
+
+    /// The value modulo [`PRIME`] at a fixed, scattered point.
+    fn image(&self) -> u64 {
+        match &self.0 {
+            Nest::Constant(number) => residue(number, PRIME),
+            Nest::In(x, parts) => {
+                let at = rustc_hash::FxBuildHasher.hash_one(x) % PRIME;
+                parts.iter().rev().fold(0, |sum, part| (sum * at + part.image()) % PRIME)
+            }
+        }
+    }
+}
+
+pub(super) fn residue(number: &IBig, modulus: u64) -> u64 {
+    let size = number.unsigned_abs() % modulus;
+    if *number < IBig::ZERO { (modulus - size) % modulus } else { size }
+}
+
+fn gcd_with_all(start: &Polynomial, parts: &[Polynomial]) -> Polynomial {
+    let mut parts: Vec<_> = parts.iter().filter(|part| !part.is_zero()).collect();
+    parts.sort_by_cached_key(|part| part.bits());
+    parts.into_iter().fold(start.clone(), |common, part| common.gcd(part))
+}
+
+/// A common factor keeps its degree in any image that keeps the leading coefficients.
+fn images_are_coprime(left: &[Polynomial], right: &[Polynomial]) -> bool {
+    let image = |parts: &[Polynomial]| parts.iter().map(Polynomial::image).collect::<Vec<_>>();
+    let (mut a, mut b) = (image(left), image(right));
+    if a.last() == Some(&0) || b.last() == Some(&0) {
+        return false;
+    }
+    while let Some((&leading, lower)) = b.split_last() {
+        while a.len() > lower.len() {
+            let top = PRIME - a.pop().expect("it is the longer");
+            a.iter_mut().for_each(|part| *part = *part * leading % PRIME);
+            for (part, low) in a.iter_mut().rev().zip(lower.iter().rev()) {
+                *part = (*part + low * top) % PRIME;
+            }
+        }
+        while a.last() == Some(&0) {
+            a.pop();
+        }
+        std::mem::swap(&mut a, &mut b);
+    }
+    a.len() == 1
+}
+
+/// The heuristic of Char, Geddes and Gonnet: with a base above twice the coefficients, a
+/// candidate that divides both is the greatest.
+fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial) -> Option<Polynomial> {
+    let common = Polynomial::from(left.content().gcd(&right.content()));
+    let (left, right) = (left.primitive(), right.primitive());
+    let terms = left.dense_terms(1).max(right.dense_terms(1));
+    let height = left.height().max(right.height());
+    let lengths = [height + 8, 2 * height + 21, 4 * height + 50];
+    lengths.into_iter().take_while(|bits| bits.saturating_mul(terms) < MAX_PACKED_BITS).find_map(
+        |bits| {
+            let base = IBig::from(UBig::ONE << bits as usize) + 15;
+            let found = left.pack(x, &base).gcd(&right.pack(x, &base)).unpack(x, &base).primitive();
+            left.divided_by(&found).and(right.divided_by(&found)).map(|_| &found * &common)
+        },
+    )
+}
+
+/// Euclid's algorithm, keeping each remainder primitive.
+fn by_remainders(x: &Variable, left: &Polynomial, right: &Polynomial) -> Polynomial {
+    let (first, second) = (left.content_in(x), right.content_in(x));
+    let (mut a, mut b) = (left.without(&first), right.without(&second));
+    loop {
+        let rest = a.pseudo_remainder(&b, x);
+        if rest.is_zero() {
+            return &b * &first.gcd(&second);
+        }
+        (a, b) = (b, rest.without(&rest.content_in(x)));
+    }
+}

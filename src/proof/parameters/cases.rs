@@ -1,0 +1,147 @@
+//! Replays steps on a part of the domain, and checks that such parts cover all of it.
+
+use super::{Condition, Region, SignStep, check_signs, require};
+use crate::limits::{Budget, Exceeded, MAX_NESTING};
+use crate::number::symbolic::{SignSet, Variable};
+use crate::number::{Scalar, Signs};
+use crate::proof::{Checker, Fact, Fault, Log, Node, Op, Oracle, Tape, Witness};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A number for each parameter, in the order of their declarations.
+pub type Point = Vec<(Variable, Scalar)>;
+
+/// One node of a tree of cases, which is stored parent first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Branch {
+    /// Followed by the tree where this holds, then the tree where it does not.
+    Split(Condition),
+    /// There are no points here: a proof that leaves the number 1 no sign.
+    Empty(Vec<SignStep>),
+    /// The witnesses for replaying the step here.
+    Replay(Vec<Witness>),
+}
+
+/// What a step, and those that it needs, come to on one region.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// What sets this region apart within the domain.
+    pub conditions: Vec<Condition>,
+    pub region: Arc<Region>,
+    pub fact: Fact,
+    pub witnesses: Vec<Witness>,
+    pub(in crate::proof) facts: FxHashMap<Node, Fact>,
+}
+
+/// Cases that have been checked to cover the domain.
+#[derive(Clone, Debug)]
+pub struct Cover {
+    pub tree: Vec<Branch>,
+    pub cases: Vec<Case>,
+}
+
+impl Region {
+    /// The one point, if it lies in this region.
+    pub fn at(&self, point: &[(Variable, Scalar)], budget: &Budget) -> Result<Self, Fault> {
+        let names = self.parameters().iter().map(|parameter| &parameter.variable);
+        let whole = names.eq(point.iter().map(|(variable, _)| variable));
+        require(whole && !point.iter().any(|x| x.1.is_symbolic()), "this is not a point")?;
+        let mut region = self.clone();
+        for (variable, value) in point {
+            let gap = &Scalar::from(variable.clone()) - value;
+            region = region.narrowed(&gap, Signs::Zero, budget)?;
+            require(!region.is_contradictory(), "the point is not admissible")?;
+        }
+        require(region.conditions().is_empty(), "the point is not admissible")?;
+        Ok(region)
+    }
+}
+
+impl Log {
+    /// Runs a step again where some conditions hold, with only the steps that it needs there.
+    /// A failure comes with the step that failed.
+    pub fn replay(
+        &self,
+        node: Node,
+        region: Arc<Region>,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Case, (Node, Fault)> {
+        let mut checker = Checker::new(self.space(), oracle, budget).within(&region);
+        let mut facts = FxHashMap::<Node, Fact>::default();
+        let mut pending = vec![(node, Vec::new())];
+        let fact = loop {
+            let (current, arguments) = pending.pop().expect("the last step ends the loop");
+            let step = self.step(current);
+            let known = facts.get(&current).or(self.fact_on(current, &region));
+            let fact = match (known, step.op.next_argument(&step.arguments, &arguments)) {
+                (Some(fact), _) => Ok(fact.clone()),
+                (None, Some(next)) => {
+                    pending.extend([(current, arguments), (next, Vec::new())]);
+                    continue;
+                }
+                (None, None) => match (&step.op, self.fact(current)) {
+                    // It is defined on the whole domain, so here too.
+                    (Op::Literal(_), Ok(fact)) => {
+                        fact.value().map_formulas(&mut |x| checker.simplify(x)).map(Fact::from)
+                    }
+                    _ => checker.apply(&step.op, &arguments.iter().collect::<Vec<_>>()),
+                },
+            };
+            let fact = fact.map_err(|fault| (current, fault))?;
+            facts.insert(current, fact.clone());
+            match pending.last_mut() {
+                Some((_, arguments)) => arguments.push(fact),
+                None => break fact,
+            }
+        };
+        let witnesses = checker.into_witnesses();
+        Ok(Case { conditions: Vec::new(), region, fact, witnesses, facts })
+    }
+
+    /// A fact about the whole domain holds on a part. It is worked out afresh only where that
+    /// puts in solved parameters, so that a point takes the path of numbers.
+    pub(in crate::proof) fn fact_on(&self, node: Node, region: &Region) -> Option<&Fact> {
+        let same = !self.is_symbolic(node) || region.solved() == self.domain().solved();
+        self.fact(node).ok().filter(|_| same)
+    }
+
+    pub(in crate::proof) fn check_cover(
+        &self,
+        node: Node,
+        tree: Vec<Branch>,
+        budget: &Budget,
+    ) -> Result<Cover, Fault> {
+        let mut pending = vec![(Region::clone(self.domain()), Vec::new())];
+        let mut cases = Vec::new();
+        for branch in &tree {
+            let (region, conditions) =
+                pending.pop().ok_or_else(|| Fault::Witness("there is a case too many".into()))?;
+            match branch {
+                Branch::Split(_) if conditions.len() >= MAX_NESTING => {
+                    return Err(Exceeded::Nesting.into());
+                }
+                Branch::Split(condition) => {
+                    for side in [condition.complement(), condition.clone()] {
+                        let part = region.split(&side, budget)?;
+                        pending.push((part, [&conditions[..], &[side]].concat()));
+                    }
+                }
+                Branch::Empty(proof) => {
+                    let signs = check_signs(&region, &Scalar::ONE, proof, budget)?;
+                    require(signs == SignSet::NONE, "a case is not shown to be empty")?;
+                }
+                Branch::Replay(witnesses) => {
+                    let mut tape = Tape::new(witnesses.clone());
+                    let case = self.replay(node, Arc::new(region), &mut tape, budget);
+                    let case = case.map_err(|(_, fault)| fault)?;
+                    tape.finish()?;
+                    budget.store(case.facts.len() as u64 * 64 + case.fact.value().bytes())?;
+                    cases.push(Case { conditions, ..case });
+                }
+            }
+        }
+        require(pending.is_empty(), "a case is missing")?;
+        Ok(Cover { tree, cases })
+    }
+}

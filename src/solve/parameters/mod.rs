@@ -1,0 +1,24 @@
+//! Finds what proofs about parameters need: signs, points, cases and solutions.
+
+mod bounds;
+mod choices;
+mod describe;
+mod explore;
+mod linear;
+mod piecewise;
+mod points;
+mod signs;
+mod spectrum;
+mod splits;
+
+pub use describe::{Piece, pieces, where_true};
+pub use explore::Undecided;
+pub(super) use explore::{Findings, explore, specimen};
+pub(super) use linear::{invariant_measure, potentials};
+pub(super) use piecewise::merged;
+pub use piecewise::piecewise;
+pub use points::find_point;
+pub use signs::prove_sign;
+pub(super) use spectrum::closed_forms;
+pub use spectrum::{Spectrum, real_roots};
+pub use splits::{next_split, prove_empty};
