@@ -1,0 +1,106 @@
+//! Kernels and distributions as Lean definitions, and the equations that the lemmas in
+//! `prelude/sparse.lean` ask for, in their order.
+
+use super::Reason;
+use super::algebra::Expression;
+use super::notation::{Notation, list, remark};
+use crate::chain::{Matrix, State, Value};
+use crate::limits::Budget;
+use crate::number::Scalar;
+use crate::proof::{Log, Node};
+use crate::solve::parameters::merged;
+use std::sync::Arc;
+
+/// The most states, moves and bits in all the entries that Lean checks in about a minute.
+const MAX_STATES: usize = 1024;
+const MAX_MOVES: usize = 5000;
+const MAX_BITS: u64 = 1 << 22;
+
+#[derive(Clone)]
+pub enum Table {
+    Kernel(Arc<Matrix>),
+    Distribution(Arc<[Scalar]>),
+}
+
+impl Table {
+    /// The kernel or distribution that a step holds, with choices where it has several cases.
+    pub fn of(log: &Log, node: Node, budget: &Budget) -> Result<Self, Reason> {
+        if log.space().len() > MAX_STATES {
+            return Err(Reason::TooLarge);
+        }
+        let value = match log.fact(node) {
+            Ok(fact) => fact.value(),
+            Err(_) => merged(log.cover(node).ok_or(Reason::NoProof)?, budget)?,
+        };
+        let table = match value {
+            Value::Matrix(matrix) if matrix.stored() > MAX_MOVES => return Err(Reason::TooLarge),
+            Value::Matrix(matrix) => Self::Kernel(matrix),
+            Value::Vector(vector) => Self::Distribution(vector.entries().into()),
+            _ => return Err(Reason::NotFinite),
+        };
+        let bits: u64 = table.rows().iter().flatten().map(Scalar::bits).sum();
+        if bits <= MAX_BITS { Ok(table) } else { Err(Reason::TooLarge) }
+    }
+
+    /// The listed entries. A distribution has one row.
+    pub fn rows(&self) -> Vec<Vec<Scalar>> {
+        match self {
+            Self::Kernel(kernel) => {
+                kernel.states().map(|i| kernel.row(i).map(|(_, p)| p.clone()).collect()).collect()
+            }
+            Self::Distribution(masses) => vec![masses.to_vec()],
+        }
+    }
+
+    /// The type and the body of the definition, with a line for each state.
+    pub fn definition(
+        &self,
+        log: &Log,
+        field: &str,
+        notation: &mut Notation,
+    ) -> Result<String, Reason> {
+        let states = format!("Fin {}", log.space().len());
+        let mut text = match self {
+            Self::Kernel(_) => {
+                format!("{states} → {states} → {field} := matrix (𝔽 := {field}) <|\n")
+            }
+            Self::Distribution(_) => format!("{states} → {field} := vector (𝔽 := {field}) <|\n"),
+        };
+        for i in log.space().states() {
+            let item = match self {
+                Self::Kernel(kernel) => {
+                    let step = |(j, p)| Ok(format!("({j}, {})", notation.value(p)?));
+                    list(&kernel.row(i).map(step).collect::<Result<Vec<_>, Reason>>()?)
+                }
+                Self::Distribution(masses) => format!("({})", notation.value(&masses[i as usize])?),
+            };
+            text += &format!("  {item} ::  -- {i}: {}\n", remark(log.space().value(i)));
+        }
+        Ok(text + "  []\n")
+    }
+}
+
+/// The two sides of an equation.
+pub type Equation = [Expression; 2];
+
+pub fn sums_to_one(row: &[Scalar]) -> Equation {
+    [Expression::sum(row.iter().map(Expression::from)), (&Scalar::ONE).into()]
+}
+
+/// For each state, its inflow and its mass.
+pub fn inflows(kernel: &Matrix, masses: &[Scalar]) -> Vec<Equation> {
+    let arrivals = kernel.transpose();
+    let flow = |(i, p): (State, &Scalar)| Expression::from(&masses[i as usize]).times(p.into());
+    let equation = |j| [Expression::sum(arrivals.row(j).map(flow)), (&masses[j as usize]).into()];
+    kernel.states().map(equation).collect()
+}
+
+/// For each move out of a state, the flow along it and the flow back.
+pub fn flows(kernel: &Matrix, masses: &[Scalar], i: State) -> Vec<Equation> {
+    let mass = |state: State| Expression::from(&masses[state as usize]);
+    let equation = |(j, p): (State, &Scalar)| {
+        let back = kernel.id(j, i).map(|_| mass(j).times(kernel.get(j, i).into()));
+        [mass(i).times(Expression::sum([p.into()])), Expression::sum(back)]
+    };
+    kernel.row(i).map(equation).collect()
+}
