@@ -1,6 +1,6 @@
 //! Rational functions of parameters, as a person would write them.
 
-use super::{Relation, Term};
+use super::Term;
 use crate::number::symbolic::Formula;
 use crate::number::{Scalar, Signs, Symbolic};
 
@@ -18,15 +18,7 @@ impl Term {
 }
 
 fn comparison([left, right]: &[Formula; 2], signs: Signs) -> Term {
-    let relation = match signs {
-        Signs::Negative => Relation::Less,
-        Signs::NonPositive => Relation::LessOrEqual,
-        Signs::Zero => Relation::Equal,
-        Signs::NonZero => Relation::NotEqual,
-        Signs::NonNegative => Relation::GreaterOrEqual,
-        Signs::Positive => Relation::Greater,
-    };
-    Term::from(left).related(relation, right.into())
+    Term::from(left).related(signs.into(), right.into())
 }
 
 impl From<&Formula> for Term {

@@ -117,7 +117,7 @@ impl Explainer<'_> {
     }
 
     /// Σ π(i)·K(i, j) = Σ π(j)·K(j, i) = π(j)·Σ K(j, i) = π(j)
-    fn summed_balance(&self, kernel: &NamedMatrix, pi: &NamedVector) -> Term {
+    pub(super) fn summed_balance(&self, kernel: &NamedMatrix, pi: &NamedVector) -> Term {
         let (i, j) = self.state_letters();
         let over_i = |body| Term::sum_over(i.clone(), body);
         over_i(pi.of([&i]).times(kernel.of([&i, &j])))

@@ -19,6 +19,7 @@ mod naming;
 mod notation;
 mod operands;
 mod page;
+mod parameters;
 mod paths;
 mod periods;
 mod presenting;
@@ -72,13 +73,27 @@ impl<'a> Explainer<'a> {
     /// The proof or counterexample of a claim, under a headline that says what is true.
     pub fn claim(&mut self, node: Node, written: &Term, decision: &Decision) -> Derivation {
         let headline = self.claim_headline(node, written, decision);
-        Derivation { headline, steps: self.item(|this| this.derive(node)) }
+        let by_cases = self.claim_by_cases(node, decision, false);
+        Derivation {
+            headline,
+            steps: by_cases.unwrap_or_else(|| self.item(|this| this.derive(node))),
+        }
     }
 
     /// How a value is found, under the headline `name = written = value`. A value that does not
     /// fit on a line comes last among the steps instead.
     pub fn show(&mut self, node: Node, name: Option<&str>, written: &Term) -> Derivation {
         let title = titled(name, written);
+        let in_case = |inner: &mut Explainer| inner.show(node, name, written);
+        if let Some(derivation) = self.item_by_cases(node, title.clone(), in_case) {
+            return derivation;
+        }
+        if self.fact(node).is_err() {
+            return Derivation {
+                headline: title.into(),
+                steps: self.item(|this| this.derive(node)),
+            };
+        }
         let inline = self.fits_inline(node);
         let steps = self.item(|this| {
             let body = this.adopt_name(node, name);
@@ -92,6 +107,10 @@ impl<'a> Explainer<'a> {
 
     /// What an [`Op::Define`] step declares: its value, how that arises, and its row sums or mass.
     pub fn declaration(&mut self, node: Node, written: Option<&Term>) -> Derivation {
+        let in_case = |inner: &mut Explainer| inner.declaration(node, written);
+        if let Some(derivation) = self.item_by_cases(node, self.name(node), in_case) {
+            return derivation;
+        }
         let headline = self.declaration_headline(node, written);
         Derivation { headline, steps: self.item(|this| this.declare(node, written)) }
     }
@@ -102,7 +121,10 @@ impl<'a> Explainer<'a> {
     }
 
     /// Why a true-or-false step has its value, briefly: the working under a diagnostic.
-    pub fn counterexample(&mut self, node: Node, _decision: &Decision) -> Vec<Step> {
+    pub fn counterexample(&mut self, node: Node, decision: &Decision) -> Vec<Step> {
+        if let Some(steps) = self.claim_by_cases(node, decision, true) {
+            return steps;
+        }
         self.item(|this| {
             this.page.brief = true;
             this.derive(node)
@@ -117,6 +139,12 @@ impl<'a> Explainer<'a> {
     /// Writes how a step's value is reached, after whatever its operands need.
     fn derive(&mut self, node: Node) -> Written {
         let node = self.subject(node);
+        let written =
+            self.derive_with_parameters(node).unwrap_or_else(|| self.derive_plainly(node));
+        self.excuse(node, written)
+    }
+
+    fn derive_plainly(&mut self, node: Node) -> Written {
         let value = self.value_of(node)?;
         match self.op(node) {
             Op::Literal(_) | Op::Identity | Op::Uniform | Op::Point => Ok(()),

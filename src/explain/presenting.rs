@@ -18,6 +18,9 @@ const LISTED: usize = 32;
 impl Explainer<'_> {
     /// The value of a step as it is printed: a `round` as a decimal, a long list cut short.
     pub fn value(&self, node: Node) -> Term {
+        if let Some(term) = self.value_by_cases(node) {
+            return term;
+        }
         let Ok(value) = self.value_of(node) else { return Term::Ellipsis };
         let term = match self.is_full() {
             true => Term::from_value(&value, self.log.space(), usize::MAX),

@@ -9,7 +9,7 @@ use crate::solve::Decision;
 impl Explainer<'_> {
     /// The headline of [`Explainer::claim`] alone.
     pub fn claim_headline(&self, node: Node, written: &Term, decision: &Decision) -> Sentence {
-        let holds = decision.verdict != Verdict::Refuted;
+        let (claim, holds) = (node, decision.verdict != Verdict::Refuted);
         let node = self.subject(node);
         let is_called = |name| matches!(written, Term::Call(f, _) if **f == Term::word(name));
         let sentence = match (self.op(node), self.operands(node)) {
@@ -25,6 +25,7 @@ impl Explainer<'_> {
             }
             _ => self.in_words(node, holds).unwrap_or_else(|| asserted(written.clone(), holds)),
         };
+        let sentence = self.quantified(sentence, claim, decision.verdict);
         match decision.verdict {
             Verdict::Undecided => sentence!["It is undecided whether ", sentence],
             _ => sentence,

@@ -146,7 +146,7 @@ impl Prover {
         let Some(cover) = self.log.cover(node).filter(|_| self.log.fact(node).is_err()) else {
             return Ok(self.log.fact(node)?.value());
         };
-        match &parameters::pieces(&self.log, node, &self.budget)?[..] {
+        match &parameters::pieces(&self.log, node, &self.budget)[..] {
             [only] => Ok(only.case.fact.value()),
             _ => parameters::merged(cover, &self.budget),
         }

@@ -141,10 +141,10 @@ impl Log {
             if self.is_symbolic(node) && seen.insert(node) {
                 pending.extend(&self.step(node).arguments);
                 if let Op::Literal(value) = &self.step(node).op {
-                    let _ = value.map_formulas(&mut |formula| {
-                        found.extend(formula.parameters());
-                        Ok(Scalar::ZERO)
-                    });
+                    let used = value.map_formulas(&mut |formula| Ok(formula.clone()));
+                    let variables = used.as_ref().unwrap_or(value).variables().into_iter();
+                    found
+                        .extend(variables.flat_map(|variable| Scalar::from(variable).parameters()));
                 }
             }
         }

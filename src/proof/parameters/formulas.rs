@@ -5,6 +5,7 @@ use crate::chain::{Table, Value, Vector};
 use crate::number::symbolic::{Choice, ChoiceKind, Definition, SignSet, Variable};
 use crate::number::{IBig, Scalar, Signs};
 use crate::proof::{Checker, Fault, Question, Witness};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 impl Checker<'_> {
@@ -164,6 +165,25 @@ impl Value {
             Self::Matrix(matrix) => matrix.pool().iter().any(Scalar::is_symbolic),
             Self::Table(table) => table.entries.iter().flatten().any(Scalar::is_symbolic),
             Self::Infinity | Self::Truth(_) | Self::Name(_) => false,
+        }
+    }
+
+    /// The variables of all the numbers in this, without those inside a choice or a power.
+    pub fn variables(&self) -> BTreeSet<Variable> {
+        let of = |numbers: &[Scalar]| -> BTreeSet<_> {
+            numbers.iter().flat_map(Scalar::variables).collect()
+        };
+        match self {
+            Self::Number(number) => number.variables(),
+            Self::Sequence(items) | Self::Set(items) => {
+                items.iter().flat_map(Self::variables).collect()
+            }
+            Self::Vector(vector) => &of(vector.pool()) | &vector.scale().variables(),
+            Self::Matrix(matrix) => of(matrix.pool()),
+            Self::Table(table) => {
+                table.entries.iter().flatten().flat_map(Scalar::variables).collect()
+            }
+            Self::Infinity | Self::Truth(_) | Self::Name(_) => BTreeSet::new(),
         }
     }
 

@@ -23,7 +23,7 @@ pub struct Piece<'a> {
 
 /// The forms of a covered step, the most general first. A case whose value is only an instance
 /// of an earlier form joins that.
-pub fn pieces<'a>(log: &'a Log, node: Node, budget: &Budget) -> Result<Vec<Piece<'a>>, Fault> {
+pub fn pieces<'a>(log: &'a Log, node: Node, budget: &Budget) -> Vec<Piece<'a>> {
     let mut cases: Vec<_> = log.cover(node).iter().flat_map(|cover| &cover.cases).collect();
     cases.sort_by_key(|case| case.region.solved().len());
     let mut groups = Vec::<Vec<&Case>>::new();
@@ -36,7 +36,7 @@ pub fn pieces<'a>(log: &'a Log, node: Node, budget: &Budget) -> Result<Vec<Piece
     }
     let piece = |group: &Vec<&'a Case>| {
         let inside = |case: &Case| group.iter().any(|member| std::ptr::eq(*member, case));
-        Ok(Piece { when: describe(log, node, inside, budget)?, case: group[0] })
+        Piece { when: describe(log, node, inside, budget), case: group[0] }
     };
     groups.iter().map(piece).collect()
 }
@@ -53,16 +53,10 @@ fn is_instance(log: &Log, case: &Case, form: &Value, budget: &Budget) -> bool {
 
 /// Exactly where a claim holds, if its cases cover the domain: where all the conditions of some
 /// list do.
-pub fn where_true(
-    log: &Log,
-    claim: Node,
-    budget: &Budget,
-) -> Result<Option<Vec<Vec<Condition>>>, Fault> {
+pub fn where_true(log: &Log, claim: Node, budget: &Budget) -> Option<Vec<Vec<Condition>>> {
     match (log.cover(claim), log.fact(claim).ok().and_then(Fact::truth)) {
-        (Some(_), _) => {
-            describe(log, claim, |case| case.fact.truth() == Some(true), budget).map(Some)
-        }
-        (None, truth) => Ok(truth.map(|holds| vec![Vec::new(); holds.into()])),
+        (Some(_), _) => Some(describe(log, claim, |case| case.fact.truth() == Some(true), budget)),
+        (None, truth) => truth.map(|holds| vec![Vec::new(); holds.into()]),
     }
 }
 
@@ -72,7 +66,7 @@ fn describe(
     node: Node,
     inside: impl Fn(&Case) -> bool,
     budget: &Budget,
-) -> Result<Vec<Vec<Condition>>, Fault> {
+) -> Vec<Vec<Condition>> {
     let cases = log.cover(node).map_or(&[][..], |cover| &cover.cases);
     let (members, others): (Vec<_>, Vec<_>) = cases.iter().partition(|case| inside(case));
     let excludes = |conditions: &[Condition], region: &Region| {
@@ -85,9 +79,7 @@ fn describe(
         let mut place = if cases.len() > MAX_SHORTENED { list.len() } else { 0 };
         while place < list.len() {
             let shorter = [&list[..place], &list[place + 1..]].concat();
-            let apart =
-                |all, other: &&Case| Ok::<_, Fault>(all && excludes(&shorter, &other.region)?);
-            match others.iter().try_fold(true, apart)? {
+            match others.iter().all(|other| excludes(&shorter, &other.region) == Ok(true)) {
                 true => list = shorter,
                 false => place += 1,
             }
@@ -97,7 +89,7 @@ fn describe(
             lists.push(list);
         }
     }
-    Ok(joined(lists))
+    joined(lists)
 }
 
 /// Writes `p < 1/2 or p = 1/2` as `p ≤ 1/2`.

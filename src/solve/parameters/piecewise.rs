@@ -73,7 +73,7 @@ fn too_many() -> Fault {
 }
 
 /// The one value that a covered step has on the whole domain.
-pub(in crate::solve) fn merged(cover: &Cover, budget: &Budget) -> Result<Value, Fault> {
+pub fn merged(cover: &Cover, budget: &Budget) -> Result<Value, Fault> {
     let (mut cases, mut values) = (cover.cases.iter().rev(), Vec::new());
     for branch in cover.tree.iter().rev() {
         let value = match branch {

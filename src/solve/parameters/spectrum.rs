@@ -1,15 +1,14 @@
 //! Eigenvalues, and the closed form of a matrix's powers where they are rational.
 
-use super::{linear, points};
+use super::linear;
 use crate::chain::{Matrix, Shape, StateSpace, Vector, product};
 use crate::limits::Budget;
 use crate::number::symbolic::{Polynomial, Variable};
-use crate::number::{IBig, Scalar, Signs};
-use crate::proof::parameters::{Region, Sturm};
+use crate::number::{Scalar, Signs};
+use crate::proof::parameters::Region;
 use crate::proof::{Checker, Fault, characteristic_polynomial, induction_variable};
 use crate::solve::Solver;
 use itertools::Itertools;
-use std::cmp::Ordering::Equal;
 use std::sync::Arc;
 
 /// Closed forms are sought for chains of at most this many states.
@@ -46,39 +45,9 @@ impl Spectrum {
     }
 }
 
-fn in_variable(coefficients: &[Scalar], x: &Variable) -> Polynomial {
+pub(super) fn in_variable(coefficients: &[Scalar], x: &Variable) -> Polynomial {
     let x = Scalar::from(x.clone());
     coefficients.iter().rev().fold(Scalar::ZERO, |sum, next| &(&sum * &x) + next).fraction().0
-}
-
-/// Each real root of a numeric polynomial with no repeated factor, falling, to about 60 bits.
-pub fn real_roots(coefficients: &[Scalar], budget: &Budget) -> Result<Vec<Scalar>, Fault> {
-    let x = induction_variable();
-    let f = in_variable(coefficients, &x);
-    let sturm = Sturm::new(&f, &x, budget)?;
-    let sign = |at: &Scalar| at.to_ratio().map_or(Equal, |at| sturm.sign(&at));
-    let close = |low: &Scalar, high: &Scalar| {
-        let gap = &(high - low) * &IBig::from(1u64 << 60).into();
-        gap.compare(&low.greater(&-high)).is_some_and(|order| order.is_le())
-    };
-    let mut roots = Vec::new();
-    for (mut low, mut high) in points::cuts(&f, &x, budget)?.into_iter().tuple_windows() {
-        let below = sign(&low);
-        if below == sign(&high) {
-            continue;
-        }
-        while !close(&low, &high) {
-            budget.spend(f.bits().saturating_mul(low.bits() / 64 + 1))?;
-            let middle = &(&low + &high) * &Scalar::HALF;
-            match sign(&middle) {
-                Equal => (low, high) = (middle.clone(), middle),
-                found if found == below => low = middle,
-                _ => high = middle,
-            }
-        }
-        roots.insert(0, low);
-    }
-    Ok(roots)
 }
 
 /// `start·Kᵗ` for each start, in the variable of the induction.

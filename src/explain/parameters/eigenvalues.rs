@@ -1,0 +1,96 @@
+//! The characteristic polynomial in factors, and its roots.
+
+use super::budget;
+use crate::derivation::{Equation, Term};
+use crate::explain::Explainer;
+use crate::explain::page::{DOZEN, Gap, Written};
+use crate::explain::stages::scaled;
+use crate::number::Scalar;
+use crate::proof::{Node, Op};
+use crate::sentence;
+use crate::solve::parameters::{Root, Spectrum};
+
+impl Explainer<'_> {
+    fn coefficients(&self, node: Node) -> Option<Vec<Scalar>> {
+        let node = Some(self.subject(node)).filter(|&node| *self.op(node) == Op::Eigenvalues)?;
+        self.value_of(node).ok()?.items()?.iter().map(|item| item.as_number().cloned()).collect()
+    }
+
+    /// Each eigenvalue, as often as it is a root.
+    pub(super) fn eigenvalue_list(&self, node: Node) -> Option<Term> {
+        let roots = Spectrum::of(&self.coefficients(node)?).all_roots(&budget());
+        let x = self.letter(&["x", "z", "s"]);
+        let term = |place: usize| match &roots[place] {
+            Root::Exact(value) => value.into(),
+            Root::Near(figures) => {
+                Term::Spaced(vec![Term::word("≈"), Term::Decimal(figures.clone())])
+            }
+            Root::Complex(real, sign, imaginary) => {
+                let imaginary =
+                    Term::Juxtaposed(vec![Term::Decimal(imaginary.clone()), Term::word("i")]);
+                let imaginary = if sign.is_lt() { imaginary.negative() } else { imaginary };
+                Term::Spaced(vec![Term::word("≈"), Term::Decimal(real.clone()).plus(imaginary)])
+            }
+            Root::Of(factor) => Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)]),
+        };
+        Some(Term::Tuple(Term::clipped(roots.len(), self.at_most(2 * DOZEN), term)))
+    }
+
+    pub(super) fn eigenvalues(&mut self, node: Node) -> Written {
+        let [matrix] = self.arguments(node)?;
+        let matrix = self.matrix(matrix)?;
+        let spectrum =
+            self.factored(&matrix.name, &self.coefficients(node).ok_or(Gap::Unavailable)?)?;
+        if spectrum.others.iter().any(|factor| !factor.0.iter().any(Scalar::is_symbolic)) {
+            self.say(
+                "The roots of the factors of higher degree are not rational, so they are rounded.",
+            );
+        }
+        Ok(())
+    }
+
+    /// Writes det(x·I − K), multiplied out if that is short, and in factors.
+    pub(super) fn factored(&mut self, name: &Term, coefficients: &[Scalar]) -> Written<Spectrum> {
+        let (spectrum, letter) = (Spectrum::of(coefficients), self.letter(&["x", "z", "s"]));
+        let x = letter.clone().known(crate::proof::induction_variable().into());
+        let linear = spectrum.roots.iter().map(|(root, times)| (vec![-root, Scalar::ONE], *times));
+        let factor = |(factor, times): (Vec<Scalar>, usize)| match times {
+            1 => polynomial(&factor, &x),
+            _ => polynomial(&factor, &x).power((times as i64).into()),
+        };
+        let factors = match Term::product(linear.chain(spectrum.others.clone()).map(factor)) {
+            Term::Product(factors) => Term::Juxtaposed(factors),
+            single => single,
+        };
+        let whole = polynomial(coefficients, &x);
+        let shifted = Term::Juxtaposed(vec![letter, Term::symbol("I")]).minus(name.clone());
+        let determinant =
+            Term::word("det").call([shifted]).known(whole.value().ok_or(Gap::Unavailable)?);
+        let short = coefficients.len() <= self.at_most(DOZEN / 2);
+        let equation = Equation::equal(
+            [determinant].into_iter().chain(short.then_some(whole)).chain([factors]),
+        )?;
+        self.say(sentence![
+            "The eigenvalues of ",
+            name,
+            " are the roots of its characteristic polynomial."
+        ]);
+        self.line("", equation);
+        Ok(spectrum)
+    }
+}
+
+/// From the highest power down. The coefficients rise in degree.
+fn polynomial(coefficients: &[Scalar], x: &Term) -> Term {
+    let term = |(k, coefficient): (usize, &Scalar)| {
+        let negative = coefficient.fraction().0.starts_negative();
+        let size = if negative { -coefficient } else { coefficient.clone() };
+        let term = match k {
+            0 => size.into(),
+            1 => scaled(&size, x.clone()),
+            _ => scaled(&size, x.clone().power((k as i64).into())),
+        };
+        if negative { term.negative() } else { term }
+    };
+    Term::sum(coefficients.iter().enumerate().rev().filter(|term| !term.1.is_zero()).map(term))
+}

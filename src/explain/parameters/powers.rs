@@ -1,0 +1,281 @@
+//! Powers with a parameter in the exponent: the closed form, its induction, or the recurrence.
+
+use super::budget;
+use crate::chain::{Matrix, State, Value, Vector, product};
+use crate::derivation::{Equation, Term};
+use crate::explain::Explainer;
+use crate::explain::notation::NamedMatrix;
+use crate::explain::page::{DOZEN, FEW, Gap, Written};
+use crate::explain::stages::scaled;
+use crate::number::symbolic::{Monomial, Polynomial, Variable};
+use crate::number::{Scalar, Signs};
+use crate::proof::{Fault, Node, Op, characteristic_polynomial};
+use crate::sentence;
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+/// Up to this many states and terms, a closed form is written as a sum of matrices.
+const MOST_STATES: usize = 6;
+const MOST_TERMS: usize = 5;
+
+/// A closed form: the rows of `Kⁿ`, or the one row of `μ·Kⁿ`.
+struct Formula {
+    n: Variable,
+    rows: Vec<Vec<Scalar>>,
+    is_matrix: bool,
+}
+
+/// An eigenvalue, and the rows that its power multiplies.
+type Part = (Scalar, Vec<Vec<Scalar>>);
+
+impl<'a> Explainer<'a> {
+    /// Whether a step is `K^n` or `mu * K^n` with a parameter in n.
+    pub(in crate::explain) fn is_symbolic_power(&self, node: Node) -> bool {
+        let (Op::Power | Op::Evolve, &[.., base, exponent]) = (self.op(node), self.operands(node))
+        else {
+            return false;
+        };
+        self.number(base).is_err() && self.number(exponent).is_ok_and(|n| n.is_symbolic())
+    }
+
+    /// The power on one side of an equation that holds.
+    pub(super) fn compared_power(&self, node: Node) -> Option<Node> {
+        let holds =
+            *self.op(node) == Op::Compare(Signs::Zero) && self.truth(node).is_ok_and(|holds| holds);
+        let mut sides = self.operands(node).iter().map(|&side| self.subject(side));
+        sides.find(|&side| holds && self.is_symbolic_power(side))
+    }
+
+    fn base_and_exponent(&mut self, node: Node) -> Written<(NamedMatrix<'a>, Node)> {
+        let &[.., base, exponent] = self.operands(node) else { return Err(Gap::Unavailable) };
+        Ok((self.matrix(base)?, exponent))
+    }
+
+    pub(super) fn closed_form(&mut self, node: Node) -> Written {
+        let (kernel, exponent) = self.base_and_exponent(node)?;
+        let polynomial = self.check(|cx| characteristic_polynomial(cx, &kernel.value))?;
+        self.factored(&kernel.name, &polynomial)?;
+        if self.fact(node).is_err() {
+            return self.recurrence(node, &kernel, exponent, &polynomial);
+        }
+        self.say(sentence![
+            "Each entry of ",
+            self.expression(node),
+            " is a combination of powers of the eigenvalues, which its first values fix."
+        ]);
+        self.induction(node)
+    }
+
+    fn recurrence(
+        &mut self,
+        node: Node,
+        kernel: &NamedMatrix,
+        exponent: Node,
+        polynomial: &[Scalar],
+    ) -> Written {
+        let start = (*self.op(node) == Op::Evolve).then(|| self.name(self.operands(node)[0]));
+        let power = |k: usize| {
+            let steps = if k == 0 {
+                self.name(exponent)
+            } else {
+                self.name(exponent).plus((k as i64).into())
+            };
+            Term::product(start.clone().into_iter().chain([kernel.name.clone().power(steps)]))
+        };
+        let term = |(k, coefficient): (usize, &Scalar)| match coefficient.sign() {
+            Some(std::cmp::Ordering::Greater) => scaled(coefficient, power(k)).negative(),
+            _ => scaled(&-coefficient, power(k)),
+        };
+        let degree = polynomial.len() - 1;
+        let terms = polynomial[..degree]
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|term| !term.1.is_zero())
+            .map(term);
+        let relation = power(degree).equals(Term::sum(terms));
+        self.say("Some eigenvalues are not rational, so there is no closed form in fractions. A matrix is a root of its characteristic polynomial (Cayley–Hamilton), which gives a recurrence:");
+        self.display(relation);
+        Ok(())
+    }
+
+    pub(super) fn induction(&mut self, node: Node) -> Written {
+        let (kernel, exponent) = self.base_and_exponent(node)?;
+        let fixed = |n: &&Variable| {
+            !Value::Matrix(kernel.value.clone()).variables().iter().any(|x| depends(x, n))
+        };
+        let Some(n) = self.number(exponent)?.as_variable().filter(fixed).cloned() else {
+            self.say("The formula for each number of steps is proved by induction, and the exponent is then put in.");
+            return Ok(());
+        };
+        let (rows, is_matrix) = match self.value_of(node)? {
+            Value::Matrix(matrix) if matrix.size() <= 4 * DOZEN => {
+                (matrix.states().map(|i| matrix.dense_row(i)).collect(), true)
+            }
+            Value::Vector(vector) => (vec![vector.entries()], false),
+            _ => return Err(Gap::Unavailable),
+        };
+        let formula = Formula { n, rows, is_matrix };
+        let start = if is_matrix { Term::symbol("I") } else { self.name(self.operands(node)[0]) };
+        let name = self.letter(&["F", "G"]);
+        self.say(sentence![
+            "Show by induction on ",
+            formula.exponent(),
+            " that ",
+            self.expression(node).equals(name.clone().call([formula.exponent()])),
+            if kernel.value.size() <= MOST_STATES { ", where" } else { ", the formula for it." }
+        ]);
+        match formula.geometric_parts(&kernel.value).filter(|_| kernel.value.size() <= MOST_STATES)
+        {
+            Some(parts) => self.induction_by_parts(&formula, &parts, &kernel, (&name, start)),
+            None => self.induction_by_entries(&formula, &kernel, (&name, start)),
+        }
+    }
+
+    /// F(n) = Σ λⁿ·A, where the matrices A sum to the start and each has A·K = λ·A.
+    fn induction_by_parts(
+        &mut self,
+        formula: &Formula,
+        parts: &[Part],
+        kernel: &NamedMatrix,
+        (name, start): (&Term, Term),
+    ) -> Written {
+        let letter = self.letter(if formula.is_matrix { &["A", "B"] } else { &["v", "w"] });
+        let part_name = |place: usize| letter.clone().subscript((place as i64 + 1).into());
+        let combination = |steps: Option<Term>| {
+            Term::sum(parts.iter().enumerate().map(|(place, (root, _))| match &steps {
+                Some(steps) if !root.is_one() => {
+                    Term::from(root).power(steps.clone()).times(part_name(place))
+                }
+                _ => part_name(place),
+            }))
+        };
+        let (n, next) = (formula.exponent(), formula.exponent().plus(1.into()));
+        let at = |steps: &Term| name.clone().call([steps.clone()]);
+        self.display(at(&n).equals(combination(Some(n.clone()))));
+        for (place, (_, rows)) in parts.iter().enumerate() {
+            self.display(part_name(place).equals(formula.term(rows)));
+        }
+        let first = formula.term(&formula.at(&Scalar::ZERO)?);
+        self.part("Base", |this| {
+            this.display(at(&0.into()).equals(combination(None)).equals(first).equals(start));
+            Ok(())
+        })?;
+        self.part("Step", |this| {
+            this.say(sentence!["Multiplying by ", &kernel.name, " only scales each part."]);
+            for (place, (root, rows)) in parts.iter().enumerate() {
+                let stepped = formula.term(&stepped(rows, &kernel.value)?);
+                let moved = part_name(place).times(kernel.name.clone());
+                this.display(moved.equals(stepped).equals(scaled(root, part_name(place))));
+            }
+            let moved = at(&n).times(kernel.name.clone());
+            this.display(moved.equals(combination(Some(next.clone()))).equals(at(&next)));
+            Ok(())
+        })
+        .map(drop)
+    }
+
+    fn induction_by_entries(
+        &mut self,
+        formula: &Formula,
+        kernel: &NamedMatrix,
+        (name, start): (&Term, Term),
+    ) -> Written {
+        let (n, next) = (formula.exponent(), formula.exponent().plus(1.into()));
+        let at = |steps: &Term| name.clone().call([steps.clone()]);
+        let mut base = at(&0.into());
+        if kernel.value.size() <= MOST_STATES {
+            self.display(at(&n).equals(formula.term(&formula.rows)));
+            base = base.equals(formula.term(&formula.at(&Scalar::ZERO)?));
+        }
+        self.part("Base", |this| {
+            this.display(base.equals(start));
+            Ok(())
+        })?;
+        let later = formula.at(&(&Scalar::from(formula.n.clone()) + &Scalar::ONE))?;
+        let places = (0..formula.rows.len()).cartesian_product(kernel.value.states());
+        let places = places.filter(|&(i, j)| later[i][j as usize].is_symbolic()).collect_vec();
+        self.part("Step", |this| {
+            this.say(sentence![
+                "Entry by entry, ",
+                at(&n).times(kernel.name.clone()).equals(at(&next)),
+                "."
+            ]);
+            for &(i, j) in places.iter().take(this.at_most(FEW + 1)) {
+                let sources = kernel.value.column(j).collect_vec();
+                let term = |&(k, entry): &(State, &Scalar)| {
+                    Term::from(&formula.rows[i][k as usize]).times(entry.into())
+                };
+                let value = this.check(|cx| cx.simplify(&later[i][j as usize]))?;
+                let row = formula.is_matrix.then(|| this.notation.state(i as State));
+                let label = Term::Tuple(row.into_iter().chain([this.notation.state(j)]).collect());
+                if let Ok(equation) = Equation::equal([this.sum(&sources, term)?, value.into()]) {
+                    this.line(label, equation);
+                }
+            }
+            Ok(())
+        })
+        .map(drop)
+    }
+}
+
+impl Formula {
+    fn exponent(&self) -> Term {
+        Scalar::from(self.n.clone()).into()
+    }
+
+    fn at(&self, steps: &Scalar) -> Written<Vec<Vec<Scalar>>> {
+        let (values, budget) = ([(self.n.clone(), steps.clone())], budget());
+        let row = |row: &Vec<Scalar>| row.iter().map(|x| x.substitute(&values, &budget)).collect();
+        Ok(self.rows.iter().map(row).collect::<Result<_, _>>().map_err(Fault::from)?)
+    }
+
+    fn term(&self, rows: &[Vec<Scalar>]) -> Term {
+        let mut rows =
+            rows.iter().map(|row| row.iter().map(Term::from).collect_vec()).collect_vec();
+        if self.is_matrix {
+            Term::Matrix { labels: Vec::new(), rows }
+        } else {
+            Term::Tuple(rows.remove(0))
+        }
+    }
+
+    /// The terms λⁿ·A of this formula with each λ, if it has no others and each A·K is λ·A.
+    fn geometric_parts(&self, kernel: &Matrix) -> Option<Vec<Part>> {
+        let zero = vec![vec![Scalar::ZERO; kernel.size()]; self.rows.len()];
+        let mut parts = BTreeMap::<Monomial, Vec<Vec<Scalar>>>::new();
+        for (i, j) in (0..self.rows.len()).cartesian_product(0..kernel.size()) {
+            let (above, below) = self.rows[i][j].fraction();
+            for (monomial, number) in above.terms() {
+                let (weight, rest) =
+                    monomial.into_iter().partition(|power| depends(&power.0, &self.n));
+                let share = Scalar::from(Polynomial::from_terms(&[(rest, number)]))
+                    .over(&below.clone().into())?;
+                let entry = &mut parts.entry(weight).or_insert_with(|| zero.clone())[i][j];
+                *entry = &*entry + &share;
+            }
+        }
+        let with_root = |(weight, rows): (Monomial, Vec<Vec<Scalar>>)| {
+            let weight = Scalar::from(Polynomial::from_terms(&[(weight, 1.into())]));
+            let root = weight.substitute(&[(self.n.clone(), Scalar::ONE)], &budget()).ok()?;
+            let scaled =
+                rows.iter().map(|row| row.iter().map(|x| x * &root).collect_vec()).collect_vec();
+            let geometric = root.raised(&self.n.clone().into(), &budget()).ok()? == weight;
+            (geometric && stepped(&rows, kernel).ok()? == scaled).then_some((root, rows))
+        };
+        (parts.len() <= MOST_TERMS).then(|| parts.into_iter().map(with_root).collect())?
+    }
+}
+
+fn depends(variable: &Variable, n: &Variable) -> bool {
+    Scalar::from(variable.clone()).parameters().contains(n)
+}
+
+fn stepped(rows: &[Vec<Scalar>], kernel: &Matrix) -> Written<Vec<Vec<Scalar>>> {
+    let budget = budget();
+    let step = |row: &Vec<Scalar>| {
+        Ok(product::vector_matrix(&row.iter().cloned().collect::<Vector>(), kernel, &budget)?
+            .entries())
+    };
+    rows.iter().map(step).collect()
+}
