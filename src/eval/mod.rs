@@ -1,15 +1,28 @@
 //! Gives a file its meaning: names, expressions and rules become operations of a log.
+//!
+//! Statements run in order. `resolve` turns each expression into `code`, and the `machine` runs
+//! that: with a log for claims and declarations, and without one, on all cores, for rules.
 
 mod builtins;
+mod code;
+mod errors;
+mod halt;
+mod kernel;
+mod machine;
+mod resolve;
+mod scope;
+mod statements;
+mod values;
+mod written;
 
 pub use builtins::{BUILTINS, Builtin};
+pub use errors::codes::CODES;
 
 use crate::chain::{Matrix, StateSpace};
-use crate::diagnostic::Code;
 use crate::limits::Budget;
 use crate::report::Report;
-
-pub static CODES: &[&Code] = &[];
+use crate::syntax;
+use statements::Session;
 
 /// How to check a file.
 #[derive(Clone, Debug, Default)]
@@ -23,11 +36,31 @@ pub struct Options {
 }
 
 /// Checks the text of one `.chain` file. It always gives a report, with any errors inside.
-pub fn check(source: String, _options: &Options, _budget: &Budget) -> Report {
-    Report { source, ..Report::default() }
+///
+/// ```
+/// use chaincheck::{eval, limits::Budget, report::Status};
+///
+/// let spec = "states up, down\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\ncheck invariant(K, [2/3, 1/3])";
+/// let report = eval::check(spec.into(), &eval::Options::default(), &Budget::default());
+/// assert_eq!(report.status(), Status::Ok);
+/// ```
+pub fn check(source: String, options: &Options, budget: &Budget) -> Report {
+    let (file, errors) = syntax::parse(&source);
+    let mut session = Session::new(&source, options, budget);
+    session.run_file(file, errors);
+    let report = session.finish();
+    Report { source, ..report }
 }
 
 /// The report of a file that declares just these states and `kernel K`, and makes no claim.
-pub fn analyse(source: String, _space: StateSpace, _kernel: Matrix, _budget: &Budget) -> Report {
-    Report { source, ..Report::default() }
+pub fn analyse(
+    source: String,
+    space: StateSpace,
+    kernel: Matrix,
+    options: &Options,
+    budget: &Budget,
+) -> Report {
+    let mut session = Session::new("", options, budget);
+    session.run_table(space, kernel);
+    Report { source, ..session.finish() }
 }

@@ -6,6 +6,7 @@ pub use index::{Index, Rest, Symbol, SymbolKind};
 
 use crate::derivation::{Sentence, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::proof::certificate::{Goal, GoalKind};
 use crate::proof::{Log, Node};
 use crate::solve::Decision;
 
@@ -17,8 +18,6 @@ pub struct Report {
     pub items: Vec<Item>,
     pub diagnostics: Vec<Diagnostic>,
     pub log: Log,
-    /// The constants and parameters that `--set` may name, whether or not their lines are valid.
-    pub settable: Vec<String>,
     /// The state variables, in order. There are none if the states are only listed.
     pub variables: Vec<String>,
     /// Empty unless the options ask for it.
@@ -42,6 +41,34 @@ pub enum ItemKind {
     Declaration(Declaration),
     Claim(Claim),
     Show(Show),
+}
+
+impl ItemKind {
+    fn goals(&self) -> Vec<Goal> {
+        let goal = |kind, node| Goal { node, kind, verdict: None };
+        match self {
+            Self::Title(prose) | Self::Prose(prose) | Self::Exercise(prose) => {
+                let shown = |part: &ProsePart| match part {
+                    ProsePart::Value(node) => Some(goal(GoalKind::Show, *node)),
+                    ProsePart::Markdown(_) => None,
+                };
+                prose.0.iter().filter_map(shown).collect()
+            }
+            Self::States => Vec::new(),
+            Self::Declaration(declaration) => {
+                declaration.node.iter().map(|&node| goal(GoalKind::Declaration, node)).collect()
+            }
+            Self::Claim(claim) => {
+                let kind = match claim.intent {
+                    Intent::Check => GoalKind::Check,
+                    Intent::Refute => GoalKind::Refute,
+                    Intent::Report => GoalKind::Report,
+                };
+                vec![Goal { verdict: Some(claim.decision.verdict), ..goal(kind, claim.node) }]
+            }
+            Self::Show(show) => vec![goal(GoalKind::Show, show.node)],
+        }
+    }
 }
 
 /// Markdown with `$math$`, cut where `` `=EXPR` `` stood.
@@ -116,6 +143,11 @@ pub enum Status {
 }
 
 impl Report {
+    /// What a certificate of this file is about, in order.
+    pub fn goals(&self) -> Vec<Goal> {
+        self.items.iter().flat_map(|item| item.kind.goals()).collect()
+    }
+
     /// The valid declarations of one kind, in order.
     pub fn declarations(&self, kind: DeclarationKind) -> impl Iterator<Item = &Declaration> {
         self.items.iter().filter_map(move |item| match &item.kind {

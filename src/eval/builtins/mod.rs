@@ -23,6 +23,18 @@ impl Builtin {
     pub fn named(name: &str) -> Option<&'static Self> {
         BUILTINS.iter().find(|builtin| builtin.name == name)
     }
+
+    /// Whether brackets after it hold its own arguments, and not states as in `uniform(s)`.
+    pub(super) fn takes_arguments(&self) -> bool {
+        !matches!(self.meaning, Meaning::Apply(_, []) | Meaning::Constant(_))
+    }
+
+    /// The built-in that stands for an operation.
+    pub(super) fn of(op: &Op) -> Option<&'static Self> {
+        BUILTINS.iter().find(|builtin| {
+            matches!(&builtin.meaning, Meaning::Apply(own, _) | Meaning::FromStart(own) if own == op)
+        })
+    }
 }
 
 #[derive(Debug)]

@@ -1,0 +1,50 @@
+//! The codes of the evaluator's diagnostics. Each is explained in a file of `codes/`.
+
+use crate::diagnostic::Code;
+
+macro_rules! codes {
+    ($($constant:ident = $name:literal,)*) => {
+        $(pub static $constant: Code =
+            Code { name: $name, explanation: include_str!(concat!("codes/", $name, ".md")) };)*
+
+        /// Every code that checking a file can give, other than those of its syntax.
+        pub static CODES: &[&Code] = &[$(&$constant),*];
+    };
+}
+
+codes! {
+    UNKNOWN_NAME = "unknown-name",
+    DECLARED_TWICE = "declared-twice",
+    NO_STATES = "no-states",
+    STATE_VARIABLE = "state-variable",
+    ARGUMENTS = "arguments",
+    LEFT_OUT = "left-out",
+    WRONG_KIND = "wrong-kind",
+    TWO_READINGS = "two-readings",
+    INEXACT = "inexact",
+    OUT_OF_RANGE = "out-of-range",
+    NOT_A_STATE = "not-a-state",
+    RULE_START = "rule-start",
+    GIVEN_TWICE = "given-twice",
+    REST = "rest",
+    ROW_SUM = "row-sum",
+    MASS_SUM = "mass-sum",
+    NEGATIVE = "negative",
+    NO_WEIGHT = "no-weight",
+    LENGTH = "length",
+    DIVISION_BY_ZERO = "division-by-zero",
+    UNDEFINED = "undefined",
+    NO_REVERSAL = "no-reversal",
+    NOT_UNIQUE = "not-unique",
+    NO_LIMIT = "no-limit",
+    REDUCIBLE = "reducible",
+    LIMIT = "limit",
+    SETTING = "setting",
+    NOTHING_TO_CHECK = "nothing-to-check",
+    UNSUPPORTED = "unsupported",
+    INTERNAL = "internal",
+    LONG_LOOP = "long-loop",
+    REFUTED = "refuted",
+    NOT_REFUTED = "not-refuted",
+    UNDECIDED = "undecided",
+}

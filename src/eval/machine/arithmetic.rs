@@ -1,0 +1,190 @@
+//! Arithmetic. Numbers that fit machine words are done here, and all else by the core.
+
+use super::Machine;
+use crate::chain::Value;
+use crate::eval::code::{Code, Kind};
+use crate::eval::halt::{At, Outcome};
+use crate::eval::values::Datum;
+use crate::number::Scalar;
+use crate::proof::Op;
+use crate::syntax::Operator;
+use std::slice;
+
+/// Work units for an operation on fractions, beyond those of its node.
+const FRACTION_COST: u64 = 100;
+
+#[inline(always)]
+fn on_integers(operator: Operator, x: i64, y: i64) -> Option<Datum> {
+    Datum::integer(match operator {
+        Operator::Add => x.checked_add(y),
+        Operator::Subtract => x.checked_sub(y),
+        Operator::Multiply => x.checked_mul(y),
+        Operator::Modulo if (0..y).contains(&x) => Some(x),
+        Operator::Modulo if y > 0 => Some(x.rem_euclid(y)),
+        _ => None,
+    })
+}
+
+#[inline]
+fn on_words(operator: Operator, left: &Datum, right: &Datum) -> Option<Datum> {
+    let (x, y) = (left.words().and(left.scalar())?, right.words().and(right.scalar())?);
+    Some(Datum::from(match operator {
+        Operator::Add => &x + &y,
+        Operator::Subtract => &x - &y,
+        Operator::Multiply => &x * &y,
+        Operator::Divide => x.over(&y)?,
+        Operator::Modulo | Operator::Concatenate => return None,
+    }))
+}
+
+fn word_power(base: &Datum, exponent: i64) -> Option<Datum> {
+    let ((numerator, denominator), size) =
+        (base.words()?, exponent.unsigned_abs().try_into().ok()?);
+    let power = Datum::integer(numerator.checked_pow(size))?;
+    if denominator == 1 && exponent >= 0 {
+        return Some(power);
+    }
+    let power = power.scalar()?.over(&Scalar::from(denominator.checked_pow(size)?))?;
+    Some(if exponent < 0 { power.reciprocal()? } else { power }.into())
+}
+
+impl Machine<'_> {
+    /// The value of a probability, weight or mass.
+    #[inline]
+    pub fn number(&mut self, code: &Code) -> Outcome<Scalar> {
+        if let Some(Datum::Number(number)) = self.leaf(code) {
+            return Ok(number.clone());
+        }
+        match self.value(code)? {
+            Datum::Integer(integer) => Ok(integer.into()),
+            Datum::Number(number) => Ok(number),
+            other => self.as_number(other, code),
+        }
+    }
+
+    #[inline(never)]
+    pub fn as_number(&mut self, datum: Datum, code: &Code) -> Outcome<Scalar> {
+        let datum = self.concrete(datum).at(code.span)?;
+        datum.scalar().ok_or_else(|| {
+            let error = self.expected("a number", &datum, code);
+            match datum {
+                Datum::Truth(_) => error.help("a condition counts as `if … then 1 else 0`").into(),
+                _ => error.into(),
+            }
+        })
+    }
+
+    pub(super) fn arithmetic(&mut self, code: &Code, operators: &[Operator]) -> Outcome<Datum> {
+        let mut total = self.value(&code.parts[0])?;
+        for (place, (&operator, part)) in operators.iter().zip(&code.parts[1..]).enumerate() {
+            if operator == Operator::Multiply && matches!(part.kind, Kind::Power) {
+                total = self.times_power(total, part, &code.parts[place..])?;
+                continue;
+            }
+            let operand = self.value(part)?;
+            total = self.combine(operator, &total, &operand, &code.parts[place..place + 2])?;
+        }
+        Ok(total)
+    }
+
+    /// One operator on two values. `places` are the operands as written.
+    #[inline(always)]
+    pub fn combine(
+        &mut self,
+        operator: Operator,
+        left: &Datum,
+        right: &Datum,
+        places: &[Code],
+    ) -> Outcome<Datum> {
+        if let (Datum::Integer(x), Datum::Integer(y), false) = (left, right, self.logging)
+            && let Some(result) = on_integers(operator, *x, *y)
+        {
+            return Ok(result);
+        }
+        self.combine_any(operator, left, right, places)
+    }
+
+    fn combine_any(
+        &mut self,
+        operator: Operator,
+        left: &Datum,
+        right: &Datum,
+        places: &[Code],
+    ) -> Outcome<Datum> {
+        let op = match operator {
+            Operator::Concatenate => return self.concatenate(left, right, places),
+            _ if !self.logging
+                && let Some(result) = on_words(operator, left, right) =>
+            {
+                self.worked += FRACTION_COST;
+                return Ok(result);
+            }
+            Operator::Add => Op::Add,
+            Operator::Subtract => Op::Subtract,
+            Operator::Multiply => Op::Multiply,
+            Operator::Divide => Op::Divide,
+            Operator::Modulo => Op::Mod,
+        };
+        self.apply(op, &[left.clone(), right.clone()], places)
+    }
+
+    /// `left * base^exponent`, which for `mu * K^n` never forms the matrix power.
+    #[inline(never)]
+    fn times_power(&mut self, left: Datum, power: &Code, places: &[Code]) -> Outcome<Datum> {
+        let (base, exponent) = (self.value(&power.parts[0])?, self.value(&power.parts[1])?);
+        if self.dimensions(&left) == Some(1) && self.dimensions(&base) == Some(2) {
+            let places = [places[0].clone(), power.parts[0].clone(), power.parts[1].clone()];
+            return self.apply(Op::Evolve, &[left, base, exponent], &places);
+        }
+        let right = self.raise(base, exponent, power).at(power.span)?;
+        self.combine(Operator::Multiply, &left, &right, &places[..2])
+    }
+
+    /// 1 for a vector and 2 for a matrix, or for a list that stands for one.
+    pub(super) fn dimensions(&self, datum: &Datum) -> Option<usize> {
+        fn of(value: &Value) -> Option<usize> {
+            match value {
+                Value::Vector(_) => Some(1),
+                Value::Matrix(_) => Some(2),
+                Value::Table(table) => Some(1 + usize::from(table.columns.is_some())),
+                Value::Sequence(items) => Some(1 + items.first().and_then(of).unwrap_or(0)),
+                _ => None,
+            }
+        }
+        match datum {
+            Datum::Step(node) => of(&self.peek(*node)?),
+            Datum::Held(held) => of(&held.value),
+            Datum::Packed(_) => Some(1),
+            Datum::List(list) => {
+                Some(1 + list.items.first().and_then(|item| self.dimensions(item)).unwrap_or(0))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn power(&mut self, code: &Code) -> Outcome<Datum> {
+        let (base, exponent) = (self.value(&code.parts[0])?, self.value(&code.parts[1])?);
+        self.raise(base, exponent, code)
+    }
+
+    fn raise(&mut self, base: Datum, exponent: Datum, code: &Code) -> Outcome<Datum> {
+        if let (Datum::Integer(exponent), false) = (&exponent, self.logging)
+            && let Some(power) = word_power(&base, *exponent)
+        {
+            return Ok(power);
+        }
+        if self.is_set(&base) {
+            return self.set_power(base, exponent, code);
+        }
+        self.apply(Op::Power, &[base, exponent], &code.parts)
+    }
+
+    pub(super) fn negate(&mut self, code: &Code) -> Outcome<Datum> {
+        match self.value(&code.parts[0])? {
+            Datum::Integer(integer) => Ok(Datum::Integer(-integer)),
+            Datum::Number(number) if number.as_words().is_some() => Ok((-&number).into()),
+            other => self.apply(Op::Negate, slice::from_ref(&other), &code.parts),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! Works out, once, the parts of a rule or function that no variable affects.
+
+use super::Machine;
+use crate::eval::builtins::Gather;
+use crate::eval::code::{Clause, Code, Function, Kind};
+use crate::eval::values::Datum;
+use crate::syntax::Operator;
+
+/// A set of sequences with at most this many items in all is listed before a loop runs over it.
+const MOST_LISTED: u64 = 1 << 20;
+
+impl Machine<'_> {
+    /// Code for running without a log. A part that fails is kept as it is: a guard may keep it
+    /// from ever running, and if it does run, it fails again with its variables known.
+    pub fn fold(&mut self, code: &Code) -> Code {
+        let mut folded = self.fold_parts(code);
+        if folded.is_closed()
+            && let Ok(datum) = self.value(&folded).and_then(|datum| self.concrete(datum))
+        {
+            (folded.kind, folded.parts) = (Kind::Constant(datum), Box::default());
+        }
+        folded
+    }
+
+    pub(super) fn fold_parts(&mut self, code: &Code) -> Code {
+        let mut parts = Vec::with_capacity(code.parts.len());
+        for part in &code.parts {
+            parts.push(match &code.kind {
+                _ if is_guarded_off(code, &parts) => stand_in(code, part),
+                // The power in `mu * K^n` must stay in sight, so that it is never formed.
+                Kind::Arithmetic(operators)
+                    if parts.len().checked_sub(1).map(|i| operators[i])
+                        == Some(Operator::Multiply)
+                        && self.is_matrix_power(part) =>
+                {
+                    self.fold_parts(part)
+                }
+                _ => self.fold(part),
+            });
+        }
+        match &code.kind {
+            Kind::Call(function) => self.prepare(function),
+            Kind::Loop(_, clauses) => self.list_sources(&clauses.roles, &mut parts),
+            _ => {}
+        }
+        Code { kind: code.kind.clone(), parts: parts.into(), ..*code }
+    }
+
+    fn is_matrix_power(&self, code: &Code) -> bool {
+        let base = code.parts.first().and_then(Code::constant);
+        matches!(code.kind, Kind::Power)
+            && base.is_some_and(|base| self.dimensions(base) == Some(2))
+    }
+
+    /// Lists the small constant sets of sequences that clauses run over.
+    pub fn list_sources(&mut self, roles: &[Clause], parts: &mut [Code]) {
+        for (role, part) in roles.iter().zip(parts) {
+            if let (Clause::In(_), Some(source @ Datum::Set(set))) = (role, part.constant())
+                && set.listed.is_empty()
+                && set.shape.count().saturating_mul(set.extent.size) <= MOST_LISTED
+            {
+                let items = (0..set.shape.count()).map(|place| self.space.item(source, place));
+                if let Ok(listed) = self.sequence(items.collect()) {
+                    part.kind = Kind::Constant(listed);
+                }
+            }
+        }
+    }
+
+    /// Folds a function's body, unless that is done.
+    pub(super) fn prepare(&mut self, function: &Function) {
+        if function.folded.get().is_none() {
+            let frame = self.stack.len();
+            let folded =
+                self.in_frame(frame, function, |machine| machine.fold(&function.body.code));
+            function.folded.get_or_init(|| folded);
+        }
+    }
+}
+
+/// Whether the constants among the earlier parts keep the next part from running.
+fn is_guarded_off(code: &Code, earlier: &[Code]) -> bool {
+    let is = |code: &Code, truth| matches!(code.constant(), Some(Datum::Truth(t)) if *t == truth);
+    let last_is = |truth| earlier.last().is_some_and(|last| is(last, truth));
+    match &code.kind {
+        Kind::If => {
+            let settled = earlier.chunks_exact(2).any(|branch| is(&branch[0], true));
+            settled || (earlier.len() % 2 == 1 && last_is(false))
+        }
+        Kind::Listed(Gather::All) => last_is(false),
+        Kind::Listed(Gather::Any) => last_is(true),
+        _ => false,
+    }
+}
+
+/// Takes the place of a part that can never run, and keeps those after it from running too.
+fn stand_in(whole: &Code, part: &Code) -> Code {
+    let truth = matches!(whole.kind, Kind::Listed(Gather::Any));
+    Code { kind: Kind::Constant(Datum::Truth(truth)), parts: Box::default(), ..*part }
+}

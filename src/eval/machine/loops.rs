@@ -1,0 +1,188 @@
+//! The clauses of loops and rules.
+
+use super::Machine;
+use super::gather::Total;
+use crate::chain::Shape;
+use crate::diagnostic::Diagnostic;
+use crate::eval::builtins::Gather;
+use crate::eval::code::{Clause, Clauses, Code, Pattern};
+use crate::eval::errors::codes;
+use crate::eval::halt::{Halt, Outcome};
+use crate::eval::values::Datum;
+
+/// Whether a loop goes on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Flow {
+    Continue,
+    Stop,
+}
+
+impl Machine<'_> {
+    /// Calls `visit` for each binding that the clauses allow. `parts` has one code for each.
+    #[inline]
+    pub fn each(
+        &mut self,
+        clauses: &Clauses,
+        parts: &[Code],
+        visit: &mut impl FnMut(&mut Self) -> Outcome<Flow>,
+    ) -> Outcome<Flow> {
+        self.pay(clauses.cost)?;
+        self.descend(&clauses.roles, parts, clauses.cost, visit)
+    }
+
+    #[inline(always)]
+    fn descend<F: FnMut(&mut Self) -> Outcome<Flow>>(
+        &mut self,
+        roles: &[Clause],
+        parts: &[Code],
+        cost: u64,
+        visit: &mut F,
+    ) -> Outcome<Flow> {
+        if roles.is_empty() { visit(self) } else { self.clause(roles, parts, cost, visit) }
+    }
+
+    fn clause<F: FnMut(&mut Self) -> Outcome<Flow>>(
+        &mut self,
+        roles: &[Clause],
+        parts: &[Code],
+        cost: u64,
+        visit: &mut F,
+    ) -> Outcome<Flow> {
+        let (code, later_roles, later_parts) = (&parts[0], &roles[1..], &parts[1..]);
+        let (pattern, computed);
+        let source = match &roles[0] {
+            Clause::If if !self.condition(code)? => return Ok(Flow::Continue),
+            Clause::Matches(slot) if !self.matches(*slot, code)? => return Ok(Flow::Continue),
+            Clause::If | Clause::Matches(_) => {
+                return self.descend(later_roles, later_parts, cost, visit);
+            }
+            Clause::Equals(pattern) => {
+                let datum = self.value(code)?;
+                self.bind(pattern, datum)?;
+                let flow = self.descend(later_roles, later_parts, cost, visit);
+                return flow.map_err(|halt| self.with_bindings(halt, pattern));
+            }
+            Clause::In(own) => {
+                pattern = own;
+                match code.constant().filter(|_| !self.logging) {
+                    Some(constant) if self.space.count(constant).is_some() => constant,
+                    _ => {
+                        computed = self.collection(code)?;
+                        &computed
+                    }
+                }
+            }
+        };
+        let count = self.space.count(source).unwrap_or(0);
+        let cost_here = cost + self.item_cost(source);
+        for place in 0..count {
+            self.pay(cost_here)?;
+            self.bind(pattern, self.space.item(source, place))?;
+            match self.descend(later_roles, later_parts, cost, visit) {
+                Ok(Flow::Continue) => {}
+                Ok(Flow::Stop) => return Ok(Flow::Stop),
+                Err(halt) => return Err(self.with_bindings(halt, pattern)),
+            }
+        }
+        Ok(Flow::Continue)
+    }
+
+    /// Work units for making one item of a set that is not listed.
+    #[inline]
+    pub(super) fn item_cost(&self, source: &Datum) -> u64 {
+        match source {
+            Datum::Set(set) if set.listed.is_empty() => set.extent.size.saturating_mul(100),
+            _ => 0,
+        }
+    }
+
+    /// A sequence or set to run over.
+    pub(super) fn collection(&mut self, code: &Code) -> Outcome<Datum> {
+        let datum = self.value(code)?;
+        let datum = self.open(datum)?;
+        if self.space.count(&datum).is_some() {
+            return Ok(datum);
+        }
+        let error = self.expected("a set or sequence", &datum, code);
+        Err(match datum {
+            Datum::Integer(_) => error.help("the numbers from 1 to n are `1..n`"),
+            _ => error,
+        }
+        .into())
+    }
+
+    fn matches(&mut self, slot: usize, code: &Code) -> Outcome<bool> {
+        if let Some(constant) = code.constant() {
+            return Ok(self.same(self.variable(slot), constant));
+        }
+        let part = self.value(code)?;
+        self.require_part_of_state(slot, &part, code)?;
+        Ok(self.same(self.variable(slot), &part))
+    }
+
+    /// Checks that a value is in the range of the state variable in a slot.
+    pub fn require_part_of_state(&mut self, slot: usize, part: &Datum, code: &Code) -> Outcome<()> {
+        let Shape::Product(factors) = self.space.states.shape() else { return Ok(()) };
+        if factors[slot].rank(&self.export(part)?).is_some() {
+            return Ok(());
+        }
+        let message = format!("no state has {} in place {}", self.describe(part), slot + 1);
+        let error = Diagnostic::error(&codes::NOT_A_STATE, message);
+        Err(error.label(code.span, "so this rule starts from no state").into())
+    }
+
+    #[inline(always)]
+    pub fn bind(&mut self, pattern: &Pattern, datum: Datum) -> Outcome<()> {
+        match pattern {
+            Pattern::Variable(slot, _) => {
+                self.assign(*slot, datum);
+                Ok(())
+            }
+            Pattern::Tuple(..) => self.bind_items(pattern, datum),
+        }
+    }
+
+    fn bind_items(&mut self, pattern: &Pattern, datum: Datum) -> Outcome<()> {
+        let Pattern::Tuple(span, patterns) = pattern else { return self.bind(pattern, datum) };
+        let is_set = self.is_set(&datum);
+        let opened = self.open(datum.clone())?;
+        if is_set || self.space.count(&opened) != Some(patterns.len() as u64) {
+            let (found, len) = (self.describe(&datum), patterns.len());
+            let message = format!("expected a sequence of {len} items, but found {found}");
+            let error = Diagnostic::error(&codes::WRONG_KIND, message);
+            return Err(error.label(*span, format!("this names {len} items")).into());
+        }
+        let mut patterns = (0..).zip(patterns);
+        patterns.try_for_each(|(place, pattern)| {
+            self.bind_items(pattern, self.space.item(&opened, place))
+        })
+    }
+
+    /// The values of a pattern's variables, as in `k = 0`.
+    pub(super) fn bindings(&self, pattern: &Pattern) -> Vec<String> {
+        let binding = |(slot, name)| format!("{name} = {}", self.describe(self.variable(slot)));
+        pattern.variables().into_iter().map(binding).collect()
+    }
+
+    #[cold]
+    pub fn with_bindings(&self, mut halt: Box<Halt>, pattern: &Pattern) -> Box<Halt> {
+        halt.bindings.splice(..0, self.bindings(pattern));
+        halt
+    }
+
+    /// Runs a loop, adding each term to a total.
+    pub(super) fn run_loop(
+        &mut self,
+        gather: Gather,
+        clauses: &Clauses,
+        code: &Code,
+    ) -> Outcome<Total> {
+        let (term, sources) = code.parts.split_last().expect("a loop has a term");
+        let mut total = Total::new(gather);
+        self.each(clauses, sources, &mut |machine| {
+            let datum = machine.value(term)?;
+            machine.include(&mut total, datum, term)
+        })?;
+        Ok(total)
+    }
+}

@@ -1,0 +1,232 @@
+//! Hands operations to the core, and turns values into steps and back.
+
+use super::Machine;
+use crate::chain::Value;
+use crate::diagnostic::Diagnostic;
+use crate::eval::code::Code;
+use crate::eval::errors::{self, codes};
+use crate::eval::halt::{Attempt, Cause, Halt, Outcome};
+use crate::eval::values::{Datum, Held};
+use crate::proof::{Checker, Fact, Fault, Log, Node, Op, Role};
+use crate::solve::{Prover, Solver};
+use smallvec::SmallVec;
+use std::sync::Arc;
+
+/// Work units and bytes for one item of a sequence or set that is written out.
+pub(super) const ITEM_COST: u64 = 60;
+pub(super) const ITEM_BYTES: u64 = 64;
+/// Work units for handing one operation to the core.
+const HANDOVER_COST: u64 = 600;
+
+impl Machine<'_> {
+    pub fn prover(&mut self) -> Outcome<&mut Prover> {
+        self.prover.as_deref_mut().ok_or_else(|| Cause::NeedsProver.into())
+    }
+
+    pub(super) fn steps(&self) -> Outcome<&Log> {
+        self.prover.as_deref().map(Prover::log).ok_or_else(|| Cause::NeedsProver.into())
+    }
+
+    /// The core's result for an operation. `places` are the arguments as written, for errors.
+    pub fn apply(&mut self, op: Op, arguments: &[Datum], places: &[Code]) -> Outcome<Datum> {
+        self.pay(HANDOVER_COST)?;
+        let refused = |fault, op, unfit| -> Box<Halt> {
+            let arguments = places.iter().map(|code| code.span).collect();
+            Cause::Fault(fault, Some(Attempt { op, arguments, unfit })).into()
+        };
+        if !self.logging && is_elementary(&op, arguments) {
+            let values = arguments.iter().map(|argument| self.export(argument).map(Fact::from));
+            let facts = values.collect::<Outcome<SmallVec<[_; 2]>>>()?;
+            let facts: SmallVec<[_; 2]> = facts.iter().collect();
+            let result =
+                Checker::new(&self.space.states, &mut Solver, self.budget).apply(&op, &facts);
+            return Ok(self
+                .space
+                .import(&result.map_err(|fault| refused(fault, op, None))?.value()));
+        }
+        self.use_allowance()?;
+        let nodes = arguments.iter().map(|argument| self.node(argument));
+        let nodes = nodes.collect::<Outcome<SmallVec<[_; 3]>>>()?;
+        let prover = self.prover()?;
+        match prover.apply(op.clone(), &nodes) {
+            Ok(node) => self.adopt(node),
+            Err(fault) => {
+                let unfit = unfit_argument(prover, &op, &nodes, &fault);
+                Err(refused(fault, op, unfit))
+            }
+        }
+    }
+
+    /// A step as the result of an expression: itself when logging, or else its value.
+    pub(super) fn adopt(&mut self, node: Node) -> Outcome<Datum> {
+        if self.logging { Ok(Datum::Step(node)) } else { self.read(node) }
+    }
+
+    /// The step that stands for a value.
+    pub fn node(&mut self, datum: &Datum) -> Outcome<Node> {
+        match datum {
+            Datum::Step(node) => Ok(*node),
+            Datum::Held(held) if let Some(node) = held.node => Ok(node),
+            Datum::List(list) if list.extent.logged => {
+                let items = list.items.iter().map(|item| self.node(item));
+                let items = items.collect::<Outcome<Vec<_>>>()?;
+                Ok(self.prover()?.apply(Op::Sequence, &items)?)
+            }
+            _ => {
+                let value = self.export(datum)?;
+                Ok(self.prover()?.literal(value)?)
+            }
+        }
+    }
+
+    /// What a step established, unless that depends on the parameters.
+    pub fn peek(&self, node: Node) -> Option<Value> {
+        self.steps().ok()?.fact(node).ok().map(Fact::value)
+    }
+
+    fn read(&mut self, node: Node) -> Outcome<Datum> {
+        match self.steps()?.fact(node)?.value() {
+            value @ (Value::Vector(_) | Value::Matrix(_) | Value::Table(_)) => {
+                Ok(Datum::Held(Arc::new(Held { value, node: Some(node) })))
+            }
+            value => {
+                let datum = self.space.import(&value);
+                self.pay(datum.extent().size * ITEM_COST)?;
+                Ok(datum)
+            }
+        }
+    }
+
+    /// The same value with no step in it, where control flow needs one.
+    #[inline]
+    pub fn concrete(&mut self, datum: Datum) -> Outcome<Datum> {
+        match datum {
+            Datum::Step(node) => self.read(node),
+            Datum::List(list) if list.extent.logged => self.concrete_items(&list.items),
+            _ => Ok(datum),
+        }
+    }
+
+    fn concrete_items(&mut self, items: &[Datum]) -> Outcome<Datum> {
+        let items = items.iter().map(|item| self.concrete(item.clone())).collect::<Outcome<_>>()?;
+        self.sequence(items)
+    }
+
+    /// A value as the core takes it, with every set written out.
+    pub fn export(&mut self, datum: &Datum) -> Outcome<Value> {
+        if let Datum::Integer(integer) = datum {
+            return Ok((*integer).into());
+        }
+        let size = self.written_size(datum);
+        self.afford(size)?;
+        self.write_out(datum)
+    }
+
+    fn written_size(&self, datum: &Datum) -> u64 {
+        let count = self.space.count(datum).unwrap_or(0);
+        match datum {
+            Datum::List(list) => {
+                list.items.iter().map(|item| self.written_size(item)).fold(1, u64::saturating_add)
+            }
+            Datum::Set(set) if !set.listed.is_empty() => set.extent.size,
+            _ if datum.is_set() && count > 0 => {
+                count.saturating_mul(self.space.item(datum, 0).extent().size)
+            }
+            _ => datum.extent().size,
+        }
+    }
+
+    fn write_out(&self, datum: &Datum) -> Outcome<Value> {
+        if let Some(value) = self.space.export(datum) {
+            return Ok(value);
+        }
+        if let Datum::Step(node) = datum {
+            return Ok(self.steps()?.fact(*node)?.value());
+        }
+        let places = 0..self.space.count(datum).unwrap_or(0);
+        let items = places.map(|place| self.write_out(&self.space.item(datum, place)));
+        let items = items.collect::<Outcome<_>>()?;
+        Ok(if datum.is_set() { Value::Set(items) } else { Value::Sequence(items) })
+    }
+
+    /// Pays for this many items before they are built.
+    pub(super) fn afford(&mut self, items: u64) -> Outcome<()> {
+        self.budget.allow_items(items)?;
+        self.budget.allow_bytes(items.saturating_mul(ITEM_BYTES))?;
+        self.pay(items * ITEM_COST)
+    }
+
+    /// A value for a message, cut short if it is long.
+    pub fn describe(&self, datum: &Datum) -> String {
+        const MOST: u64 = 24;
+        let count = self.space.count(datum).unwrap_or(0);
+        match datum {
+            Datum::Range { first, len } if *len > 2 => {
+                format!("{first}..{}", first.wrapping_add(*len as i64 - 1))
+            }
+            _ if self.written_size(datum) > MOST * MOST => {
+                format!("{} of {count} items", self.kind(datum))
+            }
+            _ => {
+                self.write_out(datum).map_or_else(|_| "…".to_owned(), |value| errors::value(&value))
+            }
+        }
+    }
+
+    /// What a value is, as in "a number".
+    pub fn kind(&self, datum: &Datum) -> &'static str {
+        match datum {
+            _ if datum.is_set() => "a set",
+            _ if datum.is_sequence() => "a sequence",
+            _ => self.write_out(datum).map_or("a value", |value| value.kind()),
+        }
+    }
+
+    /// The error for a value of the wrong kind.
+    #[cold]
+    pub fn expected(&self, expected: &str, found: &Datum, code: &Code) -> Diagnostic {
+        let label = match self.kind(found) {
+            kind @ ("a vector" | "a matrix" | "infinity") => format!("this is {kind}"),
+            _ => format!("this is {}", self.describe(found)),
+        };
+        let message = format!("expected {expected}, but found {}", self.kind(found));
+        Diagnostic::error(&codes::WRONG_KIND, message).label(code.span, label)
+    }
+
+    /// The error for a value that should have been a state.
+    #[cold]
+    pub fn not_a_state(&mut self, datum: &Datum, code: &Code) -> Box<Halt> {
+        let halt =
+            self.export(datum).map_or_else(|halt| halt, |value| Fault::NotAState(value).into());
+        halt.at(code.span)
+    }
+}
+
+/// Whether an operation needs nothing that the log has established, and is not worth sharing.
+fn is_elementary(op: &Op, arguments: &[Datum]) -> bool {
+    let number =
+        |datum: &Datum| matches!(datum, Datum::Integer(_) | Datum::Number(_) | Datum::Infinity);
+    let plain = |datum: &Datum| !matches!(datum, Datum::Held(_)) && !datum.extent().logged;
+    match op {
+        Op::Compare(_) | Op::In | Op::Set | Op::Len => arguments.iter().all(plain),
+        Op::Identity | Op::Uniform | Op::Point => false,
+        _ => op.roles().is_empty() && arguments.iter().all(number),
+    }
+}
+
+/// Which argument a fault is about, if it came from proving one fit for its role.
+fn unfit_argument(prover: &mut Prover, op: &Op, nodes: &[Node], fault: &Fault) -> Option<usize> {
+    if let Fault::Limit(_) | Fault::Undecided(_) = fault {
+        return None;
+    }
+    op.roles().iter().zip(nodes).position(|(role, &node)| {
+        let proof = match role {
+            Role::Any => return false,
+            Role::Vector => Op::AsVector,
+            Role::Matrix => Op::AsMatrix,
+            Role::Distribution => Op::Distribution,
+            Role::Kernel | Role::Classes | Role::LongRun => Op::Kernel,
+        };
+        prover.apply(proof, &[node]).is_err_and(|found| found == *fault)
+    })
+}

@@ -1,0 +1,254 @@
+//! Calls: of functions, of built-ins, and of vectors and matrices at states.
+
+use super::Resolver;
+use super::names::Found;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::builtins::{self, Builtin, Edit, Gather, Input};
+use crate::eval::code::{Code, Function, Kind};
+use crate::eval::errors::{self, codes};
+use crate::eval::scope::{Meaning, Source, Unfilled};
+use crate::eval::values::Datum;
+use crate::proof::Op;
+use crate::syntax::{Call, Expr, ExprKind};
+use itertools::Itertools;
+use std::sync::Arc;
+
+type Resolved = (Kind, Vec<Code>);
+
+impl Resolver<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Resolved {
+        let (callee, arguments) = (&call.callee, &call.arguments[..]);
+        let head = match &callee.kind {
+            ExprKind::Name(name) => match self.find(name, callee.span) {
+                Found::Global(Meaning::Function(function)) => {
+                    return self.function(function, arguments, span);
+                }
+                Found::Builtin(builtin) if builtin.takes_arguments() || arguments.is_empty() => {
+                    return self.builtin(builtin, Some(arguments), span);
+                }
+                Found::Builtin(builtin) => self.builtin(builtin, None, callee.span),
+                Found::Local(slot) => (Kind::Variable(slot), Vec::new()),
+                Found::Global(meaning) => (self.global(name, meaning, callee.span), Vec::new()),
+                Found::Nothing => {
+                    (self.unknown(name, callee.span, Some(arguments.len())), Vec::new())
+                }
+            },
+            _ => self.kind(callee),
+        };
+        let head = self.node(callee.span, head.0, head.1);
+        let mut parts = vec![self.node(callee.span, Kind::Tabular, [head])];
+        parts.extend(self.all(arguments));
+        (Kind::Entry, parts)
+    }
+
+    fn function(&mut self, function: Arc<Function>, arguments: &[Expr], span: Span) -> Resolved {
+        let parts = self.all(arguments);
+        if parts.len() != function.arguments.len() {
+            let (name, wanted) =
+                (&function.name, errors::count(function.arguments.len(), "argument"));
+            let message = format!("`{name}` takes {wanted}, but is given {}", parts.len());
+            let signature = format!("`{name}({})`", function.arguments.join(", "));
+            let help = match (function.arguments.len(), parts.len()) {
+                (1, 2..) => format!(
+                    "it is declared as {signature}; a whole state has its own brackets, as in `{name}((x, y))`"
+                ),
+                (2.., 1) => format!(
+                    "it is declared as {signature}; a loop takes a state apart with `for (x, y) in states`"
+                ),
+                _ => format!("it is declared as {signature}"),
+            };
+            let error = Diagnostic::error(&codes::ARGUMENTS, message).label(span, "").help(help);
+            return (self.report(error), parts);
+        }
+        self.reach(function.depth, span);
+        (Kind::Call(function), parts)
+    }
+
+    /// `arguments` is `None` where the name stands alone.
+    pub(super) fn builtin(
+        &mut self,
+        builtin: &Builtin,
+        arguments: Option<&[Expr]>,
+        span: Span,
+    ) -> Resolved {
+        use builtins::Meaning::{self, Apply, Eigenvalues, FromStart, Permutations};
+        let arguments = arguments.unwrap_or_default();
+        match (&builtin.meaning, arguments) {
+            (Apply(op, inputs), _) => self.operation(builtin, op, inputs, arguments, span),
+            (FromStart(op @ Op::Visits), [] | [_]) => {
+                self.operation(builtin, op, &[Input::Kernel], arguments, span)
+            }
+            (FromStart(op), [_, _]) => {
+                self.operation(builtin, op, &[Input::Kernel, Input::Any], arguments, span)
+            }
+            (FromStart(op), [kernel, from, to]) => {
+                self.require_states(span);
+                let (kernel, from, to) = (self.expr(kernel), self.expr(from), self.expr(to));
+                let by_start = self.node(span, Kind::Apply(op.clone()), [kernel, to]);
+                (Kind::Apply(Op::StartingAt), vec![by_start, from])
+            }
+            (Eigenvalues, _) => {
+                let parts = self.all(arguments);
+                (self.report(errors::unsupported("`eigenvalues`", span)), parts)
+            }
+            (&Meaning::Gather(gather), [only]) => match &only.kind {
+                ExprKind::SequenceOf(inner) => self.comprehension(gather, inner),
+                _ => (Kind::Items(gather), self.all([only])),
+            },
+            (&Meaning::Gather(gather @ (Gather::Min | Gather::Max)), [_, _, ..]) => {
+                (Kind::Listed(gather), self.all(arguments))
+            }
+            (&Meaning::Edit(edit), _)
+                if arguments.len() == if edit == Edit::Remove { 2 } else { 3 } =>
+            {
+                (Kind::Edit(edit), self.all(arguments))
+            }
+            (Permutations, [_]) => (Kind::Permutations, self.all(arguments)),
+            (&Meaning::Constant(constant), []) => (self.constant(constant, span), Vec::new()),
+            _ => self.unfilled(builtin, Unfilled::Count, arguments, span),
+        }
+    }
+
+    fn operation(
+        &mut self,
+        builtin: &Builtin,
+        op: &Op,
+        inputs: &[Input],
+        arguments: &[Expr],
+        span: Span,
+    ) -> Resolved {
+        let on_states =
+            !op.roles().is_empty() || matches!(op, Op::Identity | Op::Uniform | Op::Point);
+        if on_states && !self.require_states(span) {
+            return (Kind::Invalid, self.all(arguments));
+        }
+        let sources = match self.scope.fill(inputs, arguments.len()) {
+            Ok(sources) => sources,
+            Err(why) => return self.unfilled(builtin, why, arguments, span),
+        };
+        let mut parts: Vec<Code> = Vec::new();
+        for (source, input) in sources.into_iter().zip(inputs) {
+            parts.push(match source {
+                Source::Given(place) if *input == Input::Places => self.places(&arguments[place]),
+                Source::Given(place) => self.expr(&arguments[place]),
+                Source::Declared(name) => {
+                    let meaning = self.scope.get(&name).map(|global| global.meaning.clone());
+                    let kind = self.global(&name, meaning.unwrap_or(Meaning::Failed), span);
+                    self.node(span, kind, [])
+                }
+                Source::Stationary => {
+                    self.node(span, Kind::Apply(Op::Stationary), [parts[0].clone()])
+                }
+            });
+        }
+        (Kind::Apply(op.clone()), parts)
+    }
+
+    /// Positions in a state, where a state variable stands for its own.
+    fn places(&mut self, expr: &Expr) -> Code {
+        match &expr.ungrouped().kind {
+            ExprKind::Set(items) => {
+                let items: Vec<_> = items.iter().map(|item| self.places(item)).collect();
+                self.node(expr.span, Kind::Listed(Gather::Set), items)
+            }
+            ExprKind::Name(name) if let Some((place, symbol)) = self.state_variable(name) => {
+                self.scope.note_use(symbol, expr.ungrouped().span);
+                if self.scope.variables.len() == 1 {
+                    let message = format!("`{name}` is the whole state, not a place in it");
+                    let error =
+                        Diagnostic::error(&codes::STATE_VARIABLE, message).label(expr.span, "");
+                    self.report(error.help("give a position, as in `gibbs(pi, 1)`"));
+                }
+                self.node(expr.span, Kind::Constant(Datum::Integer(place as i64 + 1)), [])
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    /// The place and symbol of a state variable that no argument or loop variable hides.
+    fn state_variable(&self, name: &str) -> Option<(usize, usize)> {
+        let global = self.scope.get(name)?;
+        let hidden = self.setting != super::Setting::Rule && self.is_local(name);
+        match global.meaning {
+            Meaning::Variable(place) if !hidden => Some((place, global.symbol)),
+            _ => None,
+        }
+    }
+
+    fn unfilled(
+        &mut self,
+        builtin: &Builtin,
+        why: Unfilled,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Resolved {
+        let parts = self.all(arguments);
+        let error = match why {
+            Unfilled::Count => {
+                let given = errors::count(arguments.len(), "argument");
+                Diagnostic::error(
+                    &codes::ARGUMENTS,
+                    format!("`{}` cannot take {given}", builtin.name),
+                )
+                .label(span, "")
+                .help(format!("write `{}`", builtin.signature))
+            }
+            Unfilled::Kernel => self.which_kernel(builtin.name, span),
+            Unfilled::Target => self.which_target(builtin, arguments, span),
+        };
+        (self.report(error), parts)
+    }
+
+    fn which_kernel(&self, builtin: &str, span: Span) -> Diagnostic {
+        let kernels = &self.scope.kernels;
+        if kernels.is_empty() {
+            return Diagnostic::error(
+                &codes::LEFT_OUT,
+                format!("`{builtin}` needs a kernel, but none is declared yet"),
+            )
+            .label(span, "")
+            .help(format!(
+                "declare one above with `kernel K …`, or name a matrix: `{builtin}(M)`"
+            ));
+        }
+        let calls =
+            kernels.iter().take(6).map(|kernel| format!("{builtin}({kernel})")).collect_vec();
+        let message = format!("there are {} kernels, so `{builtin}` must name one", kernels.len());
+        let error = Diagnostic::error(&codes::LEFT_OUT, message)
+            .label(span, "which kernel?")
+            .help(format!("write {}", calls.iter().map(|call| format!("`{call}`")).join(" or ")));
+        calls
+            .into_iter()
+            .fold(error, |error, call| error.fix(format!("Write `{call}`"), vec![(span, call)]))
+    }
+
+    fn which_target(&self, builtin: &Builtin, arguments: &[Expr], span: Span) -> Diagnostic {
+        let name = builtin.name;
+        let message = format!("`{name}` needs a distribution, but no `target` is declared yet");
+        let error = Diagnostic::error(&codes::LEFT_OUT, message).label(span, "which distribution?");
+        let given = arguments.first().map(|given| errors::clip(&&self.source[given.span.range()]));
+        let given =
+            given.or_else(|| Some(self.scope.kernels.first()?.to_string())).unwrap_or_default();
+        let with = |law: &str| match builtin.meaning {
+            builtins::Meaning::Apply(Op::Gibbs, _) => format!("{name}({law}, {given})"),
+            _ => format!("{name}({given}, {law})"),
+        };
+        let named = ["pi", "π"].into_iter().find(|name| self.scope.get(name).is_some());
+        match (self.scope.ahead.target, named.or(self.scope.other_law.as_deref())) {
+            (Some(later), _) => {
+                error.label(later, "the target comes later").help("move the target up")
+            }
+            (None, Some(law)) => {
+                let call = with(law);
+                let help = format!(
+                    "write `{call}`, or declare `{law}` with `target`, so that it may be left out"
+                );
+                error.help(help).fix(format!("Write `{call}`"), vec![(span, call)])
+            }
+            (None, None) => error.help(format!(
+                "declare one, as in `target pi = uniform`, or give it: `{}`",
+                with("uniform")
+            )),
+        }
+    }
+}

@@ -1,0 +1,259 @@
+//! Turns expressions into code: each name becomes a slot, a constant or a built-in.
+
+mod calls;
+mod names;
+mod unknown;
+
+use super::builtins::Gather;
+use super::code::{Body, Clause, Clauses, Code, Kind, Pattern, Slot, Test};
+use super::errors::{Errors, codes, limit};
+use super::halt::{Cause, Outcome};
+use super::scope::Scope;
+use super::values::Datum;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::{Budget, Exceeded, MAX_NESTING};
+use crate::number::{Scalar, Signs};
+use crate::syntax::{self, Expr, ExprKind, Operator, Relation, Run};
+use num_integer::Integer;
+use std::sync::Arc;
+
+/// Resolves the expressions of one frame. It reports every error that it meets, and goes on.
+pub struct Resolver<'a> {
+    scope: &'a mut Scope,
+    errors: &'a mut Errors,
+    source: &'a str,
+    budget: &'a Budget,
+    pub setting: Setting,
+    /// The variables in scope, by slot.
+    locals: Vec<Local>,
+    slots: Slot,
+    depth: usize,
+    deepest: usize,
+    failed: bool,
+}
+
+/// Where an expression stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Plain,
+    /// In the `states` line, where a new name in a set declares a named value.
+    States,
+    /// In a rule, where the state variables fill the first slots.
+    Rule,
+}
+
+#[derive(Debug)]
+struct Local {
+    name: Arc<str>,
+    symbol: usize,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(
+        scope: &'a mut Scope,
+        errors: &'a mut Errors,
+        source: &'a str,
+        budget: &'a Budget,
+    ) -> Self {
+        let (setting, locals) = (Setting::Plain, Vec::new());
+        Self {
+            scope,
+            errors,
+            source,
+            budget,
+            setting,
+            locals,
+            slots: 0,
+            depth: 0,
+            deepest: 0,
+            failed: false,
+        }
+    }
+
+    /// The size of the frame, unless something had an error.
+    pub fn finish(&self) -> Outcome<Slot> {
+        if self.failed { Err(Cause::Reported.into()) } else { Ok(self.slots) }
+    }
+
+    pub fn body(&mut self, expr: &Expr) -> Outcome<Body> {
+        let code = self.expr(expr);
+        Ok(Body { code, slots: self.finish()? })
+    }
+
+    /// How deep the code so far nests, with the functions that it calls.
+    pub fn deepest(&self) -> usize {
+        self.deepest
+    }
+
+    pub fn report(&mut self, error: Diagnostic) -> Kind {
+        self.errors.push(error);
+        self.poison()
+    }
+
+    /// Marks the code as following from an error that is reported.
+    fn poison(&mut self) -> Kind {
+        self.failed = true;
+        Kind::Invalid
+    }
+
+    pub fn node(&self, span: Span, kind: Kind, parts: impl Into<Box<[Code]>>) -> Code {
+        Code { kind, parts: parts.into(), span, scope: self.locals.len() }
+    }
+
+    /// Notes that code nests this much deeper than here.
+    fn reach(&mut self, further: usize, span: Span) {
+        let was_within = self.deepest <= MAX_NESTING;
+        self.deepest = self.deepest.max(self.depth + further);
+        if was_within && self.deepest > MAX_NESTING {
+            self.report(limit(Exceeded::Nesting).label(span, "with the functions that it calls"));
+        }
+    }
+
+    pub fn expr(&mut self, expr: &Expr) -> Code {
+        self.reach(1, expr.span);
+        self.depth += 1;
+        let (kind, parts) = self.kind(expr.ungrouped());
+        self.depth -= 1;
+        self.node(expr.span, kind, parts)
+    }
+
+    fn all<'e>(&mut self, exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Code> {
+        exprs.into_iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn kind(&mut self, expr: &Expr) -> (Kind, Vec<Code>) {
+        match &expr.kind {
+            ExprKind::Number(number) => self.number(number, expr.span),
+            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::Quoted(name) => (self.quoted(name, expr.span), Vec::new()),
+            ExprKind::Group(inner) => self.kind(inner),
+            ExprKind::Sequence(items) => (Kind::Listed(Gather::Sequence), self.all(items)),
+            ExprKind::Set(items) => {
+                if self.setting == Setting::States {
+                    items.iter().for_each(|item| self.declare_states(item));
+                }
+                (Kind::Listed(Gather::Set), self.all(items))
+            }
+            ExprKind::SequenceOf(inner) => self.comprehension(Gather::Sequence, inner),
+            ExprKind::SetOf(inner) => self.comprehension(Gather::Set, inner),
+            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::Index(parts) => (Kind::Index, self.all(&**parts)),
+            ExprKind::Negate(operand) => (Kind::Negate, self.all([&**operand])),
+            ExprKind::Not(operand) => (Kind::Not, self.all([&**operand])),
+            ExprKind::Power(parts) => (Kind::Power, self.all(&**parts)),
+            ExprKind::Arithmetic(run) => self.arithmetic(run),
+            ExprKind::Comparison(run) => {
+                let tests = run.links.iter().map(|link| test(link.operator, &link.operand));
+                (Kind::Comparison(tests.collect()), self.all(run.operands()))
+            }
+            ExprKind::And(claims) => (Kind::Listed(Gather::All), self.all(claims)),
+            ExprKind::Or(claims) => (Kind::Listed(Gather::Any), self.all(claims)),
+            ExprKind::Range(first, Some(last)) => (Kind::Range, self.all([&**first, last])),
+            ExprKind::Range(first, None) => {
+                self.expr(first);
+                (self.unbounded(expr.span), Vec::new())
+            }
+            ExprKind::If(conditional) => {
+                let branches = conditional.branches.iter().flat_map(|(test, then)| [test, then]);
+                (Kind::If, self.all(branches.chain([&conditional.otherwise])))
+            }
+        }
+    }
+
+    fn number(&mut self, number: &syntax::Number, span: Span) -> (Kind, Vec<Code>) {
+        // `2/4` stays a division, so that a claim about it shows what was written.
+        if let syntax::Number::Fraction(top, bottom) = *number
+            && top.gcd(&bottom) != 1
+        {
+            let part = |integer| self.node(span, Kind::Constant(Datum::Integer(integer)), []);
+            return (Kind::Arithmetic([Operator::Divide].into()), vec![part(top), part(bottom)]);
+        }
+        match number.value(self.budget) {
+            Ok(value) => (Kind::Constant(value.into()), Vec::new()),
+            Err(exceeded) => (self.report(limit(exceeded).label(span, "")), Vec::new()),
+        }
+    }
+
+    fn arithmetic(&mut self, run: &Run<Operator>) -> (Kind, Vec<Code>) {
+        let mut operators: Vec<_> = run.links.iter().map(|link| link.operator).collect();
+        let mut parts = self.all(run.operands());
+        // A leading fraction in lowest terms, as in `3/4 * p`, is one number.
+        if let (Operator::Divide, ExprKind::Number(_), ExprKind::Number(_)) =
+            (operators[0], &run.first.kind, &run.links[0].operand.kind)
+            && let (Some(&Datum::Integer(top)), Some(&Datum::Integer(bottom @ 2..))) =
+                (parts[0].constant(), parts[1].constant())
+            && top.gcd(&bottom) == 1
+        {
+            let (fraction, divisor) =
+                (Kind::Constant(Scalar::ratio(top, bottom).into()), parts.remove(1));
+            if parts.len() == 1 {
+                return (fraction, Vec::new());
+            }
+            parts[0] = self.node(parts[0].span.to(divisor.span), fraction, []);
+            operators.remove(0);
+        }
+        (Kind::Arithmetic(operators.into()), parts)
+    }
+
+    fn unbounded(&mut self, span: Span) -> Kind {
+        let error = Diagnostic::error(&codes::WRONG_KIND, "an infinite set cannot be used here")
+            .label(span, "")
+            .help("only a `states` or `param` line takes one; in a condition, compare: `k >= 0`");
+        self.report(error)
+    }
+
+    fn comprehension(&mut self, gather: Gather, inner: &syntax::Loop) -> (Kind, Vec<Code>) {
+        let (locals, depth) = (self.locals.len(), self.depth);
+        let (roles, mut parts) = self.clauses(&inner.clauses);
+        parts.push(self.expr(&inner.item));
+        self.locals.truncate(locals);
+        self.depth = depth;
+        let cost = parts.iter().map(Code::cost).sum();
+        (Kind::Loop(gather, Box::new(Clauses { roles, cost })), parts)
+    }
+
+    /// The variables of these clauses stay in scope.
+    pub fn clauses(&mut self, clauses: &[syntax::Clause]) -> (Vec<Clause>, Vec<Code>) {
+        let first = self.locals.len();
+        let clause = |clause: &syntax::Clause| {
+            self.depth += 1;
+            match clause {
+                syntax::Clause::If(condition) => (Clause::If, self.expr(condition)),
+                syntax::Clause::In(pattern, source) => {
+                    let source = self.expr(source);
+                    (Clause::In(self.pattern(pattern, first)), source)
+                }
+                syntax::Clause::Equals(pattern, value) => {
+                    let value = self.expr(value);
+                    (Clause::Equals(self.pattern(pattern, first)), value)
+                }
+            }
+        };
+        clauses.iter().map(clause).unzip()
+    }
+
+    /// `siblings` is the first slot of the variables that are declared together with these.
+    fn pattern(&mut self, pattern: &syntax::Pattern, siblings: Slot) -> Pattern {
+        match pattern {
+            syntax::Pattern::Name(name) => self.declare_local(name, siblings),
+            syntax::Pattern::Tuple(span, items) => Pattern::Tuple(
+                *span,
+                items.iter().map(|item| self.pattern(item, siblings)).collect(),
+            ),
+        }
+    }
+}
+
+fn test(relation: Relation, right: &Expr) -> Test {
+    let pair = matches!(&right.kind, ExprKind::Sequence(items) if items.len() == 2);
+    Test::Compare(match relation {
+        Relation::Equal => Signs::Zero,
+        Relation::NotEqual => Signs::NonZero,
+        Relation::Less => Signs::Negative,
+        Relation::LessOrEqual => Signs::NonPositive,
+        Relation::Greater => Signs::Positive,
+        Relation::GreaterOrEqual => Signs::NonNegative,
+        Relation::In => return Test::In { negated: false, pair },
+        Relation::NotIn => return Test::In { negated: true, pair },
+    })
+}

@@ -1,0 +1,83 @@
+//! `check`, `refute`, `show`, and the values in prose.
+
+use super::Session;
+use crate::derivation::Term;
+use crate::diagnostic::Span;
+use crate::eval::code::Kind;
+use crate::eval::halt::{At, Cause, Outcome};
+use crate::eval::scope::Meaning;
+use crate::proof::{Fault, Node, Op};
+use crate::report::{Claim, Intent, Prose, ProsePart, Show, SymbolKind};
+use crate::syntax::{self, Expr, Name, Piece};
+
+impl Session<'_> {
+    pub(super) fn claim(&mut self, intent: Intent, claim: &Expr) -> Outcome<Claim> {
+        let body = self.resolver().body(claim)?;
+        let node = self.run(|machine| {
+            let datum = machine.log(&body)?;
+            if !matches!(machine.kind(&datum), "a true-or-false value" | "a value") {
+                let error = machine.expected("a claim that is true or false", &datum, &body.code);
+                return Err(error
+                    .help("compare it with `==`, `<=` and so on, or print it with `show`")
+                    .into());
+            }
+            machine.node(&datum)
+        });
+        let written = self.writer().term(claim);
+        self.judge(intent, node.at(claim.span)?, written, claim.span)
+    }
+
+    /// Decides a claim, and reports it if it does not come out as intended.
+    pub(super) fn judge(
+        &mut self,
+        intent: Intent,
+        node: Node,
+        written: Term,
+        span: Span,
+    ) -> Outcome<Claim> {
+        let decision = self.prover.decide(node).at(span)?;
+        let claim = Claim { intent, node, written, decision };
+        if let Some(failure) = self.failure(&claim, span) {
+            self.errors.push(failure);
+        }
+        Ok(claim)
+    }
+
+    pub(super) fn show(&mut self, name: Option<&Name>, value: &Expr) -> Outcome<Show> {
+        let written = self.writer().term(value);
+        let Some(name) = name else {
+            return Ok(Show { name: None, node: self.shown(value)?, written });
+        };
+        self.declare(name, SymbolKind::Constant, |session| {
+            let node = session.logged(value)?;
+            let node = session.name_step(&name.text, node)?;
+            Ok((Meaning::step(node), Show { name: Some(name.text.to_string()), node, written }))
+        })
+    }
+
+    /// Where there are several invariant distributions, `show stationary(K)` shows them all.
+    fn shown(&mut self, value: &Expr) -> Outcome<Node> {
+        let mut body = self.resolver().body(value)?;
+        match (self.log_body(&body), &body.code.kind) {
+            (Err(halt), Kind::Apply(Op::Stationary))
+                if matches!(halt.cause, Cause::Fault(Fault::NotUnique { .. }, _)) =>
+            {
+                body.code.kind = Kind::Apply(Op::InvariantDistributions);
+                self.log_body(&body)
+            }
+            (result, _) => result,
+        }
+    }
+
+    /// A value that fails is reported and left out, so that an exercise still starts where it does.
+    pub(super) fn prose(&mut self, prose: syntax::Prose) -> Prose {
+        let part = |piece| match piece {
+            Piece::Markdown(text) => Some(ProsePart::Markdown(text)),
+            Piece::Value(value) => {
+                let node = self.logged(&value);
+                self.recover(node, value.span).map(ProsePart::Value)
+            }
+        };
+        Prose(prose.0.into_iter().filter_map(part).collect())
+    }
+}

@@ -1,0 +1,350 @@
+//! `kernel`: rules, a written-out matrix, or any matrix expression.
+
+use super::{Origin, Session};
+use crate::chain::State;
+use crate::derivation::{Relation, Sentence};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::errors::{self, codes};
+use crate::eval::halt::{At, Cause, Outcome};
+use crate::eval::kernel::{Compiled, Move, Plan, Rest};
+use crate::eval::scope::{Meaning, NAMELESS, States};
+use crate::eval::values::Datum;
+use crate::number::Scalar;
+use crate::proof::{Fault, Node, Op};
+use crate::report::{self, Declaration, DeclarationKind, SymbolKind};
+use crate::syntax::{
+    Expr, ExprKind, GeneralRule, Kernel, KernelBody, Name, Plain, PlainMove, PlainValue, Rule,
+};
+use std::sync::Arc;
+
+/// A kernel of more rules is a table, and is printed only as one.
+const MOST_PRINTED: usize = 40;
+/// How many rows are searched for the values of each `rest`.
+const ROWS_INDEXED: usize = 200;
+
+impl Session<'_> {
+    pub(super) fn kernel(&mut self, kernel: Kernel, span: Span) -> Outcome<Declaration> {
+        let Kernel { name, weights, body } = kernel;
+        let taken = self.scope.get(&name.text).is_some();
+        let declared = self.declare(&name, SymbolKind::Kernel, |session| {
+            let declaration = session.build_kernel(&name, weights, body, span)?;
+            Ok((declaration.node.map_or(Meaning::Failed, Meaning::step), declaration))
+        });
+        if !taken {
+            self.scope.kernels.push(Arc::from(&*name.text));
+        } else if self.scope.kernels.is_empty() {
+            self.scope.kernels.push(Arc::from(NAMELESS));
+        }
+        declared
+    }
+
+    fn build_kernel(
+        &mut self,
+        name: &Name,
+        weights: Option<Span>,
+        body: KernelBody,
+        span: Span,
+    ) -> Outcome<Declaration> {
+        if !self.resolver().require_states(name.span) && self.scope.states == States::Missed {
+            return Err(Cause::Reported.into());
+        }
+        let definition = Span { start: name.span.end, end: span.end };
+        let mut origin =
+            Origin { name: name.span, definition, body: definition, ..Origin::default() };
+        let (mut written, mut rules, mut negative) = (None, Vec::new(), None);
+        let matrix = match body {
+            KernelBody::Matrix(expr) if !matches!(expr.kind, ExprKind::Sequence(_)) => {
+                origin.body = expr.span;
+                let relation =
+                    if weights.is_some() { Relation::Proportional } else { Relation::Equal };
+                written = Some(self.writer().definition(name, &[], relation, &expr));
+                self.table(&expr)?
+            }
+            body => {
+                let mut plan = match body {
+                    KernelBody::Matrix(expr) => {
+                        origin.cells = cell_spans(&expr);
+                        self.plan_matrix(&expr, weights)?
+                    }
+                    KernelBody::Rules(own) => self.plan_rules(own, weights, &mut rules)?,
+                };
+                plan.close();
+                let matrix;
+                (matrix, negative) = self.run(|machine| plan.build(machine)).at(name.span)?;
+                self.index_rests(&plan);
+                origin.plan = Some(plan);
+                self.prover.literal(matrix).at(name.span)?
+            }
+        };
+        let node = self.prove_kernel(matrix, weights.is_some(), &origin, negative)?;
+        let node = self.name_step(&name.text, node)?;
+        self.origins.insert(node, origin);
+        Ok(Declaration {
+            kind: DeclarationKind::Kernel,
+            name: name.text.to_string(),
+            node: Some(node),
+            written,
+            rules,
+        })
+    }
+
+    /// The step for the right side of a kernel or distribution. A loop that lists it is run like a rule.
+    pub(super) fn table(&mut self, expr: &Expr) -> Outcome<Node> {
+        let node = match expr.kind {
+            ExprKind::SequenceOf(_) => {
+                let (datum, _) = self.computed(expr)?;
+                self.run(|machine| machine.node(&datum)).at(expr.span)?
+            }
+            _ => self.logged(expr)?,
+        };
+        if self.scope.states == States::Declared { Ok(node) } else { Err(Cause::Reported.into()) }
+    }
+
+    fn prove_kernel(
+        &mut self,
+        matrix: Node,
+        weights: bool,
+        origin: &Origin,
+        negative: Option<State>,
+    ) -> Outcome<Node> {
+        let proved = match weights {
+            true => self.prover.apply(Op::Normalize, &[matrix]),
+            false => Ok(matrix),
+        };
+        match (proved.and_then(|node| self.prover.apply(Op::Kernel, &[node])), negative) {
+            (Ok(node), None) => Ok(node),
+            (Ok(_), Some(from)) | (Err(Fault::NegativeEntry { from, .. }), _)
+                if origin.plan.is_some() =>
+            {
+                Err(self.negative_move(origin, from, weights)?.into())
+            }
+            (Err(Fault::RowSum { .. } | Fault::NoWeight { .. }), _) if origin.plan.is_some() => {
+                self.report_rows(matrix, origin, weights)?;
+                Err(Cause::Reported.into())
+            }
+            (result, _) => result.at(origin.body),
+        }
+    }
+
+    fn plan_rules(
+        &mut self,
+        rules: Vec<Rule>,
+        weights: Option<Span>,
+        printed: &mut Vec<Sentence>,
+    ) -> Outcome<Plan> {
+        let (mut plan, mut valid, mut general) = (Plan::default(), true, false);
+        for rule in &rules {
+            let (added, span) = match rule {
+                Rule::Plain(plain) => match self.plain_move(*plain) {
+                    Some((from, step)) => {
+                        (plan.list(from, step, self.budget).map(|()| false), plain.from.span)
+                    }
+                    None => (
+                        self.add_rule(&mut plan, &plain.to_rule(self.source), weights),
+                        plain.from.span,
+                    ),
+                },
+                Rule::General(rule) => (self.add_rule(&mut plan, rule, weights), rule.span),
+            };
+            let at_limit = matches!(&added, Err(halt) if matches!(halt.cause, Cause::Fault(Fault::Limit(_), _)));
+            match self.recover(added, span) {
+                Some(has_variables) => general |= has_variables,
+                None if at_limit || self.errors.is_full() => return Err(Cause::Reported.into()),
+                None => valid = false,
+            }
+        }
+        if valid && general && rules.len() <= MOST_PRINTED {
+            printed.extend(rules.iter().map(|rule| match rule {
+                Rule::Plain(plain) => {
+                    self.writer().rule(&plain.to_rule(self.source), weights.is_some())
+                }
+                Rule::General(rule) => self.writer().rule(rule, weights.is_some()),
+            }));
+        }
+        if valid && self.scope.states == States::Declared {
+            Ok(plan)
+        } else {
+            Err(Cause::Reported.into())
+        }
+    }
+
+    /// Says whether the rule has variables.
+    fn add_rule(
+        &mut self,
+        plan: &mut Plan,
+        rule: &GeneralRule,
+        weights: Option<Span>,
+    ) -> Outcome<bool> {
+        let source = self.source;
+        let mut resolver = self.resolver();
+        resolver.require_states(rule.span);
+        let compiled = Compiled::new(&mut resolver, rule, source)?;
+        let general = compiled.is_general();
+        self.run(|machine| {
+            let rule = compiled.fold(machine)?;
+            match (rule.rests().next(), weights) {
+                (Some(rest), Some(weights)) => {
+                    return Err(errors::rest_of_weights(rest, weights).into());
+                }
+                (Some(rest), None) if rule.both_ways => {
+                    let error = Diagnostic::error(
+                        &codes::REST,
+                        "`rest` belongs to one row, but `<->` gives two",
+                    );
+                    return Err(error.label(rest, "").help("write the move with `->`").into());
+                }
+                _ => {}
+            }
+            plan.add(rule, machine)
+        })?;
+        Ok(general)
+    }
+
+    /// A move between two states with a number for its probability, read without compiling it.
+    fn plain_move(&mut self, plain: PlainMove) -> Option<(State, Move)> {
+        let PlainValue::Number(weight) = plain.probability.value(self.source) else { return None };
+        let weight = weight.value(self.budget).ok()?;
+        let (from, to) = (self.plain_state(plain.from)?, self.plain_state(plain.to)?);
+        Some((
+            from,
+            Move {
+                to,
+                weight,
+                span: plain.probability.span,
+                rule: plain.from.span.start,
+                written: true,
+            },
+        ))
+    }
+
+    fn plain_state(&mut self, plain: Plain) -> Option<State> {
+        let datum = match plain.value(self.source) {
+            _ if self.scope.states != States::Declared => return None,
+            PlainValue::Number(number) => number.value(self.budget).ok()?.into(),
+            PlainValue::Name(name) | PlainValue::Quoted(name) => {
+                let global = self.scope.get(name)?;
+                let Meaning::State(name) = global.meaning.clone() else { return None };
+                self.scope.note_use(global.symbol, plain.span);
+                Datum::Name(name)
+            }
+        };
+        self.space.state(&datum)
+    }
+
+    fn plan_matrix(&mut self, matrix: &Expr, weights: Option<Span>) -> Outcome<Plan> {
+        let ExprKind::Sequence(rows) = &matrix.kind else {
+            unreachable!("the matrix is written out")
+        };
+        let (mut plan, size) = (Plan::default(), self.space.states.len());
+        let is_number = |row: &Expr| matches!(row.kind, ExprKind::Number(_));
+        if size > 0 && (rows.len() != size || rows.iter().all(is_number)) {
+            let flat = rows.iter().any(is_number);
+            return Err(
+                errors::matrix_shape(self.first_line(matrix.span), rows.len(), size, flat).into()
+            );
+        }
+        let mut valid = size > 0;
+        for (from, row) in (0..).zip(rows) {
+            plan.rows.push(row.span);
+            let listed = self.cells(row, weights, Some(from)).and_then(|cells| {
+                (0..).zip(cells).try_for_each(|(to, (weight, span))| match weight {
+                    Some(weight) => plan.list(
+                        from,
+                        Move { to, weight, span, rule: 0, written: false },
+                        self.budget,
+                    ),
+                    None => plan.list_rest(from, Rest { to: Ok(to), span }, self.budget),
+                })
+            });
+            valid &= self.recover(listed, row.span).is_some();
+        }
+        if valid { Ok(plan) } else { Err(Cause::Reported.into()) }
+    }
+
+    /// One entry for each state, each with its place in the file. `None` is `rest`.
+    pub(super) fn cells(
+        &mut self,
+        list: &Expr,
+        weights: Option<Span>,
+        row: Option<State>,
+    ) -> Outcome<Vec<(Option<Scalar>, Span)>> {
+        let cells: Vec<_> = match &list.kind {
+            ExprKind::Sequence(cells) => {
+                let cell = |cell: &Expr| {
+                    let value = self.cell(cell, weights);
+                    Some((self.recover(value, cell.span)?, cell.span))
+                };
+                let cells: Vec<_> = cells.iter().map(cell).collect();
+                cells.into_iter().collect::<Option<_>>().ok_or(Cause::Reported)?
+            }
+            _ => self.computed_cells(list)?,
+        };
+        match self.space.states.len() {
+            0 => Err(Cause::Reported.into()),
+            size if size == cells.len() => Ok(cells),
+            size => {
+                Err(self.describer().length(row, cells.len(), size).label(list.span, "").into())
+            }
+        }
+    }
+
+    fn computed_cells(&mut self, list: &Expr) -> Outcome<Vec<(Option<Scalar>, Span)>> {
+        let (datum, body) = self.computed(list)?;
+        self.run(|machine| {
+            let items = machine.open(datum)?;
+            let Some(count) = machine.space.count(&items).filter(|_| items.is_sequence()) else {
+                return Err(machine.expected("a row of numbers", &items, &body.code).into());
+            };
+            let cell = |place| {
+                Ok((
+                    Some(machine.as_number(machine.space.item(&items, place), &body.code)?),
+                    list.span,
+                ))
+            };
+            (0..count).map(cell).collect()
+        })
+    }
+
+    /// One probability or mass. `None` is `rest`.
+    pub(super) fn cell(&mut self, cell: &Expr, weights: Option<Span>) -> Outcome<Option<Scalar>> {
+        if let ExprKind::Number(number) = &cell.kind {
+            return Ok(Some(number.value(self.budget)?));
+        }
+        if self.resolver().is_rest(cell) {
+            return weights.map_or(Ok(None), |weights| {
+                Err(errors::rest_of_weights(cell.span, weights).into())
+            });
+        }
+        let (datum, body) = self.computed(cell)?;
+        self.run(|machine| machine.as_number(datum, &body.code)).map(Some)
+    }
+
+    fn index_rests(&mut self, plan: &Plan) {
+        if self.scope.index.is_some() {
+            for state in self.space.states.states().take(ROWS_INDEXED) {
+                let remainder =
+                    self.run(|machine| plan.row(machine, state)).ok().and_then(|row| row.remainder);
+                remainder.into_iter().for_each(|(span, value)| self.index_rest(span, state, value));
+            }
+        }
+    }
+
+    pub(super) fn index_rest(&mut self, span: Span, state: State, value: Scalar) {
+        let Some(index) = &mut self.scope.index else { return };
+        match index.rests.iter_mut().find(|rest| rest.span == span) {
+            Some(rest) => rest.values.push((state, value)),
+            None => index.rests.push(report::Rest { span, values: vec![(state, value)] }),
+        }
+    }
+}
+
+/// Where the entries of a matrix are written, if it is small enough to print.
+fn cell_spans(matrix: &Expr) -> Vec<Vec<Span>> {
+    fn items(list: &Expr) -> &[Expr] {
+        match &list.kind {
+            ExprKind::Sequence(items) if items.len() <= MOST_PRINTED => items,
+            _ => &[],
+        }
+    }
+    items(matrix).iter().map(|row| items(row).iter().map(|cell| cell.span).collect()).collect()
+}

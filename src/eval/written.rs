@@ -1,0 +1,303 @@
+//! Expressions and rules as they are printed, with any K and π that were left out put in.
+
+use super::builtins::{self, Builtin, Input};
+use super::scope::{Meaning, Scope, Source};
+use crate::derivation::{Relation, Sentence, Term};
+use crate::number::Scalar;
+use crate::proof::Op;
+use crate::sentence;
+use crate::syntax::{
+    self, Clause, Expr, ExprKind, GeneralRule, Loop, Name, Number, Operator, Pattern, Run,
+};
+use itertools::Itertools;
+
+/// A longer list is cut short.
+const MOST_ITEMS: usize = 64;
+
+pub struct Writer<'a> {
+    scope: &'a Scope,
+    source: &'a str,
+    locals: Vec<&'a str>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(scope: &'a Scope, source: &'a str) -> Self {
+        Self { scope, source, locals: Vec::new() }
+    }
+
+    /// `name(arguments) relation value`
+    pub fn definition(
+        &mut self,
+        name: &Name,
+        arguments: &'a [Name],
+        relation: Relation,
+        value: &'a Expr,
+    ) -> Term {
+        self.locals.extend(arguments.iter().map(|argument| &*argument.text));
+        let mut left = Term::symbol(&*name.text);
+        if !arguments.is_empty() {
+            left = left.call(arguments.iter().map(|argument| Term::symbol(&*argument.text)));
+        }
+        let right = match self.term(value) {
+            claim @ Term::Related(..) => claim.group(),
+            right => right,
+        };
+        left.related(relation, right)
+    }
+
+    /// Such as "k → k + 1 with probability p if k < N".
+    pub fn rule(&mut self, rule: &'a GeneralRule, weights: bool) -> Sentence {
+        let clauses = self.clauses(&rule.clauses);
+        let arrow = if rule.both_ways { Relation::Between } else { Relation::To };
+        let noun = if weights { " with weight " } else { " with probability " };
+        let moves = rule.moves.iter().map(|step| {
+            let way =
+                Term::Related(Box::new(self.term(&rule.from)), vec![(arrow, self.term(&step.to))]);
+            match step.probability.as_ref().map(|probability| self.term(probability)) {
+                Some(Term::Word(word)) if word == "rest" => sentence![way, " otherwise"],
+                probability => sentence![way, noun, probability.unwrap_or_else(|| 1.into())],
+            }
+        });
+        let comma = if rule.moves.len() > 1 { "," } else { "" };
+        let moves = Sentence::list(moves.collect_vec());
+        clauses.into_iter().enumerate().fold(moves, |sentence, (place, (word, clause))| {
+            sentence![sentence, if place == 0 { comma } else { "" }, format!(" {word} "), clause]
+        })
+    }
+
+    pub fn term(&mut self, expr: &'a Expr) -> Term {
+        match &expr.kind {
+            ExprKind::Number(number) => self.number(number, expr),
+            ExprKind::Name(name) => self.applied(name, None),
+            ExprKind::Quoted(name) => Term::Label(name.to_string()),
+            ExprKind::Group(inner) => self.term(inner).group(),
+            ExprKind::Sequence(items) => self.sequence(items),
+            ExprKind::Set(items) => Term::Set(self.terms(items)),
+            ExprKind::SequenceOf(inner) => Term::Tuple(vec![self.comprehension(inner)]),
+            ExprKind::SetOf(inner) => Term::Set(vec![self.comprehension(inner)]),
+            ExprKind::Call(call) => match &call.callee.kind {
+                ExprKind::Name(name) => self.applied(name, Some(&call.arguments)),
+                _ => self.term(&call.callee).call(self.terms(&call.arguments)),
+            },
+            ExprKind::Index(parts) => {
+                self.term(&parts[0]).subscript(self.term(parts[1].ungrouped()))
+            }
+            ExprKind::Negate(operand) => self.term(operand).negative(),
+            ExprKind::Not(operand) => Term::Spaced(vec![Term::word("not"), self.term(operand)]),
+            ExprKind::Power(parts) => self.term(&parts[0]).power(self.term(parts[1].ungrouped())),
+            ExprKind::Arithmetic(run) => self.arithmetic(run),
+            ExprKind::Comparison(run) => self.comparison(run),
+            ExprKind::And(claims) => self.joined("and", claims),
+            ExprKind::Or(claims) => self.joined("or", claims),
+            ExprKind::Range(first, last) => {
+                let ends = [self.term(first), Term::Ellipsis].into_iter();
+                Term::Set(ends.chain(last.iter().map(|last| self.term(last))).collect())
+            }
+            ExprKind::If(conditional) => {
+                let branches = conditional.branches.iter().flat_map(|(test, then)| {
+                    let (test, then) = (self.term(test), self.term(then));
+                    [Term::word("if"), test, Term::word("then"), then, Term::word("else")]
+                });
+                let mut words = branches.collect_vec();
+                words.push(self.term(&conditional.otherwise));
+                Term::Spaced(words)
+            }
+        }
+    }
+
+    fn terms(&mut self, exprs: &'a [Expr]) -> Vec<Term> {
+        let shown = exprs.iter().take(MOST_ITEMS).map(|expr| self.term(expr));
+        shown.chain((exprs.len() > MOST_ITEMS).then_some(Term::Ellipsis)).collect()
+    }
+
+    fn joined(&mut self, word: &str, claims: &'a [Expr]) -> Term {
+        Term::Spaced(
+            Itertools::intersperse(self.terms(claims).into_iter(), Term::word(word)).collect(),
+        )
+    }
+
+    fn number(&self, number: &Number, expr: &Expr) -> Term {
+        match *number {
+            Number::Integer(integer) => integer.into(),
+            Number::Fraction(top, bottom) => Term::from(top).over(bottom.into()),
+            Number::Decimal(digits, places) => {
+                let value = Scalar::ratio(digits, 10_i64.pow(places));
+                Term::Decimal(value.to_decimal(places as usize).unwrap_or_default())
+            }
+            Number::Large(_) => {
+                Term::Decimal(self.source[expr.span.range()].to_lowercase().replace('−', "-"))
+            }
+        }
+    }
+
+    /// A square list of lists in square brackets is set as a matrix.
+    fn sequence(&mut self, items: &'a [Expr]) -> Term {
+        let row = |item: &'a Expr| match &item.kind {
+            ExprKind::Sequence(row) if row.len() == items.len() => {
+                self.source[item.span.range()].starts_with('[').then_some(&**row)
+            }
+            _ => None,
+        };
+        match items.iter().map(row).collect::<Option<Vec<_>>>() {
+            Some(rows) if (1..=MOST_ITEMS).contains(&rows.len()) => {
+                let rows = rows.into_iter().map(|row| self.terms(row)).collect();
+                Term::Matrix { labels: Vec::new(), rows }
+            }
+            _ => Term::Tuple(self.terms(items)),
+        }
+    }
+
+    fn arithmetic(&mut self, run: &'a Run<Operator>) -> Term {
+        let bare = |term| if let Term::Group(inner) = term { *inner } else { term };
+        let spaced = |left, word, right| match left {
+            Term::Spaced(mut words) => {
+                words.extend([Term::word(word), right]);
+                Term::Spaced(words)
+            }
+            left => Term::Spaced(vec![left, Term::word(word), right]),
+        };
+        let mut total = self.term(&run.first);
+        for link in run.links.iter().take(MOST_ITEMS) {
+            let operand = self.term(&link.operand);
+            total = match (link.operator, total) {
+                (Operator::Add, left) => left.plus(operand),
+                (Operator::Subtract, left) => left.minus(operand),
+                (Operator::Multiply, Term::Product(factors)) => {
+                    Term::product(factors.into_iter().chain([operand]))
+                }
+                (Operator::Multiply, left) => left.times(operand),
+                (Operator::Divide, left) => bare(left).over(bare(operand)),
+                (Operator::Modulo, left) => spaced(left, "mod", operand),
+                (Operator::Concatenate, left) => spaced(left, "++", operand),
+            };
+        }
+        if run.links.len() > MOST_ITEMS { Term::Spaced(vec![total, Term::Ellipsis]) } else { total }
+    }
+
+    fn comparison(&mut self, run: &'a Run<syntax::Relation>) -> Term {
+        let first = self.term(&run.first);
+        run.links.iter().take(MOST_ITEMS).fold(first, |left, link| {
+            let right = self.term(&link.operand);
+            let relation = match link.operator {
+                syntax::Relation::Equal => Relation::Equal,
+                syntax::Relation::NotEqual => Relation::NotEqual,
+                syntax::Relation::Less => Relation::Less,
+                syntax::Relation::LessOrEqual => Relation::LessOrEqual,
+                syntax::Relation::Greater => Relation::Greater,
+                syntax::Relation::GreaterOrEqual => Relation::GreaterOrEqual,
+                syntax::Relation::In => Relation::In,
+                syntax::Relation::NotIn => {
+                    return Term::Spaced(vec![left, Term::word("not in"), right]);
+                }
+            };
+            left.related(relation, right)
+        })
+    }
+
+    /// A name, alone or with arguments.
+    fn applied(&mut self, name: &str, arguments: Option<&'a [Expr]>) -> Term {
+        let head = match (self.scope.get(name).map(|global| &global.meaning), Builtin::named(name))
+        {
+            _ if self.locals.contains(&name) => Term::symbol(name),
+            (Some(Meaning::State(_)), _) => Term::Label(name.to_owned()),
+            (None, Some(builtin)) => return self.builtin(builtin, arguments.unwrap_or_default()),
+            _ => Term::symbol(name),
+        };
+        match arguments {
+            Some(arguments) => head.call(self.terms(arguments)),
+            None => head,
+        }
+    }
+
+    fn builtin(&mut self, builtin: &Builtin, arguments: &'a [Expr]) -> Term {
+        let inputs = match (&builtin.meaning, arguments) {
+            (builtins::Meaning::Constant(builtins::Constant::Infinity), _) => {
+                return Term::Infinity;
+            }
+            (builtins::Meaning::Apply(Op::Abs, _), [only]) => return self.term(only).abs(),
+            (_, [Expr { kind: ExprKind::SequenceOf(inner), .. }]) => {
+                return match builtin.name {
+                    "sum" | "product" => self.big_operator(builtin.name == "product", inner),
+                    name => Term::word(name).call([self.comprehension(inner)]),
+                };
+            }
+            (builtins::Meaning::Apply(_, inputs), _) => *inputs,
+            (builtins::Meaning::FromStart(_) | builtins::Meaning::Eigenvalues, []) => {
+                &[Input::Kernel]
+            }
+            _ => &[],
+        };
+        let mut terms = self.terms(arguments);
+        if let Ok(sources) = self.scope.fill(inputs, arguments.len()) {
+            let given = std::mem::take(&mut terms);
+            for source in sources {
+                terms.push(match source {
+                    Source::Given(place) => given[place].clone(),
+                    Source::Declared(name) => Term::symbol(&*name),
+                    Source::Stationary => Term::word("stationary").call([terms[0].clone()]),
+                });
+            }
+        }
+        if terms.is_empty() {
+            Term::word(builtin.name)
+        } else {
+            Term::word(builtin.name).call(terms)
+        }
+    }
+
+    fn big_operator(&mut self, product: bool, inner: &'a Loop) -> Term {
+        let (item, clauses) = self.loop_parts(inner);
+        let under = Term::Spaced(
+            clauses.into_iter().flat_map(|(word, term)| [Term::word(word), term]).skip(1).collect(),
+        );
+        match Term::sum_over(under, item) {
+            Term::BigOperator { under, body, .. } => Term::BigOperator { product, under, body },
+            other => other,
+        }
+    }
+
+    fn comprehension(&mut self, inner: &'a Loop) -> Term {
+        let (item, clauses) = self.loop_parts(inner);
+        let clauses = clauses.into_iter().flat_map(|(word, term)| [Term::word(word), term]);
+        Term::Spaced([item].into_iter().chain(clauses).collect())
+    }
+
+    fn loop_parts(&mut self, inner: &'a Loop) -> (Term, Vec<(&'static str, Term)>) {
+        let outer = self.locals.len();
+        let clauses = self.clauses(&inner.clauses);
+        let item = self.term(&inner.item);
+        self.locals.truncate(outer);
+        (item, clauses)
+    }
+
+    /// Each clause with the word that leads to it. Their variables stay in scope.
+    fn clauses(&mut self, clauses: &'a [Clause]) -> Vec<(&'static str, Term)> {
+        let mut last = "";
+        let clause = |clause: &'a Clause| {
+            let (word, pattern, relation, expr) = match clause {
+                Clause::If(condition) => ("if", None, Relation::In, condition),
+                Clause::In(pattern, source) => ("for", Some(pattern), Relation::In, source),
+                Clause::Equals(pattern, value) => ("with", Some(pattern), Relation::Equal, value),
+            };
+            let value = self.term(expr);
+            let term = match pattern {
+                Some(pattern) => self.pattern(pattern).related(relation, value),
+                None => value,
+            };
+            (if std::mem::replace(&mut last, word) == word { "and" } else { word }, term)
+        };
+        clauses.iter().map(clause).collect()
+    }
+
+    fn pattern(&mut self, pattern: &'a Pattern) -> Term {
+        match pattern {
+            Pattern::Name(name) => {
+                self.locals.push(&name.text);
+                Term::symbol(&*name.text)
+            }
+            Pattern::Tuple(_, items) => {
+                Term::Tuple(items.iter().map(|item| self.pattern(item)).collect())
+            }
+        }
+    }
+}
