@@ -88,9 +88,7 @@ impl<'a> Powers<'a> {
 
     /// By one product or by single steps, whichever is cheaper.
     pub fn product(&self, left: &Scaled, right: &Scaled) -> Result<Scaled, Exceeded> {
-        let bits = (longest(left.whole.pool()), longest(right.whole.pool()));
-        let (at_once, by_steps) = self.costs(left, right, left.exponent, bits);
-        if by_steps < at_once {
+        if self.steps_are_cheaper(left, right) {
             return (0..left.exponent).try_fold(right.clone(), |power, _| self.next(&power));
         }
         self.budget.allow_bits(left.denominator.bits() + right.denominator.bits())?;
@@ -99,6 +97,12 @@ impl<'a> Powers<'a> {
             whole: scaled_product(&left.whole, &right.whole, &Scalar::ONE, self.budget)?,
             denominator: &left.denominator * &right.denominator,
         })
+    }
+
+    pub fn steps_are_cheaper(&self, left: &Scaled, right: &Scaled) -> bool {
+        let bits = (longest(left.whole.pool()), longest(right.whole.pool()));
+        let (at_once, by_steps) = self.costs(left, right, left.exponent, bits);
+        by_steps < at_once
     }
 
     /// The work of those two ways, for matrices shaped like these with entries of so many bits.

@@ -2,7 +2,8 @@
 
 use super::arguments::Argument;
 use super::{Outcome, long_run, vectors};
-use crate::chain::{Matrix, Value, Vector, product};
+use crate::chain::product::{Powers, Scaled};
+use crate::chain::{Matrix, Value, Vector};
 use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
 use crate::proof::Checker;
@@ -23,9 +24,12 @@ pub fn tv(cx: &mut Checker, mu: &Argument, nu: &Argument) -> Outcome {
     Ok(distance(cx, &mu, &nu)?.into())
 }
 
-fn mixed(cx: &mut Checker, power: &Matrix, pi: &Vector, eps: &Scalar) -> Outcome<bool> {
-    for state in power.states() {
-        let distance = distance(cx, &power.dense_row(state).into_iter().collect(), pi)?;
+/// Whether every row of a power is within ε of π.
+fn mixed(cx: &mut Checker, power: &Scaled, pi: &Vector, eps: &Scalar) -> Outcome<bool> {
+    let share = cx.divide(&Scalar::ONE, &power.denominator)?;
+    for state in power.whole.states() {
+        let row = Vector::from_iter(power.whole.dense_row(state)).scaled(&share);
+        let distance = distance(cx, &row, pi)?;
         if cx.compare(&distance, Signs::Positive, eps)? {
             return Ok(false);
         }
@@ -45,31 +49,58 @@ pub fn mixing_time(cx: &mut Checker, k: &Argument, epsilon: &Argument) -> Outcom
     if cx.compare(&eps, Signs::Negative, &Scalar::ratio(period - 1, period))? {
         return Ok(Value::Infinity.into());
     }
-    let mut reached = Matrix::identity(kernel.size());
-    if mixed(cx, &reached, &pi, &eps)? {
+    let whole = Matrix::identity(kernel.size());
+    if mixed(cx, &Scaled { exponent: 0, whole, denominator: Scalar::ONE }, &pi, &eps)? {
         return Ok(0.into());
     }
-    let mut squares = vec![Matrix::clone(kernel)];
-    while let Some(last) = squares.last().filter(|_| squares.len() < 63)
-        && !mixed(cx, last, &pi, &eps)?
-    {
+    Ok(first_mixed(cx, kernel, &pi, &eps)?.map(|time| Scalar::from(time as i64)).into())
+}
+
+/// The least positive time at which the chain has mixed, if there is one.
+fn first_mixed(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    pi: &Vector,
+    eps: &Scalar,
+) -> Outcome<Option<u64>> {
+    let powers = Powers::of(kernel, kernel.size() as u64, cx.budget)?;
+    let mut reached = powers.first();
+    if mixed(cx, &reached, pi, eps)? {
+        return Ok(Some(1));
+    }
+    // `reached` has not mixed. `halves` are the powers at 1, 2, 4, … before it.
+    let mut halves = Vec::new();
+    loop {
         // Kᵗ − Π is (K − Π)ᵗ, and an n × n matrix with a zero power has a zero n-th power.
-        if 1 << (squares.len() - 1) >= kernel.size() && cx.is_zero(&eps)? {
-            return Ok(Value::Infinity.into());
+        if reached.exponent >= kernel.size() as u64 && cx.is_zero(eps)? {
+            return Ok(None);
         }
-        cx.budget.allow_bytes(4 * last.bytes())?;
-        squares.push(product::matrix_matrix(last, last, cx.budget)?);
+        if reached.exponent >= 1 << 62 {
+            return Err(Exceeded::Bits(cx.budget.limits().bits).into());
+        }
+        cx.budget.allow_bytes(4 * reached.whole.bytes())?;
+        let half = reached.clone();
+        if powers.steps_are_cheaper(&half, &half) {
+            for _ in 0..half.exponent {
+                reached = powers.next(&reached)?;
+                if mixed(cx, &reached, pi, eps)? {
+                    return Ok(Some(reached.exponent));
+                }
+            }
+        } else {
+            let square = powers.product(&half, &half)?;
+            if mixed(cx, &square, pi, eps)? {
+                break;
+            }
+            reached = square;
+        }
+        halves.push(half);
     }
-    if squares.len() == 63 {
-        return Err(Exceeded::Bits(cx.budget.limits().bits).into());
-    }
-    // `reached` is the power at `steps`, which has not mixed; the last square has.
-    let mut steps = 0;
-    for (exponent, square) in squares.iter().enumerate().rev().skip(1) {
-        let further = product::matrix_matrix(&reached, square, cx.budget)?;
-        if steps == 0 || !mixed(cx, &further, &pi, &eps)? {
-            (reached, steps) = (further, steps + (1 << exponent));
+    for half in halves.iter().rev() {
+        let further = powers.product(half, &reached)?;
+        if !mixed(cx, &further, pi, eps)? {
+            reached = further;
         }
     }
-    Ok((steps + 1).into())
+    Ok(Some(reached.exponent + 1))
 }

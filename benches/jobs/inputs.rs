@@ -1,0 +1,153 @@
+//! Families of chains. Each writes the declarations of a spec of a given size.
+
+use fastrand::Rng;
+use itertools::Itertools;
+use std::collections::BTreeMap;
+use std::io::{Result, Write};
+
+pub type Input = fn(&mut dyn Write, usize) -> Result<()>;
+
+/// One line for each move, from the weights that `moves` gives a state.
+fn written_out(
+    out: &mut dyn Write,
+    size: usize,
+    mut moves: impl FnMut(usize, &mut Rng) -> Vec<(usize, u32)>,
+) -> Result<()> {
+    let mut rng = Rng::with_seed(size as u64);
+    writeln!(out, "states 0..{}\nkernel K {{", size - 1)?;
+    for from in 0..size {
+        let mut row = BTreeMap::<_, u32>::new();
+        for (to, weight) in moves(from, &mut rng) {
+            *row.entry(to).or_default() += weight;
+        }
+        let total: u32 = row.values().sum();
+        row.iter()
+            .try_for_each(|(to, weight)| writeln!(out, "{from} -> {to}: {weight}/{total}"))?;
+    }
+    writeln!(out, "}}")
+}
+
+pub fn dense(out: &mut dyn Write, size: usize) -> Result<()> {
+    let mut rng = Rng::with_seed(size as u64);
+    writeln!(out, "states 0..{}\nkernel K = [", size - 1)?;
+    for _ in 0..size {
+        let weights: Vec<_> = (0..size).map(|_| rng.u32(1..=100)).collect();
+        let total: u32 = weights.iter().sum();
+        writeln!(
+            out,
+            "[{}],",
+            weights.iter().map(|weight| format!("{weight}/{total}")).join(", ")
+        )?;
+    }
+    writeln!(out, "]")
+}
+
+/// A ring, and five random moves from each state.
+pub fn sparse(out: &mut dyn Write, size: usize) -> Result<()> {
+    written_out(out, size, |from, rng| {
+        let mut moves: Vec<_> = (0..5).map(|_| (rng.usize(..size), rng.u32(1..=20))).collect();
+        moves.push(((from + 1) % size, rng.u32(1..=20)));
+        moves
+    })
+}
+
+/// A walk in a square, with a shear that makes it irreversible.
+pub fn grid(out: &mut dyn Write, side: usize) -> Result<()> {
+    written_out(out, side * side, |from, _| {
+        let (x, y) = (from % side, from / side);
+        let cell = |x: usize, y: usize| y.min(side - 1) * side + x.min(side - 1);
+        let east = if 2 * y < side { 1 } else { 4 };
+        let across = [(cell(x + 1, y), east), (cell(x.saturating_sub(1), y), 5 - east)];
+        [across, [(cell(x, y + 1), 2), (cell(x, y.saturating_sub(1)), 3)]].concat()
+    })
+}
+
+/// Doubly stochastic, with ten moves from each state.
+pub fn transitions(out: &mut dyn Write, count: usize) -> Result<()> {
+    let size = count / 10;
+    written_out(out, size, |from, _| {
+        (1..=10).map(|step| ((from + step * step) % size, step as u32)).collect()
+    })?;
+    writeln!(out, "target pi = uniform")
+}
+
+/// A family given by rules, with `n` for its size.
+macro_rules! by_rules {
+    ($($(#[$doc:meta])* $name:ident $text:literal)*) => {$(
+        $(#[$doc])*
+        pub fn $name(out: &mut dyn Write, size: usize) -> Result<()> {
+            writeln!(out, "let n = {size}\n{}", $text)
+        }
+    )*};
+}
+
+by_rules! {
+    classroom "
+        states up, down
+        kernel K { up -> up: 3/4, down: 1/4; down -> up: 1/2, down: rest }
+        target pi { up: 2/3, down: 1/3 }"
+    hypercube "
+        states s in {0, 1}^n
+        kernel K {
+          s -> set(s, i, 1 - s[i]): 1 / (2 * n) for i in 1..n
+          s -> s: rest
+        }
+        target pi = uniform"
+    ising "
+        states s in {-1, 1}^n
+        let weight(t) = 2^count(t[i] == t[(i mod n) + 1] for i in 1..n)
+        target pi(s) ~ weight(s)
+        kernel K {
+          s -> t: weight(t) / (weight(s) + weight(t)) / n for i in 1..n, t = set(s, i, -s[i])
+          s -> s: rest
+        }"
+    shift "
+        states s in {0, 1}^n
+        kernel K { s -> s[2..n] ++ [b]: 1/2 for b in {0, 1} }
+        target pi = uniform"
+    /// Top to random.
+    shuffle "
+        states deck in permutations(1..n)
+        kernel K { deck -> insert(remove(deck, 1), i, deck[1]): 1 / n for i in 1..n }
+        target pi = uniform"
+    hard_core "
+        states s in {0, 1}^n where all(s[i] + s[i + 1] < 2 for i in 1..n - 1)
+        target pi(s) ~ 2^sum(s)
+        kernel K = sum(gibbs(pi, i) for i in 1..n) / n"
+    /// A target of many distinct weights on a torus, and a proposal.
+    torus "
+        states x in 0..n - 1, y in 0..n - 1
+        target pi(x, y) ~ 1 + x * x + 3 * y
+        kernel Q {
+          (x, y) -> ((x + d) mod n, y): 1/4 for d in {-1, 1}
+          (x, y) -> (x, (y + d) mod n): 1/4 for d in {-1, 1}
+        }"
+    spins "
+        states s in {-1, 1}^n
+        target pi(s) ~ 3^count(s[i] == s[i + 1] for i in 1..n - 1)"
+    birth_death "
+        states k in 0..n - 1
+        kernel K { k -> max(k - 1, 0): 1/2; k -> min(k + 1, n - 1): 1/3; k -> k: rest }"
+    path "
+        states k in 0..n - 1
+        kernel K { k -> max(k - 1, 0): 1/2; k -> min(k + 1, n - 1): 1/2 }"
+    ruin "
+        states k in 0..n
+        kernel K {
+          k -> k + 1: 18/37 if 0 < k < n
+          k -> k - 1: 19/37 if 0 < k < n
+          k -> k: rest
+        }"
+    /// Closed classes of three states, none reversible.
+    triangles "
+        states c in 1..n, k in 0..2
+        kernel K { (c, k) -> (c, (k + 1) mod 3): 1 / (2 + k + (c mod 5)); (c, k) -> (c, k): rest }"
+    /// Every state but the last is a class of its own.
+    coupons "
+        states k in 0..n
+        kernel K { k -> k + 1: (n - k) / n; k -> k: rest }"
+    queue_with_letters "
+        param p in (0, 1)
+        states k in 0..n - 1
+        kernel K { k -> min(k + 1, n - 1): p; k -> max(k - 1, 0): 1 - p }"
+}

@@ -1,0 +1,128 @@
+//! The jobs. A second size has about ten times the input, or the answer, of the first.
+
+use crate::inputs::*;
+
+pub struct Job {
+    pub name: &'static str,
+    pub sizes: &'static [usize],
+    pub input: Input,
+    /// The lines that end the spec.
+    pub query: &'static str,
+    /// The arguments that are timed. `SIZE` stands for the size.
+    pub command: &'static str,
+    /// Arguments to run once first, untimed.
+    pub before: Option<&'static str>,
+    /// Whether the size counts copies of the spec.
+    pub many_files: bool,
+}
+
+const BALANCE: &str = "check invariant(K, pi)\ncheck detailed_balance(K, pi)";
+const UNBALANCED: &str = "check invariant\nrefute detailed_balance";
+const STATIONARY: &str = "show stationary(K)";
+const JSON: &str = "--format json job.chain";
+const SAVE: &str = "-q --certificates . job.chain";
+
+fn job(name: &'static str, sizes: &'static [usize], input: Input, query: &'static str) -> Job {
+    Job { name, sizes, input, query, command: JSON, before: None, many_files: false }
+}
+
+impl Job {
+    fn by(self, command: &'static str) -> Self {
+        Self { command, ..self }
+    }
+
+    fn after(self, before: &'static str) -> Self {
+        Self { before: Some(before), ..self }
+    }
+}
+
+pub fn jobs() -> Vec<Job> {
+    [checks(), solutions(), hitting(), formats(), commands()].into_iter().flatten().collect()
+}
+
+#[rustfmt::skip]
+fn checks() -> Vec<Job> {
+    vec![
+        job("classroom file", &[2], classroom, BALANCE).by("job.chain"),
+        Job { many_files: true, ..job("classroom files", &[1000, 10_000], classroom, BALANCE).by(".") },
+        job("balance, hypercube", &[18, 20], hypercube, BALANCE),
+        job("balance, Ising", &[17, 20], ising, BALANCE),
+        job("balance, shift register", &[20, 23], shift, UNBALANCED),
+        job("balance, written-out transitions", &[100_000, 1_000_000], transitions, UNBALANCED),
+        job("balance, card shuffle", &[8, 9], shuffle, UNBALANCED),
+        job("balance, hard-core model under where", &[18, 22], hard_core, BALANCE),
+        job("metropolis, torus", &[316, 1000], torus, "kernel K = metropolis(Q, pi)\ncheck detailed_balance(K)"),
+        job("barker, torus", &[100, 316], torus, "kernel K = barker(Q, pi)\ncheck invariant(K)"),
+        job("gibbs, random scan", &[14, 17], spins, "kernel K = sum(gibbs(pi, i) for i in 1..n) / n\ncheck detailed_balance(K)"),
+        job("gibbs, sweep as a product", &[8, 10], spins, "kernel K = product(gibbs(pi, i) for i in 1..n)\ncheck invariant(K)"),
+        job("reversiblizations, shuffle", &[7, 8], shuffle, "check reversible(additive(K)) and reversible(multiplicative(K))"),
+        job("flow, lazy, transpose, Ising", &[13, 16], ising, "check flow(lazy(K)) == transpose(flow(lazy(K)))"),
+        job("structure, path", &[100_000, 1_000_000], path, "check ergodic(K) and converges(K) and doubly_stochastic(K)\nshow period(K)"),
+        job("classes, triangles", &[10_000, 100_000], triangles, "show classes(K)\nshow recurrent(K)"),
+    ]
+}
+
+#[rustfmt::skip]
+fn solutions() -> Vec<Job> {
+    vec![
+        job("stationary, dense", &[500, 1500], dense, STATIONARY),
+        job("stationary, sparse random", &[1500, 4500], sparse, STATIONARY),
+        job("stationary, grid", &[40, 70], grid, STATIONARY),
+        job("stationary, birth-death", &[3000, 10_000], birth_death, STATIONARY),
+        job("stationary, Ising", &[14, 17], ising, STATIONARY),
+        job("invariant_distributions, triangles", &[300, 1000], triangles, "show invariant_distributions(K)"),
+        job("limit, triangles", &[10_000, 100_000], triangles, "show trace(limit(K))"),
+        job("limit, gambler's ruin", &[300, 1000], ruin, "show limit(K)"),
+        job("100th power, dense", &[30, 60], dense, "show K^100"),
+        job("tv after 100 steps, shuffle", &[7, 8], shuffle, "show tv(point([i for i in 1..n]) * K^100, pi)"),
+        job("mixing_time, path", &[30, 60], path, "show mixing_time(K, 1/4)"),
+        job("mixing_time, shuffle", &[5, 6], shuffle, "show mixing_time(K, 1/4)"),
+        job("fundamental, dense", &[50, 100], dense, "show fundamental(K)"),
+        job("kemeny, sparse random", &[100, 200], sparse, "show kemeny(K)"),
+        job("eigenvalues, dense", &[12, 36], dense, "show eigenvalues(K)"),
+        job("stationary, with a parameter", &[20, 60], queue_with_letters, STATIONARY),
+    ]
+}
+
+#[rustfmt::skip]
+fn hitting() -> Vec<Job> {
+    vec![
+        job("hitting_time, grid", &[36, 64], grid, "show hitting_time(K, 0)"),
+        job("hitting_time, path", &[100_000, 1_000_000], path, "show hitting_time(K, 0)"),
+        job("hitting_time, hypercube", &[14, 17], hypercube, "show hitting_time(K, [0 for i in 1..n])"),
+        job("hitting_time, coupons", &[3000, 10_000], coupons, "show hitting_time(K, n)"),
+        job("hitting_probability, gambler's ruin", &[1000, 3000], ruin, "show hitting_probability(K, n)"),
+        job("visits, gambler's ruin", &[100, 200], ruin, "show visits(K)"),
+        job("return_time, every state", &[300, 1000], sparse, "check sum(1 / return_time(K, s) for s in states) == 1"),
+        job("trajectory, path", &[10_000, 100_000], path, "show trajectory(K, uniform, [(1 + (7 * i mod 10)) / 10 for i in 1..n])"),
+    ]
+}
+
+#[rustfmt::skip]
+fn formats() -> Vec<Job> {
+    let proof = |name, command| job(name, &[6, 9], ising, BALANCE).by(command);
+    vec![
+        proof("format text, full proof", "--full job.chain"),
+        proof("format markdown, full proof", "--full --format markdown job.chain"),
+        proof("format latex, full proof", "--full --format latex job.chain"),
+        proof("format typst, full proof", "--full --format typst job.chain"),
+        proof("format html, full proof", "--full --format html job.chain"),
+        proof("format lean", "--format lean job.chain"),
+        job("format text, large Ising", &[14, 17], ising, BALANCE).by("job.chain"),
+        job("format text, long answer", &[3000, 10_000], birth_death, STATIONARY).by("job.chain"),
+    ]
+}
+
+#[rustfmt::skip]
+fn commands() -> Vec<Job> {
+    vec![
+        job("certificate, Ising", &[17, 20], ising, BALANCE).by(SAVE),
+        job("verify, Ising", &[17, 20], ising, BALANCE).by("verify job.cert.json").after(SAVE),
+        job("verify, grid", &[40, 70], grid, STATIONARY).by("verify job.cert.json").after(SAVE),
+        job("simulate, steps", &[10_000_000, 100_000_000], classroom, "").by("simulate job.chain --steps SIZE"),
+        job("simulate, csv", &[1_000_000, 10_000_000], classroom, "").by("simulate job.chain --steps SIZE --format csv"),
+        job("draw, dense", &[12, 40], dense, "").by("draw job.chain"),
+        job("export, prism", &[100_000, 1_000_000], transitions, "").by("export job.chain --format prism"),
+        job("fmt", &[100_000, 1_000_000], transitions, "").by("fmt job.chain"),
+    ]
+}
