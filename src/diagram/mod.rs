@@ -1,7 +1,34 @@
 //! State diagrams, laid out and drawn with no outside program.
+//!
+//! A [`Diagram`] is a plain list of nodes and arrows. [`Picture::of`] lays it out, once for every
+//! format that draws it.
 
-use crate::report::Report;
-use std::borrow::Cow;
+mod arrange;
+mod dot;
+mod geometry;
+mod graph;
+mod heat;
+mod labels;
+mod picture;
+mod route;
+mod svg;
+
+pub use geometry::{Curve, Point, Rectangle};
+pub(crate) use graph::Balance;
+pub use graph::{Arrow, Diagram, Node};
+pub(crate) use labels::{greek, plain};
+pub use picture::{FONT_SIZE, Label, Oval, Picture, Stroke};
+pub use svg::escape_xml;
+
+use crate::chain::Value;
+use crate::derivation::{Term, visible};
+use crate::report::{ItemKind, Report};
+use itertools::Itertools;
+
+/// Larger chains are drawn as a map of the matrix.
+const MOST_STATES: usize = 36;
+const MOST_ARROWS: usize = 144;
+const MOST_DOT_ARROWS: usize = 100_000;
 
 /// A way to write a diagram by itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,29 +42,81 @@ pub enum Format {
 /// Why a file cannot be drawn.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DrawError {
-    #[error("drawing is not supported yet")]
-    Unsupported,
+    #[error("this file declares no kernel to draw")]
+    NoKernel,
+    #[error("this file has several kernels: choose one of {0} with `--kernel`")]
+    SeveralKernels(String),
+    #[error("this file has no kernel `{0}`: choose one of {1}")]
+    UnknownKernel(String, String),
+    #[error("flows need a target: add one, such as `target pi = stationary(K)`")]
+    NoTarget,
+    #[error("`{0}` has no one matrix to draw: pin its parameters with `--set`")]
+    Unpinned(String),
+    #[error(
+        "{0} arrows are more than the {MOST_DOT_ARROWS} that are written as DOT: \
+         `--format svg` draws a map of the matrix"
+    )]
+    TooManyArrows(usize),
 }
 
-/// Draws a kernel of a file. With `flows` the arrows carry π(i)·K(i, j).
+/// Draws a kernel of a file, which needs no name if it is the only one. With `flows` the arrows
+/// carry π(i)·K(i, j). The file's first counterexample to balance for that kernel is marked.
 pub fn draw(
-    _: &Report,
-    _kernel: Option<&str>,
-    _: Format,
-    _flows: bool,
+    report: &Report,
+    kernel: Option<&str>,
+    format: Format,
+    flows: bool,
 ) -> Result<String, DrawError> {
-    Err(DrawError::Unsupported)
+    let (name, node) = chosen(report, kernel)?;
+    let (log, space) = (&report.log, report.log.space());
+    let value = |node| log.fact(node).map(|fact| fact.value());
+    let Ok(Value::Matrix(matrix)) = value(node) else {
+        return Err(DrawError::Unpinned(name.into()));
+    };
+    let masses = match report.target().filter(|_| flows).map(|(name, node)| (name, value(node))) {
+        Some((_, Ok(Value::Vector(masses)))) => Some(masses),
+        Some((name, _)) => return Err(DrawError::Unpinned(name.into())),
+        None if flows => return Err(DrawError::NoTarget),
+        None => None,
+    };
+    let title = format!("{} of {name}", if flows { "The flows" } else { "The moves" });
+    match format {
+        Format::Dot if matrix.stored() > MOST_DOT_ARROWS => {
+            return Err(DrawError::TooManyArrows(matrix.stored()));
+        }
+        Format::Svg if space.len() > MOST_STATES || matrix.stored() > MOST_ARROWS => {
+            let last = space.len() as u32 - 1;
+            let ends = [0, last].map(|state| Term::state(space, state));
+            return Ok(heat::map(&matrix, masses.as_deref(), &title, &ends));
+        }
+        _ => {}
+    }
+    let mut diagram = Diagram::of_kernel(space, &matrix, masses.as_deref());
+    let claims = report.items.iter().filter_map(|item| match &item.kind {
+        ItemKind::Claim(claim) => Balance::of(log, claim.node),
+        _ => None,
+    });
+    let mut claims = claims.filter(|claim| claim.kernel == matrix);
+    if let Some(counterexample) = claims.find_map(|claim| claim.counterexample) {
+        diagram.mark(counterexample);
+    }
+    Ok(match format {
+        Format::Svg => Picture::of(&diagram).svg_file(&title),
+        Format::Dot => dot::graph(&diagram, name),
+    })
 }
 
-/// A user's text as the content or an attribute of an SVG or HTML element.
-pub fn escape_xml(text: &str) -> Cow<'_, str> {
-    let text = crate::derivation::visible(text);
-    if !text.contains(['&', '<', '>', '"', '\'', '\u{fffe}', '\u{ffff}']) {
-        return text;
+fn chosen<'a>(
+    report: &'a Report,
+    wanted: Option<&str>,
+) -> Result<(&'a str, crate::proof::Node), DrawError> {
+    let kernels: Vec<_> = report.kernels().collect();
+    let names = || kernels.iter().map(|kernel| format!("`{}`", kernel.0)).join(", ");
+    match (wanted, &kernels[..]) {
+        (_, []) => Err(DrawError::NoKernel),
+        (None, [only]) => Ok(*only),
+        (None, _) => Err(DrawError::SeveralKernels(names())),
+        (Some(name), _) => (kernels.iter().copied().find(|kernel| kernel.0 == name))
+            .ok_or_else(|| DrawError::UnknownKernel(visible(name).into(), names())),
     }
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace('"', "&quot;")
-        .replace('\'', "&#39;")
-        .replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
-        .into()
 }
