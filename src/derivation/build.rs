@@ -157,12 +157,12 @@ impl Term {
     }
 
     /// Whether this needs brackets to be a factor.
-    pub(super) fn is_loose(&self) -> bool {
+    pub fn is_loose(&self) -> bool {
         matches!(self.shown(), Self::Sum(_) | Self::Related(..) | Self::Spaced(_))
     }
 
     /// Whether this is printed with a minus sign first.
-    pub(super) fn is_signed(&self) -> bool {
+    pub fn is_signed(&self) -> bool {
         match self.shown() {
             Self::Number(number) => number.sign() == Some(Less),
             Self::Decimal(figures) => figures.starts_with('-'),

@@ -20,7 +20,8 @@ struct Links {
 }
 
 pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
-    let pairs = diagram.arrows.iter().map(|arrow| (arrow.from.min(arrow.to), arrow.from.max(arrow.to)));
+    let pairs =
+        diagram.arrows.iter().map(|arrow| (arrow.from.min(arrow.to), arrow.from.max(arrow.to)));
     let pairs = pairs.filter(|(a, b)| a != b).sorted().dedup().collect();
     let links = Links { nodes: diagram.nodes.len(), pairs };
     let on_line = |order: &[usize]| {
@@ -33,7 +34,8 @@ pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
         None if links.is_line_with_returns() => return on_line(&(0..links.nodes).collect_vec()),
         None => {
             let (round, free) = (circle(&links.untangled()), links.stressed());
-            let is_better = links.is_clear(&free) && links.crossings(&free) < links.crossings(&round);
+            let is_better =
+                links.is_clear(&free) && links.crossings(&free) < links.crossings(&round);
             let is_tree = links.pairs.len() < links.nodes && links.is_clear(&free);
             (if is_better || is_tree { free } else { round }, false)
         }
@@ -43,7 +45,10 @@ pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
 
 impl Links {
     fn neighbours(&self, node: usize) -> impl Iterator<Item = usize> {
-        self.pairs.iter().filter(move |(a, b)| *a == node || *b == node).map(move |(a, b)| a + b - node)
+        self.pairs
+            .iter()
+            .filter(move |(a, b)| *a == node || *b == node)
+            .map(move |(a, b)| a + b - node)
     }
 
     /// The nodes in order along the graph, if it is one ring or is made of lines.
@@ -68,7 +73,9 @@ impl Links {
     fn is_line_with_returns(&self) -> bool {
         let (steps, jumps): (Vec<_>, Vec<_>) = self.pairs.iter().partition(|(a, b)| a + 1 == *b);
         let all_have = |end: usize| jumps.iter().all(|&&(a, b)| a == end || b == end);
-        self.nodes >= 4 && steps.len() + 1 == self.nodes && (all_have(0) || all_have(self.nodes - 1))
+        self.nodes >= 4
+            && steps.len() + 1 == self.nodes
+            && (all_have(0) || all_have(self.nodes - 1))
     }
 
     /// An order around a circle with few crossings, and the order of the states if that will do.
@@ -89,7 +96,9 @@ impl Links {
     }
 
     fn crossings(&self, places: &[Point]) -> usize {
-        let side = |(a, b): (usize, usize), c: usize| (places[b] - places[a]).left().dot(places[c] - places[a]);
+        let side = |(a, b): (usize, usize), c: usize| {
+            (places[b] - places[a]).left().dot(places[c] - places[a])
+        };
         let splits = |line, (c, d): (usize, usize)| side(line, c) * side(line, d) < -1e-9;
         let crossed = |(place, &p): (usize, _)| {
             self.pairs[..place].iter().filter(|&&q| splits(p, q) && splits(q, p)).count()
@@ -113,7 +122,8 @@ impl Links {
         for (via, a, b) in itertools::iproduct!(0..self.nodes, 0..self.nodes, 0..self.nodes) {
             far[a][b] = far[a][b].min(far[a][via] + far[via][b]);
         }
-        let apart = far.iter().flatten().filter(|d| d.is_finite()).fold(1.0, |a, &b| b.max(a)) + 0.5;
+        let apart =
+            far.iter().flatten().filter(|d| d.is_finite()).fold(1.0, |a, &b| b.max(a)) + 0.5;
         far.iter_mut().flatten().for_each(|distance| *distance = distance.min(apart));
         far
     }
@@ -147,8 +157,10 @@ impl Links {
     /// Turned so that links run across and down where they can, wide rather than tall, with the
     /// first state towards the top left.
     fn squared(&self, places: Vec<Point>) -> Vec<Point> {
-        let fourfold = |&(a, b): &(usize, usize)| Point::at_angle(4.0 * (places[a] - places[b]).angle());
-        let tilt = self.pairs.iter().map(fourfold).fold(Point::new(1e-3, 0.0), |a, b| a + b).angle() / 4.0;
+        let fourfold =
+            |&(a, b): &(usize, usize)| Point::at_angle(4.0 * (places[a] - places[b]).angle());
+        let tilt =
+            self.pairs.iter().map(fourfold).fold(Point::new(1e-3, 0.0), |a, b| a + b).angle() / 4.0;
         let mut places = places.iter().map(|place| place.turned(-tilt)).collect_vec();
         let half = Rectangle::around(places.iter().copied()).half;
         let next = places[1] - places[0];
@@ -156,7 +168,10 @@ impl Links {
             places.iter_mut().for_each(|place| *place = Point::new(place.y, place.x));
         }
         let inward = Rectangle::around(places.iter().copied()).centre - places[0];
-        places.iter().map(|p| Point::new(p.x * inward.x.signum(), p.y * inward.y.signum())).collect()
+        places
+            .iter()
+            .map(|p| Point::new(p.x * inward.x.signum(), p.y * inward.y.signum()))
+            .collect()
     }
 }
 

@@ -4,7 +4,8 @@ use super::Diagram;
 use super::labels::plain;
 
 pub(super) fn graph(diagram: &Diagram, name: &str) -> String {
-    let pen = |marked| if marked { ", color=firebrick, fontcolor=firebrick, penwidth=2" } else { "" };
+    let pen =
+        |marked| if marked { ", color=firebrick, fontcolor=firebrick, penwidth=2" } else { "" };
     let nodes = diagram.nodes.iter().enumerate().map(|(place, node)| {
         format!("  {place} [label={}{}];\n", quoted(&plain(&node.name)), pen(node.marked))
     });

@@ -86,7 +86,10 @@ impl Rectangle {
         let mut points = points.into_iter();
         let first = points.next().unwrap_or_default();
         let (low, high) = points.fold((first, first), |(low, high), p| {
-            (Point::new(low.x.min(p.x), low.y.min(p.y)), Point::new(high.x.max(p.x), high.y.max(p.y)))
+            (
+                Point::new(low.x.min(p.x), low.y.min(p.y)),
+                Point::new(high.x.max(p.x), high.y.max(p.y)),
+            )
         });
         Self { centre: (low + high) * 0.5, half: (high - low) * 0.5 }
     }

@@ -15,7 +15,12 @@ const MARGIN: f64 = 8.0;
 const RANGE: f64 = 8.0;
 
 /// `ends` are the first and last states.
-pub(super) fn map(matrix: &Matrix, masses: Option<&Vector>, title: &str, ends: &[Term; 2]) -> String {
+pub(super) fn map(
+    matrix: &Matrix,
+    masses: Option<&Vector>,
+    title: &str,
+    ends: &[Term; 2],
+) -> String {
     let block = matrix.size().div_ceil(MOST_CELLS);
     let cells = matrix.size().div_ceil(block);
     let sizes = |pool: &[Scalar]| pool.iter().map(magnitude).collect::<Vec<_>>();
@@ -30,10 +35,12 @@ pub(super) fn map(matrix: &Matrix, masses: Option<&Vector>, title: &str, ends: &
     }
     let darkest = largest.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     let cell = |(place, size): (usize, &f64)| {
-        let (x, y, shade) = (place % cells, place / cells, (1.0 + (size - darkest) / RANGE).max(0.15));
+        let (x, y, shade) =
+            (place % cells, place / cells, (1.0 + (size - darkest) / RANGE).max(0.15));
         format!("<rect x=\"{x}\" y=\"{y}\" width=\"1\" height=\"1\" opacity=\"{shade:.2}\"/>\n")
     };
-    let shaded: String = largest.iter().enumerate().filter(|cell| cell.1.is_finite()).map(cell).collect();
+    let shaded: String =
+        largest.iter().enumerate().filter(|cell| cell.1.is_finite()).map(cell).collect();
     let shapes = format!(
         "<g transform=\"translate({MARGIN} {MARGIN}) scale({:.4})\" fill=\"#173f73\" \
          shape-rendering=\"crispEdges\">\n{shaded}</g>\n<rect x=\"{MARGIN}\" y=\"{MARGIN}\" \
@@ -45,7 +52,9 @@ pub(super) fn map(matrix: &Matrix, masses: Option<&Vector>, title: &str, ends: &
         format!("{title}, as a matrix: {states} states and {moves} moves are too many for arrows."),
         format!("Row i holds the moves out of state i, from {first} to {last}. Darker is larger."),
     ];
-    notes.extend((block > 1).then(|| format!("A cell shows the largest of {block} × {block} entries.")));
+    notes.extend(
+        (block > 1).then(|| format!("A cell shows the largest of {block} × {block} entries.")),
+    );
     captioned(Point::new(SIDE + 2.0 * MARGIN, SIDE + 2.0 * MARGIN), title, &shapes, &notes)
 }
 

@@ -49,7 +49,8 @@ pub(super) fn place(
     nodes: &[Rectangle],
 ) -> Option<(Vec<Label>, usize)> {
     let traces = curves.iter().map(|curve| curve.samples());
-    let traces = traces.map(|points| (Rectangle::around(points.iter().copied()), points)).collect_vec();
+    let traces =
+        traces.map(|points| (Rectangle::around(points.iter().copied()), points)).collect_vec();
     let middle = Rectangle::around(nodes.iter().map(|node| node.centre)).centre;
     let (mut labels, mut crossed) = (Vec::<Label>::new(), 0);
     // Loops and short arrows have the least choice, so they choose first.
@@ -87,12 +88,14 @@ struct Spot {
 
 /// Along the curve, from its middle outwards: on its outer side, on it, or on its inner side.
 fn spots(curve: Curve, half: Point, middle: Point, is_loop: bool) -> Vec<Spot> {
-    const ALONG: [f64; 13] = [0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79, 0.16, 0.84, 0.11, 0.89];
+    const ALONG: [f64; 13] =
+        [0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79, 0.16, 0.84, 0.11, 0.89];
     let bulge = curve.at(0.5) - (curve.0[0] + curve.0[3]) * 0.5;
     let is_straight = bulge.length() < 1.0;
     let outward = if is_straight { curve.at(0.5) - middle + Point::new(0.01, -0.1) } else { bulge };
     let outer = curve.heading(0.5).left().dot(outward).signum();
-    let sides = [Some((outer, 0)), (!is_loop).then_some((0.0, 9)), is_straight.then_some((-outer, 3))];
+    let sides =
+        [Some((outer, 0)), (!is_loop).then_some((0.0, 9)), is_straight.then_some((-outer, 3))];
     let along = ALONG.into_iter().take(if is_loop { 5 } else { ALONG.len() }).enumerate();
     let spot = |((rank, t), (side, cost)): ((usize, f64), (f64, usize))| {
         let normal = curve.heading(t).left() * side;

@@ -78,9 +78,10 @@ impl Picture {
         let traces = self.strokes.iter().flat_map(|stroke| stroke.curve.samples());
         let frame = Rectangle::around(boxes.flat_map(Rectangle::corners).chain(traces));
         let [origin, corner] = frame.grown(Point::new(MARGIN, MARGIN)).corners();
-        let strokes = self.strokes.iter_mut().flat_map(|stroke| {
-            stroke.curve.0.iter_mut().chain(stroke.heads.iter_mut().flatten())
-        });
+        let strokes = self
+            .strokes
+            .iter_mut()
+            .flat_map(|stroke| stroke.curve.0.iter_mut().chain(stroke.heads.iter_mut().flatten()));
         let ovals = self.ovals.iter_mut().map(|oval| &mut oval.bounds.centre);
         let labels = self.labels.iter_mut().map(|label| &mut label.bounds.centre);
         strokes.chain(ovals).chain(labels).for_each(|point| *point = *point - origin);
@@ -149,7 +150,9 @@ fn spread(
         let nodes = arrangement.places.iter().map(node).collect_vec();
         let curves = route::curves(edges, &nodes, arrangement.on_line);
         match labels::place(edges, &curves, &nodes) {
-            Some((labels, crossed)) if crossed == 0 || attempt >= 4 => return (nodes, curves, labels),
+            Some((labels, crossed)) if crossed == 0 || attempt >= 4 => {
+                return (nodes, curves, labels);
+            }
             _ => step = step * 1.12,
         }
     }

@@ -58,10 +58,16 @@ pub(super) fn captioned(size: Point, title: &str, shapes: &str, notes: &[String]
 }
 
 fn caption_lines(note: &str) -> Vec<String> {
-    let parts = |word: &str| word.chars().collect_vec().chunks(CAPTION).map(String::from_iter).collect_vec();
+    let parts = |word: &str| {
+        word.chars().collect_vec().chunks(CAPTION).map(String::from_iter).collect_vec()
+    };
     let fits = |line: &str, word: &str| line.chars().count() + word.chars().count() <= CAPTION;
     let words = note.split_inclusive(' ').flat_map(parts);
-    words.coalesce(|line, word| if fits(&line, &word) { Ok(line + &word) } else { Err((line, word)) }).collect()
+    words
+        .coalesce(
+            |line, word| if fits(&line, &word) { Ok(line + &word) } else { Err((line, word)) },
+        )
+        .collect()
 }
 
 fn element(Point { x, y }: Point, title: &str, body: &str) -> String {

@@ -1,14 +1,15 @@
 //! The one model of a report that text and every typeset format set.
 
-use super::Options;
 use super::prose::{self, Inline, Paragraph};
 use super::view::View;
+use super::{Format, Options, figures, text};
 use crate::chain::{State, StateSpace};
 use crate::derivation::{Derivation, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagram::Diagram;
 use crate::explain::{Detail, Explainer};
-use crate::proof::Verdict;
-use crate::report::{Claim, Declaration, Intent, Item, ItemKind};
+use crate::proof::{Log, Verdict};
+use crate::report::{Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
 use crate::sentence;
 
 pub(super) struct Document<'a> {
@@ -28,6 +29,10 @@ pub(super) enum Block<'a> {
     /// What follows, up to the next exercise, answers the last one.
     Solution,
     Argument(Kind, Derivation),
+    Figure {
+        diagram: Diagram,
+        caption: Sentence,
+    },
     /// A claim came out otherwise than the file says. It follows that claim, if that is shown.
     Failure(&'a Diagnostic),
 }
@@ -56,6 +61,17 @@ impl<'a> Document<'a> {
         builder.document.blocks.extend(builder.failures.into_iter().map(Block::Failure));
         builder.document
     }
+
+    /// The title as plain text, or else the file's name made into one.
+    pub fn name(&self) -> String {
+        if let Some(title) = &self.title {
+            return text::plain(title);
+        }
+        let stem = std::path::Path::new(self.path).file_stem().unwrap_or_default();
+        let mut name = stem.to_string_lossy().replace('_', " ");
+        name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        name
+    }
 }
 
 struct Builder<'a> {
@@ -70,7 +86,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn item(&mut self, item: &Item) {
-        let parsed = |text| prose::parse(text, |node| self.explainer.value(node));
+        let parsed = |text| prose::parse(text, |node| self.explainer.value(node)).paragraphs;
         let block = match &item.kind {
             ItemKind::Claim(claim) => return self.claim(item, claim),
             ItemKind::Show(show) => {
@@ -98,10 +114,7 @@ impl<'a> Builder<'a> {
                 let states = states(self.view.report.log.space(), self.options.full);
                 Block::Argument(Kind::Declaration, stated(states))
             }
-            ItemKind::Declaration(declaration) => match self.declaration(declaration) {
-                Some(derivation) => Block::Argument(Kind::Declaration, derivation),
-                None => return,
-            },
+            ItemKind::Declaration(declaration) => return self.declaration(declaration),
         };
         self.push(block);
     }
@@ -114,14 +127,26 @@ impl<'a> Builder<'a> {
         blocks.push(block);
     }
 
-    fn declaration(&mut self, declaration: &Declaration) -> Option<Derivation> {
-        let written = declaration.written.as_ref();
-        let mut derivation = match declaration.node {
-            Some(node) => self.explainer.declaration(node, written),
-            None => stated(written?.into()),
+    fn declaration(&mut self, declaration: &Declaration) {
+        let mut derivation = match (declaration.node, &declaration.written) {
+            (Some(node), written) => self.explainer.declaration(node, written.as_ref()),
+            (None, Some(written)) => stated(written.into()),
+            (None, None) => return,
         };
         derivation.steps.splice(..0, declaration.rules.iter().cloned().map(Step::Say));
-        Some(derivation)
+        self.push(Block::Argument(Kind::Declaration, derivation));
+        if let (DeclarationKind::Kernel, Some(node)) = (declaration.kind, declaration.node) {
+            self.figure(|log| figures::of_kernel(log, &declaration.name, node));
+        }
+    }
+
+    fn figure(&mut self, figure: impl FnOnce(&Log) -> Option<(Diagram, Sentence)>) {
+        if self.options.format != Format::Text
+            && !self.options.quiet
+            && let Some((diagram, caption)) = figure(&self.view.report.log)
+        {
+            self.push(Block::Figure { diagram, caption });
+        }
     }
 
     fn claim(&mut self, item: &Item, claim: &Claim) {
@@ -139,12 +164,13 @@ impl<'a> Builder<'a> {
         };
         // In a terminal the diagnostic works the counterexample out, beside the faulty lines.
         let worked = failures.iter().any(|failure| !failure.working.is_empty());
-        let derivation =
-            match self.options.quiet || (worked && self.options.format == super::Format::Text) {
-                true => stated(self.explainer.claim_headline(*node, written, decision)),
-                false => self.explainer.claim(*node, written, decision),
-            };
+        let derivation = match self.options.quiet || (worked && self.options.format == Format::Text)
+        {
+            true => stated(self.explainer.claim_headline(*node, written, decision)),
+            false => self.explainer.claim(*node, written, decision),
+        };
         self.push(Block::Argument(Kind::Claim { verdict, intent: *intent, failed }, derivation));
+        self.figure(|log| figures::of_claim(log, *node));
         self.document.blocks.extend(failures.into_iter().map(Block::Failure));
     }
 }

@@ -3,33 +3,31 @@
 //! A [`Run`] writes any number of files in one [`Format`]. Text and the typeset formats all set
 //! the same document model.
 
+mod check;
 mod diagnostic;
 mod document;
 mod excerpt;
+mod figures;
 mod github;
 mod json;
 mod lines;
+mod math;
 mod options;
 mod prose;
 mod run;
 mod text;
+mod typeset;
 mod view;
 
+pub use check::check_prose;
 pub use diagnostic::diagnostic;
 pub use options::{Format, Options};
 pub use run::Run;
 pub use text::{derivation_text, steps_text};
+pub use typeset::derivation_markdown;
 pub use view::Tally;
 
 use crate::diagnostic::Code;
 
 /// The diagnostics that this stage gives.
-pub const CODES: &[&Code] = &[&view::HIDDEN];
-
-/// Adds a diagnostic for each `$formula$` in the prose that is not mathematics.
-pub fn check_prose(_report: &mut crate::report::Report) {}
-
-/// A derivation as Markdown with `$` math.
-pub fn derivation_markdown(derivation: &crate::derivation::Derivation) -> String {
-    format!("```text\n{}```\n", derivation_text(derivation))
-}
+pub const CODES: &[&Code] = &[&check::PROSE_MATH, &view::HIDDEN];

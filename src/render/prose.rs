@@ -1,7 +1,7 @@
 //! Prose as paragraphs and lists. Only emphasis, lists, code spans and `$math$` are markup.
 
+use super::math::{self, Math, Refusal};
 use crate::derivation::{Phrase, Sentence, Term};
-use crate::limits::MAX_NESTING;
 use crate::proof::Node;
 use crate::report::{Prose, ProsePart};
 use pulldown_cmark::{Event, Options, Parser, Tag};
@@ -24,11 +24,7 @@ pub(super) enum Inline {
     Emphasis(Vec<Inline>),
     Strong(Vec<Inline>),
     Term(Term),
-    /// LaTeX as the user typed it, with any values that stand inside it.
-    Formula {
-        parts: Sentence,
-        display: bool,
-    },
+    Formula { math: Math, display: bool },
 }
 
 /// These would begin HTML, links, entities, headings, quotations and fences. While Markdown is
@@ -39,8 +35,18 @@ const STAND_INS: [char; 7] =
 /// Stands for the next value.
 const VALUE: char = '\u{fdd0}';
 
+/// LaTeX nests lists little deeper, and a solution takes one level.
+const DEEPEST_LIST: usize = 3;
+const DEEPEST_EMPHASIS: usize = 8;
+
+pub(super) struct Parsed {
+    pub paragraphs: Vec<Paragraph>,
+    /// Formulas that stay as they were typed, and why.
+    pub refused: Vec<(String, Refusal)>,
+}
+
 /// Parses prose, given how to print the value of each `` `=EXPR` ``.
-pub(super) fn parse(prose: &Prose, value: impl Fn(Node) -> Term) -> Vec<Paragraph> {
+pub(super) fn parse(prose: &Prose, value: impl Fn(Node) -> Term) -> Parsed {
     let (mut source, mut values) = (String::new(), Vec::new());
     for part in &prose.0 {
         match part {
@@ -56,7 +62,9 @@ pub(super) fn parse(prose: &Prose, value: impl Fn(Node) -> Term) -> Vec<Paragrap
     }
     let events = Parser::new_ext(&source, Options::ENABLE_MATH).into_offset_iter();
     let events = events.collect::<Vec<_>>().into_iter();
-    Reader { source: &source, events, values: values.into_iter() }.paragraphs(0)
+    let mut reader =
+        Reader { source: &source, events, values: values.into_iter(), refused: Vec::new() };
+    Parsed { paragraphs: reader.paragraphs(0), refused: reader.refused }
 }
 
 fn exchanged(c: char, from: [char; 7], to: [char; 7]) -> char {
@@ -67,13 +75,12 @@ struct Reader<'a> {
     source: &'a str,
     events: std::vec::IntoIter<(Event<'a>, Range<usize>)>,
     values: std::vec::IntoIter<Term>,
+    refused: Vec<(String, Refusal)>,
 }
 
 impl<'a> Reader<'a> {
     /// Reads to the end of the enclosing list item.
     fn paragraphs(&mut self, depth: usize) -> Vec<Paragraph> {
-        // LaTeX nests lists no deeper.
-        const DEEPEST_LIST: usize = 3;
         let (mut paragraphs, mut loose) = (Vec::new(), Vec::new());
         while let Some((event, range)) = self.next() {
             let paragraph = match event {
@@ -106,17 +113,13 @@ impl<'a> Reader<'a> {
     }
 
     fn inline(&mut self, event: Event, range: Range<usize>, depth: usize, out: &mut Vec<Inline>) {
-        let nests = depth < MAX_NESTING / 16;
+        let nests = depth < DEEPEST_EMPHASIS;
         match event {
             Event::Text(text) => self.text(&text, Inline::Text, out),
             Event::Code(text) => self.text(&text, Inline::Code, out),
             Event::SoftBreak | Event::HardBreak => self.text(" ", Inline::Text, out),
-            Event::InlineMath(text) => {
-                out.push(Inline::Formula { parts: self.restored(&text), display: false });
-            }
-            Event::DisplayMath(text) => {
-                out.push(Inline::Formula { parts: self.restored(&text), display: true });
-            }
+            Event::InlineMath(text) => out.push(self.formula(&text, false)),
+            Event::DisplayMath(text) => out.push(self.formula(&text, true)),
             Event::Start(Tag::Emphasis) if nests => {
                 out.push(Inline::Emphasis(self.inlines(depth + 1)))
             }
@@ -133,6 +136,16 @@ impl<'a> Reader<'a> {
                 self.text(&self.source[range].replace('\n', " "), Inline::Text, out);
             }
         }
+    }
+
+    fn formula(&mut self, text: &str, display: bool) -> Inline {
+        let parts = self.restored(text);
+        math::parse(&parts).map(|math| Inline::Formula { math, display }).unwrap_or_else(
+            |refusal| {
+                self.refused.push((parts.to_string(), refusal));
+                Inline::Text(format!("${parts}$"))
+            },
+        )
     }
 
     fn text(&mut self, text: &str, kind: fn(String) -> Inline, out: &mut Vec<Inline>) {

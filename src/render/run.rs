@@ -3,10 +3,13 @@
 use super::document::Document;
 use super::lines::Lines;
 use super::view::{Tally, View};
-use super::{Format, Options, diagnostic, github, json, text};
+use super::{Format, Options, diagnostic, github, json, text, typeset};
 use crate::diagnostic::Severity;
 use crate::report::Report;
 use std::io::{self, Write};
+
+/// The title of a document of several files, where its format needs one.
+const HANDOUT: &str = "Markov chains";
 
 /// Writes the reports of a fixed number of files. It keeps no state, so files can be written
 /// into buffers in parallel and then printed in order.
@@ -38,19 +41,31 @@ impl Run {
             Format::Github => github::file(path, &view, out)?,
             _ => {
                 let document = Document::new(path, &view, self.options);
-                out.write_all(text::file(&document, report, self.options).as_bytes())?;
+                out.write_all(self.document(place, &document, report).as_bytes())?;
             }
         }
         Ok(view.tally())
     }
 
+    fn document(&self, place: usize, document: &Document, report: &Report) -> String {
+        let Some(markup) = typeset::markup(self.options.format) else {
+            return text::file(document, report, self.options);
+        };
+        let (standalone, number) = (self.options.standalone, (self.files > 1).then_some(place + 1));
+        let title = if number.is_some() { HANDOUT.into() } else { document.name() };
+        let opening = if place == 0 { markup.open(&title, standalone) } else { String::new() };
+        opening + &typeset::Setter::new(markup).document(document, number, standalone)
+    }
+
     /// Ends the run, given the sum of its files' tallies.
     pub fn close(&self, tally: Tally, out: &mut dyn Write) -> io::Result<()> {
-        match self.options.format {
-            Format::Json if self.files == 0 => write!(out, "{}{}", json::OPEN, json::CLOSE),
-            Format::Json => out.write_all(json::CLOSE.as_bytes()),
-            _ => writeln!(out, "{tally}"),
-        }
+        let Options { format, standalone, .. } = self.options;
+        let (opening, closing) = match typeset::markup(format) {
+            Some(markup) => (markup.open(HANDOUT, standalone), markup.close(standalone)),
+            None if format == Format::Json => (json::OPEN.into(), json::CLOSE),
+            None => return writeln!(out, "{tally}"),
+        };
+        write!(out, "{}{closing}", if self.files == 0 { &opening } else { "" })
     }
 
     /// The diagnostics that the format itself leaves out, for standard error.

@@ -13,11 +13,10 @@ use super::diagnostic::drawn;
 use super::document::{Block, Document, Kind};
 use super::lines::Lines;
 use super::prose::{Inline, Paragraph};
-use crate::derivation::{Derivation, Phrase, visible};
+use crate::derivation::{Derivation, visible};
 use crate::diagnostic::Diagnostic;
 use crate::proof::Verdict;
 use crate::report::{Intent, Report};
-use itertools::Itertools;
 use std::cell::LazyCell;
 
 const BOLD: &str = "1";
@@ -49,7 +48,7 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
             Block::Exercise { number, question } => {
                 paint(BOLD, &format!("Exercise {number}")) + "\n" + &paragraphs(question, "    ", 4)
             }
-            Block::Solution => continue,
+            Block::Solution | Block::Figure { .. } => continue,
             Block::Argument(kind, derivation) => argument(*kind, derivation, paint),
             Block::Failure(failure) if options.quiet => located(failure, document.path, &lines),
             Block::Failure(failure) => drawn(failure, document.path, &lines, options.color),
@@ -112,12 +111,7 @@ pub(super) fn plain(inlines: &[Inline]) -> String {
         Inline::Code(code) => format!("`{}`", visible(code)),
         Inline::Emphasis(inner) | Inline::Strong(inner) => plain(inner),
         Inline::Term(term) => term.to_string(),
-        Inline::Formula { parts, .. } => (parts.0.iter())
-            .map(|part| match part {
-                Phrase::Words(words) => visible(&words.replace('\n', " ")).into_owned(),
-                Phrase::Math(term) => term.to_string(),
-            })
-            .join(""),
+        Inline::Formula { math, .. } => math.to_string().trim().to_owned(),
     };
     inlines.iter().map(text).collect()
 }

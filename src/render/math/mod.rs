@@ -1,0 +1,190 @@
+//! One tree for typeset mathematics. Terms and the users' own `$math$` both become it, so no
+//! format is ever handed markup that a user typed.
+
+mod formula;
+mod lower;
+mod measure;
+mod plain;
+
+pub(super) use formula::{Refusal, parse};
+pub(super) use measure::{pieces, text_width};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Math {
+    Row(Vec<Math>),
+    Letter(char, Face),
+    /// A name of several letters, in italics.
+    Name(String),
+    /// Digits, with any decimal point.
+    Figures(String),
+    /// Upright, with its own spaces.
+    Text(String),
+    /// An upright operator name, such as `min`.
+    Function(String),
+    Sign(char, Class),
+    /// In ems.
+    Space(f32),
+    Fraction(Box<Math>, Box<Math>),
+    Binomial(Box<Math>, Box<Math>),
+    Root {
+        index: Option<Box<Math>>,
+        body: Box<Math>,
+    },
+    /// With `limits` the scripts go under and over the base.
+    Scripts {
+        base: Box<Math>,
+        below: Option<Box<Math>>,
+        above: Option<Box<Math>>,
+        limits: bool,
+    },
+    Accent(Accent, Box<Math>),
+    /// Brackets that grow with what is between them.
+    Fenced(Option<char>, Box<Math>, Option<char>),
+    /// Cells with no brackets of their own. Every row has the same length.
+    Grid(Align, Vec<Vec<Math>>),
+    /// A square matrix in brackets, with the states along its top and side.
+    Labelled {
+        labels: Vec<Math>,
+        rows: Vec<Vec<Math>>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Face {
+    Italic,
+    Upright,
+    Bold,
+    Blackboard,
+    Script,
+    Fraktur,
+}
+
+/// How a sign is spaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    Ordinary,
+    /// A minus before a term, or a bracket that does not grow.
+    Tight,
+    Binary,
+    Relation,
+    Comma,
+    /// Such as ∑.
+    Large,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Accent {
+    Hat,
+    Tilde,
+    Bar,
+    Dot,
+    DoubleDot,
+    Arrow,
+    Underline,
+    Overbrace,
+    Underbrace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Align {
+    Centre,
+    Left,
+    /// Right and left by turns, as in equations that line up at a sign.
+    Pairs,
+}
+
+impl Math {
+    pub const EMPTY: Self = Self::Row(Vec::new());
+
+    /// Parts side by side. Rows among them are spliced in.
+    pub fn row(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut row: Vec<_> = parts.into_iter().flat_map(Self::into_parts).collect();
+        if row.len() == 1 { row.remove(0) } else { Self::Row(row) }
+    }
+
+    pub fn into_parts(self) -> Vec<Self> {
+        match self {
+            Self::Row(parts) => parts,
+            other => vec![other],
+        }
+    }
+
+    pub fn bracketed(self) -> Self {
+        Self::Fenced(Some('('), Box::new(self), Some(')'))
+    }
+
+    pub fn grid(align: Align, mut rows: Vec<Vec<Self>>) -> Self {
+        let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+        rows.iter_mut().for_each(|row| row.resize(columns, Self::EMPTY));
+        Self::Grid(align, rows)
+    }
+
+    /// Whether this or anything within it passes a test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let within = |part: &Self| part.any(test);
+        test(self)
+            || match self {
+                Self::Row(parts) => parts.iter().any(within),
+                Self::Fraction(top, bottom) | Self::Binomial(top, bottom) => {
+                    within(top) || within(bottom)
+                }
+                Self::Root { index, body } => within(body) || index.as_deref().is_some_and(within),
+                Self::Scripts { base, below, above, .. } => {
+                    within(base) || below.iter().chain(above).any(|script| within(script))
+                }
+                Self::Accent(_, body) | Self::Fenced(_, body, _) => within(body),
+                Self::Grid(_, rows) => rows.iter().flatten().any(within),
+                Self::Labelled { labels, rows } => rows.iter().flatten().chain(labels).any(within),
+                _ => false,
+            }
+    }
+
+    /// Whether it has rows, and so needs lines of its own.
+    pub fn has_grid(&self) -> bool {
+        self.any(&|part| matches!(part, Self::Grid(..) | Self::Labelled { .. }))
+    }
+
+    /// Whether brackets around it must grow.
+    pub fn is_tall(&self) -> bool {
+        self.has_grid()
+            || self.any(&|part| {
+                matches!(
+                    part,
+                    Self::Fraction(..) | Self::Binomial(..) | Self::Sign(_, Class::Large)
+                )
+            })
+    }
+
+    /// With its fractions on one line, as a label or an exponent wants them.
+    pub fn slashed(self) -> Self {
+        match self {
+            Self::Row(parts) => {
+                let alone = |place: usize| {
+                    parts
+                        .get(place + 1)
+                        .is_none_or(|next| matches!(next, Self::Sign(..) | Self::Space(_)))
+                };
+                let part = |(place, part): (usize, &Self)| match part {
+                    Self::Fraction(..) if !alone(place) => part.clone().slashed().bracketed(),
+                    _ => part.clone().slashed(),
+                };
+                Self::row(parts.iter().enumerate().map(part))
+            }
+            Self::Fenced(open, body, close) => Self::Fenced(open, Box::new(body.slashed()), close),
+            Self::Fraction(top, bottom) => {
+                let is_loose = |part: &Self| matches!(part, Self::Sign(..) | Self::Fraction(..));
+                let top_is_loose = top.clone().into_parts().iter().any(is_loose);
+                let bottom_is_loose = matches!(*bottom, Self::Row(_) | Self::Fraction(..));
+                let side = |side: Box<Self>, loose| {
+                    if loose { side.slashed().bracketed() } else { side.slashed() }
+                };
+                Self::row([
+                    side(top, top_is_loose),
+                    Self::Sign('/', Class::Tight),
+                    side(bottom, bottom_is_loose),
+                ])
+            }
+            other => other,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! LaTeX that pdflatex sets with standard packages. A fragment defines the few macros it uses.
+
+mod characters;
+mod figure;
+mod math;
+
+pub(super) use math::Dialect;
+
+use super::layout::Row;
+use super::{Figure, Level, Markup, Role, breakable};
+use crate::render::math::Math;
+use itertools::Itertools;
+
+const PREAMBLE: &str = r"\documentclass[11pt]{article}
+\usepackage[T1]{fontenc}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage[a4paper,margin=30mm]{geometry}
+\usepackage{amsmath,amssymb,graphicx,tikz}
+\begin{document}
+";
+
+/// Ragged lines never overrun, whatever the formulas in them. The group ends with the fragment.
+const BEGIN: &str = r"\begingroup
+\raggedright\setlength\parskip{0.45em}\setlength\lineskip{0.25em}\setlength\lineskiplimit{0.25em}
+
+";
+
+pub(super) struct Latex;
+
+fn math(math: &Math) -> String {
+    Dialect::Paper.math(math)
+}
+
+impl Markup for Latex {
+    fn open(&self, _: &str, standalone: bool) -> String {
+        [if standalone { PREAMBLE } else { "" }, include_str!("macros.tex"), BEGIN].concat()
+    }
+
+    fn close(&self, standalone: bool) -> &'static str {
+        if standalone { "\\par\\endgroup\n\\end{document}\n" } else { "\\par\\endgroup\n" }
+    }
+
+    fn text(&self, text: &str) -> String {
+        breakable(text, characters::escaped, "\\allowbreak{}")
+    }
+
+    fn code(&self, text: &str) -> String {
+        format!("\\texttt{{{}}}", self.text(text))
+    }
+
+    fn emphasis(&self, inner: &str) -> String {
+        format!("\\emph{{{inner}}}")
+    }
+
+    fn strong(&self, inner: &str) -> String {
+        format!("\\textbf{{{inner}}}")
+    }
+
+    fn inline(&self, pieces: Vec<Math>) -> String {
+        const SURELY_FITS: f32 = 14.0;
+        if super::layout::width(&pieces) <= SURELY_FITS {
+            return format!("\\({}\\)", math(&Math::row(pieces)));
+        }
+        let piece = |piece: &Math| match piece.width() <= SURELY_FITS {
+            true => math(piece),
+            false => format!("\\chainfit{{\\chainroom-1em}}{{${{}}{}{{}}$}}", math(piece)),
+        };
+        format!("\\({}\\)", pieces.iter().map(piece).format("\\allowbreak\n"))
+    }
+
+    fn heading(&self, level: Level, title: &str) -> String {
+        match level {
+            Level::Title => format!("{{\\centering\\LARGE {title}\\par}}\\bigskip\n\n"),
+            Level::Section => format!("\\section*{{{title}}}\n\n"),
+            Level::Subsection => format!("\\subsection*{{{title}}}\n\n"),
+        }
+    }
+
+    fn paragraph(&self, inner: &str) -> String {
+        format!("{inner}\n\n")
+    }
+
+    fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
+        let kind = if start.is_some() { "enumerate" } else { "itemize" };
+        let item = |(place, item): (u64, &String)| match start {
+            Some(first) => format!("\\item[{}.] {}\n", first + place, item.trim_end()),
+            None => format!("\\item{{}} {}\n", item.trim_end()),
+        };
+        let items = (0..).zip(&items).map(item).format("");
+        format!("\\begin{{{kind}}}\\setlength\\itemsep{{0pt}}\n{items}\\end{{{kind}}}\n\n")
+    }
+
+    fn unit(&self, role: Role, head: String, body: String) -> String {
+        let space =
+            if matches!(role, Role::Part | Role::Declaration) { "" } else { "\\chainunit\n" };
+        match body.trim_end() {
+            "" => format!("{space}{head}"),
+            body => format!("{space}{}\n{{\\chainindent\n{body}\n\\par}}\n\n", head.trim_end()),
+        }
+    }
+
+    fn display(&self, pieces: Vec<Math>) -> String {
+        format!("\\chaindisplay{{$\\displaystyle {}$}}\n\n", math(&Math::row(pieces)))
+    }
+
+    fn rows(&self, rows: Vec<Row>) -> String {
+        let widest = |cell: fn(&Row) -> &Math| {
+            let widest = rows.iter().map(cell).max_by(|a, b| a.width().total_cmp(&b.width()));
+            widest.map(math).unwrap_or_default()
+        };
+        let columns = format!(
+            "\\chaincolumns{{{}}}{{{}}}",
+            widest(|row| &row.label),
+            widest(|row| &row.left)
+        );
+        let row = |Row { label, left, right, continues }| {
+            let name = if continues { "chainmore" } else { "chainrow" };
+            format!(
+                "\\{name}{{{}}}{{{}}}{{{}}}\n",
+                math(&label),
+                math(&left),
+                math(&Math::row(right))
+            )
+        };
+        format!("{columns}\n{}\n", rows.into_iter().map(row).format(""))
+    }
+
+    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+        // `\relax` keeps the end of a row from reading a bracket or star that begins the next.
+        let line = |cells: &[String]| format!("\\relax {} \\\\\n", cells.join(" & "));
+        let header = if header.is_empty() { String::new() } else { line(header) + "\\hline\n" };
+        let (columns, rows) =
+            ("l".repeat(rows[0].len()), rows.iter().map(|row| line(row)).format(""));
+        format!(
+            "\\chaindisplay{{\\renewcommand\\arraystretch{{1.3}}\\begin{{tabular}}{{{columns}}}\n\
+             {header}{rows}\\end{{tabular}}}}\n\n"
+        )
+    }
+
+    fn figure(&self, figure: &Figure) -> String {
+        let (picture, caption) = (figure::tikz(figure.picture), &figure.caption);
+        format!(
+            "\\medskip\\penalty0\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\\medskip\n\n"
+        )
+    }
+}

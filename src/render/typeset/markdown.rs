@@ -1,0 +1,175 @@
+//! Markdown with `$` math, and figures in Mermaid.
+
+use super::latex::Dialect;
+use super::layout::Row;
+use super::{Figure, Level, Markup, Role};
+use crate::derivation::visible;
+use crate::diagram::plain;
+use crate::render::math::{Class, Math};
+use itertools::Itertools;
+
+/// Rows of one block of equations, after which a page may break and a new block begins.
+const BLOCK_ROWS: usize = 24;
+
+pub(super) struct Markdown;
+
+impl Markup for Markdown {
+    fn open(&self, _: &str, _: bool) -> String {
+        String::new()
+    }
+
+    fn close(&self, _: bool) -> &'static str {
+        ""
+    }
+
+    fn text(&self, text: &str) -> String {
+        let escaped = |c: char| match c {
+            '<' => "&lt;".into(),
+            '>' => "&gt;".into(),
+            '&' => "&amp;".into(),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '$' | '|' | '~' | '^' | '@' | '{' | '}' => {
+                format!("\\{c}")
+            }
+            _ => c.to_string(),
+        };
+        visible(text).chars().map(escaped).collect()
+    }
+
+    fn code(&self, text: &str) -> String {
+        let (fence, pad) = (fence(text, 1), if text.contains('`') { " " } else { "" });
+        format!("{fence}{pad}{}{pad}{fence}", visible(text))
+    }
+
+    fn emphasis(&self, inner: &str) -> String {
+        format!("*{inner}*")
+    }
+
+    fn strong(&self, inner: &str) -> String {
+        format!("**{inner}**")
+    }
+
+    fn inline(&self, pieces: Vec<Math>) -> String {
+        let math = Math::row(pieces);
+        // Some readers take backslash escapes out of a line before they look for formulas in it.
+        if is_awkward(&math, "_") {
+            return self.text(math.to_string().trim());
+        }
+        match Dialect::Web.math(&math).replace('\n', " ").trim() {
+            "" => String::new(),
+            formula => format!("${formula}$"),
+        }
+    }
+
+    fn heading(&self, level: Level, title: &str) -> String {
+        format!("{} {title}\n\n", "#".repeat(level as usize + 1))
+    }
+
+    /// Text at the start of a line may look like a list, a rule or a directive.
+    fn paragraph(&self, inner: &str) -> String {
+        let (digits, rest) = inner.split_at(inner.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+        let marks: &[char] =
+            if digits.is_empty() { &['-', '+', '=', ':', '%'] } else { &['.', ')'] };
+        format!("{digits}{}{rest}\n\n", if rest.starts_with(marks) { "\\" } else { "" })
+    }
+
+    fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
+        let item = |(place, item): (u64, &String)| {
+            let marker = start.map_or("- ".into(), |first| format!("{}. ", first + place));
+            let lines = item.trim_end().replace('\n', &format!("\n{}", " ".repeat(marker.len())));
+            (marker + &lines).lines().map(str::trim_end).join("\n") + "\n"
+        };
+        (0..).zip(&items).map(item).collect::<String>() + "\n"
+    }
+
+    fn unit(&self, _: Role, head: String, body: String) -> String {
+        head + &body
+    }
+
+    fn display(&self, pieces: Vec<Math>) -> String {
+        match Math::row(pieces) {
+            math if is_awkward(&math, "") => verbatim(&math.to_string().replace("; ", "\n")),
+            math => {
+                format!("$$\n{{}}{}\n$$\n\n", Dialect::Web.math(&math)).replacen("{}\\", "\\", 1)
+            }
+        }
+    }
+
+    fn rows(&self, rows: Vec<Row>) -> String {
+        let rows =
+            rows.into_iter().map(|row| [row.label, row.left, Math::row(row.right)]).collect_vec();
+        if rows.iter().flatten().any(|cell| is_awkward(cell, "")) {
+            return verbatim(
+                &rows
+                    .iter()
+                    .map(|[label, left, right]| format!("{label} {left}{right}"))
+                    .join("\n"),
+            );
+        }
+        let block = |rows: &[[Math; 3]]| {
+            let rows = rows.iter().map(|row| {
+                let [label, left, right] = row.each_ref().map(|cell| Dialect::Web.math(cell));
+                format!("&{label} & {left} &{right}")
+            });
+            format!("$$\n\\begin{{aligned}}\n{}\n\\end{{aligned}}\n$$\n\n", rows.format(" \\\\\n"))
+        };
+        rows.chunks(BLOCK_ROWS).map(block).collect()
+    }
+
+    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+        let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
+        let (blank, rule) =
+            (vec![String::new(); rows[0].len()], vec!["---".to_owned(); rows[0].len()]);
+        let head = [if header.is_empty() { &blank } else { header }, &rule];
+        head.into_iter().chain(rows.iter().map(Vec::as_slice)).map(line).collect::<String>() + "\n"
+    }
+
+    /// GitHub shows neither inline SVG nor an image in a `data:` address, but it draws Mermaid.
+    fn figure(&self, figure: &Figure) -> String {
+        let nodes = figure.diagram.nodes.iter().enumerate().map(|(place, node)| {
+            let style = format!("  style s{place} stroke:#b3261e,stroke-width:3px\n");
+            format!(
+                "  s{place}([{}])\n{}",
+                mermaid(&plain(&node.name)),
+                if node.marked { &style } else { "" }
+            )
+        });
+        let arrows = figure.diagram.arrows.iter().map(|arrow| {
+            let line = if arrow.marked { "==>" } else { "-->" };
+            format!("  s{} {line}|{}| s{}\n", arrow.from, mermaid(&plain(&arrow.label)), arrow.to)
+        });
+        format!(
+            "```mermaid\nflowchart LR\n{}```\n\n{}",
+            nodes.chain(arrows).format(""),
+            self.paragraph(&figure.caption)
+        )
+    }
+}
+
+/// Whether a formula holds text that Markdown readers and their math libraries disagree about.
+fn is_awkward(math: &Math, also: &str) -> bool {
+    math.any(&|part| match part {
+        Math::Text(text) | Math::Name(text) | Math::Function(text) => {
+            text.contains(|c| "\\{}$%#&^~<>*`[]|\"".contains(c) || also.contains(c))
+        }
+        Math::Sign(sign, Class::Ordinary) => "$%#&_`".contains(*sign),
+        _ => false,
+    })
+}
+
+fn verbatim(text: &str) -> String {
+    let fence = fence(text, 3);
+    format!("{fence}text\n{text}\n{fence}\n\n")
+}
+
+/// More backticks than the text has in a row.
+fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+fn mermaid(text: &str) -> String {
+    let is_plain = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || " /,()".contains(c);
+    let escaped =
+        text.chars().map(|c| if is_plain(c) { c.to_string() } else { format!("#{};", c as u32) });
+    format!("\"{}\"", escaped.format(""))
+}

@@ -1,0 +1,342 @@
+//! Walks a document, and has a markup spell each part.
+
+use super::layout::{self, LINE, MOST_SHRUNK, Room};
+use super::{Figure, Level, Markup, Role};
+use crate::derivation::{Derivation, Equation, Phrase, Sentence, Step, Term};
+use crate::diagram::{Diagram, FONT_SIZE, Picture};
+use crate::proof::Verdict;
+use crate::render::document::{Block, Document, Kind};
+use crate::render::math::{Math, text_width};
+use crate::render::prose::{Inline, Paragraph};
+use crate::sentence;
+use itertools::Itertools;
+
+/// An argument of more lines than this is long.
+const LONG_ARGUMENT: usize = 16;
+/// Rows of a table that stay on one page.
+const TABLE_ROWS: usize = 24;
+/// Levels of parts that are indented further.
+const DEEPEST: usize = 4;
+
+pub(in crate::render) struct Setter {
+    markup: &'static dyn Markup,
+}
+
+/// Words in markup, or a formula that needs lines of its own.
+enum Run {
+    Words(String),
+    Display(Math),
+}
+
+impl Setter {
+    pub fn new(markup: &'static dyn Markup) -> Self {
+        Self { markup }
+    }
+
+    /// `number` is the file's place in a handout of several.
+    pub fn document(&self, document: &Document, number: Option<usize>, standalone: bool) -> String {
+        let markup = self.markup;
+        let title = match &document.title {
+            Some(title) => Some(self.inlines(title)),
+            None => (standalone || number.is_some()).then(|| markup.text(&document.name())),
+        };
+        let number = number.filter(|_| standalone);
+        let heading = title.map(|title| match number {
+            Some(number) => {
+                markup.heading(Level::Section, &(markup.text(&format!("{number}. ")) + &title))
+            }
+            None if standalone => markup.heading(Level::Title, &title),
+            None => markup.heading(Level::Section, &title),
+        });
+        let prefix = number.map(|number| format!("{number}.")).unwrap_or_default();
+        heading
+            .into_iter()
+            .chain(document.blocks.iter().map(|block| self.block(block, &prefix)))
+            .collect()
+    }
+
+    fn block(&self, block: &Block, prefix: &str) -> String {
+        let markup = self.markup;
+        match block {
+            Block::Heading(title) => markup.heading(Level::Subsection, &self.inlines(title)),
+            Block::Prose(prose) => self.prose(None, prose),
+            Block::Exercise { number, question } => {
+                let lead = markup.strong(&format!("Exercise {prefix}{number}."));
+                markup.unit(Role::Exercise, self.prose(Some(lead), question), String::new())
+            }
+            Block::Solution => markup.unit(
+                Role::Part,
+                markup.paragraph(&markup.emphasis("Solution.")),
+                String::new(),
+            ),
+            Block::Argument(kind, derivation) => self.argument(*kind, derivation),
+            Block::Figure { diagram, caption } => self.figure(diagram, caption),
+            Block::Failure(failure) => {
+                let message = self.sentence(None, &finished(&failure.message.as_str().into()), 0);
+                let help = failure.help.iter().flat_map(|help| help.lines());
+                let help = help.map(|line| self.sentence(None, &finished(&line.into()), 1));
+                markup.unit(Role::Failure, message, help.collect())
+            }
+        }
+    }
+
+    fn argument(&self, kind: Kind, derivation: &Derivation) -> String {
+        let statement = Role::Statement { long: length(&derivation.steps) > LONG_ARGUMENT };
+        let (role, name, method) = match kind {
+            Kind::Declaration => (Role::Declaration, None, None),
+            Kind::Value => (statement, Some("Result."), None),
+            Kind::Claim { verdict: Verdict::Undecided, .. } => {
+                (Role::Failure, Some("Undecided."), None)
+            }
+            Kind::Claim { failed: true, .. } => (Role::Failure, Some("Not as claimed."), None),
+            Kind::Claim { .. } => (statement, Some("Claim."), Some("Proof.")),
+        };
+        let lead = name.map(|name| self.markup.strong(name));
+        let head = self.sentence(lead, &finished(&derivation.headline), 0);
+        let method = method.map(|method| self.markup.emphasis(method));
+        let body = match &derivation.steps[..] {
+            [] => String::new(),
+            [Step::Say(first), rest @ ..] => self.sentence(method, first, 1) + &self.steps(rest, 1),
+            steps => self.sentence(method, &Sentence::default(), 1) + &self.steps(steps, 1),
+        };
+        self.markup.unit(role, head, body)
+    }
+
+    pub fn part(&self, part: &Derivation, depth: usize) -> String {
+        let head = self.sentence(None, &finished(&part.headline), depth);
+        match depth < DEEPEST {
+            true => self.markup.unit(Role::Part, head, self.steps(&part.steps, depth + 1)),
+            false => head + &self.steps(&part.steps, depth),
+        }
+    }
+
+    fn room(&self, depth: usize) -> Room {
+        Room { line: LINE, piece: self.markup.widest_piece() }.less(depth as f32)
+    }
+
+    fn steps(&self, steps: &[Step], depth: usize) -> String {
+        fn group(step: &Step) -> Option<(&Sentence, &[Equation])> {
+            let Step::Equations { label, equations } = step else { return None };
+            Some((label, equations))
+        }
+        let run = |run: &[Step]| match &run[0] {
+            Step::Say(sentence) => self.sentence(None, sentence, depth),
+            Step::Equations { .. } => {
+                let groups = run.iter().filter_map(group).collect_vec();
+                self.rows(layout::equations(&groups, self.room(depth + 1)))
+            }
+            Step::Display(term) => self.display(term.into(), depth),
+            Step::Table { header, rows } => self.table(header, rows, depth),
+            Step::Part(part) => self.part(part, depth),
+        };
+        steps.chunk_by(|a, b| group(a).and(group(b)).is_some()).map(run).collect()
+    }
+
+    fn rows(&self, rows: Vec<layout::Row>) -> String {
+        if rows.is_empty() { String::new() } else { self.markup.rows(rows) }
+    }
+
+    fn display(&self, math: Math, depth: usize) -> String {
+        let room = self.room(depth + 1);
+        let parts = math.into_parts().into_iter().map(|part| layout::matrix_rows(part, room));
+        let parts = parts.coalesce(|left, right| match (left, right) {
+            (Err(left), Err(right)) => {
+                Ok(Err(Math::Row(left.into_parts().into_iter().chain([right]).collect())))
+            }
+            apart => Err(apart),
+        });
+        let set = |part: Result<Vec<layout::Row>, Math>| match part {
+            Ok(rows) => self.rows(rows),
+            // A matrix stays beside its name, and they shrink together.
+            Err(math) if math.has_grid() && math.width() <= MOST_SHRUNK * room.line => {
+                self.markup.display(room.pieces(math))
+            }
+            Err(math) => match room.lines(math) {
+                lines if lines.len() == 1 => self.markup.display(lines.concat()),
+                lines => self.rows(layout::labelled(Math::EMPTY, Math::EMPTY, lines)),
+            },
+        };
+        parts.map(set).collect()
+    }
+
+    fn table(&self, header: &[Sentence], rows: &[Vec<Sentence>], depth: usize) -> String {
+        let columns = rows.iter().map(Vec::len).fold(header.len(), usize::max);
+        let column = |place: usize| {
+            let cells =
+                rows.iter().map(Vec::as_slice).chain([header]).filter_map(|row| row.get(place));
+            cells.map(sentence_width).fold(0.0, f32::max) + 1.2
+        };
+        if (0..columns).map(column).sum::<f32>() > MOST_SHRUNK * self.room(depth).line {
+            return rows
+                .iter()
+                .map(|row| self.sentence(None, &listed(header, row), depth))
+                .collect();
+        }
+        let cells = |row: &[Sentence]| {
+            (0..columns)
+                .map(|place| row.get(place).map(|cell| self.words(cell)).unwrap_or_default())
+                .collect_vec()
+        };
+        let header = if header.is_empty() { Vec::new() } else { cells(header) };
+        let rows = rows.iter().filter(|_| columns > 0).map(|row| cells(row)).collect_vec();
+        rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(&header, rows)).collect()
+    }
+
+    /// A diagram that would shrink too far to read is left out, since its matrix says as much.
+    fn figure(&self, diagram: &Diagram, caption: &Sentence) -> String {
+        let picture = Picture::of(diagram);
+        if picture.size.x.max(picture.size.y) / FONT_SIZE > 2.2 * f64::from(LINE) {
+            return String::new();
+        }
+        let caption = picture
+            .notes
+            .iter()
+            .fold(caption.clone(), |all, note| sentence![all, " ", note.clone()]);
+        let (caption, description) = (self.words(&caption), caption.to_string());
+        self.markup.figure(&Figure { diagram, picture: &picture, caption, description })
+    }
+
+    fn words(&self, sentence: &Sentence) -> String {
+        sentence.0.iter().map(|phrase| self.in_line(self.phrase(phrase))).collect()
+    }
+
+    fn inlines(&self, inlines: &[Inline]) -> String {
+        inlines.iter().map(|inline| self.in_line(self.inline(inline))).collect()
+    }
+
+    fn in_line(&self, run: Run) -> String {
+        match run {
+            Run::Words(words) => words,
+            Run::Display(math) => self.markup.inline(self.room(DEEPEST).pieces(math)),
+        }
+    }
+
+    fn formula(&self, math: Math) -> Run {
+        if math.has_grid() {
+            Run::Display(math)
+        } else {
+            Run::Words(self.in_line(Run::Display(math)))
+        }
+    }
+
+    fn phrase(&self, phrase: &Phrase) -> Run {
+        match phrase {
+            Phrase::Words(words) => Run::Words(self.markup.text(words)),
+            Phrase::Math(term) => self.term(term),
+        }
+    }
+
+    fn term(&self, term: &Term) -> Run {
+        match term {
+            Term::Label(name) => Run::Words(self.markup.text(name)),
+            _ => self.formula(term.into()),
+        }
+    }
+
+    fn inline(&self, inline: &Inline) -> Run {
+        match inline {
+            Inline::Text(text) => Run::Words(self.markup.text(text)),
+            Inline::Code(code) => Run::Words(self.markup.code(code)),
+            Inline::Emphasis(inner) => Run::Words(self.markup.emphasis(&self.inlines(inner))),
+            Inline::Strong(inner) => Run::Words(self.markup.strong(&self.inlines(inner))),
+            Inline::Term(term) => self.term(term),
+            Inline::Formula { math, display: true } => Run::Display(math.clone()),
+            Inline::Formula { math, .. } => self.formula(math.clone()),
+        }
+    }
+
+    fn sentence(&self, lead: Option<String>, sentence: &Sentence, depth: usize) -> String {
+        self.paragraphs(lead, sentence.0.iter().map(|phrase| self.phrase(phrase)), depth)
+    }
+
+    /// A paragraph that begins with `lead`, cut wherever a formula is displayed.
+    fn paragraphs(
+        &self,
+        lead: Option<String>,
+        runs: impl Iterator<Item = Run>,
+        depth: usize,
+    ) -> String {
+        let runs = lead.map(|lead| Run::Words(lead + " ")).into_iter().chain(runs);
+        let runs = runs.coalesce(|left, right| match (left, right) {
+            (Run::Words(left), Run::Words(right)) => Ok(Run::Words(left + &right)),
+            apart => Err(apart),
+        });
+        let set = |(place, run)| match run {
+            Run::Display(math) => self.display(math, depth),
+            Run::Words(words) => {
+                let stops: &[char] = if place == 0 { &[] } else { &['.', ',', ':', ';'] };
+                match words.trim_start_matches(stops).trim_matches(' ') {
+                    "" => String::new(),
+                    words => self.markup.paragraph(words),
+                }
+            }
+        };
+        runs.enumerate().map(set).collect()
+    }
+
+    fn prose(&self, mut lead: Option<String>, prose: &[Paragraph]) -> String {
+        let paragraph = |paragraph: &Paragraph| match paragraph {
+            Paragraph::Text(inlines) => {
+                self.paragraphs(lead.take(), inlines.iter().map(|inline| self.inline(inline)), 0)
+            }
+            Paragraph::List { start, items } => {
+                let items = items.iter().map(|item| self.prose(None, item)).collect();
+                self.paragraphs(lead.take(), std::iter::empty(), 0)
+                    + &self.markup.list(*start, items)
+            }
+        };
+        let set: String = prose.iter().map(paragraph).collect();
+        set + &self.paragraphs(lead, std::iter::empty(), 0)
+    }
+}
+
+/// With a capital letter and a full stop.
+fn finished(sentence: &Sentence) -> Sentence {
+    let mut sentence = sentence.clone();
+    if let Some(Phrase::Words(words)) = sentence.0.first_mut()
+        && let Some(initial) = words.get_mut(..1)
+    {
+        initial.make_ascii_uppercase();
+    }
+    match sentence.0.last() {
+        Some(Phrase::Words(words)) if words.ends_with(['.', ':', '?']) => sentence,
+        Some(_) => sentence.and("."),
+        None => sentence,
+    }
+}
+
+/// A row of a table that is too wide, as one sentence.
+fn listed(header: &[Sentence], row: &[Sentence]) -> Sentence {
+    let cell =
+        |(place, cell): (usize, &Sentence)| match header.get(place).filter(|name| !name.is_empty())
+        {
+            Some(name) => sentence![name.clone(), ": ", cell.clone()],
+            None => cell.clone(),
+        };
+    row.iter()
+        .enumerate()
+        .map(cell)
+        .reduce(|all, cell| sentence![all, "; ", cell])
+        .unwrap_or_default()
+}
+
+fn sentence_width(sentence: &Sentence) -> f32 {
+    let width = |phrase: &Phrase| match phrase {
+        Phrase::Words(words) => text_width(words),
+        Phrase::Math(term) => Math::from(term).width(),
+    };
+    sentence.0.iter().map(width).sum()
+}
+
+/// Roughly the number of lines.
+fn length(steps: &[Step]) -> usize {
+    let lines = |step: &Step| match step {
+        Step::Say(_) | Step::Display(_) => 1,
+        Step::Equations { equations, .. } => {
+            equations.iter().map(|e| e.rest().len().div_ceil(2)).sum()
+        }
+        Step::Table { rows, .. } => rows.len(),
+        Step::Part(part) => 1 + length(&part.steps),
+    };
+    steps.iter().map(lines).sum()
+}

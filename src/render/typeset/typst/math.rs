@@ -1,0 +1,115 @@
+//! Mathematics in Typst's notation.
+
+use crate::derivation::visible;
+use crate::render::math::{Accent, Align, Class, Face, Math};
+use itertools::Itertools;
+
+pub(super) fn string(text: &str) -> String {
+    format!("\"{}\"", visible(text).replace('\\', "\\\\").replace('"', "\\\""))
+}
+
+/// It can stand as an argument: every comma, semicolon and bracket in it is escaped or matched.
+pub(super) fn math(part: &Math) -> String {
+    match part {
+        Math::Row(parts) => joined(parts.iter().map(math)),
+        Math::Letter(letter, face) => {
+            let function = match face {
+                Face::Italic => return letter.to_string(),
+                Face::Upright => "upright",
+                Face::Bold => "bold",
+                Face::Blackboard => "bb",
+                Face::Script => "cal",
+                Face::Fraktur => "frak",
+            };
+            format!("{function}({})", sign(*letter))
+        }
+        Math::Name(name) => format!("italic({})", string(name)),
+        Math::Figures(digits) => digits.replace(',', "\\,"),
+        Math::Text(text) => string(text),
+        Math::Function(name) => format!("op({})", string(name)),
+        Math::Sign(c, Class::Tight) if !"()[]{}".contains(*c) => {
+            format!("class(\"normal\", {})", sign(*c))
+        }
+        Math::Sign(c, _) => sign(*c),
+        Math::Space(ems) => format!("#h({ems:.2}em);"),
+        Math::Fraction(top, bottom) => format!("frac({}, {})", argument(top), argument(bottom)),
+        Math::Binomial(top, bottom) => format!("binom({}, {})", argument(top), argument(bottom)),
+        Math::Root { index: None, body } => format!("sqrt({})", argument(body)),
+        Math::Root { index: Some(index), body } => {
+            format!("root({}, {})", argument(index), argument(body))
+        }
+        Math::Scripts { base, below, above, limits } => {
+            let base = match **base {
+                Math::Sign(_, Class::Large) => argument(base),
+                _ if *limits => format!("limits({})", argument(base)),
+                _ => argument(base),
+            };
+            let scripts = [('b', below), ('t', above)].into_iter();
+            let scripts = scripts.filter_map(|(name, script)| {
+                Some(format!(", {name}: {}", argument(script.as_ref()?)))
+            });
+            format!("attach({base}{})", scripts.format(""))
+        }
+        Math::Accent(accent, body) => format!("{}({})", accent_name(*accent), argument(body)),
+        Math::Fenced(open, body, close) => {
+            let (open, close) =
+                (open.map(sign).unwrap_or_default(), close.map(sign).unwrap_or_default());
+            match (open.as_str(), close.as_str()) {
+                ("\\(", "\\)") => format!("({})", math(body)),
+                _ => format!("lr({})", joined([open, math(body), close])),
+            }
+        }
+        Math::Grid(align, rows) => {
+            let side = if *align == Align::Left { "left" } else { "center" };
+            let gap = if *align == Align::Pairs { " & " } else { ", " };
+            let rows = rows.iter().map(|row| row.iter().map(argument).join(gap)).format("; ");
+            format!("mat(delim: #none, align: #{side}, row-gap: #0.5em, column-gap: #1em, {rows})")
+        }
+        Math::Labelled { labels, rows } => {
+            let cells = |row: &Vec<Math>| {
+                super::array(row.iter().map(|cell| format!("${}$", argument(cell))), " ")
+            };
+            format!(
+                "#chain-matrix({});",
+                std::iter::once(labels).chain(rows).map(cells).format(",\n  ")
+            )
+        }
+    }
+}
+
+fn argument(part: &Math) -> String {
+    match math(part) {
+        text if text.is_empty() => "\"\"".into(),
+        // The semicolon that ends a call is not wanted before one that ends a row.
+        text if text.ends_with(';') => text + "\"\"",
+        text => text,
+    }
+}
+
+fn sign(c: char) -> String {
+    if c.is_ascii_punctuation() && !"+=".contains(c) { format!("\\{c}") } else { c.into() }
+}
+
+/// Typst keeps a space beside quoted text, so parts are spaced only where they would run together.
+fn joined(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().fold(String::new(), |mut all, part| {
+        if all.ends_with(char::is_alphanumeric) && part.starts_with(char::is_alphanumeric) {
+            all.push(' ');
+        }
+        all + &part
+    })
+}
+
+fn accent_name(accent: Accent) -> &'static str {
+    match accent {
+        Accent::Hat => "hat",
+        Accent::Tilde => "tilde",
+        Accent::Bar => "overline",
+        Accent::Dot => "dot",
+        Accent::DoubleDot => "dot.double",
+        Accent::Arrow => "arrow",
+        Accent::Underline => "underline",
+        Accent::Overbrace => "overbrace",
+        Accent::Underbrace => "underbrace",
+    }
+}

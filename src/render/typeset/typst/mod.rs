@@ -1,0 +1,189 @@
+//! Typst markup. A fragment defines the few functions it uses, and imports no package.
+
+mod math;
+
+use super::layout::Row;
+use super::{Figure, Level, Markup, Role, breakable};
+use crate::derivation::visible;
+use crate::diagram::{FONT_SIZE, Point, Rectangle};
+use crate::render::math::Math;
+use itertools::Itertools;
+use math::{math, string};
+
+const PAGE: &str = "#set page(paper: \"a4\", margin: 30mm, numbering: \"1\")
+#set text(font: \"New Computer Modern\", size: 11pt)
+#set par(spacing: 1em)
+#show heading: set block(above: 1.8em, below: 1em)
+";
+
+pub(super) struct Typst;
+
+impl Markup for Typst {
+    fn open(&self, text: &str, standalone: bool) -> String {
+        let head = format!("#set document(title: {}, date: none)\n{PAGE}", string(text));
+        [if standalone { &head } else { "" }, include_str!("functions.typ")].concat()
+    }
+
+    fn close(&self, _: bool) -> &'static str {
+        ""
+    }
+
+    fn text(&self, text: &str) -> String {
+        breakable(text, escaped, "\u{200b}")
+    }
+
+    fn code(&self, text: &str) -> String {
+        format!("#raw({});", string(&breakable(text, str::to_owned, "\u{200b}")))
+    }
+
+    fn emphasis(&self, inner: &str) -> String {
+        format!("#emph[{inner}];")
+    }
+
+    fn strong(&self, inner: &str) -> String {
+        format!("#strong[{inner}];")
+    }
+
+    fn inline(&self, pieces: Vec<Math>) -> String {
+        const SURELY_FITS: f32 = 14.0;
+        if super::layout::width(&pieces) <= SURELY_FITS {
+            return formula(&Math::row(pieces));
+        }
+        let piece = |(place, piece): (usize, &Math)| match piece.width() <= 2.0 * SURELY_FITS {
+            true if place == 0 => formula(piece),
+            true => format!("$\"\"{}$", math(piece)),
+            false => format!("#chain-fit({}em, {});", 2.0 * SURELY_FITS, formula(piece)),
+        };
+        let space = |piece: &Math| piece.to_string().ends_with(", ");
+        let gaps = pieces.iter().map(|piece| if space(piece) { " " } else { "\u{200b}" });
+        pieces
+            .iter()
+            .enumerate()
+            .map(piece)
+            .interleave(gaps.take(pieces.len() - 1).map(String::from))
+            .collect()
+    }
+
+    fn heading(&self, level: Level, title: &str) -> String {
+        match level {
+            Level::Title => {
+                format!("#align(center, block(below: 1.6em, text(1.6em)[{title}]))\n\n")
+            }
+            Level::Section => format!("= {title}\n\n"),
+            Level::Subsection => format!("== {title}\n\n"),
+        }
+    }
+
+    fn paragraph(&self, inner: &str) -> String {
+        format!("{inner}\n\n")
+    }
+
+    fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
+        let call = start.map_or("list(".into(), |start| format!("enum(start: {start},"));
+        format!(
+            "#{call}\n{})\n\n",
+            items.iter().map(|item| format!("[{}],\n", item.trim_end())).format("")
+        )
+    }
+
+    fn unit(&self, role: Role, head: String, body: String) -> String {
+        let space = if matches!(role, Role::Part | Role::Declaration) {
+            ""
+        } else {
+            "#v(1.6em, weak: true)\n"
+        };
+        match body.trim_end() {
+            "" => format!("{space}{head}"),
+            body => format!("{space}#chain-unit[{}][\n{body}\n]\n\n", head.trim_end()),
+        }
+    }
+
+    fn display(&self, pieces: Vec<Math>) -> String {
+        format!("#chain-display($display({})$)\n\n", math(&Math::row(pieces)))
+    }
+
+    fn rows(&self, rows: Vec<Row>) -> String {
+        let displayed = |cell: Math| {
+            if cell == Math::EMPTY {
+                "[]".into()
+            } else {
+                format!("$display(\"\"{})$", math(&cell))
+            }
+        };
+        let row = |Row { label, left, right, .. }| {
+            format!(
+                "  ([{}], {}, {}),\n",
+                formula(&label),
+                displayed(left),
+                displayed(Math::row(right))
+            )
+        };
+        format!("#chain-rows(\n{})\n\n", rows.into_iter().map(row).format(""))
+    }
+
+    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+        let line = |cells: &[String]| format!("  [{}],\n", cells.join("], ["));
+        let header = if header.is_empty() {
+            String::new()
+        } else {
+            line(header) + "  table.hline(stroke: 0.5pt),\n"
+        };
+        format!(
+            "#chain-table({},\n{header}{})\n\n",
+            rows[0].len(),
+            rows.iter().map(|row| line(row)).format("")
+        )
+    }
+
+    fn figure(&self, figure: &Figure) -> String {
+        let picture = figure.picture;
+        let points = |points: &[Point]| {
+            array(points.iter().map(|Point { x, y }| format!("({x:.1}, {y:.1})")), " ")
+        };
+        let bounds = |Rectangle { centre, half }| {
+            format!("({:.1}, {:.1}, {:.1}, {:.1})", centre.x, centre.y, half.x, half.y)
+        };
+        let strokes = picture.strokes.iter().map(|stroke| {
+            let heads = array(stroke.heads.iter().map(|head| points(head)), " ");
+            format!("({}, {}, {heads})", stroke.marked, points(&stroke.curve.0))
+        });
+        let ovals =
+            picture.ovals.iter().map(|oval| format!("({}, {})", oval.marked, bounds(oval.bounds)));
+        let labels = picture.labels.iter().map(|label| {
+            let text = formula(&Math::from(&label.term).slashed());
+            format!("({}, {}, {}, [{text}])", label.marked, label.backed, bounds(label.bounds))
+        });
+        let shapes =
+            [array(strokes, "\n   "), array(ovals, "\n   "), array(labels, "\n   ")].join(",\n  ");
+        let (unit, Point { x, y }) = (0.9 / FONT_SIZE, picture.size);
+        format!(
+            "#chain-figure({unit:.4}em, {x:.1}, {y:.1},\n  {shapes},\n  [{}],\n)\n\n",
+            figure.caption
+        )
+    }
+}
+
+fn formula(formula: &Math) -> String {
+    Some(math(formula))
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("${text}$"))
+        .unwrap_or_default()
+}
+
+/// The last comma makes an array even of one item.
+fn array(items: impl Iterator<Item = String>, space: &str) -> String {
+    format!("({})", items.map(|item| item + ",").format(space))
+}
+
+/// A dot after a digit could number a list, and three make an ellipsis.
+fn escaped(text: &str) -> String {
+    let mut out = String::new();
+    for c in visible(text).chars() {
+        let after = |c: char| c.is_ascii_digit() || c == '.';
+        if "\\#$*_`<>@[]~/=+-\"".contains(c) || (c == '.' && out.ends_with(after)) {
+            out.push('\\');
+        }
+        out.push(c);
+    }
+    out
+}
