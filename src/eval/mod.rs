@@ -9,6 +9,7 @@ mod errors;
 mod halt;
 mod kernel;
 mod machine;
+mod parameters;
 mod resolve;
 mod scope;
 mod statements;

@@ -26,6 +26,8 @@ pub struct Scope {
     /// The first distribution that is not the target.
     pub other_law: Option<Arc<str>>,
     pub ahead: Ahead,
+    /// The expression that is being shown, which alone may be `eigenvalues(K)`.
+    pub shown: Span,
     /// `None` unless an editor asked for it.
     pub index: Option<Index>,
 }

@@ -71,8 +71,8 @@ pub enum Fault {
 /// A fault in one case of the parameters.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
-    /// The step whose rule failed.
-    pub node: Node,
+    /// The step whose rule failed, if the work was logged.
+    pub node: Option<Node>,
     /// Its values may still be formulas.
     pub fault: Fault,
     /// What sets the case apart within the domain.
@@ -90,6 +90,11 @@ impl Failure {
 }
 
 impl Fault {
+    /// The fault itself, whatever values it arose at.
+    pub fn cause(&self) -> &Self {
+        if let Self::At(failure) = self { &failure.fault } else { self }
+    }
+
     /// Whether the step may still have a result, once more is known about the parameters.
     pub fn is_open(&self) -> bool {
         matches!(self, Self::Split { .. } | Self::Undecided(_))

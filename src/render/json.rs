@@ -7,9 +7,12 @@ use super::text::steps_text;
 use super::view::View;
 use crate::chain::{Matrix, Value};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Budget;
 use crate::number::Scalar;
-use crate::proof::Verdict;
+use crate::proof::{Log, Node, Op, Verdict};
 use crate::report::{Intent, Item, ItemKind, Status};
+use crate::solve::parameters::{Root, Spectrum, pieces};
+use itertools::Itertools;
 use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -98,13 +101,18 @@ fn result(
                 (quoted(line), quoted(&show.name), show.written.to_string());
             write!(out, "{{\"line\":{line},\"kind\":\"show\",\"name\":{name},")?;
             write!(out, "\"expression\":{},\"value\":", quoted(written))?;
-            match view.report.log.fact(show.node).map(|fact| fact.value()) {
+            let log = &view.report.log;
+            let spectrum = log.step(show.node).op == Op::Eigenvalues;
+            match log.fact(show.node).map(|fact| fact.value()) {
+                Ok(shown) if spectrum => eigenvalues(out, &shown)?,
                 Ok(Value::Matrix(matrix)) if is_vast(&matrix) && !options.full => {
                     out.write_all(b"null,\"entries\":")?;
                     sparse(out, &matrix)?;
                 }
                 Ok(shown) => value(out, &shown)?,
-                Err(_) => out.write_all(b"null")?,
+                Err(_) => {
+                    by_cases(out, log, show.node, if spectrum { eigenvalues } else { value })?
+                }
             }
             out.write_all(b"}")
         }
@@ -156,6 +164,46 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
             array(out, shown.items().unwrap_or_default().iter(), value)
         }
     }
+}
+
+/// One value if a single formula covers every case; else `null`, and then the `cases`.
+fn by_cases(
+    out: &mut dyn Write,
+    log: &Log,
+    node: Node,
+    value: fn(&mut dyn Write, &Value) -> io::Result<()>,
+) -> io::Result<()> {
+    match &pieces(log, node, &Budget::default())[..] {
+        [] => out.write_all(b"null"),
+        [only] => value(out, &only.case.fact.value()),
+        all => {
+            out.write_all(b"null,\"cases\":")?;
+            array(out, all, |out, piece| {
+                let when = piece.when.iter().map(|all| all.iter().join(" and ")).join(" or ");
+                write!(out, "{{\"when\":{},\"value\":", quoted(when))?;
+                value(out, &piece.case.fact.value())?;
+                out.write_all(b"}")
+            })
+        }
+    }
+}
+
+/// The roots of a characteristic polynomial. One that is rounded starts with `~`, and one with no
+/// figure is `null`.
+fn eigenvalues(out: &mut dyn Write, coefficients: &Value) -> io::Result<()> {
+    let items = coefficients.items().unwrap_or_default();
+    let numbers: Vec<_> = items.iter().filter_map(Value::as_number).cloned().collect();
+    array(out, Spectrum::of(&numbers).all_roots(&Budget::default()), |out, root| {
+        let text = match root {
+            Root::Exact(exact) => Some(exact.to_string()),
+            Root::Near(figures) => Some(format!("~{figures}")),
+            Root::Complex(real, sign, imaginary) => {
+                Some(format!("~{real}{}{imaginary}i", if sign.is_lt() { '-' } else { '+' }))
+            }
+            Root::Of(_) => None,
+        };
+        out.write_all(quoted(text).as_bytes())
+    })
 }
 
 fn is_vast(matrix: &Matrix) -> bool {

@@ -145,7 +145,10 @@ pub enum Status {
 impl Report {
     /// What a certificate of this file is about, in order.
     pub fn goals(&self) -> Vec<Goal> {
-        self.items.iter().flat_map(|item| item.kind.goals()).collect()
+        // A power that is shown only by its recurrence has no value to certify.
+        let has_value = |node| self.log.fact(node).is_ok() || self.log.cover(node).is_some();
+        let goals = self.items.iter().flat_map(|item| item.kind.goals());
+        goals.filter(|goal| goal.verdict.is_some() || has_value(goal.node)).collect()
     }
 
     /// The valid declarations of one kind, in order.

@@ -140,6 +140,16 @@ impl Prover {
         self.cover(node)
     }
 
+    /// [`Prover::settle`], except that a power with no closed form stays open: it has a recurrence.
+    pub fn settle_shown(&mut self, node: Node) -> Result<(), Fault> {
+        let step = self.log.step(node);
+        let recurs = matches!(step.op, Op::Power | Op::Evolve)
+            && step.arguments.iter().all(|&argument| self.log.fact(argument).is_ok())
+            && self.log.fact(node).is_err_and(|fault| fault == parameters::irrational());
+        self.note_use(node);
+        if recurs { Ok(()) } else { self.cover(node) }
+    }
+
     /// The value of a step as one formula, with choices where it differs from case to case.
     pub fn value(&mut self, node: Node) -> Result<Value, Fault> {
         self.cover(node)?;

@@ -40,6 +40,7 @@ codes! {
     REDUCIBLE = "reducible",
     LIMIT = "limit",
     SETTING = "setting",
+    ASSUMPTION = "assumption",
     NOTHING_TO_CHECK = "nothing-to-check",
     UNSUPPORTED = "unsupported",
     INTERNAL = "internal",

@@ -5,6 +5,7 @@ use crate::chain::{Shape, State, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::Builtin;
 use crate::eval::halt::{Attempt, Cause, Halt};
+use crate::eval::parameters;
 use crate::eval::scope::Scope;
 use crate::proof::{Fault, Op};
 use itertools::Itertools;
@@ -58,6 +59,9 @@ impl Describer<'_> {
             |place: usize| attempt.and_then(|attempt| attempt.arguments.get(place).copied());
         let unfit = attempt.and_then(|attempt| argument(attempt.unfit?));
         let (error, at) = match fault {
+            Fault::At(failure) => {
+                return parameters::at_values(self.fault(&failure.fault, attempt, span), failure);
+            }
             Fault::Argument { place, expected, found } => {
                 let error = Diagnostic::error(
                     &codes::WRONG_KIND,
@@ -268,7 +272,7 @@ impl Describer<'_> {
                 format!("chaincheck could not confirm its own answer: {fault}"),
                 "this is a fault in chaincheck, not in the file; please report it",
             ),
-            _ => return Diagnostic::error(&codes::UNDECIDED, fault.to_string()),
+            _ => return parameters::undecided(fault),
         };
         Diagnostic::error(code, message).help(help)
     }

@@ -1,11 +1,11 @@
 //! All the rules of one kernel. The same code builds a row and, later, finds the lines behind it.
 
 use super::{Move, Rest, Rule};
-use crate::chain::{Matrix, MatrixBuilder, Pool, State};
+use crate::chain::{Matrix, MatrixBuilder, Pool, State, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Cause, Halt, Outcome};
-use crate::eval::machine::Machine;
+use crate::eval::machine::{Machine, asks_for_cases};
 use crate::eval::values::Datum;
 use crate::limits::Budget;
 use crate::number::Scalar;
@@ -256,8 +256,24 @@ impl Plan {
         row.repeated().map_or(Ok(()), |moves| Err(given_twice(machine, state, moves).into()))
     }
 
+    /// [`Plan::build`], once for each case if a rule's condition depends on the parameters.
+    pub fn build_by_cases(&self, machine: &mut Machine) -> Outcome<(Matrix, Option<State>)> {
+        let halt = match self.build(machine) {
+            Err(halt) if asks_for_cases(&halt) => halt,
+            built => return built,
+        };
+        let mut negative = None;
+        let joined = machine.by_cases(halt, |machine| {
+            let (matrix, found) = self.build(machine)?;
+            negative = negative.or(found);
+            Ok(matrix.into())
+        })?;
+        let Value::Matrix(matrix) = joined else { unreachable!("matrices join into a matrix") };
+        Ok((Matrix::clone(&matrix), negative))
+    }
+
     /// The matrix, and the least state that has a negative move, even if another cancels it.
-    pub fn build(&self, machine: &mut Machine) -> Outcome<(Matrix, Option<State>)> {
+    fn build(&self, machine: &mut Machine) -> Outcome<(Matrix, Option<State>)> {
         let (space, budget, size) = (machine.space, machine.budget, machine.space.states.len());
         let negative = AtomicU32::new(State::MAX);
         let (_, parallel) = machine.probe(size as u64, |machine| self.row(machine, 0))?;

@@ -152,7 +152,7 @@ impl Machine<'_> {
             }
         }
         match datum {
-            Datum::Step(node) => of(&self.peek(*node)?),
+            Datum::Step(node) => of(&self.specimen(*node)?),
             Datum::Held(held) => of(&held.value),
             Datum::Packed(_) => Some(1),
             Datum::List(list) => {

@@ -73,7 +73,7 @@ impl Machine<'_> {
     /// Where a function's value at these arguments is kept, if they are a state.
     fn memory<'f>(&self, function: &'f Function, frame: usize) -> Option<&'f OnceLock<Datum>> {
         let state = match &self.stack[frame..] {
-            _ if self.logging || !function.worth_remembering => None,
+            _ if self.logging || self.case.is_some() || !function.worth_remembering => None,
             _ if self.space.states.is_empty() => None,
             [state] => self.space.state(state),
             items => self.space.state_of_items(items),
@@ -133,7 +133,10 @@ impl Machine<'_> {
         let node = match function.vector.get() {
             Some(node) => *node,
             None => {
-                let table = self.tabulate(function)?;
+                let case = self.case.take();
+                let table = self.tabulate(function);
+                self.case = case;
+                let table = table?;
                 let node = self.prover()?.apply(Op::Define(function.name.clone()), &[table])?;
                 *function.vector.get_or_init(|| node)
             }

@@ -69,7 +69,7 @@ impl Machine<'_> {
 
     /// Folds a function's body, unless that is done.
     pub(super) fn prepare(&mut self, function: &Function) {
-        if function.folded.get().is_none() {
+        if function.folded.get().is_none() && self.case.is_none() {
             let frame = self.stack.len();
             let folded =
                 self.in_frame(frame, function, |machine| machine.fold(&function.body.code));

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod calls;
+mod cases;
 mod entries;
 mod fold;
 mod gather;
@@ -12,16 +13,19 @@ mod sequences;
 mod sets;
 mod spread;
 
+pub use cases::asks_for_cases;
 pub use loops::Flow;
 
 use super::code::{Body, Code, Kind, Slot};
-use super::halt::{At, Cause, Outcome};
+use super::halt::{At, Attempt, Cause, Outcome};
 use super::values::{Datum, Items, Space};
 use crate::diagnostic::Span;
 use crate::limits::Budget;
+use crate::proof::parameters::Region;
 use crate::proof::{Node, Op};
 use crate::solve::Prover;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// Work is paid for in batches of this many units.
 const BATCH: u64 = 1 << 16;
@@ -32,6 +36,8 @@ pub struct Machine<'a> {
     /// Workers on other threads have none.
     prover: Option<&'a mut Prover>,
     logging: bool,
+    /// The case of the parameters for which a rule is being run again. Nothing is remembered then.
+    case: Option<Arc<Region>>,
     /// The frames of the calls under way. The innermost starts at `base`.
     stack: Vec<Datum>,
     base: usize,
@@ -52,6 +58,8 @@ pub struct Trail {
     pub sides: FxHashMap<Node, [Span; 2]>,
     /// For each `all` or `any` that stopped early, the values of its variables then.
     pub stops: FxHashMap<Node, Vec<String>>,
+    /// The operation behind each step whose result depends on the parameters.
+    pub open: FxHashMap<Node, Attempt>,
     /// The loops that were computed without being logged.
     pub unlogged: Vec<Span>,
 }
@@ -72,6 +80,7 @@ impl<'a> Machine<'a> {
             budget,
             prover,
             logging,
+            case: None,
             stack,
             base,
             worked,
@@ -151,7 +160,12 @@ impl<'a> Machine<'a> {
     }
 
     fn compound(&mut self, code: &Code) -> Outcome<Datum> {
-        let result = match &code.kind {
+        self.operation(code).or_else(|halt| self.retry_by_cases(code, halt).at(code.span))
+    }
+
+    #[inline(always)]
+    fn operation(&mut self, code: &Code) -> Outcome<Datum> {
+        match &code.kind {
             Kind::Constant(datum) => return Ok(datum.clone()),
             Kind::Variable(slot) => return Ok(self.variable(*slot).clone()),
             Kind::Arithmetic(operators) => self.arithmetic(code, operators),
@@ -173,8 +187,7 @@ impl<'a> Machine<'a> {
             Kind::Edit(edit) => self.edit(*edit, code),
             Kind::Apply(op) => self.builtin(op, code),
             Kind::Invalid => Err(Cause::Reported.into()),
-        };
-        result.at(code.span)
+        }
     }
 
     fn values(&mut self, parts: &[Code]) -> Outcome<Items> {

@@ -38,8 +38,14 @@ impl Machine<'_> {
             let values = arguments.iter().map(|argument| self.export(argument).map(Fact::from));
             let facts = values.collect::<Outcome<SmallVec<[_; 2]>>>()?;
             let facts: SmallVec<[_; 2]> = facts.iter().collect();
-            let result =
-                Checker::new(&self.space.states, &mut Solver, self.budget).apply(&op, &facts);
+            let symbolic = facts.iter().any(|fact| fact.value().is_symbolic());
+            let region = if symbolic { Some(self.region()?) } else { None };
+            let mut solver = Solver;
+            let mut checker = Checker::new(&self.space.states, &mut solver, self.budget);
+            if let Some(region) = &region {
+                checker = checker.within(region);
+            }
+            let result = checker.apply(&op, &facts);
             return Ok(self
                 .space
                 .import(&result.map_err(|fault| refused(fault, op, None))?.value()));
@@ -49,7 +55,13 @@ impl Machine<'_> {
         let nodes = nodes.collect::<Outcome<SmallVec<[_; 3]>>>()?;
         let prover = self.prover()?;
         match prover.apply(op.clone(), &nodes) {
-            Ok(node) => self.adopt(node),
+            Ok(node) => {
+                if prover.log().fact(node).is_err() {
+                    let arguments = places.iter().map(|code| code.span).collect();
+                    self.trail.open.insert(node, Attempt { op, arguments, unfit: None });
+                }
+                self.adopt(node)
+            }
             Err(fault) => {
                 let unfit = unfit_argument(prover, &op, &nodes, &fault);
                 Err(refused(fault, op, unfit))
@@ -84,8 +96,13 @@ impl Machine<'_> {
         self.steps().ok()?.fact(node).ok().map(Fact::value)
     }
 
+    /// A value of the same kind as a step's, even if that depends on the parameters.
+    pub(super) fn specimen(&self, node: Node) -> Option<Value> {
+        Some(self.prover.as_deref()?.specimen(node).ok()?.value())
+    }
+
     fn read(&mut self, node: Node) -> Outcome<Datum> {
-        match self.steps()?.fact(node)?.value() {
+        match self.prover()?.value(node)? {
             value @ (Value::Vector(_) | Value::Matrix(_) | Value::Table(_)) => {
                 Ok(Datum::Held(Arc::new(Held { value, node: Some(node) })))
             }

@@ -87,9 +87,15 @@ impl Resolver<'_> {
                 let by_start = self.node(span, Kind::Apply(op.clone()), [kernel, to]);
                 (Kind::Apply(Op::StartingAt), vec![by_start, from])
             }
+            (Eigenvalues, _) if span == self.scope.shown => {
+                self.operation(builtin, &Op::Eigenvalues, &[Input::Kernel], arguments, span)
+            }
             (Eigenvalues, _) => {
                 let parts = self.all(arguments);
-                (self.report(errors::unsupported("`eigenvalues`", span)), parts)
+                let message = "`eigenvalues` can only be shown, as some may not be fractions";
+                let help = "write `show eigenvalues(K)`; to check one, give its vector, as in `check K * f == f / 4`";
+                let error = Diagnostic::error(&codes::INEXACT, message).label(span, "").help(help);
+                (self.report(error), parts)
             }
             (&Meaning::Gather(gather), [only]) => match &only.kind {
                 ExprKind::SequenceOf(inner) => self.comprehension(gather, inner),

@@ -112,9 +112,17 @@ impl Session<'_> {
     fn without_target(&mut self, name: &str, kernel: Node, span: Span) -> Outcome<()> {
         let of_kernel = |word| Term::word(word).call([Term::symbol(name)]);
         let balance = |law| Term::word("detailed_balance").call([Term::symbol(name), law]);
-        let (node, classes) = match self.prover.apply(Op::Stationary, &[kernel]) {
+        let mut settled = |op| {
+            let node = self.prover.apply(op, &[kernel])?;
+            self.prover.settle(node).map(|()| node)
+        };
+        let (node, classes) = match settled(Op::Stationary) {
             Err(Fault::NotUnique { closed_classes }) => {
-                (self.prover.apply(Op::InvariantDistributions, &[kernel])?, closed_classes)
+                (settled(Op::InvariantDistributions)?, closed_classes)
+            }
+            // The number of closed classes varies with the parameters.
+            Err(fault) if matches!(fault.cause(), Fault::NotUnique { .. }) => {
+                (settled(Op::InvariantDistributions)?, usize::MAX)
             }
             result => (result?, 1),
         };

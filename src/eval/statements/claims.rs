@@ -57,13 +57,17 @@ impl Session<'_> {
 
     /// Where there are several invariant distributions, `show stationary(K)` shows them all.
     fn shown(&mut self, value: &Expr) -> Outcome<Node> {
+        self.scope.shown = value.span;
         let mut body = self.resolver().body(value)?;
-        match (self.log_body(&body), &body.code.kind) {
-            (Err(halt), Kind::Apply(Op::Stationary))
-                if matches!(halt.cause, Cause::Fault(Fault::NotUnique { .. }, _)) =>
+        let settled = |session: &mut Self, body: &_| {
+            let node = session.log_body(body)?;
+            session.prover.settle_shown(node).at(value.span).map(|()| node)
+        };
+        match (settled(self, &body), &body.code.kind) {
+            (Err(halt), Kind::Apply(Op::Stationary)) if matches!(&halt.cause, Cause::Fault(fault, _) if matches!(fault.cause(), Fault::NotUnique { .. })) =>
             {
                 body.code.kind = Kind::Apply(Op::InvariantDistributions);
-                self.log_body(&body)
+                settled(self, &body)
             }
             (result, _) => result,
         }
@@ -74,7 +78,9 @@ impl Session<'_> {
         let part = |piece| match piece {
             Piece::Markdown(text) => Some(ProsePart::Markdown(text)),
             Piece::Value(value) => {
+                self.scope.shown = value.span;
                 let node = self.logged(&value);
+                let node = node.and_then(|node| Ok(self.prover.settle(node).map(|()| node)?));
                 self.recover(node, value.span).map(ProsePart::Value)
             }
         };

@@ -61,7 +61,9 @@ impl Session<'_> {
         match claim.decision.verdict {
             Verdict::Refuted => self.trace(claim.node, &mut failure),
             Verdict::Proved => failure = self.offer_check(failure, span),
-            Verdict::Undecided => {}
+            Verdict::Undecided => {
+                failure.help = claim.decision.undecided.clone().map(|why| why.help)
+            }
         }
         Some(failure)
     }

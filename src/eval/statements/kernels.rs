@@ -70,7 +70,8 @@ impl Session<'_> {
                 };
                 plan.close();
                 let matrix;
-                (matrix, negative) = self.run(|machine| plan.build(machine)).at(name.span)?;
+                (matrix, negative) =
+                    self.run(|machine| plan.build_by_cases(machine)).at(name.span)?;
                 self.index_rests(&plan);
                 origin.plan = Some(plan);
                 self.prover.literal(matrix).at(name.span)?
@@ -111,7 +112,11 @@ impl Session<'_> {
             true => self.prover.apply(Op::Normalize, &[matrix]),
             false => Ok(matrix),
         };
-        match (proved.and_then(|node| self.prover.apply(Op::Kernel, &[node])), negative) {
+        let proved = proved.and_then(|node| self.prover.apply(Op::Kernel, &[node]));
+        match (proved.and_then(|node| self.prover.settle(node).map(|()| node)), negative) {
+            (Err(fault), _) if let Some(span) = self.formula_at_fault(origin, &fault) => {
+                Err(fault).at(span)
+            }
             (Ok(node), None) => Ok(node),
             (Ok(_), Some(from)) | (Err(Fault::NegativeEntry { from, .. }), _)
                 if origin.plan.is_some() =>
@@ -124,6 +129,26 @@ impl Session<'_> {
             }
             (result, _) => result.at(origin.body),
         }
+    }
+
+    /// Where the entry or row is written that is wrong for some values of the parameters.
+    fn formula_at_fault(&mut self, origin: &Origin, fault: &Fault) -> Option<Span> {
+        let (from, to) = match (fault, fault.cause()) {
+            (_, Fault::NegativeEntry { from, to, value }) if value.is_symbolic() => {
+                (*from, Some(*to))
+            }
+            (Fault::At(_), Fault::NegativeEntry { from, to, .. }) => (*from, Some(*to)),
+            (Fault::At(_), Fault::RowSum { state, .. } | Fault::NoWeight { row: Some(state) }) => {
+                (*state, None)
+            }
+            _ => return None,
+        };
+        let plan = origin.plan.as_ref()?;
+        let moves =
+            self.run(|machine| plan.row(machine, from)).map(|row| row.moves).unwrap_or_default();
+        let written = moves.iter().filter(|step| to.is_none_or(|to| step.to == to));
+        let row = plan.rows.get(from as usize).copied().filter(|_| to.is_none());
+        row.or(written.map(|step| step.span).reduce(Span::to)).or(Some(origin.name))
     }
 
     fn plan_rules(

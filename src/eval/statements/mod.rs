@@ -12,7 +12,7 @@ mod states;
 use super::Options;
 use super::code::Body;
 use super::errors::{self, Describer, Errors};
-use super::halt::{At, Halt, Outcome};
+use super::halt::{At, Cause, Halt, Outcome};
 use super::kernel::Plan;
 use super::machine::{Machine, Trail};
 use super::resolve::Resolver;
@@ -22,7 +22,7 @@ use super::written::Writer;
 use crate::chain::State;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
-use crate::proof::{Node, Op};
+use crate::proof::{Fault, Node, Op};
 use crate::report::{Index, Intent, Item, ItemKind, Report, SymbolKind};
 use crate::solve::Prover;
 use crate::syntax::{Expr, File, Invalid, Keyword, Name, Statement, StatementKind};
@@ -154,12 +154,10 @@ impl<'a> Session<'a> {
             StatementKind::Dist(law) => self.dist(&law, span).map(ItemKind::Declaration),
             StatementKind::Let(own) => self.define(&own).map(ItemKind::Declaration),
             StatementKind::Param(param) => {
-                param.names.iter().for_each(|name| self.poison(name));
-                Err(errors::unsupported("`param`", self.first_line(span)).into())
+                self.parameters(&param, span);
+                return Ok(None);
             }
-            StatementKind::Assume(_) => {
-                Err(errors::unsupported("`assume`", self.first_line(span)).into())
-            }
+            StatementKind::Assume(claim) => self.assumption(&claim).map(ItemKind::Declaration),
             StatementKind::Check(claim) => self.claim(Intent::Check, &claim).map(ItemKind::Claim),
             StatementKind::Refute(claim) => self.claim(Intent::Refute, &claim).map(ItemKind::Claim),
             StatementKind::Show(name, value) => {
@@ -210,7 +208,9 @@ impl<'a> Session<'a> {
 
     /// The step that gives a value its name.
     pub fn name_step(&mut self, name: &str, value: Node) -> Outcome<Node> {
-        Ok(self.prover.apply(Op::Define(name.into()), &[value])?)
+        let node = self.prover.apply(Op::Define(name.into()), &[value])?;
+        self.prover.settle(node)?;
+        Ok(node)
     }
 
     pub fn resolver(&mut self) -> Resolver<'_> {
@@ -251,7 +251,10 @@ impl<'a> Session<'a> {
         Describer { source: self.source, scope: &self.scope, space: &self.space.states }
     }
 
-    pub fn report(&mut self, halt: Box<Halt>) {
+    pub fn report(&mut self, mut halt: Box<Halt>) {
+        if let Cause::Fault(Fault::At(failure), attempt @ None) = &mut halt.cause {
+            *attempt = failure.node.and_then(|node| self.trail.open.get(&node)).cloned();
+        }
         if let Some(error) = self.describer().halt(*halt) {
             self.errors.push(error);
         }

@@ -70,7 +70,7 @@ fn located(log: &Log, node: Node, fault: Fault, conditions: &[Condition], point:
         return fault;
     }
     let point = log.restrict(node, point);
-    Fault::At(Box::new(Failure { node, fault, conditions: conditions.to_vec(), point }))
+    Fault::At(Box::new(Failure { node: Some(node), fault, conditions: conditions.to_vec(), point }))
 }
 
 struct Explorer<'a> {

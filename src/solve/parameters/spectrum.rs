@@ -150,7 +150,8 @@ impl Rows<'_> {
     }
 }
 
-fn irrational() -> Fault {
+/// Why a power has no closed form.
+pub fn irrational() -> Fault {
     Fault::Undecided(
         "some eigenvalues are not rational, so the powers have no formula to compare".into(),
     )

@@ -1,0 +1,82 @@
+//! Computes case by case where a rule asks for the sign of a formula.
+
+use super::Machine;
+use crate::chain::Value;
+use crate::eval::code::{Code, Kind};
+use crate::eval::halt::{Cause, Halt, Outcome};
+use crate::eval::values::Datum;
+use crate::proof::parameters::Region;
+use crate::proof::{Failure, Fault};
+use crate::solve::parameters::{find_point, piecewise};
+use std::sync::Arc;
+
+fn fault_of(halt: &Halt) -> Option<&Fault> {
+    if let Cause::Fault(fault, _) = &halt.cause { Some(fault) } else { None }
+}
+
+/// Whether a computation stopped only because it needs to know the sign of a formula.
+pub fn asks_for_cases(halt: &Halt) -> bool {
+    matches!(fault_of(halt), Some(Fault::Split { .. }))
+}
+
+impl Machine<'_> {
+    /// Where the parameters lie for the work in hand.
+    pub(super) fn region(&self) -> Outcome<Arc<Region>> {
+        self.case.clone().map_or_else(|| Ok(self.steps()?.domain().clone()), Ok)
+    }
+
+    /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to
+    /// the expression that it guards.
+    #[cold]
+    pub(super) fn retry_by_cases(&mut self, code: &Code, halt: Box<Halt>) -> Outcome<Datum> {
+        let halt = halt.at(code.span);
+        if self.logging
+            || !asks_for_cases(&halt)
+            || matches!(code.kind, Kind::Comparison(_) | Kind::Not)
+        {
+            return Err(halt);
+        }
+        let value = self.by_cases(halt, |machine| {
+            let datum = machine.operation(code).map_err(|halt| halt.at(code.span))?;
+            machine.export(&datum)
+        })?;
+        Ok(self.space.import(&value))
+    }
+
+    /// The value of `work` in each case, joined into one. If they cannot be joined, the answer
+    /// is `halt`, with which the work first stopped.
+    pub fn by_cases(
+        &mut self,
+        halt: Box<Halt>,
+        mut work: impl FnMut(&mut Self) -> Outcome<Value>,
+    ) -> Outcome<Value> {
+        let (region, budget) = (self.region()?, self.budget);
+        let outer = self.case.take();
+        let outcome = piecewise(&region, budget, |halt: &Box<Halt>| fault_of(halt), &mut |case| {
+            self.case = Some(case.clone());
+            work(self)
+        });
+        self.case = outer;
+        let (mut failed, region, conditions) = match outcome {
+            Ok(value) => return Ok(value),
+            Err(failure) => failure,
+        };
+        match (&mut failed.cause, find_point(&region, 0, budget)?) {
+            (Cause::Fault(Fault::At(inner), _), _) => {
+                drop(inner.conditions.splice(..0, conditions))
+            }
+            (Cause::Fault(Fault::Limit(_), _), _) => {}
+            (Cause::Fault(fault, _), _) if fault.is_open() => return Err(halt),
+            (_, None) => return Err(halt),
+            (Cause::Fault(fault, _), Some(mut point)) => {
+                point.retain(|(x, _)| {
+                    conditions.iter().any(|known| known.value().parameters().contains(x))
+                });
+                let failure = Failure { node: None, fault: fault.clone(), conditions, point };
+                *fault = Fault::At(Box::new(failure));
+            }
+            _ => failed.bindings.extend(conditions.iter().map(ToString::to_string)),
+        }
+        Err(failed)
+    }
+}

@@ -1,0 +1,6 @@
+//! `param` and `assume`, and errors that arise only for some values of the parameters.
+
+mod declare;
+mod errors;
+
+pub use errors::{at_values, undecided};
