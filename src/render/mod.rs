@@ -10,6 +10,7 @@ mod excerpt;
 mod figures;
 mod github;
 mod json;
+mod lean;
 mod lines;
 mod math;
 mod options;

@@ -15,10 +15,12 @@ pub enum Format {
     Json,
     /// Workflow commands that annotate a pull request.
     Github,
+    /// Theorems that Lean 4 checks.
+    Lean,
 }
 
 impl Format {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Text,
         Self::Markdown,
         Self::Latex,
@@ -26,6 +28,7 @@ impl Format {
         Self::Html,
         Self::Json,
         Self::Github,
+        Self::Lean,
     ];
 
     /// As it is given to `--format`.
@@ -38,6 +41,7 @@ impl Format {
             Self::Html => "html",
             Self::Json => "json",
             Self::Github => "github",
+            Self::Lean => "lean",
         }
     }
 
@@ -50,6 +54,7 @@ impl Format {
             Self::Typst => "typ",
             Self::Html => "html",
             Self::Json => "json",
+            Self::Lean => "lean",
         }
     }
 }

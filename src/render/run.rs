@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::lines::Lines;
 use super::view::{Tally, View};
-use super::{Format, Options, diagnostic, github, json, text, typeset};
+use super::{Format, Options, diagnostic, github, json, lean, text, typeset};
 use crate::diagnostic::Severity;
 use crate::report::Report;
 use std::io::{self, Write};
@@ -39,6 +39,7 @@ impl Run {
                 json::file(path, &view, self.options, out)?;
             }
             Format::Github => github::file(path, &view, out)?,
+            Format::Lean => lean::file((place, self.files), path, &view, out)?,
             _ => {
                 let document = Document::new(path, &view, self.options);
                 out.write_all(self.document(place, &document, report).as_bytes())?;
@@ -63,6 +64,7 @@ impl Run {
         let (opening, closing) = match typeset::markup(format) {
             Some(markup) => (markup.open(HANDOUT, standalone), markup.close(standalone)),
             None if format == Format::Json => (json::OPEN.into(), json::CLOSE),
+            None if format == Format::Lean => return Ok(()),
             None => return writeln!(out, "{tally}"),
         };
         write!(out, "{}{closing}", if self.files == 0 { &opening } else { "" })
@@ -71,7 +73,8 @@ impl Run {
     /// The diagnostics that the format itself leaves out, for standard error.
     pub fn messages(&self, path: &str, report: &Report) -> String {
         let format = self.options.format;
-        if report.diagnostics.is_empty() || matches!(format, Format::Json | Format::Github) {
+        let silent = report.diagnostics.is_empty() && format != Format::Lean;
+        if silent || matches!(format, Format::Json | Format::Github) {
             return String::new();
         }
         let (view, lines) =
@@ -81,6 +84,7 @@ impl Run {
         };
         (view.diagnostics.iter().filter(|diagnostic| !printed(diagnostic)))
             .map(|found| diagnostic::drawn(found, path, &lines, self.options.color) + "\n")
+            .chain((format == Format::Lean).then(|| lean::notes(path, &view)))
             .collect()
     }
 }

@@ -84,7 +84,7 @@ pub(super) fn markup(format: Format) -> Option<&'static dyn Markup> {
         Format::Latex => Some(&latex::Latex),
         Format::Typst => Some(&typst::Typst),
         Format::Html => Some(&html::Html),
-        Format::Text | Format::Json | Format::Github => None,
+        Format::Text | Format::Json | Format::Github | Format::Lean => None,
     }
 }
 
