@@ -1,0 +1,188 @@
+//! What a reader has found so far: labels, and the entries between them.
+
+use super::codes::{LABEL, NUMBER, beyond};
+use super::numbers::{Figure, Written, is_blank, may_be_thousands};
+use super::{Options, Step};
+use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Budget;
+use crate::syntax::normal_form;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use rustc_hash::FxBuildHasher;
+use std::borrow::Cow;
+use std::cmp::Ordering;
+
+/// Reading stops after this many errors.
+pub const MOST_ERRORS: usize = 10;
+
+/// A label's place in the order in which labels were met.
+pub type Label = u32;
+
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub from: Label,
+    pub to: Label,
+    /// A place in [`Draft::figures`].
+    pub figure: u32,
+    /// The line that gives it.
+    pub line: Span,
+}
+
+pub struct Draft<'a> {
+    pub options: Options<'a>,
+    pub budget: &'a Budget,
+    pub labels: IndexSet<Box<str>, FxBuildHasher>,
+    /// For each label, where it was first met, and the first line of its row.
+    pub places: Vec<(Span, Option<Span>)>,
+    /// Labels in the order of their rows.
+    pub order: Vec<Label>,
+    pub figures: IndexSet<Figure, FxBuildHasher>,
+    /// Those that are not 0, already transposed if that was asked for.
+    pub entries: Vec<Entry>,
+    pub errors: Vec<Diagnostic>,
+    /// What is known of the point, and of the comma.
+    pub marks: [Mark; 2],
+}
+
+/// Whether a point or comma in a number is a decimal mark.
+#[derive(Clone, Default)]
+pub enum Mark {
+    #[default]
+    Unseen,
+    Decimal,
+    /// So far it could always have parted thousands, as in this cell.
+    Doubtful(String, Span),
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(options: Options<'a>, budget: &'a Budget) -> Self {
+        let (labels, places, order, figures, entries, errors, marks) = Default::default();
+        Self { options, budget, labels, places, order, figures, entries, errors, marks }
+    }
+
+    /// Keeps an error, and stops the reader if there are too many.
+    pub fn error(&mut self, error: Diagnostic) -> Step {
+        if self.errors.len() + 1 >= MOST_ERRORS {
+            return Err(error.into());
+        }
+        self.errors.push(error);
+        Ok(())
+    }
+
+    /// The state that a cell names.
+    pub fn label(&mut self, cell: &str, span: impl FnOnce() -> Span) -> Step<Label> {
+        if cell.is_empty() {
+            let error = Diagnostic::error(&LABEL, "a state's label is missing").label(span(), "");
+            return Err(error.help("name the state here; merged cells are saved empty").into());
+        }
+        let name = name(cell);
+        if let Some(known) = self.labels.get_index_of(&*name) {
+            return Ok(known as Label);
+        }
+        self.labels.insert(name.into());
+        self.places.push((span(), None));
+        self.budget.allow_states(self.labels.len() as u64).map_err(beyond)?;
+        Ok(self.labels.len() as Label - 1)
+    }
+
+    pub fn name(&self, label: Label) -> String {
+        shown(&self.labels[label as usize])
+    }
+
+    /// Notes that a state has a row. Gives the earlier line, if it had one already.
+    pub fn open_row(&mut self, label: Label, line: Span) -> Option<Span> {
+        let row = &mut self.places[label as usize].1;
+        let earlier = *row;
+        if earlier.is_none() {
+            *row = Some(line);
+            self.order.push(label);
+        }
+        earlier
+    }
+
+    pub fn entry(
+        &mut self,
+        (from, to): (Label, Label),
+        cell: &str,
+        line: Span,
+        span: impl Fn() -> Span,
+    ) -> Step {
+        if cell == "0" || is_blank(cell) {
+            return Ok(());
+        }
+        let figure = Written::parse(cell).map(|written| written.figure(self.budget)).transpose();
+        let figure = figure.map_err(|exceeded| beyond(exceeded).label(span(), ""))?.flatten();
+        let Some(figure) = figure else { return self.error(not_a_number(cell, span())) };
+        if self.options.normalize {
+            self.note_mark(cell, &span);
+        }
+        match figure.value.sign() {
+            Some(Ordering::Less) => self.error(negative(cell, span(), from == to)),
+            Some(Ordering::Equal) => Ok(()),
+            _ => {
+                let bytes = 2 * figure.value.bytes();
+                let (figure, new) = self.figures.insert_full(figure);
+                self.budget.store(if new { bytes } else { 0 }).map_err(beyond)?;
+                let (from, to) = if self.options.transpose { (to, from) } else { (from, to) };
+                self.entries.push(Entry { from, to, figure: figure as u32, line });
+                self.budget.allow_transitions(self.entries.len() as u64).map_err(beyond)
+            }
+        }
+    }
+
+    fn note_mark(&mut self, cell: &str, span: impl Fn() -> Span) {
+        for (mark, _) in self.marks.iter_mut().zip(['.', ',']).filter(|(_, c)| cell.contains(*c)) {
+            if !may_be_thousands(cell) {
+                *mark = Mark::Decimal;
+            } else if let Mark::Unseen = mark {
+                *mark = Mark::Doubtful(cell.into(), span());
+            }
+        }
+    }
+}
+
+/// A label in its one spelling, without the mark that keeps a spreadsheet from running it.
+pub fn name(cell: &str) -> Cow<'_, str> {
+    let unmarked = cell.strip_prefix('\'').filter(|rest| super::export::needs_mark(rest));
+    let cell = unmarked.unwrap_or(cell);
+    if cell.is_ascii() && !cell.contains(['\n', '\r']) {
+        return cell.into();
+    }
+    let one_line = cell.split(['\n', '\r']).filter(|part| !part.is_empty()).join(" ");
+    String::from(normal_form(&one_line.replace('\u{a0}', " "))).into()
+}
+
+/// A cell as a message quotes it.
+pub fn shown(cell: &str) -> String {
+    match cell.char_indices().nth(40) {
+        Some((end, _)) => format!("`{}…`", &cell[..end]),
+        None => format!("`{cell}`"),
+    }
+}
+
+fn not_a_number(cell: &str, span: Span) -> Diagnostic {
+    let starts_with_digit = cell.starts_with(|first: char| first.is_ascii_digit());
+    let separators = cell.matches(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).count();
+    let help = if ["na", "nan", "n/a", "null", "none", "#n/a"].contains(&&*cell.to_lowercase()) {
+        "a missing value is not taken for 0: write 0, or leave the cell empty"
+    } else if starts_with_digit && (cell.contains('-') || cell.matches('/').count() == 2) {
+        "a spreadsheet turns a fraction such as 1/4 into a date: type =1/4 there instead"
+    } else if starts_with_digit && separators > 0 && !cell.contains(char::is_alphabetic) {
+        "write one number in each cell, with no thousands separator"
+    } else {
+        "write a decimal, a fraction or a percentage, such as 0.25, 1/4 or 25%"
+    };
+    Diagnostic::error(&NUMBER, format!("{} is not a number", shown(cell)))
+        .label(span, "")
+        .help(help)
+}
+
+fn negative(cell: &str, span: Span, diagonal: bool) -> Diagnostic {
+    let help = if diagonal {
+        "if these are the rates of a continuous-time chain, set the diagonal to 0 and use \
+         --normalize to get its jump chain"
+    } else {
+        "a probability or count is at least 0"
+    };
+    Diagnostic::error(&NUMBER, format!("{} is negative", shown(cell))).label(span, "").help(help)
+}

@@ -1,0 +1,115 @@
+//! A kernel in other tools' formats, with exact entries.
+
+use super::numbers::integer;
+use crate::chain::{Matrix, StateSpace};
+use crate::number::Scalar;
+use itertools::Itertools;
+use std::io::{self, Write};
+
+/// A larger chain is written as a list of moves, so the file grows only with their number.
+const MATRIX_STATES: usize = 100;
+
+/// A format that [`export`] writes and [`super::read`] reads back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Export {
+    /// A labelled matrix or, past 100 states, a list of moves
+    Csv,
+    /// A model in the language of PRISM and Storm
+    Prism,
+    /// PRISM's explicit transitions, with states numbered from 0
+    Tra,
+}
+
+/// Writes a kernel whose entries are numbers.
+pub fn export(
+    space: &StateSpace,
+    kernel: &Matrix,
+    format: Export,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let names = space.states().map(|state| space.value(state).to_string());
+    let values = |text: fn(&Scalar) -> String| kernel.pool().iter().map(text).collect_vec();
+    match format {
+        Export::Csv => csv(
+            &names.map(|name| csv_cell(&name)).collect_vec(),
+            kernel,
+            &values(Scalar::to_string),
+            out,
+        ),
+        Export::Prism => prism(names, kernel, &values(prism_number), out),
+        Export::Tra => {
+            writeln!(out, "# Transitions (DTMC)\n{} {}", kernel.size(), kernel.stored())?;
+            let values = values(Scalar::to_string);
+            moves(kernel).try_for_each(|(from, to, id)| writeln!(out, "{from} {to} {}", values[id]))
+        }
+    }
+}
+
+fn moves(kernel: &Matrix) -> impl Iterator<Item = (usize, usize, usize)> {
+    kernel.states().flat_map(|from| {
+        kernel.cells(from).iter().map(move |&(to, id)| (from as usize, to as usize, id as usize))
+    })
+}
+
+fn csv(
+    names: &[String],
+    kernel: &Matrix,
+    values: &[String],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    if names.len() > MATRIX_STATES {
+        writeln!(out, "from,to,probability")?;
+        return moves(kernel)
+            .try_for_each(|(i, j, id)| writeln!(out, "{},{},{}", names[i], names[j], values[id]));
+    }
+    writeln!(out, ",{}", names.join(","))?;
+    kernel.states().zip(names).try_for_each(|(from, name)| {
+        let value = |to| kernel.id(from, to).map_or("0", |id| &values[id as usize]);
+        writeln!(out, "{name},{}", kernel.states().map(value).format(","))
+    })
+}
+
+fn prism(
+    names: impl Iterator<Item = String>,
+    kernel: &Matrix,
+    values: &[String],
+    out: &mut impl Write,
+) -> io::Result<()> {
+    writeln!(out, "dtmc\n")?;
+    for (state, name) in names.enumerate() {
+        writeln!(out, "// s={state}: {}", serde_json::Value::from(name))?;
+    }
+    writeln!(out, "module chain\n  s : [0..{}];\n", kernel.size() - 1)?;
+    for from in kernel.states() {
+        let updates = kernel.cells(from).iter().format_with(" + ", |&(to, id), write| {
+            write(&format_args!("{}:(s'={to})", values[id as usize]))
+        });
+        writeln!(out, "  [] s={from} -> {updates};")?;
+    }
+    // Those tools drop every state that no initial one reaches.
+    writeln!(out, "endmodule\n\ninit true endinit")
+}
+
+/// PRISM's integers have 32 bits, so longer ones are written as decimals.
+fn prism_number(value: &Scalar) -> String {
+    let text = value.to_string();
+    if value.bits() < 32 { text } else { text.replace('/', ".0/") + ".0" }
+}
+
+/// Whether a spreadsheet would run this text as a formula, or reading would strip a mark from it.
+pub fn needs_mark(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+        && integer(text).is_none()
+}
+
+/// A state's name as one CSV cell, which no spreadsheet runs.
+pub fn csv_cell(name: &str) -> String {
+    let mark = if needs_mark(name) { "'" } else { "" };
+    // Other separators are quoted too, as they could be taken for the file's own.
+    if name.contains([',', '"', '\n', '\r', '\t', ';', '|']) {
+        format!("\"{mark}{}\"", name.replace('"', "\"\""))
+    } else {
+        format!("{mark}{name}")
+    }
+}

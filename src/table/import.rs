@@ -1,0 +1,91 @@
+//! A table as a `.chain` file.
+
+use super::Table;
+use crate::chain::{Shape, Value};
+use crate::eval::Builtin;
+use crate::number::Scalar;
+use crate::syntax::{self, Keyword, spell_state};
+use itertools::Itertools;
+use std::fmt::Write;
+
+/// Up to this many states, a kernel that is at least a third full is written as a matrix.
+const MATRIX_STATES: usize = 12;
+/// Larger files are left as they are written, which is tidy but not aligned.
+const ALIGNED_TRANSITIONS: usize = 10_000;
+const LINE_WIDTH: usize = 100;
+
+impl Table {
+    /// The text of a spec that declares this chain as `K`.
+    pub fn to_spec(&self) -> String {
+        let names: Vec<_> = self.space.states().map(|s| spelled(&self.space.value(s))).collect();
+        let mut spec = match *self.space.shape() {
+            Shape::Range { first, len } => format!("states {first}..{}", first + (len as i64 - 1)),
+            _ => wrapped("states", names.iter().cloned(), "  "),
+        };
+        let (size, values) = (names.len(), self.values());
+        if size <= MATRIX_STATES && 3 * self.kernel.stored() >= size * size {
+            spec += "\n\nkernel K = [\n";
+            for from in self.kernel.states() {
+                let value = |to| self.kernel.id(from, to).map_or("0", |id| &values[id as usize]);
+                let _ = writeln!(spec, "  [{}],", self.kernel.states().map(value).join(", "));
+            }
+            spec += "]\n";
+        } else {
+            spec += "\n\nkernel K {\n";
+            for (from, name) in self.kernel.states().zip(&names) {
+                let moves = (self.kernel.cells(from).iter())
+                    .map(|&(to, id)| [&*names[to as usize], ": ", &values[id as usize]].concat());
+                spec += &wrapped(&format!("  {name} ->"), moves, "    ");
+                spec += "\n";
+            }
+            spec += "}\n";
+        }
+        let aligned = (self.kernel.stored() <= ALIGNED_TRANSITIONS).then(|| syntax::format(&spec));
+        aligned.and_then(Result::ok).unwrap_or(spec)
+    }
+
+    /// The kernel's entries as decimals, where all are that and some are no simple fraction.
+    fn values(&self) -> Vec<String> {
+        let pool = self.kernel.pool();
+        let simple = |value: &Scalar| value.as_words().is_some_and(|(_, below)| below <= 16);
+        let decimals = (!pool.iter().all(simple)).then(|| pool.iter().map(short_decimal).collect());
+        decimals.flatten().unwrap_or_else(|| pool.iter().map(Scalar::to_string).collect())
+    }
+}
+
+/// A number written exactly, if at most 18 decimals do that.
+pub fn short_decimal(value: &Scalar) -> Option<String> {
+    let (_, denominator) = value.as_words()?;
+    value.to_decimal((0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)? as usize)
+}
+
+/// A state's name, in quotes where a bare one would clash with another or hide it.
+fn spelled(state: &Value) -> String {
+    match state {
+        Value::Name(name)
+            if &**name == "K"
+                || Builtin::named(name).is_some()
+                || Keyword::from_word(name).is_some() =>
+        {
+            format!("\"{name}\"")
+        }
+        Value::Name(name) => spell_state(name),
+        number => number.to_string(),
+    }
+}
+
+/// A list after an opening. A line that ends in a comma goes on in the next.
+fn wrapped(opening: &str, items: impl Iterator<Item = String>, indent: &str) -> String {
+    let (mut text, mut line_start) = (opening.to_owned(), 0);
+    for (place, item) in items.enumerate() {
+        text += if place == 0 { "" } else { "," };
+        if place > 0 && text.len() - line_start + item.len() + 2 > LINE_WIDTH {
+            line_start = text.len() + 1;
+            text.extend(["\n", indent]);
+        } else {
+            text += " ";
+        }
+        text += &item;
+    }
+    text
+}

@@ -1,0 +1,133 @@
+//! Lists with one move on each line.
+
+use super::Step;
+use super::cells::{Row, Sheet};
+use super::codes::SHAPE;
+use super::draft::{Draft, Mark};
+use super::grid::{TITLE_ROWS, rises};
+use super::numbers::{integer, is_number};
+use crate::diagnostic::Diagnostic;
+
+const FROM: [&str; 7] = ["from", "source", "src", "origin", "start", "current", "state"];
+const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "end", "next"];
+const VALUE: [&str; 11] = [
+    "probability",
+    "prob",
+    "p",
+    "weight",
+    "count",
+    "n",
+    "value",
+    "freq",
+    "frequency",
+    "percent",
+    "share",
+];
+
+/// Where a list's moves start, and which column holds what.
+pub struct Layout {
+    first: usize,
+    width: usize,
+    from: usize,
+    to: usize,
+    value: usize,
+}
+
+impl Layout {
+    /// `None` if the sheet is not a list.
+    pub fn find(sheet: &Sheet) -> Option<Self> {
+        let headed = |place| Self::under_header(sheet, place);
+        (0..sheet.len().min(TITLE_ROWS)).find_map(headed).or_else(|| Self::by_shape(sheet))
+    }
+
+    fn under_header(sheet: &Sheet, place: usize) -> Option<Self> {
+        let header = sheet.row(place);
+        let titled = |words: &[&str]| {
+            let holds = |cell: &str, word| cell.split([' ', '_', '.']).any(|part| part == word);
+            let titles: Vec<_> = header.cells().take(20).map(str::to_lowercase).collect();
+            words.iter().find_map(|&word| titles.iter().position(|title| holds(title, word)))
+        };
+        let (from, to) = (titled(&FROM)?, titled(&TO)?);
+        let others = (0..header.len()).filter(|&c| c != from && c != to);
+        let mut others = others.filter(|&column| !header.cell(column).is_empty());
+        let only = others.next().filter(|_| others.next().is_none());
+        let value = only.or_else(|| titled(&VALUE))?;
+        // States may be called `start` and `end` too, but then they label rows.
+        let labels_a_row = |row: Row| row.cell(0) == header.cell(to);
+        let probabilities = |row: Row| is_number(row.cell(to)) && integer(row.cell(to)).is_none();
+        let mut below = sheet.rows(place + 1);
+        let is_matrix = below.len() <= header.len()
+            && below.any(|row| labels_a_row(row) && is_number(row.cell(to)) || probabilities(row));
+        (from != to && value != from && value != to && !is_matrix).then_some(Self {
+            first: place + 1,
+            width: header.len(),
+            from,
+            to,
+            value,
+        })
+    }
+
+    /// Three columns that cannot be a matrix are from, to and probability.
+    fn by_shape(sheet: &Sheet) -> Option<Self> {
+        let first = sheet.rows(0).position(|row| row.len() == 3 && is_number(row.cell(2)))?;
+        let is_label = |cell: &str| integer(cell).is_some() || !cell.is_empty() && !is_number(cell);
+        let sample = sheet.rows(first).take(TITLE_ROWS);
+        let fits = |row: Row| row.len() == 3 && is_label(row.cell(0)) && is_label(row.cell(1));
+        let named = sample.clone().all(|row| !is_number(row.cell(1)));
+        let too_long = sample.len() > 4 || sample.len() == 4 && !rises(sheet.row(first).cells());
+        (sample.clone().all(fits) && (named || too_long)).then_some(Self {
+            first,
+            width: 3,
+            from: 0,
+            to: 1,
+            value: 2,
+        })
+    }
+
+    pub fn read(&self, sheet: &Sheet, draft: &mut Draft) -> Step {
+        if sheet.separator == b',' {
+            draft.marks[0] = Mark::Decimal;
+        }
+        // R's `write.table` puts row numbers under no heading.
+        let shift = usize::from(sheet.rows(self.first).all(|row| {
+            row.len() == self.width + 1 && sheet.separator != b',' && is_number(row.cell(0))
+        }));
+        let [from, to, value] = [self.from, self.to, self.value].map(|column| column + shift);
+        let mut last = None;
+        for row in sheet.rows(self.first) {
+            if row.len() <= from.max(to).max(value)
+                || row.cells().skip(self.width + shift).any(|cell| !cell.is_empty())
+            {
+                draft.error(misfit(row, self.width + shift, sheet.separator))?;
+                continue;
+            }
+            let source = match last {
+                Some((cell, label)) if cell == row.cell(from) => label,
+                _ => draft.label(row.cell(from), || row.cell_span(from))?,
+            };
+            last = Some((row.cell(from), source));
+            let target = draft.label(row.cell(to), || row.cell_span(to))?;
+            draft.open_row(source, row.span());
+            draft.entry((source, target), row.cell(value), row.span(), || row.cell_span(value))?;
+        }
+        let number = |&label: &u32| integer(&draft.labels[label as usize]);
+        if draft.order.iter().all(|label| number(label).is_some()) {
+            draft.order.sort_by_cached_key(number);
+        }
+        Ok(())
+    }
+}
+
+/// The error for a line with too few or too many cells.
+pub fn misfit(row: Row, expected: usize, separator: u8) -> Diagnostic {
+    let help = if row.len() > expected && separator == b',' {
+        "a comma inside a cell splits it: write decimal points, and put quotes around such labels"
+    } else {
+        "give every line the same cells; an empty one counts as 0"
+    };
+    let found = row.len();
+    let cells = if found == 1 { "cell" } else { "cells" };
+    Diagnostic::error(&SHAPE, format!("this line has {found} {cells}, but needs {expected}"))
+        .label(row.span(), "")
+        .help(help)
+}

@@ -1,0 +1,118 @@
+//! Each bad table, above the message that points into it.
+
+use crate::run;
+use std::fmt::Write;
+
+fn messages(cases: &[(&str, &str, &[&str])]) -> String {
+    cases.iter().fold(String::new(), |mut all, (name, table, options)| {
+        let output = run(name, table, &[&["import"], *options].concat()).exits(2);
+        assert_eq!(output.stdout, "");
+        writeln!(all, "======== {}\n{table}\n--------\n{}", options.join(" "), output.stderr)
+            .unwrap();
+        all
+    })
+}
+
+#[test]
+fn sums() {
+    insta::assert_snapshot!(messages(&[
+        ("t.csv", ",a,b\na,0.333,0.666\nb,0.5,0.5", &[]),
+        ("t.csv", ",a,b\na,0.5,0.4\nb,0.2,0.7", &[]),
+        ("t.csv", ",a,b\na,0.333,0.5\nb,0.666,0.5", &[]),
+        ("t.csv", ",a,b\na,0.2,0.8\nb,0.5,0.5", &["--transpose"]),
+        ("t.csv", ",a,b\na,30,70\nb,50,50", &[]),
+        ("t.csv", ",a,b\na,3,7\nb,5,1", &[]),
+        ("t.csv", ",a,b\na,3,7\nb,0,0", &["--normalize"]),
+        ("t.csv", ",a,b,All\na,3,7,10\nb,5,1,6\nAll,8,8,16", &["--normalize"]),
+    ]));
+}
+
+#[test]
+fn cells() {
+    insta::assert_snapshot!(messages(&[
+        ("t.csv", ",a,b\na,NA,04-Jan\nb,1/0,\"1,000.5\"", &[]),
+        ("t.csv", ",a,b\na,-2,2\nb,1,0", &["--normalize"]),
+        ("t.csv", ";a;b\na;1.250;750\nb;5;1", &["--normalize"]),
+        ("t.csv", "1e-999999999,1\n0,1", &[]),
+    ]));
+}
+
+#[test]
+fn shapes_and_labels() {
+    insta::assert_snapshot!(messages(&[
+        ("t.csv", "", &[]),
+        ("t.csv", "0.5,0.5,0\n0,0.5,0.5", &[]),
+        ("t.csv", ",a,b\na,0,5,0,5\nb,1", &[]),
+        ("t.csv", "at;exit;a;b\na;0.5;0;0.5\nb;0;1;0\ndoor;0;1;0", &[]),
+        ("t.csv", ",a,b\na,0,1\nb,1,0\na,1,0", &[]),
+        ("t.csv", ",a,b,a\na,0,1,0\nb,1,0,0", &[]),
+        ("t.csv", "from,to,p\na,a,0.5\na,a,0.5", &[]),
+        ("t.csv", "from,to,p\na,b,1", &[]),
+    ]));
+}
+
+#[test]
+fn prism() {
+    insta::assert_snapshot!(messages(&[
+        ("t.tra", "2 3\n0 1 1\n1 0 1", &[]),
+        ("t.tra", "2 2\n0 1 1\n1 2 1", &[]),
+        ("t.tra", "2 2 2\n0 0 1 1\n1 0 0 1", &[]),
+        ("t.tra", "# Transitions (CTMC)\n1 1\n0 0 1", &[]),
+        ("t.pm", "dtmc\nconst double p = 0.5;", &[]),
+    ]));
+}
+
+#[test]
+fn limits_and_misplaced_options() {
+    run("t.csv", "0,1\n1,0", &["--max-states", "1"]).exits(2).says("--max-states");
+    run("t.csv", "0,1\n1,0", &["--max-transitions", "1"]).exits(2).says("--max-transitions");
+    run("t.chain", "show 1", &["--normalize"]).exits(2).says("only to tables");
+}
+
+#[test]
+fn no_scrap_of_a_table_panics() {
+    use chaincheck::table::{Options, read};
+    let pieces = [
+        ",",
+        ",",
+        ";",
+        "\t",
+        " ",
+        "\n",
+        "\n",
+        "\r",
+        "\"",
+        "0",
+        "1",
+        "2",
+        "0.5",
+        "a",
+        "é",
+        "-",
+        "%",
+        "/",
+        "#",
+        "'",
+        "from",
+        "to",
+        "\u{feff}",
+        "0.3333333333333333",
+        "e9",
+    ];
+    let mut random = fastrand::Rng::with_seed(2);
+    for _ in 0..30_000 {
+        let text: String =
+            (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+        let (normalize, transpose, prism) = (random.bool(), random.bool(), random.u8(..8) == 0);
+        let options = Options { normalize, transpose, prism, states: None };
+        match read(&text, options, &Default::default()) {
+            Ok(table) => assert!(table.kernel.states().all(|state| {
+                table.kernel.row(state).map(|(_, p)| p).sum::<chaincheck::number::Scalar>().is_one()
+            })),
+            Err(errors) => {
+                let mut labels = errors.iter().flat_map(|error| &error.labels);
+                assert!(labels.all(|(span, _)| text.get(span.range()).is_some()), "{text:?}");
+            }
+        }
+    }
+}
