@@ -26,11 +26,11 @@ pub mod eval;
 
 pub mod table;
 
-pub mod simulate;
-
 pub mod diagram;
 
 pub mod render;
+
+pub mod simulate;
 
 #[cfg(feature = "cli")]
 pub mod lsp;

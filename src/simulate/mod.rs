@@ -1,1 +1,68 @@
-//! Exact sample paths.
+//! Exact sample paths: each step applies the update function to a uniform draw from (0, 1].
+
+mod laws;
+mod path;
+mod plot;
+mod stepper;
+mod streams;
+mod summary;
+
+pub use laws::{Named, Refusal, Start};
+pub use stepper::{Rows, Stepper};
+
+use crate::chain::{Matrix, StateSpace, Vector};
+use crate::limits::Budget;
+use laws::Laws;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+/// What to simulate. Every entry must be a number.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub space: Arc<StateSpace>,
+    pub kernel: Named<Matrix>,
+    pub target: Option<Named<Vector>>,
+    pub start: Start,
+    /// The path runs from time `-past` to time `steps`.
+    pub steps: u64,
+    pub past: u64,
+    pub seed: u64,
+    pub format: Format,
+}
+
+/// How to write a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Format {
+    /// The update function's intervals, and visit frequencies beside the target
+    Text,
+    /// `step,state` for every step
+    Csv,
+    /// The whole path, and the visits to each state
+    Json,
+    /// A plot of the path, and of the exact distance to the target
+    Svg,
+}
+
+/// A request whose start is settled, so that only writing can still fail.
+#[derive(Debug)]
+pub struct Simulation {
+    request: Request,
+    laws: Laws,
+}
+
+impl Simulation {
+    pub fn new(request: Request, budget: &Budget) -> Result<Self, Refusal> {
+        Ok(Self { laws: Laws::settle(&request, budget)?, request })
+    }
+
+    /// Draws the path as it writes, so memory does not grow with its length.
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        match self.request.format {
+            Format::Text => out.write_all(summary::text(self).as_bytes()),
+            Format::Csv => streams::csv(self, out),
+            Format::Json => streams::json(self, out),
+            Format::Svg => plot::svg(self, out),
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! A path for a reader: how its steps are drawn, how it starts, and where it spends its time.
+
+use super::{Rows, Simulation};
+use crate::chain::State;
+use crate::derivation::{Relation, Sentence, Step, Term};
+use crate::number::Scalar;
+use crate::render::steps_text;
+use crate::sentence;
+use itertools::Itertools;
+use std::cmp::Reverse;
+
+const SHOWN_STATES: usize = 24;
+const SHOWN_INTERVALS: usize = 48;
+const SHOWN_STEPS: u64 = 20;
+/// A longer fraction is shown as a decimal.
+const SHOWN_BITS: u64 = 48;
+
+pub fn text(simulation: &Simulation) -> String {
+    let Simulation { request, laws } = simulation;
+    let (kernel, start) = (symbol(&request.kernel.name), symbol(&laws.start.name));
+    let times = format!("times {} to {}", Scalar::from(-(request.past as i64)), request.steps);
+    let seed = format!(", seed {}.", request.seed);
+    let heading = sentence!["A path of ", kernel, " at ", times, ", X₀ from ", start, seed];
+    let forwards = "Each step draws z uniformly from (0, 1], and moves by its interval.";
+    let mut parts = vec![vec![Step::Say(heading)]];
+    parts.push(intervals(simulation, sentence![forwards], &*request.kernel.value));
+    if laws.reversible {
+        let same = "The chain is reversible, so steps into the past use the same intervals.";
+        parts.push(vec![Step::Say(sentence![same])]);
+    } else if request.past > 0 {
+        let backwards = sentence!["Steps into the past use the reversed kernel."];
+        parts.push(intervals(simulation, backwards, &simulation.reversal()));
+    }
+    parts.extend([excerpt(simulation), frequencies(simulation)]);
+    parts.iter().map(|steps| steps_text(steps)).join("\n")
+}
+
+fn symbol(name: &str) -> Term {
+    Term::Label(name.into())
+}
+
+fn number(value: &Scalar) -> Term {
+    let rounded = Term::decimal(value).filter(|_| value.bits() > SHOWN_BITS);
+    rounded.map_or_else(|| value.into(), |rounded| Term::Spaced(vec![Term::word("≈"), rounded]))
+}
+
+fn intervals(simulation: &Simulation, opening: Sentence, chain: &dyn Rows) -> Vec<Step> {
+    let space = &simulation.request.space;
+    let of_state = |from: State| {
+        let mut high = Scalar::ZERO;
+        chain.moves(from).into_iter().enumerate().map(move |(place, (to, probability))| {
+            let low = Box::new(number(&high));
+            high = &high + &probability;
+            let high = Box::new(number(&high));
+            vec![
+                if place == 0 { sentence![Term::state(space, from)] } else { sentence![] },
+                sentence![Term::Interval { low, high, low_closed: false, high_closed: true }],
+                sentence![Term::state(space, to)],
+            ]
+        })
+    };
+    let mut all = space.states().flat_map(of_state);
+    let rows = all.by_ref().take(SHOWN_INTERVALS).collect();
+    let header = ["from", "z in", "to"].map(|title| sentence![title]).into();
+    let more = all.next().map(|_| Step::Say(sentence!["… and so on, in the order of the states."]));
+    [Step::Say(opening), Step::Table { header, rows }].into_iter().chain(more).collect()
+}
+
+fn excerpt(simulation: &Simulation) -> Vec<Step> {
+    let path = simulation.excerpt(SHOWN_STEPS);
+    let (first, last) = (path[0].0, path[path.len() - 1].0);
+    let states = path.iter().map(|&(_, state)| Term::state(&simulation.request.space, state));
+    let walk = states.reduce(|walk, next| walk.related(Relation::To, next));
+    let opening = Step::Say(sentence![format!("At times {first} to {last}:")]);
+    [opening].into_iter().chain(walk.map(Step::Display)).collect()
+}
+
+fn frequencies(simulation: &Simulation) -> Vec<Step> {
+    let Simulation { request, laws } = simulation;
+    let mut visits = vec![0i64; request.space.len()];
+    let Ok(()) = simulation.walk(simulation.span(), |_, state| {
+        visits[state as usize] += 1;
+        Ok::<_, std::convert::Infallible>(())
+    });
+    let total: i64 = visits.iter().sum();
+    let busiest = |&state: &State| (Reverse(visits[state as usize]), state);
+    let shown = request.space.states().k_smallest_by_key(SHOWN_STATES, busiest).sorted();
+    let row = |state: State| {
+        let count = visits[state as usize];
+        let frequency = Term::decimal(&Scalar::ratio(count, total)).expect("it is a number");
+        let terms = [Term::state(&request.space, state), count.into(), frequency];
+        let mass = laws.reference.as_ref().map(|law| with_decimal(&law.value.get(state)));
+        terms.into_iter().chain(mass).map(|term| sentence![term]).collect()
+    };
+    let reference = laws.reference.as_ref().map(|law| symbol(&law.name));
+    let titles = ["state", "visits", "frequency"].map(Term::word).into_iter();
+    let header = titles.chain(reference.clone()).map(|title| sentence![title]).collect();
+    let mut steps = vec![Step::Table { header, rows: shown.map(row).collect() }];
+    if visits.len() > SHOWN_STATES {
+        let states = visits.len();
+        let rest = format!("These are the {SHOWN_STATES} most visited of {states} states.");
+        steps.push(Step::Say(sentence![rest, " --format json lists all."]));
+    }
+    if let Some(target) = reference.filter(|_| laws.reference_drifts) {
+        let why = ", so the frequencies do not approach it.";
+        let kernel = symbol(&request.kernel.name);
+        steps.push(Step::Say(sentence![target, " is not invariant for ", kernel, why]));
+    }
+    steps
+}
+
+/// A short fraction beside the decimal that a frequency can be compared with.
+fn with_decimal(mass: &Scalar) -> Term {
+    match Term::decimal(mass) {
+        Some(decimal) if mass.as_i64().is_none() && mass.bits() <= SHOWN_BITS => {
+            Term::from(mass).related(Relation::Approximately, decimal)
+        }
+        _ => number(mass),
+    }
+}

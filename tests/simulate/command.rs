@@ -1,0 +1,120 @@
+//! `chaincheck simulate`, through the real binary.
+
+use crate::common::{Output, Sandbox};
+
+const MACHINE: &str =
+    "states up, down\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\ntarget pi = [2/3, 1/3]";
+/// Goes round 0, 1, 2 in one direction; state 3 is transient.
+const RING: &str = "states 0..3
+kernel K { 0 -> 1; 1 -> 2; 2 -> 2: 1/2, 0: 1/2; 3 -> 0 }";
+
+fn simulate(spec: &str, arguments: &str) -> Output {
+    let arguments: Vec<_> =
+        ["simulate", "a.chain"].into_iter().chain(arguments.split(' ')).collect();
+    Sandbox::new().file("a.chain", spec).run(&arguments)
+}
+
+fn path(spec: &str, arguments: &str) -> Vec<(i64, String)> {
+    let csv = simulate(spec, &format!("{arguments} --format csv")).exits(0).stdout;
+    let row =
+        |line: &str| line.split_once(',').map(|(t, s)| (t.parse().unwrap(), s.into())).unwrap();
+    csv.strip_prefix("step,state\n").unwrap().lines().map(row).collect()
+}
+
+/// The published algorithms, written out: SplitMix64 seeds xoshiro256++.
+fn reference_words(mut seed: u64) -> impl Iterator<Item = u64> {
+    let mut s = [(); 4].map(|()| {
+        seed = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let z = (seed ^ (seed >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        z ^ (z >> 31)
+    });
+    std::iter::repeat_with(move || {
+        let word = s[0].wrapping_add(s[3]).rotate_left(23).wrapping_add(s[0]);
+        let (c, d) = (s[2] ^ s[0], s[3] ^ s[1]);
+        s = [s[0] ^ d, s[1] ^ c, c ^ (s[1] << 17), d.rotate_left(45)];
+        word
+    })
+}
+
+#[test]
+fn a_seed_gives_the_path_that_the_manual_defines() {
+    let mut end_of_up = u64::MAX / 3 * 2;
+    let expected = (0..=500).zip(reference_words(42)).map(|(time, word)| {
+        let up = word < end_of_up;
+        end_of_up = if up { 3 << 62 } else { 1 << 63 };
+        (time, if up { "up" } else { "down" }.to_owned())
+    });
+    assert_eq!(path(MACHINE, "--steps 500 --seed 42"), expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn the_past_joins_the_same_future_by_possible_moves() {
+    let long = path(RING, "--steps 100 --past 1100000");
+    assert!(long.iter().map(|&(time, _)| time).eq(-1_100_000..=100));
+    let possible = [("0", "1"), ("1", "2"), ("2", "2"), ("2", "0")];
+    assert!(long.windows(2).all(|pair| possible.contains(&(&pair[0].1, &pair[1].1))));
+    assert!(long.ends_with(&path(RING, "--steps 100")));
+    assert!(long.ends_with(&path(RING, "--steps 100 --past 50")));
+    let share = long.iter().filter(|(_, state)| state == "2").count() as f64 / long.len() as f64;
+    assert!((share - 0.5).abs() < 0.005, "{share}");
+}
+
+#[test]
+fn only_a_stationary_path_has_a_past() {
+    simulate(MACHINE, "--steps 1 --past 1 --from up").exits(2).says("point(up) is not invariant");
+    let wrong = MACHINE.replace("2/3, 1/3", "1/2, 1/2");
+    simulate(&wrong, "--steps 1 --past 1").exits(2).says("pi is not invariant");
+    simulate(&wrong, "--steps 1").exits(0).says("pi is not invariant for K");
+}
+
+#[test]
+fn text() {
+    let [machine, ring] =
+        [MACHINE, RING].map(|spec| simulate(spec, "--steps 1000 --past 5").exits(0));
+    insta::assert_snapshot!(format!("{}\n{}", machine.stdout, ring.stdout));
+}
+
+#[test]
+fn json_holds_the_path_and_its_counts() {
+    let report = simulate(MACHINE, "--steps 9 --past 2 --format json").exits(0).json();
+    let states: Vec<_> = path(MACHINE, "--steps 9 --past 2").into_iter().map(|(_, s)| s).collect();
+    assert_eq!(report["path"], serde_json::json!(states));
+    assert_eq!(report["first_step"], -2);
+    let visits = states.iter().filter(|state| *state == "up").count();
+    assert_eq!(
+        report["states"][0],
+        serde_json::json!({"state": "up", "visits": visits, "mass": "2/3"})
+    );
+}
+
+#[test]
+fn svg_plots_the_exact_distance() {
+    let plot = simulate(MACHINE, "--steps 9 --from down --format svg").exits(0);
+    plot.says("time 0: down").says("time 0: 2/3").says("time 1: 1/6").says("time 2: 1/24");
+    simulate(MACHINE, "--steps 0 --format svg").exits(0).never_says("NaN");
+}
+
+#[test]
+fn from_takes_any_state_or_distribution() {
+    let start =
+        |spec: &str, from: &str| path(spec, &format!("--steps 0 --from {from}")).remove(0).1;
+    let pairs = "states x in -1..1, y in 0..1\nkernel K = identity\ndist mu = point((1, 0))";
+    assert_eq!([start(pairs, "-1,1"), start(pairs, "mu")], ["\"(-1, 1)\"", "\"(1, 0)\""]);
+    simulate(pairs, "--steps 1").exits(2).says("--from");
+    simulate(MACHINE, "--steps 1 --from dwon").exits(2).says("did you mean `down`");
+}
+
+#[test]
+fn names_stay_text() {
+    let spec = "states \"=1+1\", \"<script>\"\nkernel K = [[0, 1], [1, 0]]";
+    assert_eq!(path(spec, "--steps 1 --from <script>")[1].1, "'=1+1");
+    simulate(spec, "--steps 1 --format svg").exits(0).says("&lt;script").never_says("<script");
+}
+
+#[test]
+fn parameters_must_be_pinned() {
+    let spec = "param a in (0, 1)\nstates x, y\nkernel K = [[1 - a, a], [1, 0]]";
+    simulate(spec, "--steps 1").exits(2).says("--set a=VALUE");
+    simulate(spec, "--steps 1 --set a=1/3").exits(0).says("(2/3, 1]");
+}
