@@ -1,7 +1,7 @@
 //! What the command line accepts.
 
 use crate::limits::Limits;
-use crate::render;
+use crate::{render, simulate, table};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use std::path::PathBuf;
@@ -38,9 +38,59 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Check saved certificates again, with the trusted core alone
+    #[command(after_help = "Examples:\n  chaincheck verify certs\n  \
+        chaincheck verify certs/oz.cert.json --spec specs/oz.chain")]
+    Verify(Verify),
+    /// Draw an exact sample path
+    #[command(after_help = "Examples:\n  chaincheck simulate oz.chain --steps 1000\n  \
+        chaincheck simulate oz.chain --steps 50 --from rain --seed 7 --format svg > path.svg")]
+    Simulate(Simulate),
+    /// Draw a kernel's states and arrows
+    #[command(after_help = "Example:\n  chaincheck draw oz.chain > oz.svg")]
+    Draw(Draw),
+    /// Print a table as a spec
+    #[command(after_help = "Example:\n  chaincheck import counts.csv --normalize > brands.chain")]
+    Import {
+        /// A CSV, TSV or PRISM file; `-` is standard input
+        #[arg(value_name = "TABLE", value_hint = ValueHint::FilePath)]
+        path: PathBuf,
+        #[command(flatten)]
+        table: TableOptions,
+        #[command(flatten)]
+        limits: LimitOptions,
+    },
+    /// Print a kernel for other tools, with exact entries
+    #[command(after_help = "Example:\n  chaincheck export oz.chain --format prism > oz.pm")]
+    Export {
+        /// What to write
+        #[arg(long, default_value = "csv")]
+        format: table::Export,
+        #[command(flatten)]
+        chain: Chain,
+    },
+    /// Tidy specs in place
+    #[command(after_help = "Examples:\n  chaincheck fmt specs\n  chaincheck fmt --check specs")]
+    Fmt {
+        /// Specs, folders or quoted patterns; `-` formats standard input to standard output
+        #[arg(required = true, value_name = "FILE", value_hint = ValueHint::AnyPath)]
+        paths: Vec<PathBuf>,
+        /// Write nothing, show what would change, and exit 1 if anything would
+        #[arg(long)]
+        check: bool,
+    },
+    /// Serve an editor over the Language Server Protocol
+    Lsp {
+        /// Many clients pass this; it is the only transport
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Explain a diagnostic's code, or list the codes
     #[command(after_help = "Example:\n  chaincheck explain row-sum")]
-    Explain { code: Option<String> },
+    Explain {
+        /// As a diagnostic prints it
+        code: Option<String>,
+    },
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(chaincheck completions bash)")]
     Completions { shell: clap_complete::Shell },
@@ -60,6 +110,9 @@ pub struct Check {
     /// With --out: write nothing, show what would change, and exit 1 if anything would
     #[arg(long, requires = "out")]
     pub diff: bool,
+    /// Also save a certificate for each spec into this folder
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    pub certificates: Option<PathBuf>,
     /// Write a whole document; without --out, one handout of all the specs
     #[arg(long)]
     pub standalone: bool,
@@ -91,12 +144,98 @@ pub enum Answers {
     Hide,
 }
 
+#[derive(Args)]
+pub struct Verify {
+    /// Certificates, folders of them or quoted patterns; `-` is standard input
+    #[arg(required = true, value_name = "CERT", value_hint = ValueHint::AnyPath)]
+    pub paths: Vec<PathBuf>,
+    /// Also check that they are about this file
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub spec: Option<PathBuf>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+/// Far more than any machine can draw, and small enough that times fit a signed word.
+const MOST_STEPS: u64 = 1_000_000_000_000_000;
+
+#[derive(Args)]
+pub struct Simulate {
+    /// How many steps to take after time 0
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
+    pub steps: u64,
+    /// The same seed gives the same path on every machine
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    pub seed: u64,
+    /// Start at this state, or from this `dist`, and not from the target
+    #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
+    pub from: Option<String>,
+    /// Extend a stationary path this many steps back from time 0
+    #[arg(long, value_name = "M", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
+    pub past: u64,
+    /// What to write
+    #[arg(long, default_value = "text")]
+    pub format: simulate::Format,
+    #[command(flatten)]
+    pub chain: Chain,
+}
+
+#[derive(Args)]
+pub struct Draw {
+    /// What to write
+    #[arg(long, default_value = "svg")]
+    pub format: Picture,
+    /// Label the arrows with the flows pi(i)·K(i, j)
+    #[arg(long)]
+    pub flows: bool,
+    #[command(flatten)]
+    pub chain: Chain,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Picture {
+    Svg,
+    Dot,
+}
+
+/// One kernel of one file.
+#[derive(Args)]
+pub struct Chain {
+    /// A spec or a table; `-` is a spec on standard input
+    #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
+    pub path: PathBuf,
+    /// Which kernel, if the file has several
+    #[arg(long, value_name = "K")]
+    pub kernel: Option<String>,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct TableOptions {
+    /// Divide each row of a table by its sum, as counts need
+    #[arg(long, alias = "normalise")]
+    pub normalize: bool,
+    /// Read a table whose columns hold the moves out of each state
+    #[arg(long)]
+    pub transpose: bool,
+}
+
+impl TableOptions {
+    pub fn any(&self) -> bool {
+        self.normalize || self.transpose
+    }
+}
+
 /// The options of every command that reads a chain.
 #[derive(Args)]
 pub struct Reading {
     /// Override a `let`, or pin a `param`; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, String)>,
+    #[command(flatten)]
+    pub table: TableOptions,
     #[command(flatten)]
     pub limits: LimitOptions,
 }

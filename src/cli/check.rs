@@ -5,8 +5,10 @@ use super::console::{self, Result, colored};
 use super::inputs::{self, Input};
 use super::save::{self, Folder};
 use super::workers::Monitor;
-use super::{batch, load};
+use super::{batch, load, verify};
 use crate::derivation::visible;
+use crate::limits::Budget;
+use crate::proof::certificate;
 use crate::render::{self, Format, Run, Tally};
 use crate::report::{Report, Status};
 use clap::ColorChoice;
@@ -20,12 +22,15 @@ const HEAVY_BYTES: u64 = 1 << 20;
 pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<Status> {
     let (limits, options) = (arguments.reading.limits.get(), arguments.reading.options());
     let inputs = inputs::expand(&arguments.paths, ".chain", limits.memory)?;
-    arguments.reading.check_settings(&inputs)?;
+    arguments.reading.suits(&inputs)?;
     let publisher = Publisher::new(arguments, color, &inputs)?;
 
+    let check = |input: &Input, budget: &Budget| {
+        load::report(input, &options, &arguments.reading.table, budget)
+    };
     let attempt = |place: usize| {
         let input = Some(&inputs[place]).filter(|input| input.bytes() < HEAVY_BYTES)?;
-        let report = monitor.trial(limits, |budget| load::report(input, &options, budget))?;
+        let report = monitor.trial(limits, |budget| check(input, budget))?;
         let mut output = Vec::new();
         Some((publisher.publish(place, &report, &mut output), output))
     };
@@ -37,8 +42,8 @@ pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<S
         } else {
             out.flush()?;
             let input = &inputs[place];
-            let check = |budget: &_| load::report(input, &options, budget);
-            publisher.publish(place, &monitor.alone(&input.label(), limits, check), &mut out)?
+            let report = monitor.alone(&input.label(), limits, |budget| check(input, budget));
+            publisher.publish(place, &report, &mut out)?
         };
         if !outcome.messages.is_empty() {
             out.flush()?;
@@ -59,6 +64,7 @@ pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<S
 struct Publisher<'a> {
     inputs: &'a [Input],
     documents: Option<Folder<'a>>,
+    certificates: Option<Folder<'a>>,
     diff: bool,
     quiet: bool,
     color: bool,
@@ -80,7 +86,9 @@ impl<'a> Publisher<'a> {
         let Check { format, standalone, quiet, full, diff, .. } = *arguments;
         let extension = format.extension();
         let documents = arguments.out.as_deref().map(|path| Folder { path, extension });
-        save::refuse_clashes(inputs, documents.iter())?;
+        let extension = verify::EXTENSION;
+        let certificates = arguments.certificates.as_deref().map(|path| Folder { path, extension });
+        save::refuse_clashes(inputs, documents.iter().chain(&certificates))?;
         let hide_answers = arguments.answers == Answers::Hide;
         let plain = render::Options { format, standalone, hide_answers, quiet, full, color: false };
         let color = colored(choice, io::stdout());
@@ -93,6 +101,7 @@ impl<'a> Publisher<'a> {
             told: Run::new(told, inputs.len()),
             inputs,
             documents,
+            certificates,
             diff,
             quiet,
             color,
@@ -117,6 +126,13 @@ impl<'a> Publisher<'a> {
                     writeln!(out, "wrote {}", visible(&path.to_string_lossy()))?;
                 }
             }
+        }
+        if let Some(folder) =
+            self.certificates.as_ref().filter(|_| report.status() != Status::Error)
+        {
+            self.save(&folder.destination(input), out, &mut outcome, |file| {
+                certificate::write(&report.log, &report.goals(), file)
+            })?;
         }
         Ok(outcome)
     }

@@ -3,7 +3,7 @@
 use super::console::{self, Error, Result};
 use crate::diagnostic::Code;
 use crate::report::Status;
-use crate::{eval, render, syntax};
+use crate::{eval, render, syntax, table};
 use itertools::Itertools;
 
 pub static UNREADABLE: Code = Code {
@@ -29,7 +29,7 @@ pub static INTERNAL: Code = Code {
 
 /// Every code of every stage, by name.
 fn all() -> impl Iterator<Item = &'static Code> {
-    let stages = [syntax::CODES, eval::CODES, render::CODES];
+    let stages = [syntax::CODES, eval::CODES, table::CODES, render::CODES];
     let own = [&UNREADABLE, &NOT_UTF8, &INTERNAL];
     stages.into_iter().flatten().copied().chain(own).sorted_by_key(|code| code.name).dedup()
 }

@@ -1,6 +1,8 @@
 //! Standard output and error, and errors that belong to the call rather than to a file.
 
 use crate::derivation::visible;
+use crate::render::{self, Format, Run};
+use crate::report::Report;
 use clap::ColorChoice;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
@@ -21,6 +23,11 @@ impl Error {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    /// Adds a help, unless there is one.
+    pub fn or_help(self, help: String) -> Self {
+        Self { help: self.help.or(Some(help)), ..self }
     }
 
     /// A failure to do something, such as "write", to a path.
@@ -75,6 +82,12 @@ pub fn print(text: impl AsRef<[u8]>) -> Result<()> {
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub fn tell(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Writes all the diagnostics of a report to standard error.
+pub fn diagnose(label: &str, report: &Report, color: bool) {
+    let options = render::Options { format: Format::Markdown, color, ..Default::default() };
+    tell(&Run::new(options, 1).messages(label, report));
 }
 
 /// Whether to use colour on this stream.

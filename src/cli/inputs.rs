@@ -4,6 +4,7 @@ use super::codes::{NOT_UTF8, UNREADABLE};
 use super::console::{Error, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::report::Report;
+use crate::table;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
@@ -60,13 +61,35 @@ impl Input {
         }
     }
 
-    pub fn read(&self) -> Text {
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
+        let own = self.path().and_then(Path::extension);
+        own.is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
+    }
+
+    pub fn is_table(&self) -> bool {
+        self.has_extension(&table::DELIMITED) || self.has_extension(&table::PRISM)
+    }
+
+    /// The file of the same name with another extension, if there is one.
+    pub fn beside(&self, extension: &str) -> Option<Self> {
+        let path = Some(self.path()?.with_extension(extension)).filter(|path| path.is_file());
+        path.is_some().then_some(Self { path, held: None, max_bytes: self.max_bytes })
+    }
+
+    pub fn read_bytes(&self) -> std::result::Result<Vec<u8>, Box<Report>> {
         let bytes = match (&self.held, self.path()) {
             (Some(held), _) => held.clone(),
             (None, path) => read_file(path.expect("standard input is held"), self.max_bytes),
         };
-        let bytes = bytes.map_err(|problem| refusal(String::new(), vec![*problem]))?;
-        String::from_utf8(bytes).map_err(|error| {
+        bytes.map_err(|problem| refusal(String::new(), vec![*problem]))
+    }
+
+    pub fn read(&self) -> Text {
+        if self.has_extension(&["xlsx", "xls", "ods", "numbers"]) {
+            let help = "save its sheet as CSV; Excel calls that \"CSV UTF-8\"";
+            return Err(refusal(String::new(), vec![*problem("this is a workbook", help)]));
+        }
+        String::from_utf8(self.read_bytes()?).map_err(|error| {
             let valid = error.utf8_error().valid_up_to();
             let shown = String::from_utf8_lossy(&error.as_bytes()[..=valid]).into_owned();
             let problem = Diagnostic::error(&NOT_UTF8, "this file is not UTF-8 text")
@@ -144,7 +167,7 @@ pub fn expand(arguments: &[PathBuf], suffix: &str, megabytes: u64) -> Result<Vec
 }
 
 /// Whether an argument is a pattern that the shell left alone.
-pub fn is_pattern(argument: &Path) -> bool {
+fn is_pattern(argument: &Path) -> bool {
     argument.to_str().is_some_and(|text| text.contains(['*', '?', '['])) && !argument.exists()
 }
 

@@ -1,6 +1,6 @@
 //! From an input to its report.
 
-use super::arguments::Reading;
+use super::arguments::{Reading, TableOptions};
 use super::codes::INTERNAL;
 use super::console::{Error, Result};
 use super::inputs::{Input, refusal};
@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::limits::Budget;
 use crate::report::Report;
 use crate::syntax::{self, StatementKind};
-use crate::{eval, render};
+use crate::{eval, render, table};
 use itertools::Itertools;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -17,14 +17,23 @@ impl Reading {
         eval::Options { settings: self.settings.clone(), ..Default::default() }
     }
 
+    /// Refuses options that would have no effect on these inputs.
+    pub fn suits(&self, inputs: &[Input]) -> Result<()> {
+        if self.table.any() && !inputs.iter().any(Input::is_table) {
+            return Err(Error::new("--normalize and --transpose apply only to tables")
+                .help("in a spec, write `kernel K ~ …` or `transpose(…)`"));
+        }
+        self.check_settings(inputs)
+    }
+
     /// Refuses a `--set` that is given twice, or whose name no input declares.
-    pub fn check_settings(&self, inputs: &[Input]) -> Result<()> {
+    fn check_settings(&self, inputs: &[Input]) -> Result<()> {
         let mut unknown: Vec<_> = self.settings.iter().map(|(name, _)| name.as_str()).collect();
         if let Some(name) = unknown.iter().duplicates().next() {
             return Err(Error::new(format!("--set gives `{name}` twice")).help("keep one value"));
         }
         let mut declared = Vec::new();
-        for input in inputs {
+        for input in inputs.iter().filter(|input| !input.is_table()) {
             // A broken file may well declare the name, and its own error is the better message.
             let Some(names) = unknown.first().and_then(|_| settable_names(input)) else {
                 return Ok(());
@@ -54,9 +63,32 @@ fn settable_names(input: &Input) -> Option<Vec<Box<str>>> {
     Some(names)
 }
 
+/// Hands the text of a table to `read`, with the options that its name and the call imply.
+pub fn table<T>(
+    input: &Input,
+    &TableOptions { normalize, transpose }: &TableOptions,
+    read: impl FnOnce(String, table::Options) -> T,
+) -> std::result::Result<T, Box<Report>> {
+    let states = input.beside("sta").filter(|_| input.has_extension(&["tra"]));
+    let states = states.map(|states| states.read()).transpose()?;
+    let prism = input.has_extension(&table::PRISM);
+    Ok(read(
+        input.read()?,
+        table::Options { normalize, transpose, prism, states: states.as_deref() },
+    ))
+}
+
 /// Checks one input. Whatever goes wrong, even a panic, stays inside its report.
-pub fn report(input: &Input, options: &eval::Options, budget: &Budget) -> Report {
+pub fn report(
+    input: &Input,
+    options: &eval::Options,
+    tables: &TableOptions,
+    budget: &Budget,
+) -> Report {
     let check = || {
+        if input.is_table() {
+            return table(input, tables, |source, how| table::check(source, how, options, budget));
+        }
         let mut report = eval::check(input.read()?, options, budget);
         render::check_prose(&mut report);
         Ok(report)

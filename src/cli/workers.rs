@@ -43,6 +43,11 @@ pub fn run<T: Send>(job: impl FnOnce(&Monitor) -> Result<T> + Send) -> Result<T>
     finished.expect("the scope passes on any panic of the job")
 }
 
+/// Gives the global pool deep stacks, for a caller that starts threads of its own.
+pub fn start_global() -> Result<()> {
+    pool_builder().build_global().map_err(cannot_start)
+}
+
 fn pool_builder() -> ThreadPoolBuilder {
     ThreadPoolBuilder::new().stack_size(STACK_BYTES).num_threads(thread_cap().unwrap_or(0))
 }

@@ -1,0 +1,116 @@
+//! `chaincheck verify`: replays certificates, and prints what they prove.
+
+use super::arguments::Verify;
+use super::console::{self, Error, Result, colored};
+use super::inputs::{self, Input};
+use super::load;
+use super::workers::Monitor;
+use crate::derivation::{Term, visible};
+use crate::explain::{Detail, Explainer};
+use crate::proof::Verdict;
+use crate::proof::certificate::{self, Goal, GoalKind, Rejection, Verified};
+use crate::report::{Report, Status};
+use clap::ColorChoice;
+use itertools::Itertools;
+use std::io;
+
+/// The end of a certificate's file name.
+pub const EXTENSION: &str = "cert.json";
+const SHOWN_STATES: usize = 12;
+
+pub fn run(arguments: &Verify, color: ColorChoice, monitor: &Monitor) -> Result<Status> {
+    let (limits, color) = (arguments.reading.limits.get(), colored(color, io::stderr()));
+    let inputs = inputs::expand(&arguments.paths, &format!(".{EXTENSION}"), limits.memory)?;
+    let spec = spec(arguments, monitor)?;
+    if let Some((label, report)) = spec.as_ref().filter(|spec| spec.1.status() == Status::Error) {
+        console::diagnose(label, report, color);
+        return Ok(Status::Error);
+    }
+    let (mut status, mut accepted) = (Status::Ok, 0);
+    for input in &inputs {
+        let label = input.label();
+        let json = match input.read_bytes() {
+            Ok(json) => json,
+            Err(report) => {
+                console::diagnose(&label, &report, color);
+                status = Status::Error;
+                continue;
+            }
+        };
+        let replayed = monitor.alone(&label, limits, |budget| {
+            let verified = certificate::verify(json, budget)?;
+            if let Some((_, report)) = &spec {
+                certificate::same_statements(&verified, &report.log, &report.goals())?;
+            }
+            Ok(verified)
+        });
+        accepted += usize::from(replayed.is_ok());
+        let about = spec.as_ref().map(|(label, _)| label.as_str());
+        let (lines, outcome) = match replayed {
+            Ok(verified) => statements(&verified, about),
+            Err(rejection) => (rejected(&rejection), Status::Failed),
+        };
+        let lines = lines.iter().map(|line| visible(line)).join("\n");
+        console::print(format!("{}\n\n{lines}\n\n", visible(&label)))?;
+        status = status.max(outcome);
+    }
+    let noun = if inputs.len() == 1 { "certificate" } else { "certificates" };
+    console::print(format!("{accepted} of {} {noun} verified\n", inputs.len()))?;
+    Ok(status)
+}
+
+fn spec(arguments: &Verify, monitor: &Monitor) -> Result<Option<(String, Report)>> {
+    let (reading, limits) = (&arguments.reading, arguments.reading.limits.get());
+    let Some(path) = &arguments.spec else {
+        if reading.settings.is_empty() && !reading.table.any() {
+            return Ok(None);
+        }
+        return Err(Error::new("--set, --normalize and --transpose say how to read a spec")
+            .help("name it with --spec; a certificate already holds its numbers"));
+    };
+    let input = Input::open(path, limits.memory);
+    reading.suits(std::slice::from_ref(&input))?;
+    let check = |budget: &_| load::report(&input, &reading.options(), &reading.table, budget);
+    Ok(Some((input.label(), monitor.alone(&input.label(), limits, check))))
+}
+
+fn rejected(rejection: &Rejection) -> Vec<String> {
+    let help = match rejection {
+        Rejection::TooLarge(exceeded) => exceeded.option().map(|o| format!("raise it with {o}")),
+        Rejection::OtherSpec(_) => Some("give the same --set options, or save it again".into()),
+        _ => Some("save it again with `chaincheck FILE --certificates DIR`".into()),
+    };
+    let help = help.map(|help| format!("  help: {help}"));
+    [format!("✗ rejected: {rejection}")].into_iter().chain(help).collect()
+}
+
+/// Everything printed here comes from the replayed log, and nothing from stored text.
+fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<String>, Status) {
+    let (explainer, space) = (Explainer::new(log, Detail::Normal), log.space());
+    let states =
+        space.states().take(SHOWN_STATES).map(|state| Term::state(space, state)).join(", ");
+    let more =
+        if space.len() > SHOWN_STATES { format!(", … ({})", space.len()) } else { "".into() };
+    let mut lines = Vec::from_iter((!space.is_empty()).then(|| format!("  states {states}{more}")));
+    lines.extend(goals.iter().map(|goal| match (goal.kind, goal.verdict) {
+        (GoalKind::Declaration, _) => format!("  {}", explainer.statement(goal.node)),
+        (_, Some(Verdict::Undecided)) => "? a claim that was left undecided".into(),
+        _ if !as_claimed(goal) => format!("✗ {}", explainer.statement(goal.node)),
+        _ => format!("✓ {}", explainer.statement(goal.node)),
+    }));
+    let about = spec.map(|spec| format!(", and it is about {spec}")).unwrap_or_default();
+    lines.extend([String::new(), format!("The certificate is valid{about}.")]);
+    if goals.iter().all(as_claimed) {
+        return (lines, Status::Ok);
+    }
+    lines.push("But the claims marked ✗ or ? did not come out as their file says.".into());
+    (lines, Status::Failed)
+}
+
+fn as_claimed(goal: &Goal) -> bool {
+    match goal.kind {
+        GoalKind::Check => goal.verdict == Some(Verdict::Proved),
+        GoalKind::Refute => goal.verdict == Some(Verdict::Refuted),
+        GoalKind::Declaration | GoalKind::Report | GoalKind::Show => true,
+    }
+}

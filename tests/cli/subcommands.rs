@@ -1,0 +1,55 @@
+//! The small commands.
+
+use crate::PROVED;
+use crate::common::Sandbox;
+
+#[test]
+fn explain_knows_every_stage_and_offers_near_codes() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["explain"]).exits(0).says("row-sum").says("not-utf8").says("unbalanced");
+    sandbox.run(&["explain", "not-utf8"]).exits(0).says("CSV UTF-8");
+    sandbox.run(&["explain", "row_sum"]).exits(2).says("did you mean `row-sum`");
+}
+
+#[test]
+fn completions_cover_commands_and_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        Sandbox::new().run(&["completions", shell]).exits(0).says("simulate").says("max-states");
+    }
+}
+
+#[test]
+fn fmt_rewrites_only_what_it_can_parse() {
+    let (untidy, broken) = ("states   a,b\n", "states   a,b\nkernel K = [[\n");
+    let sandbox = Sandbox::new().file("a.chain", untidy).file("b.chain", broken).stdin(untidy);
+    sandbox.run(&["fmt", "--check", "a.chain"]).exits(1).says("+states a, b");
+    assert_eq!(sandbox.read("a.chain"), untidy);
+    assert_eq!(sandbox.run(&["fmt", "-"]).exits(0).stdout, "states a, b\n");
+
+    sandbox.run(&["fmt", "b.chain", "a.chain"]).exits(2).says("b.chain:2");
+    assert_eq!([sandbox.read("a.chain"), sandbox.read("b.chain")], ["states a, b\n", broken]);
+    assert_eq!(sandbox.run(&["fmt", "--check", "a.chain"]).exits(0).text(), "");
+}
+
+#[cfg(unix)]
+#[test]
+fn fmt_keeps_links_and_permissions() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let sandbox = Sandbox::new().file("real.chain", "states   a,b\n");
+    let real = sandbox.path("real.chain");
+    std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    symlink(&real, sandbox.path("link.chain")).unwrap();
+    sandbox.run(&["fmt", "link.chain"]).exits(0);
+    assert!(sandbox.path("link.chain").is_symlink());
+    assert_eq!(sandbox.read("real.chain"), "states a, b\n");
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn draw_takes_specs_and_tables() {
+    let sandbox = Sandbox::new().file("a.chain", PROVED).file("a.csv", ",x,y\nx,0,1\ny,1,0");
+    sandbox.run(&["draw", "a.chain"]).exits(0).says("<svg").says("3/4");
+    sandbox.run(&["draw", "a.chain", "--flows"]).exits(0).says("1/6");
+    sandbox.run(&["draw", "a.csv", "--format", "dot"]).exits(0).says("digraph");
+    sandbox.run(&["draw", "a.chain", "--kernel", "Q"]).exits(2).says("Q");
+}
