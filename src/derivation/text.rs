@@ -75,7 +75,8 @@ impl Display for Term {
             }
             Self::Fraction(top, bottom) => {
                 let summed = matches!(top.shown(), Self::BigOperator { .. });
-                let top = Bracketed(top, top.is_loose() || is_quotient(top) || summed);
+                let roomy = matches!(top.shown(), Self::Product(factors) if is_roomy(factors));
+                let top = Bracketed(top, top.is_loose() || is_quotient(top) || summed || roomy);
                 let tight = matches!(bottom.shown(), Self::Power(..) | Self::Star(_));
                 write!(f, "{top}/{}", Bracketed(bottom, !bottom.is_atom() && !tight))
             }
@@ -143,7 +144,7 @@ fn is_quotient(term: &Term) -> bool {
     match term.shown() {
         Term::Number(number) => number.to_integer().is_none(),
         Term::Negative(inner) => is_quotient(inner),
-        Term::Product(factors) => factors.last().is_some_and(is_quotient),
+        Term::Product(factors) => factors.iter().any(is_quotient),
         shown => matches!(shown, Term::Fraction(..)),
     }
 }
@@ -157,9 +158,13 @@ fn sum(f: &mut Formatter<'_>, terms: &[Term]) -> fmt::Result {
 }
 
 /// Figures get room around the dot, so that `2/3 · 3/4` cannot be misread.
-fn product(f: &mut Formatter<'_>, factors: &[Term]) -> fmt::Result {
+fn is_roomy(factors: &[Term]) -> bool {
     let is_figure = |term: &Term| matches!(term.shown(), Term::Number(_) | Term::Decimal(_));
-    let roomy = factors.iter().any(is_quotient) || factors.iter().skip(1).any(is_figure);
+    factors.iter().any(is_quotient) || factors.iter().skip(1).any(is_figure)
+}
+
+fn product(f: &mut Formatter<'_>, factors: &[Term]) -> fmt::Result {
+    let roomy = is_roomy(factors);
     factors.iter().enumerate().try_for_each(|(place, term)| match place {
         0 => Bracketed(term, term.is_loose()).fmt(f),
         _ => write!(f, "{}{}", if roomy { " · " } else { "·" }, factor(term)),

@@ -9,7 +9,7 @@ use super::page::{DOZEN, FEW, Gap, Written};
 use super::reading::item_at;
 use crate::chain::{State, Value, Vector, product};
 use crate::derivation::Term;
-use crate::proof::{Node, Op};
+use crate::proof::{Fact, Node, Op};
 use crate::sentence;
 use std::sync::Arc;
 
@@ -120,7 +120,14 @@ impl<'a> Explainer<'a> {
                 product::vector_matrix(&row, &factor.value, &budget)
             })?)
         };
-        self.row_times_column(node, place, (&head, &row), last, "Sum over the state in between: ")
+        let are_kernels =
+            operands.iter().all(|&factor| matches!(self.fact(factor), Ok(Fact::Kernel(_))));
+        let reason = if are_kernels {
+            "Sum over the state before the last step: "
+        } else {
+            "Multiply rows by columns: "
+        };
+        self.row_times_column(node, place, (&head, &row), last, reason)
     }
 
     fn matrix_power(
@@ -149,14 +156,25 @@ impl<'a> Explainer<'a> {
                 raised(&kernel, steps).call([this.notation.state(from), Term::symbol("·")])
             };
             self.attempt(|this| this.earlier_steps(&start(from), &kernel, 2..steps, title))?;
+        } else if steps > 2 {
+            self.attempt(|this| this.earlier_power(&kernel, steps - 1))?;
         }
-        self.row_times_column(
-            node,
-            place,
-            (&head, &row),
-            &kernel,
-            "By Chapman–Kolmogorov, sum over the state before the last step: ",
-        )
+        let reason = match self.fact(base)? {
+            Fact::Kernel(_) => "By Chapman–Kolmogorov, sum over the state before the last step: ",
+            _ => "Multiply rows by columns: ",
+        };
+        self.row_times_column(node, place, (&head, &row), &kernel, reason)
+    }
+
+    fn earlier_power(&mut self, kernel: &NamedMatrix, steps: u64) -> Written {
+        let power = product::power(&self.small(kernel)?.value, steps, &self.side_budget())?;
+        self.say("Repeated multiplication gives the power before.");
+        self.present_matrix(
+            Some(raised(kernel, steps)),
+            Term::from_value(&power.into(), self.log.space(), usize::MAX),
+            false,
+        );
+        Ok(())
     }
 
     /// Entries of a product, given the name and the rows of all but its last factor.

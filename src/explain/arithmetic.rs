@@ -230,6 +230,7 @@ impl Explainer<'_> {
     pub(super) fn trace(&mut self, node: Node) -> Written {
         let [operand] = self.arguments(node)?;
         let expression = self.name(node);
+        self.page.traced = Some(self.subject(operand));
         let matrix = self.matrix(operand)?;
         let states: Vec<_> = matrix.value.states().collect();
         let total: Scalar = self.number(node)?;

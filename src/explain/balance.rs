@@ -7,7 +7,7 @@ use super::stages::{decimal_beside, marked};
 use crate::chain::{Matrix, State};
 use crate::derivation::{Equation, Relation, Term};
 use crate::number::Scalar;
-use crate::proof::{Counterexample, Node};
+use crate::proof::{Counterexample, Node, Op};
 use crate::sentence;
 
 /// Beyond this many moves, the pairs that are not written out are not counted either.
@@ -22,6 +22,7 @@ impl Explainer<'_> {
         if let Some(&Counterexample::Inflow(state)) = self.failure(node)? {
             return self.unequal_inflow(&kernel, &pi, state);
         }
+        self.note_invariant(&kernel, &pi);
         if self.has_seen(&Topic::Balance(kernel.node, pi.node)) {
             return self.invariance_from_balance(&kernel, &pi);
         }
@@ -35,8 +36,15 @@ impl Explainer<'_> {
         self.inflows(&kernel, &pi)
     }
 
+    /// Remembers a named invariant distribution, so that it need not be solved for.
+    fn note_invariant(&mut self, kernel: &NamedMatrix, pi: &NamedVector) {
+        if matches!(self.op(pi.node), Op::Define(_)) {
+            self.note_seen(Topic::Invariance(kernel.node), pi.node);
+        }
+    }
+
     /// The flow into each of the first states, worked out and found equal to its mass.
-    pub(super) fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
+    fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
         let size = kernel.value.size();
         for (state, sources) in (0..).zip(first_columns(&kernel.value, self.shown(size))) {
             let inflow = self.inflow(kernel, pi, &sources, state)?;
@@ -138,14 +146,19 @@ impl Explainer<'_> {
             return Ok(());
         }
         let (i, j) = self.state_letters();
+        self.note_invariant(&kernel, &pi);
         let [there, back] = [[&i, &j], [&j, &i]].map(|[a, b]| pi.of([a]).times(kernel.of([a, b])));
-        self.say(sentence![
-            "The two flows between each pair of states are equal: ",
-            there.equals(back),
-            ". For ",
-            i.clone().equals(j),
-            " the two sides are the same, so the diagonal needs no check."
-        ]);
+        self.say(match self.has_seen(&Topic::BalanceGivesInvariance) {
+            true => "The two flows of each pair are equal; as before, the diagonal needs no check."
+                .into(),
+            false => sentence![
+                "The two flows between each pair of states are equal: ",
+                there.equals(back),
+                ". For ",
+                i.clone().equals(j),
+                " the two sides are the same, so the diagonal needs no check."
+            ],
+        });
         self.balanced_pairs(&kernel, &pi)?;
         if self.note_seen(Topic::BalanceGivesInvariance, node) {
             self.say(sentence![
@@ -214,10 +227,10 @@ impl Explainer<'_> {
         let Some(&start) = cycle.first() else { return Ok(()) };
         let mut walk = [cycle, &[start]].concat();
         self.say(sentence![
-            "No other choice of masses would do. Detailed balance makes a cycle as likely in one ",
-            "direction as in the other (Kolmogorov's criterion), but ",
-            self.notation.walk(&walk, self.at_most(DOZEN)),
-            " is not."
+            "The fault lies with the kernel. Under detailed balance each cycle is as likely in one ",
+"direction as in the other (Kolmogorov's criterion). Take the cycle ",
+self.notation.walk(&walk, self.at_most(DOZEN)),
+            "."
         ]);
         let mut products = Vec::new();
         for direction in ["forwards", "backwards"] {

@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use super::notation::{NamedMatrix, NamedVector};
-use super::page::{DOZEN, Gap, Topic, Written};
+use super::page::{DOZEN, FEW, Gap, Topic, Written, counted};
 use crate::chain::{State, Value};
 use crate::derivation::{Equation, Sentence, Term};
 use crate::number::Scalar;
@@ -18,7 +18,9 @@ impl Explainer<'_> {
             Ok(Fact::Distribution(_)) => sentence![name, " is a probability distribution"],
             _ => {
                 let title = written.filter(|written| is_formula(written)).cloned().unwrap_or(name);
-                if self.fits_inline(node) { self.with_value(title, node) } else { title }.into()
+                let is_figure = matches!(&title, Term::Related(_, rest) if matches!(rest[..], [(_, Term::Decimal(_))]));
+                let stated = self.fits_inline(node) && !is_figure;
+                if stated { self.with_value(title, node) } else { title }.into()
             }
         }
     }
@@ -34,6 +36,17 @@ impl Explainer<'_> {
             }
             let stated = self.fits_inline(node) || self.ends_with_value(body);
             return if stated { Ok(()) } else { self.present(node) };
+        }
+        if *self.op(body) == Op::Uniform {
+            let (size, mass) = (self.log.space().len(), self.named_vector(node)?.value.get(0));
+            self.say(sentence![
+                "It is uniform on the ",
+                counted(size, "state"),
+                ": each has mass ",
+                &mass,
+                "."
+            ]);
+            return Ok(());
         }
         if let Some(formula) = written.filter(|written| is_formula(written)) {
             self.display(formula.clone());
@@ -77,27 +90,39 @@ impl Explainer<'_> {
     ) -> Written {
         let mut alike: IndexMap<_, Vec<State>> = IndexMap::new();
         lists.for_each(|(state, entries)| alike.entry(entries).or_default().push(state));
-        let mut single = Vec::new();
+        let (mut single, mut long) = (Vec::new(), Vec::new());
         for (entries, states) in alike {
-            if entries.len() == 1 {
-                Equation::equal([entries[0].into(), 1.into()])?;
-                single = states;
-                continue;
-            }
-            let equation = self.chain([self.sum_of_numbers(&entries)?, 1.into()])?;
-            for states in states.chunks(DOZEN / 2) {
-                self.line(self.labelled(noun, states), equation.clone());
+            let sum = self.sum_of_numbers(&entries)?;
+            let is_readable = self.is_readable(&sum);
+            let equation = Equation::equal([sum, 1.into()])?;
+            match entries.len() {
+                1 => single = states,
+                _ if !is_readable => long.extend(states),
+                _ if states.len() == self.log.space().len() => {
+                    self.line(format!("each {noun}"), equation)
+                }
+                _ => self.line(self.labelled(noun, &states), equation),
             }
         }
         if !single.is_empty() {
             self.say(sentence!["The only entry in ", self.labelled(noun, &single), " is 1."]);
+        }
+        if !long.is_empty() {
+            self.say(sentence![
+                "The exact sum is too long to print for ",
+                self.labelled(noun, &long),
+                "."
+            ]);
         }
         Ok(())
     }
 
     /// "row a" or "rows a, b and c"
     fn labelled(&self, noun: &str, states: &[State]) -> Sentence {
-        let names = Sentence::list(states.iter().map(|&state| self.notation.state(state)));
+        let named = if states.len() <= self.at_most(FEW + 1) { states.len() } else { FEW - 1 };
+        let names = states[..named].iter().map(|&state| Sentence::from(self.notation.state(state)));
+        let more = (named < states.len()).then(|| format!("{} more", states.len() - named).into());
+        let names = Sentence::list(names.chain(more));
         sentence![noun, if states.len() == 1 { " " } else { "s " }, names]
     }
 

@@ -17,6 +17,10 @@ const MOST_BITS: u64 = 28;
 /// A substitution with more terms than this is written only in its collected form.
 const MOST_TERMS: usize = 7;
 
+/// What is said of a solution whose elimination is not written out.
+pub(super) const TOO_LONG: &str =
+    "It was found by exact elimination, too long to print, and checked in every equation.";
+
 /// The unknown at a state, with its value.
 pub(super) type Unknown<'u> = &'u dyn Fn(State) -> Term;
 
@@ -90,7 +94,7 @@ impl Explainer<'_> {
             {
                 equations.push(self.substitute(other, row, &solved, x)?);
             }
-            self.lines(sentence!["put in ", x(state)], equations);
+            self.lines(sentence!["substitute ", x(state)], equations);
             eliminated.extend(solved);
         }
         self.substitute_back(eliminated, x)
@@ -135,7 +139,7 @@ impl Explainer<'_> {
             }
             solved.insert(state, row);
         }
-        self.lines("work back", equations);
+        self.lines("substitute back", equations);
         Ok(solved)
     }
 

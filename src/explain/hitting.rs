@@ -1,12 +1,12 @@
 //! Hitting probabilities and mean hitting times, by first-step analysis.
 
 use super::Explainer;
-use super::elimination::{Linear, System};
+use super::elimination::{Linear, System, TOO_LONG};
 use super::graph::{Search, path_to};
 use super::notation::NamedMatrix;
-use super::page::{DOZEN, Gap, Topic, Written};
+use super::page::{DOZEN, FEW, Gap, Topic, Written};
 use super::reading::item_at;
-use super::stages::scaled;
+use super::stages::marked;
 use super::structure::SEARCHED_MOVES;
 use crate::chain::{State, Value};
 use crate::derivation::{Sentence, Term};
@@ -70,14 +70,48 @@ impl Explainer<'_> {
             false => self.hitting_probabilities(&kernel, &target, &values, letter, start)?,
         };
         self.note_seen(Topic::Step(node), node);
-        if start.is_none() {
-            self.present_vector(Some(letter.clone()), &values, false);
-            self.page.aliases.insert(node, letter);
+        match start {
+            Some(start) => self.read_off(&letter, &values, start)?,
+            None => {
+                self.present_vector(Some(letter.clone()), &values, false);
+                self.page.aliases.insert(node, letter);
+            }
         }
         Ok(())
     }
 
-    /// "state s" or a set.
+    /// Closes with the value at the start that was asked for.
+    pub(super) fn read_off(&mut self, letter: &Term, values: &Value, start: State) -> Written {
+        let value = item_at(values, &[start as usize]).and_then(|value| value.as_number().cloned());
+        let value = value.ok_or(Gap::Unavailable)?;
+        let sides = [self.notation.apply(letter, start).known(value.clone()), value.into()];
+        self.say(sentence!["So ", Term::from(marked(self.chain(sides)?)?), "."]);
+        Ok(())
+    }
+
+    /// Whether the equations behind a vector of hitting times or chances have been solved.
+    pub(super) fn is_solved(&self, node: Node) -> bool {
+        let node = self.subject(node);
+        let topic = match self.op(node) {
+            Op::HittingTime => Topic::HittingTime,
+            Op::HittingProbability => Topic::HittingProbability,
+            _ => return false,
+        };
+        let Ok([kernel, target]) = self.arguments(node) else { return false };
+        self.target_of(target)
+            .is_ok_and(|target| self.has_seen(&topic(self.subject(kernel), target)))
+    }
+
+    /// `h(a) = h(b) = 0`, or for many states "h = 0 on {…}".
+    fn given(&self, letter: &Term, states: &[State], value: Term) -> Sentence {
+        let names = states.iter().take(FEW).map(|&state| self.notation.apply(letter, state));
+        match names.reduce(Term::equals).filter(|_| states.len() <= FEW) {
+            Some(names) => names.equals(value).into(),
+            None => sentence![letter.clone().equals(value), " on ", self.set(states)],
+        }
+    }
+
+    /// A state by its name, or a set of them.
     pub(super) fn goal(&self, target: &[State]) -> Term {
         if let &[state] = target { self.notation.state(state) } else { self.set(target) }
     }
@@ -184,11 +218,13 @@ impl Explainer<'_> {
         self.say(sentence![
             "Let ",
             meaning,
-            ". It is 1 at ",
+            ". Then ",
+            self.given(&letter, target, 1.into()),
+            ". Where no path leads to ",
             &goal,
-            ", and 0 at ",
-            self.goal(&lost),
-            ", from where no path leads there."
+            ", ",
+            self.given(&letter, &lost, 0.into()),
+            "."
         ]);
         let rule = h_i.equals(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(h_j)));
         self.first_step_analysis(kernel, &system, rule)?;
@@ -222,14 +258,21 @@ impl Explainer<'_> {
         let lost: Vec<_> =
             kernel.value.states().filter(|&state| system.is_infinite(state)).collect();
         let elsewhere = match lost.is_empty() {
-            true => Sentence::from(", and finite everywhere, as every state has a path there."),
+            true => sentence!["Every state has a path to ", &goal, ", so the times are finite."],
             false => sentence![
-                ", and infinite at ",
-                self.goal(&lost),
-                ", from where the chain may never arrive."
+                "Where the chain may never arrive, ",
+                self.given(&letter, &lost, Term::Infinity),
+                "."
             ],
         };
-        self.say(sentence!["Let ", meaning, ". It is 0 at ", &goal, elsewhere]);
+        self.say(sentence![
+            "Let ",
+            meaning,
+            ". Then ",
+            self.given(&letter, target, 0.into()),
+            ". ",
+            elsewhere
+        ]);
         let rule = t_i
             .equals(Term::from(1).plus(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(t_j))));
         self.first_step_analysis(kernel, &system, rule)?;
@@ -257,7 +300,9 @@ impl Explainer<'_> {
         for &state in &unknowns[..self.shown(unknowns.len())] {
             let moves: Vec<_> = kernel.value.row(state).collect();
             let reward = Some((x.reward)(state)).filter(|reward| !reward.is_zero());
-            let steps = self.sum(&moves, |&(to, entry)| scaled(entry, at(to)))?;
+            let mean = &x.get(state).ok_or(Gap::Unavailable)? - &(x.reward)(state);
+            let steps =
+                self.sum_to(&moves, |&(to, _)| self.weighted(kernel.at(state, to), at(to)), &mean)?;
             let steps = if let Term::Sum(terms) = steps { terms } else { vec![steps] };
             let written = Term::sum(reward.iter().map(Term::from).chain(steps));
             let collected = (moves.len() <= self.at_most(DOZEN))
@@ -274,7 +319,7 @@ impl Explainer<'_> {
             false => Err(Gap::Unavailable),
         };
         if !self.attempt(solve)? {
-            self.say("They have one solution. It was found by exact elimination, too long to print, and then checked in every equation.");
+            self.say(format!("They have one solution. {TOO_LONG}"));
             if x.wanted.is_some() && kernel.value.size() <= DOZEN {
                 self.present_vector(Some(x.letter.clone()), x.values, false);
             }

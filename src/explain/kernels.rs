@@ -23,7 +23,7 @@ impl Explainer<'_> {
             Op::Metropolis | Op::Barker => self.accept_or_stay(node, place),
             Op::Gibbs => self.gibbs(node, place),
             Op::Flow | Op::Reverse | Op::Additive | Op::Multiplicative => {
-                self.from_flows(node, place)
+                self.built_from_flows(node, place)
             }
             Op::Lazy => self.lazy(node, place),
             Op::Stopped => self.stopped(node),
@@ -40,6 +40,14 @@ impl Explainer<'_> {
     ) -> Vec<Place> {
         if let Some(place) = place {
             return vec![place];
+        }
+        if self.page.traced == Some(matrix.node) {
+            return matrix
+                .value
+                .states()
+                .take(self.at_most(FEW))
+                .map(|state| (state, state))
+                .collect();
         }
         let matrix = &matrix.value;
         let most = if matrix.stored() <= self.at_most(WORKED_ENTRIES) { usize::MAX } else { most };
@@ -76,7 +84,7 @@ impl Explainer<'_> {
         Ok(())
     }
 
-    fn from_flows(&mut self, node: Node, place: Option<Place>) -> Written {
+    fn built_from_flows(&mut self, node: Node, place: Option<Place>) -> Written {
         let [kernel, target] = self.arguments(node)?;
         let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
         self.abbreviate(node)?;
@@ -87,7 +95,16 @@ impl Explainer<'_> {
             " its time reversal ",
             star.clone().call([i.clone(), j.clone()]).equals(reversal.clone())
         ];
-        let backwards = |from, to| reversed(&kernel, &pi, from, to);
+        let backwards = |from, to| {
+            let name = kernel
+                .name
+                .clone()
+                .star()
+                .call([from, to].map(|state| kernel.notation.state(state)));
+            reversed(&kernel, &pi, from, to)
+                .value()
+                .map_or(Term::Ellipsis, |value| name.known(value))
+        };
         match self.op(node) {
             Op::Flow => {
                 let formula = result.of([&i, &j]).equals(pi.of([&i]).times(kernel.of([&i, &j])));
@@ -118,7 +135,9 @@ impl Explainer<'_> {
                     &pi.name,
                     " is invariant."
                 ]);
-                self.worked_entries(&result, place, |_, from, to| Ok(backwards(from, to)))
+                self.worked_entries(&result, place, |_, from, to| {
+                    Ok(reversed(&kernel, &pi, from, to))
+                })
             }
             Op::Additive => {
                 let formula =

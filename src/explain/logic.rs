@@ -16,9 +16,13 @@ const MOST_CLAIMS: usize = 6;
 impl Explainer<'_> {
     pub(super) fn comparison(&mut self, node: Node, signs: Signs) -> Written {
         let [left, right] = self.arguments(node)?;
-        let signs = if self.truth(node)? { signs } else { signs.complement() };
+        let holds = self.truth(node)?;
+        let signs = if holds { signs } else { signs.complement() };
         match (self.number(left), self.number(right)) {
-            (Ok(x), Ok(y)) => self.compare_numbers([left, right], signs, [&x, &y]),
+            (Ok(x), Ok(y)) => {
+                let open = self.work_out([left, right])?;
+                self.compare_numbers([&x, &y], signs, holds, open)
+            }
             _ => self.compare_values(node, [left, right], signs),
         }
     }
@@ -36,43 +40,60 @@ impl Explainer<'_> {
         }
     }
 
-    fn compare_numbers(&mut self, sides: [Node; 2], signs: Signs, [x, y]: [&Scalar; 2]) -> Written {
+    /// Shows how each side comes to its number, and counts the sides that needed it.
+    fn work_out(&mut self, sides: [Node; 2]) -> Written<usize> {
         let open: Vec<_> = sides.into_iter().filter(|&side| !self.is_given(side)).collect();
+        let alone = open.len() == 1 && !self.page.brief && !self.page.among_many;
+        let mut unstated = Vec::new();
         for &side in &open {
-            let alone = open.len() == 1 && !self.page.brief && !self.page.among_many;
-            if alone && !self.is_arithmetic(self.subject(side)) {
-                self.nested(|this| this.derive(side))?;
-            } else {
-                self.leaf_lemmas(side)?;
-            }
+            let is_single = !self.is_arithmetic(self.subject(side));
+            let derived = self.wrote(|this| match alone && is_single {
+                true => this.nested(|this| this.derive(side)).map(drop),
+                false => this.leaf_lemmas(side),
+            })?;
+            unstated.extend((!derived || !is_single).then_some(side));
         }
-        let mut equations = Vec::new();
-        for &side in &open {
-            let equation =
-                marked(self.worked(None, self.formula(side)?, [self.number(side)?.into()])?)?;
-            equations.extend((!self.has_just_found(&equation)).then_some(equation));
-        }
+        let worked = |&side: &Node| {
+            marked(self.worked(None, self.formula(side)?, [self.number(side)?.into()])?)
+        };
+        let mut equations = unstated.iter().map(worked).collect::<Written<Vec<_>>>()?;
         equations.dedup();
-        self.lines("", equations);
-        let relation = Relation::from(signs);
+        equations.into_iter().for_each(|equation| self.line("", equation));
+        Ok(open.len())
+    }
+
+    /// Concludes that x − y has these signs, which the claim says or denies.
+    fn compare_numbers(
+        &mut self,
+        [x, y]: [&Scalar; 2],
+        signs: Signs,
+        holds: bool,
+        open: usize,
+    ) -> Written {
+        let stated = |signs: Signs| Term::from(x).related(signs.into(), y.into());
         if x.is_symbolic() || y.is_symbolic() {
             if signs != Signs::Zero || x != y {
-                self.say(sentence!["Here ", Term::from(x).related(relation, y.into()), "."]);
+                self.say(sentence!["Here ", stated(signs), "."]);
             }
             return Ok(());
         }
-        let comparison = Term::from(Equation::new(x.into(), vec![(relation, y.into())])?);
+        let comparison =
+            Term::from(Equation::new(x.into(), vec![(Relation::from(signs), y.into())])?);
         let is_long =
             decimal_beside(x).or(decimal_beside(y)).is_some() && !x.is_zero() && !y.is_zero();
         match signs {
-            Signs::Zero if open.is_empty() => self.say(sentence!["Both sides are ", x, "."]),
-            Signs::Zero => {}
+            _ if open == 0 && !self.is_outermost() => {}
+            Signs::Zero if open == 1 => {}
+            Signs::Zero => {
+                self.say(sentence!["Both sides are ", self.cell(&x.clone().into(), false), "."])
+            }
             _ if is_long => {
                 let difference = self.cell(&(x - y).into(), false);
                 self.say(sentence!["The left side minus the right is ", difference, "."]);
             }
-            Signs::NonZero => self.say(sentence!["These differ: ", comparison, "."]),
-            _ => self.say(sentence!["So the sides compare as ", comparison, "."]),
+            Signs::NonZero => self.say(sentence!["The sides differ: ", comparison, "."]),
+            _ if holds => self.say(sentence!["Indeed ", comparison, "."]),
+            _ => self.say(sentence!["The claim would need ", stated(signs.complement()), "."]),
         }
         Ok(())
     }
@@ -105,7 +126,12 @@ impl Explainer<'_> {
             }
         }
         let Some(array) = array else {
-            for side in open {
+            // Under a claim that holds, the other side is the value already.
+            let is_stated = open.len() == 1
+                && signs == Signs::Zero
+                && !self.page.brief
+                && !self.page.among_many;
+            for side in open.into_iter().filter(|side| !is_stated || !unsettled.contains(side)) {
                 self.display(self.with_value(self.name(side), side));
             }
             return Ok(());
@@ -192,9 +218,9 @@ impl Explainer<'_> {
         }
         let is = |claim: Node, truth| self.truth(claim).is_ok_and(|found| found == truth);
         if *op == Op::Count {
-            let count = counted(claims.iter().filter(|&&claim| is(claim, true)).count(), "case");
+            let count = claims.iter().filter(|&&claim| is(claim, true)).count();
             self.say(format!(
-                "Of the {}, the condition holds in {count}.",
+                "The condition holds in {count} of the {}.",
                 counted(claims.len(), "case")
             ));
             return Ok(());
@@ -203,15 +229,13 @@ impl Explainer<'_> {
         if holds == (*op == Op::And) {
             return self.every_case(claims, holds);
         }
-        let place = claims.iter().position(|&claim| is(claim, holds)).ok_or(Gap::Unavailable)?;
-        let (decisive, place) = (claims[place], place + 1);
-        let (outcome, noun) =
-            (if holds { "holds" } else { "fails" }, if claims.len() > 2 { "Case" } else { "Part" });
-        self.say(sentence![
-            format!("{noun} {place} of {} {outcome}: ", claims.len()),
-            self.assertion(decisive, holds),
-            "."
-        ]);
+        let &decisive = claims.iter().find(|&&claim| is(claim, holds)).ok_or(Gap::Unavailable)?;
+        let lead = if holds {
+            "One case that holds is enough: "
+        } else {
+            "One case that fails is enough: "
+        };
+        self.say(sentence![lead, self.assertion(decisive, holds), "."]);
         self.nested(|this| this.derive(decisive)).map(drop)
     }
 

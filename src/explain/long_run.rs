@@ -22,9 +22,8 @@ impl<'a> Explainer<'a> {
     pub(super) fn limit(&mut self, node: Node) -> Written {
         let (kernel, long_run) = self.in_the_long_run(node)?;
         let classes = &long_run.classes;
-        self.part("The limit exists, as each closed class has period 1", |this| {
-            this.periods_are_one(&kernel, classes, true)
-        })?;
+        self.say("The limit exists when each closed class has period 1.");
+        self.periods_are_one(&kernel, classes, true)?;
         let letter = self.recall_laws(&kernel, long_run)?;
         if classes.closed().nth(1).is_none() {
             let settles =
@@ -141,6 +140,12 @@ impl<'a> Explainer<'a> {
         );
         self.display(z.of([&i, &j]).equals(z.of([&j, &j]).minus(pi.of([&j]).times(t_i))));
         let size = kernel.value.size();
+        if self.small(&kernel).is_err() {
+            self.say(
+                "The equations for the times were solved exactly, and each solution was checked.",
+            );
+            return Ok(());
+        }
         let shown = if size <= self.at_most(2) { size } else { 1 };
         for to in 0..shown as State {
             self.part(sentence!["Column ", self.notation.state(to)], |this| {
@@ -161,8 +166,7 @@ impl<'a> Explainer<'a> {
     ) -> Written {
         let mass = pi.value.get(to);
         let time = |from| (z.get(to, to) - z.get(from, to)).over(&mass).ok_or(Gap::Unavailable);
-        let times =
-            Arc::new(self.small(kernel)?.value.states().map(time).collect::<Written<Vector>>()?);
+        let times = Arc::new(kernel.value.states().map(time).collect::<Written<Vector>>()?);
         self.hitting_times(kernel, &[to], &Value::Vector(times.clone()), Some(t.clone()), None)?;
         let t = Named { name: t.clone(), value: times, node: kernel.node, notation: self.notation };
         let others: Vec<_> = kernel.value.states().filter(|&from| from != to).collect();
@@ -219,7 +223,9 @@ impl<'a> Explainer<'a> {
             start,
             " it is ",
             formula,
-            ", with the mean times to each other state ",
+            ", where ",
+            self.notation.apply(&time_to(j.clone()), 0),
+            " is the mean time to reach ",
             j,
             "."
         ]);

@@ -147,6 +147,7 @@ pub(super) fn applied(op: &Op, parts: Vec<Term>) -> Term {
     };
     let side = |term: &Term| match term {
         Term::Related(..) => term.clone().group(),
+        Term::Spaced(parts) if parts.get(1) == Some(&Term::word("mod")) => term.clone(),
         _ => tight(term),
     };
     match (op, parts.as_slice()) {

@@ -1,6 +1,6 @@
 //! How states are written in the working, and kernels and vectors with the names they go by.
 
-use super::page::DOZEN;
+use super::page::FEW;
 use crate::chain::{Matrix, Shape, State, StateSpace, Value, Vector};
 use crate::derivation::{Relation, Sentence, Term};
 use crate::number::Scalar;
@@ -77,7 +77,7 @@ impl<'a> Notation<'a> {
 
     /// At most `most` states of a set, and then an ellipsis.
     pub fn set(self, states: &[State], most: usize) -> Term {
-        let most = if states.len() > most { most.min(DOZEN / 2) } else { most };
+        let most = if states.len() > most { most.min(FEW) } else { most };
         Term::Set(Term::clipped(states.len(), most, |place| self.state(states[place])))
     }
 

@@ -92,7 +92,13 @@ impl<'a> Explainer<'a> {
             _ if self.is_settled(subject) => {
                 self.say(sentence!["Write ", letter, " for ", expression, ", found above."]);
             }
-            _ => {
+            op @ (Op::Gibbs | Op::Metropolis | Op::Barker)
+                if self.page.samplers.contains(op) && !self.is_full() =>
+            {
+                self.say(sentence!["Likewise for ", definition, "."]);
+            }
+            op => {
+                self.page.samplers.push(op.clone());
                 if !self.lemma(definition, |this| this.derive_and_present(node))? {
                     self.say(sentence!["Write ", letter, " for ", expression, "."]);
                 }
@@ -106,7 +112,7 @@ impl<'a> Explainer<'a> {
         let subject = self.subject(node);
         let is_plain = |term: &Term| matches!(term, Term::Symbol(_));
         let is_short = match self.name(node) {
-            Term::Power(base, _) | Term::Star(base) => is_plain(&base),
+            Term::Power(base, _) | Term::Subscript(base, _) | Term::Star(base) => is_plain(&base),
             name => is_plain(&name),
         };
         if is_short {
@@ -119,7 +125,14 @@ impl<'a> Explainer<'a> {
             (Op::Flow, _) => self.letter(&["F", "G"]),
             (Op::Fundamental, _) => self.letter(&["Z", "Y"]),
             (Op::Limit | Op::Lazy, _) => self.letter(&["L", "M"]),
-            (Op::Gibbs, _) => self.letter(&["G", "H", "J", "M"]),
+            (Op::Gibbs, _) => {
+                let letter = self.letter(&["G", "H", "J", "M"]);
+                let position = self.number(self.operands(subject)[1]).ok();
+                let indexed = position.map(|position| letter.clone().subscript(position.into()));
+                indexed
+                    .filter(|new| !self.page.aliases.values().any(|old| old == new))
+                    .unwrap_or(letter)
+            }
             (Op::Stationary, _) => self.letter(&["π", "μ", "ν", "ρ"]),
             _ => match (self.value_of(node)?, self.op(node)) {
                 (Value::Matrix(_), _) => self.letter(&["M", "N", "S", "T", "U", "V"]),
@@ -139,7 +152,10 @@ impl<'a> Explainer<'a> {
             (Op::Literal(_) | Op::Identity | Op::Uniform | Op::Point, _) => true,
             (Op::Define(_), _) => has_seen(node) || self.page.brief || self.number(node).is_ok(),
             (Op::Entry | Op::StartingAt, &[of, start, ..]) if self.state_of(start).is_ok() => {
-                has_seen(node) || has_seen(of) || matches!(self.op(self.subject(of)), Op::Define(_))
+                has_seen(node)
+                    || has_seen(of)
+                    || self.is_solved(of)
+                    || matches!(self.op(self.subject(of)), Op::Define(_))
             }
             (Op::Stationary, &[kernel]) => self.has_seen(&Topic::Stationary(self.subject(kernel))),
             _ => has_seen(node),
@@ -158,7 +174,12 @@ impl<'a> Explainer<'a> {
             Value::Vector(_) | Value::Matrix(_) | Value::Table(_) => {
                 self.lemma(self.name(node), |this| this.derive_and_present(node))
             }
-            _ => self.lemma(self.name(node), |this| this.derive(node)),
+            _ => {
+                let is_short = self.number(node).is_ok() && self.is_readable(&self.value(node));
+                let headline =
+                    if is_short { self.with_value(self.name(node), node) } else { self.name(node) };
+                self.lemma(headline, |this| this.derive(node))
+            }
         }
         .map(drop)
     }
@@ -172,7 +193,8 @@ impl<'a> Explainer<'a> {
     pub(super) fn derive_and_present(&mut self, node: Node) -> Written {
         self.derive(node)?;
         self.note_seen(Topic::Step(self.subject(node)), node);
-        if self.ends_with_value(node) { Ok(()) } else { self.present(node) }
+        let is_large = matches!(self.value_of(node)?, Value::Matrix(matrix) if matrix.size() > self.at_most(DOZEN));
+        if is_large || self.ends_with_value(node) { Ok(()) } else { self.present(node) }
     }
 
     /// Whether the derivation of a vector closes by stating it.

@@ -4,7 +4,7 @@ use super::{Detail, Explainer};
 use crate::chain::State;
 use crate::derivation::{Derivation, Equation, Sentence, Step, Term, Unconfirmed};
 use crate::limits::{Budget, Exceeded, Limits};
-use crate::proof::{Fault, Node};
+use crate::proof::{Fault, Node, Op};
 use crate::sentence;
 use rustc_hash::FxHashMap;
 
@@ -56,6 +56,8 @@ pub(super) enum Topic {
     BalanceGivesInvariance,
     KemenyConvention,
     Balance(Node, Node),
+    /// Some named distribution is invariant for this kernel.
+    Invariance(Node),
     Classes(Node),
     /// The period of the class at this place.
     Period(Node, usize),
@@ -77,6 +79,10 @@ pub(super) struct Page {
     pub brief: bool,
     /// Whether this is one of the many cases of a loop, whose operands are lemmas and may be left out.
     pub among_many: bool,
+    /// A matrix of which only the diagonal matters.
+    pub traced: Option<Node>,
+    /// The kinds of sampler whose rule this item has worked through.
+    pub samplers: Vec<Op>,
     lemmas: usize,
     depth: usize,
     skipped_lemma: bool,
@@ -90,7 +96,7 @@ impl Explainer<'_> {
         self.page = Page { is_open: true, ..Page::default() };
         match self.attempt(write) {
             Ok(_) if self.page.skipped_lemma && !self.page.brief => {
-                self.say("Values that are used without their working were also found exactly.");
+                self.say("Some working is left out here; every value is exact, and was checked.");
             }
             Err(Gap::Flaw(flaw)) => {
                 self.say(format!("The working is withheld, through a bug in chaincheck: {flaw}."));
@@ -130,8 +136,11 @@ impl Explainer<'_> {
         let written = self.nested(write);
         let steps = std::mem::replace(&mut self.page.steps, outer);
         let any = written? && !steps.is_empty();
-        if any {
-            self.push(Step::Part(Derivation { headline: headline.into(), steps }));
+        match steps.as_slice() {
+            // A single formula is its own headline.
+            [Step::Equations { .. } | Step::Display(_)] => self.page.steps.extend(steps),
+            _ if any => self.push(Step::Part(Derivation { headline: headline.into(), steps })),
+            _ => {}
         }
         Ok(any)
     }
@@ -200,16 +209,23 @@ impl Explainer<'_> {
         self.lines(label, vec![equation]);
     }
 
-    pub(super) fn lines(&mut self, label: impl Into<Sentence>, equations: Vec<Equation>) {
+    pub(super) fn lines(&mut self, label: impl Into<Sentence>, mut equations: Vec<Equation>) {
+        equations.retain(|equation| !equation.rest().is_empty());
         if !equations.is_empty() {
             self.push(Step::Equations { label: label.into(), equations });
         }
     }
 
-    /// Whether the last step ends in an equation with the same subject, which needs no repeating.
-    pub(super) fn has_just_found(&self, equation: &Equation) -> bool {
-        let Some(Step::Equations { equations, .. }) = self.page.steps.last() else { return false };
-        equations.last().is_some_and(|last| last.first().shown() == equation.first().shown())
+    /// Whether `write` put anything on the page.
+    pub(super) fn wrote(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written<bool> {
+        let before = self.page.steps.len();
+        write(self)?;
+        Ok(self.page.steps.len() > before)
+    }
+
+    /// Whether the item's own headline is the only one above.
+    pub(super) fn is_outermost(&self) -> bool {
+        self.page.depth == 0
     }
 
     pub(super) fn is_full(&self) -> bool {

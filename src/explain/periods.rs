@@ -70,13 +70,23 @@ impl Explainer<'_> {
             .call(lengths.iter().map(|&n| (n as i64).into()))
             .known((gcd as i64).into());
         let gcd = Term::from(Equation::equal([gcd, i64::from(period).into()])?);
-        let takes = |walk: &Vec<State>| {
-            Ok(sentence![self.walk(kernel, walk)?, " takes ", counted(walk.len() - 1, "step")])
-        };
-        let takes = Sentence::list(walks.iter().map(takes).collect::<Written<Vec<_>>>()?);
+        let trips =
+            walks.iter().map(|walk| self.walk(kernel, walk)).collect::<Written<Vec<_>>>()?;
+        let (trips, takes) =
+            (Sentence::list(trips), Sentence::list(lengths.iter().map(usize::to_string)));
         self.say(match walks.len() {
-            1 => sentence!["The return ", takes, ", so ", has_period, "."],
-            _ => sentence!["The return ", takes, ". As ", gcd, ", ", has_period, "."],
+            1 => sentence!["The return ", trips, " takes ", takes, " steps, so ", has_period, "."],
+            _ => sentence![
+                "The returns ",
+                trips,
+                " take ",
+                takes,
+                " steps. As ",
+                gcd,
+                ", ",
+                has_period,
+                "."
+            ],
         });
         Ok(())
     }

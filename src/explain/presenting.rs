@@ -3,7 +3,7 @@
 use super::Explainer;
 use super::page::{DOZEN, FEW, Written, counted};
 use super::reading::item_at;
-use super::stages::{decimal_beside, exact_decimal};
+use super::stages::{decimal_beside, exact_decimal, look_decimal};
 use crate::chain::{Matrix, State, Value};
 use crate::derivation::{Relation, Sentence, Step, Term};
 use crate::number::Scalar;
@@ -123,8 +123,7 @@ impl Explainer<'_> {
             false => labels,
         };
         let matrix = Term::Matrix { labels, rows };
-        let is_hundredths = |n: &Scalar| n.as_words().is_some_and(|(_, d)| d % 100 == 0);
-        if numbers.iter().any(is_hundredths) && numbers.iter().all(|n| exact_decimal(n).is_some()) {
+        if look_decimal(numbers.iter()) {
             return self.state_value(name, each_number(matrix, &exact_decimal));
         }
         if exact || readable {

@@ -80,7 +80,9 @@ impl Explainer<'_> {
         self.proposals(&sampler, &moves)?;
         if place.is_none_or(|(from, to)| from == to) {
             self.say("A rejected proposal leaves the chain where it is, so its mass goes to the diagonal.");
-            rows.into_iter().try_for_each(|from| self.rejected_mass(&sampler, from))?;
+            let shown = if rows.len() <= self.at_most(FEW + 2) { rows.len() } else { FEW };
+            rows.clone().take(shown).try_for_each(|from| self.rejected_mass(&sampler, from))?;
+            self.others(rows.len() - shown, "diagonal entry", "found");
         }
         if place.is_none() && !all {
             self.say("The other entries are found in the same way.");
@@ -168,7 +170,8 @@ impl Explainer<'_> {
             Term::Sum(terms) => terms,
             term => Vec::from_iter((!rejected.is_empty()).then_some(term)),
         };
-        let sum = Term::sum([q.at(from, from)].into_iter().chain(lost));
+        let own = (lost.is_empty() || !q.get(from, from).is_zero()).then(|| q.at(from, from));
+        let sum = Term::sum(own.into_iter().chain(lost));
         self.line("", self.worked([result.at(from, from)], sum, None)?);
         Ok(())
     }

@@ -22,7 +22,8 @@ impl Explainer<'_> {
     ) -> Written<Equation> {
         let numbers = with_numbers(&formula);
         let value = formula.value().ok_or(Gap::Unavailable)?;
-        let stages = [formula, numbers.clone(), simplified(&numbers), value.into()];
+        let (inner, outer) = (rebuilt(&numbers, simplified_sum), simplified(&numbers));
+        let stages = [formula, numbers, inner, outer, value.into()];
         self.chain(lead.into_iter().chain(stages).chain(tail))
     }
 
@@ -43,6 +44,14 @@ impl Explainer<'_> {
 
     pub(super) fn is_readable(&self, term: &Term) -> bool {
         self.is_full() || longest(term) <= UNREADABLE_BITS
+    }
+
+    /// An entry of a kernel times a term: as a number, or by its name if that is too long.
+    pub(super) fn weighted(&self, entry: Term, term: Term) -> Term {
+        match entry.value().filter(|value| self.is_readable(&value.into())) {
+            Some(value) => scaled(&value, term),
+            None => entry.times(term),
+        }
     }
 
     /// A sum whose later terms, if there are many, are an ellipsis that carries their value.
@@ -78,7 +87,10 @@ impl Explainer<'_> {
     /// A sum of numbers, of which up to a dozen or so are all written.
     pub(super) fn sum_of_numbers(&self, numbers: &[&Scalar]) -> Written<Term> {
         if numbers.len() <= 2 * MOST_TERMS {
-            return Ok(Term::sum(numbers.iter().map(|&number| number.into())));
+            let decimal = look_decimal(numbers.iter().copied());
+            let term =
+                |&n: &&Scalar| exact_decimal(n).filter(|_| decimal).unwrap_or_else(|| n.into());
+            return Ok(Term::sum(numbers.iter().map(term)));
         }
         self.sum_by(numbers, |&n| n.into(), |rest| Some(rest.iter().copied().sum()))
     }
@@ -114,6 +126,12 @@ pub(super) fn exact_decimal(value: &Scalar) -> Option<Term> {
     Some(Term::Decimal(value.to_decimal(places as usize)?).known(value.clone()))
 }
 
+/// Whether these numbers were surely typed as decimals, and so read best as decimals.
+pub(super) fn look_decimal<'n>(mut numbers: impl Iterator<Item = &'n Scalar> + Clone) -> bool {
+    let is_hundredths = |n: &Scalar| n.as_words().is_some_and(|(_, d)| d % 100 == 0);
+    numbers.clone().any(is_hundredths) && numbers.all(|number| exact_decimal(number).is_some())
+}
+
 /// The same arithmetic with a number in place of each name.
 pub(super) fn with_numbers(term: &Term) -> Term {
     match term {
@@ -135,11 +153,23 @@ fn simplified(term: &Term) -> Term {
     rebuilt(term, evaluated)
 }
 
+/// A bracketed sum with each of its terms worked out; anything else as it is.
+fn simplified_sum(term: &Term) -> Term {
+    match term {
+        Term::Sum(_) => simplified(term),
+        Term::Group(inner) if matches!(**inner, Term::Sum(_)) => simplified(inner),
+        _ => term.clone(),
+    }
+}
+
 /// Applies `change` to each operand. The constructors put back the brackets that are still needed.
 fn rebuilt(term: &Term, change: fn(&Term) -> Term) -> Term {
     match term {
         Term::Sum(terms) => Term::sum(terms.iter().map(change)),
-        Term::Product(factors) => Term::product(factors.iter().map(change)),
+        Term::Product(factors) => {
+            let bracketed = |factor: Term| if factor.is_signed() { factor.group() } else { factor };
+            Term::product(factors.iter().map(change).map(bracketed))
+        }
         Term::Negative(inner) => change(inner).negative(),
         Term::Group(inner) => change(inner),
         Term::Abs(inner) => change(inner).abs(),

@@ -17,6 +17,9 @@ impl Explainer<'_> {
                 let verb = if holds { " is reversible" } else { " is not reversible" };
                 sentence![self.name(kernel), verb, " with respect to ", self.name(target)]
             }
+            (Op::Ergodic, &[kernel]) if is_called("regular") => {
+                sentence![self.name(kernel), if holds { " is regular" } else { " is not regular" }]
+            }
             (Op::And, &[first, second]) if holds => {
                 match (self.in_words(first, true), self.in_words(second, true)) {
                     (Some(first), Some(second)) => sentence![first, ", and ", second],

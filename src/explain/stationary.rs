@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use super::balance::first_columns;
-use super::elimination::{Linear, System};
+use super::elimination::{Linear, System, TOO_LONG};
 use super::graph::Search;
 use super::notation::{Named, NamedMatrix, NamedVector};
 use super::page::{DOZEN, Gap, Topic, Written, counted};
@@ -69,6 +69,17 @@ impl<'a> Explainer<'a> {
         };
         if let Some(name) = self.declared(is_law) {
             self.say(sentence!["The ", title, &kernel.name, " is ", &name, ", found above."]);
+            return Ok(name);
+        }
+        if let Some(&known) = self.seen.get(&Topic::Invariance(kernel.node)).filter(|_| !several) {
+            let name = self.name(known);
+            self.classification(kernel, &long_run.classes)?;
+            self.say(sentence![
+                &name,
+                " was shown above to be invariant for ",
+                &kernel.name,
+                ". With only one closed class, no other distribution is."
+            ]);
             return Ok(name);
         }
         let letter = self.law_letter();
@@ -246,11 +257,8 @@ impl<'a> Explainer<'a> {
             self.line("", self.chain(sides)?);
         }
         self.others(class.len() - 1 - shown, "ratio", "found");
-        self.normalise(
-            pi,
-            class,
-            &class.iter().map(|&state| multiple(state)).collect::<Written<Vec<_>>>()?,
-        )?;
+        let multiples = class.iter().map(|&state| multiple(state)).collect::<Written<Vec<_>>>()?;
+        self.normalise(pi, class, &multiples, root)?;
         if !extra.is_empty() {
             self.say(
                 "The pairs that were not used balance too, so this is the invariant distribution.",
@@ -277,7 +285,11 @@ impl<'a> Explainer<'a> {
         ]);
         let mut system = System::new();
         for (to, sources) in self.sources(kernel, class) {
-            let inflow = self.sum(&sources, |&from| scaled(kernel.get(from, to), pi.at(from)))?;
+            let inflow = self.sum_to(
+                &sources,
+                |&from| self.weighted(kernel.at(from, to), pi.at(from)),
+                &pi.value.get(to),
+            )?;
             self.line("", self.chain([pi.at(to), inflow])?);
             let terms = sources.iter().map(|&from| (from, kernel.get(from, to).clone())).collect();
             system.insert(to, Linear { constant: Scalar::ZERO, terms });
@@ -303,20 +315,16 @@ impl<'a> Explainer<'a> {
                     .and_then(|row| row.terms.get(&root))
                     .map_or(Scalar::ONE, Scalar::clone)
             };
-            this.normalise_at(pi, class, &class.iter().map(multiple).collect::<Vec<_>>(), root)
+            this.normalise(pi, class, &class.iter().map(multiple).collect::<Vec<_>>(), root)
         };
         if !self.attempt(solve)? {
-            self.say("With a total mass of 1 they have one solution. It was found by exact elimination, too long to print, and then checked in every equation.");
+            self.say(format!("With a total mass of 1 they have one solution. {TOO_LONG}"));
         }
         Ok(())
     }
 
-    fn normalise(&mut self, pi: &NamedVector, class: &[State], multiples: &[Scalar]) -> Written {
-        self.normalise_at(pi, class, multiples, class[0])
-    }
-
     /// Fixes the mass of `root`, of which each mass of the class is the given multiple.
-    fn normalise_at(
+    fn normalise(
         &mut self,
         pi: &NamedVector,
         class: &[State],

@@ -179,7 +179,11 @@ impl<'a> Explainer<'a> {
             &kernel.name,
             " has ",
             counted(count, "class"),
-            format!(", of which {closed} {} closed.", if closed == 1 { "is" } else { "are" })
+            match closed {
+                _ if closed == count => ", all closed.".to_owned(),
+                1 => ", of which one is closed.".to_owned(),
+                _ => format!(", of which {closed} are closed."),
+            }
         ]);
         let shown = if count <= 2 * DOZEN { count } else { self.shown(count) };
         let rows = classes.classes[..shown].iter().map(|class| self.class_row(kernel, class));

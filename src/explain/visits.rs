@@ -87,24 +87,26 @@ impl Explainer<'_> {
         ];
         if !self.note_seen(Topic::Visits(kernel.node, state), kernel.node) {
             self.say(sentence![meaning, ", as found above."]);
-            return Ok(());
+            return start.map_or(Ok(()), |start| self.read_off(&letter, values, start));
         }
+        let here = self.letter(&["δ"]).call([i.clone()]);
         self.say(sentence![
             meaning,
             ". It is finite, as ",
             &name,
             " is transient, and 0 where no path leads to ",
             &name,
-            "."
+            ". Time 0 adds ",
+            &here,
+            ", which is 1 at ",
+            &name,
+            " and 0 elsewhere."
         ]);
-        let here = Term::symbol("δ").call([i.clone(), name]);
         let rule = v_i.equals(here.plus(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(v_j))));
         let reward = |from| i64::from(from == state).into();
-        self.first_step_analysis(
-            kernel,
-            &FirstStep { letter, values, stops: &[], reward: &reward, wanted: start },
-            rule,
-        )
+        let system = FirstStep { letter, values, stops: &[], reward: &reward, wanted: start };
+        self.first_step_analysis(kernel, &system, rule)?;
+        start.map_or(Ok(()), |start| self.read_off(&system.letter, values, start))
     }
 
     fn all_visits(&mut self, kernel: &NamedMatrix, classes: &Classes, values: &Value) -> Written {

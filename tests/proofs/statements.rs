@@ -1,0 +1,58 @@
+//! What `verify` prints of a step: read from the log, and bounded whatever the log holds.
+
+use crate::checked;
+use chaincheck::explain::{Detail, Explainer};
+use chaincheck::limits::Budget;
+use chaincheck::number::Signs;
+use chaincheck::proof::{Node, Op};
+use chaincheck::report::ItemKind;
+use chaincheck::solve::Prover;
+
+fn statement(prover: &Prover, node: Node) -> String {
+    Explainer::new(prover.log(), Detail::Normal).statement(node).to_string()
+}
+
+#[test]
+fn statements_say_what_is_true() {
+    let report = checked(
+        "states a, b
+         kernel K = [[0, 1], [1, 0]]
+         target pi = uniform
+         check invariant
+         refute converges
+         check not aperiodic
+         refute hitting_time(K, a, b) > 1
+         check (K^2)(a, a) - pi(a) == 1/2 and irreducible
+         show return_time(K, a)",
+    );
+    let explainer = Explainer::new(&report.log, Detail::Normal);
+    let statements = report.items.iter().filter_map(|item| match &item.kind {
+        ItemKind::Claim(claim) => Some(explainer.statement(claim.node).to_string()),
+        ItemKind::Show(show) => Some(explainer.statement(show.node).to_string()),
+        _ => None,
+    });
+    let expected = [
+        "pi is invariant for K",
+        "The powers of K do not converge",
+        "K is not aperiodic",
+        "hitting_time(K, a, b) ≤ 1",
+        "K²(a, a) − pi(a) = 1/2 and irreducible(K)",
+        "return_time(K, a) = 2",
+    ];
+    assert_eq!(statements.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn deep_and_doubling_logs_have_short_statements() {
+    for op in [Op::Negate, Op::Multiply, Op::Define("x".repeat(10_000).into())] {
+        let mut prover = Prover::new(Budget::default());
+        let mut node = prover.literal(1).unwrap();
+        for _ in 0..2000 {
+            let operands = if op == Op::Multiply { vec![node, node] } else { vec![node] };
+            node = prover.apply(op.clone(), &operands).unwrap();
+        }
+        let claim = prover.apply(Op::Compare(Signs::Zero), &[node, node]).unwrap();
+        let text = statement(&prover, claim);
+        assert!(text.contains('…') && text.len() < 2000, "{text}");
+    }
+}
