@@ -100,7 +100,7 @@ pub(super) fn unbalanced(site: &Site) -> Option<Diagnostic> {
     }
     let ends_it = found.closes() && word != wanted
         || matches!(found.rule, Rule::EOI | Rule::colon | Rule::arrow | Rule::both_ways);
-    let is_complete = site.follows_value() || site.rule(site.at - 1) == Rule::comma;
+    let is_complete = site.follows_value(site.at) || site.rule(site.at - 1) == Rule::comma;
     (is_short && ends_it && is_complete).then(|| never_closed(site, open))
 }
 

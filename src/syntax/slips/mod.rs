@@ -1,14 +1,19 @@
 //! Works out what was meant where the grammar fails, and says so in the user's terms.
 
 mod brackets;
+mod characters;
+mod declarations;
 mod expected;
 mod foreign;
-mod separators;
+mod guess;
+mod lists;
+mod operators;
+mod rules;
 mod site;
-mod statements;
+mod starts;
 
 pub(super) use brackets::unclosed_block;
-pub(super) use statements::salvage;
+pub(super) use guess::salvage;
 
 use super::grammar::{Grammar, Rule};
 use super::repair::{Edit, apply};
@@ -19,23 +24,47 @@ use site::Site;
 
 /// Each knows one kind of slip. The first that recognises the site explains it.
 const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
-    statements::unknown_start,
+    foreign::block_comment,
+    foreign::line_comment,
+    starts::missing_keyword,
+    starts::rule_outside_kernel,
+    starts::statement_in_block,
     brackets::open_quote,
-    foreign::comment,
-    statements::reserved_word,
-    statements::state_name,
-    statements::declaration,
-    separators::decimal_comma,
-    separators::rule_punctuation,
-    separators::bare_matrix,
-    separators::single_equals,
+    declarations::reserved_word,
+    starts::leading_operator,
+    starts::unknown_keyword,
+    declarations::head,
+    declarations::state_name,
+    declarations::param_with_value,
+    declarations::definition_sign,
+    lists::decimal_comma,
+    rules::misspelt_arrow,
+    rules::move_after_clause,
+    rules::second_arrow,
+    rules::condition_word,
+    rules::missing_colon,
+    rules::missing_comma,
+    lists::bare_matrix,
+    foreign::spaced_percent,
+    foreign::ellipsis,
     foreign::operator,
+    operators::named_argument,
+    operators::single_equals,
+    foreign::inner_conditional,
     foreign::conditional,
-    foreign::notation,
-    foreign::stray_character,
+    foreign::postfix,
+    foreign::two_indices,
+    foreign::colon_range,
+    foreign::prefix,
+    foreign::mod_call,
+    characters::stray,
     brackets::half_open_interval,
     brackets::unbalanced,
-    separators::adjacent_values,
+    starts::shared_line,
+    operators::split_number,
+    lists::spaced_items,
+    operators::bare_argument,
+    operators::missing_times,
 ];
 
 /// A line is read again after each repair, to find its other slips, if it is no longer than this.
@@ -62,7 +91,7 @@ pub(super) fn diagnose(
         let slip = known.unwrap_or_else(|| expected::explain(&site));
         let edits = slip.fixes.first().map(|fix| fix.edits.clone());
         found.push(relocate(slip, &repairs, line.start));
-        let retry = text.len() <= LONGEST_RETRIED && !site.is_at_start();
+        let retry = text.len() <= LONGEST_RETRIED && !site.lacks_keyword();
         let Some(edits) = edits.filter(|_| retry) else { break };
         repaired_to = edits[0].0.start + edits[0].1.len() as u32;
         text = apply(&text, Span::new(0, text.len()), &edits);

@@ -76,12 +76,32 @@ impl<'a> Site<'a> {
         self.token(self.at)
     }
 
-    pub fn follows_value(&self) -> bool {
-        self.at > self.first_of_body() && self.token(self.at - 1).ends_value()
+    pub fn follows_value(&self, index: usize) -> bool {
+        index > self.first_of_body() && self.token(index - 1).ends_value()
     }
 
-    pub fn is_at_start(&self) -> bool {
+    /// Whether the slip is that one value comes right after another.
+    pub fn has_adjacent_values(&self) -> bool {
+        self.found().starts_value() && self.follows_value(self.at) && self.expects_operator()
+    }
+
+    /// Whether only white space parts the value that starts here from the one before.
+    pub fn lacks_separator(&self, index: usize) -> bool {
+        self.token(index).starts_value()
+            && self.follows_value(index)
+            && !self.touches_previous(index)
+    }
+
+    pub fn lacks_keyword(&self) -> bool {
         self.start == Rule::statement && self.keyword().is_none()
+    }
+
+    pub fn in_block(&self) -> bool {
+        matches!(self.start, Rule::rule_line | Rule::entries)
+    }
+
+    pub fn lists_states(&self) -> bool {
+        self.keyword() == Some(Keyword::States) && self.rule(2) != Rule::in_word
     }
 
     pub fn expects(&self, rule: Rule) -> bool {
@@ -179,6 +199,16 @@ impl<'a> Site<'a> {
     ) -> Diagnostic {
         let last = self.tokens.len().saturating_sub(2);
         Diagnostic::error(code, message).label(self.span(self.at.min(last)), label)
+    }
+
+    /// Such an error, with the one edit that repairs it.
+    pub fn repair(
+        &self,
+        code: &'static Code,
+        message: impl Into<String>,
+        edit: Edit,
+    ) -> Diagnostic {
+        self.suggest(self.error(code, message, ""), vec![edit])
     }
 
     /// Adds a fix, with help that shows the repaired line.
