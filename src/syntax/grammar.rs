@@ -59,7 +59,10 @@ pub(super) struct Token {
 
 /// Cuts any text into tokens, white space and comments included.
 pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token> {
-    let mut at = 0;
+    tokens_from(text, 0)
+}
+
+pub(super) fn tokens_from(text: &str, mut at: usize) -> impl Iterator<Item = Token> {
     let batches = std::iter::from_fn(move || {
         let batch = Grammar::parse(Rule::tokens, &text[at..]).ok()?.next()?;
         let offset = at;

@@ -1,11 +1,14 @@
 //! The place where the grammar failed, with the tokens around it.
 
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::grammar::{Rule, Token, tokens};
+use crate::syntax::grammar::{Rule, Token, tokens_from};
 use crate::syntax::layout::line_length;
 use crate::syntax::repair::{Edit, Repair, line_start};
 use crate::syntax::tree::Keyword;
 use pest::error::{Error, ErrorVariant, InputLocation};
+
+/// Text further than this many bytes from the slip is not looked at.
+const REACH: usize = 3_000_000;
 
 pub(super) struct Site<'a> {
     /// The logical line. Spans are within it.
@@ -21,10 +24,13 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub fn new(text: &'a str, start: Rule, error: &'a Error<Rule>) -> Self {
-        let mut tokens: Vec<_> = tokens(text).filter(|token| !token.is_trivia()).collect();
+        let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
+        let start_at = text.ceil_char_boundary(position.saturating_sub(REACH));
+        let end_at = text.floor_char_boundary(position + REACH);
+        let near = tokens_from(&text[..end_at], start_at);
+        let mut tokens: Vec<_> = near.filter(|token| !token.is_trivia()).collect();
         let end = tokens.last().map_or(0, |token| token.span.end);
         tokens.push(Token { rule: Rule::EOI, span: Span { start: end, end } });
-        let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
         let at = tokens.partition_point(|token| token.span.end as usize <= position);
         let expected = match &error.variant {
             ErrorVariant::ParsingError { positives, .. } => &positives[..],
