@@ -1,5 +1,6 @@
 //! Every kind of value that a spec can name.
 
+use super::countable::Countable;
 use super::{Matrix, Vector};
 use crate::number::Scalar;
 use itertools::Itertools;
@@ -20,6 +21,7 @@ pub enum Value {
     Vector(Arc<Vector>),
     Matrix(Arc<Matrix>),
     Table(Arc<Table>),
+    Countable(Arc<Countable>),
 }
 
 /// A vector or matrix over the states, some of whose entries are infinite.
@@ -45,6 +47,8 @@ impl Value {
             Self::Matrix(_) => "a matrix",
             Self::Table(table) if table.columns.is_some() => "a matrix with infinite entries",
             Self::Table(_) => "a vector with infinite entries",
+            Self::Countable(countable) if countable.rows().is_some() => "a countable matrix",
+            Self::Countable(_) => "a countable vector",
         }
     }
 
@@ -99,6 +103,7 @@ impl Value {
             Self::Table(table) => {
                 table.entries.iter().map(|e| e.as_ref().map_or(24, Scalar::bytes)).sum()
             }
+            Self::Countable(countable) => countable.formulas().map(|x| 48 + x.bytes()).sum(),
             Self::Infinity | Self::Truth(_) | Self::Name(_) => 24,
         }
     }
@@ -143,6 +148,7 @@ impl fmt::Display for Value {
             Self::Infinity => f.write_str("infinity"),
             Self::Truth(truth) => truth.fmt(f),
             Self::Name(name) => f.write_str(name),
+            Self::Countable(_) => f.write_str(self.kind()),
             Self::Sequence(_) => write!(f, "({})", list()),
             Self::Set(_) => write!(f, "{{{}}}", list()),
             Self::Vector(_) | Self::Matrix(_) | Self::Table(_) => write!(f, "[{}]", list()),

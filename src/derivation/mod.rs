@@ -1,6 +1,7 @@
 //! Worked arguments as trees of typed steps over unsimplified terms.
 
 mod build;
+mod countable;
 mod equation;
 mod step;
 mod symbolic;

@@ -53,6 +53,7 @@ impl Term {
         match value {
             Value::Number(number) => number.into(),
             Value::Infinity => Self::Infinity,
+            Value::Countable(countable) => Self::from_countable(countable),
             Value::Truth(truth) => Self::word(truth.to_string()),
             Value::Name(name) => Self::Label(name.to_string()),
             Value::Sequence(list) => Self::Tuple(items(list)),

@@ -4,6 +4,7 @@ use super::builtins::Input;
 use super::code::Function;
 use super::errors::codes;
 use super::values::Datum;
+use crate::chain::countable::Line;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::proof::Node;
 use crate::report::{Index, Symbol, SymbolKind};
@@ -18,6 +19,8 @@ pub const NAMELESS: &str = "\n";
 pub struct Scope {
     globals: FxHashMap<Arc<str>, Global>,
     pub states: States,
+    /// Set if the space is countable.
+    pub line: Option<Line>,
     /// The state variables, in order.
     pub variables: Vec<Arc<str>>,
     /// Those with errors too, so that a later line is not read as being about another.

@@ -8,6 +8,7 @@
 mod algebra;
 mod arithmetic;
 mod balance;
+mod countable;
 mod declaration;
 mod elimination;
 mod graph;
@@ -147,12 +148,13 @@ impl<'a> Explainer<'a> {
     fn derive_plainly(&mut self, node: Node) -> Written {
         let value = self.value_of(node)?;
         match self.op(node) {
-            Op::Literal(_) | Op::Identity | Op::Uniform | Op::Point => Ok(()),
             Op::Define(_) if self.has_seen(&Topic::Step(node)) => Ok(()),
             Op::Define(name) => {
                 let body = self.adopt_name(node, Some(name));
                 self.derive(body)
             }
+            _ if self.is_countable(node) => self.on_countable_space(node),
+            Op::Literal(_) | Op::Identity | Op::Uniform | Op::Point => Ok(()),
             Op::Normalize => self.normalisation(node),
             Op::Invariant => self.invariance(node),
             Op::DetailedBalance => self.detailed_balance(node),

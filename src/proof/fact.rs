@@ -57,7 +57,11 @@ pub enum Counterexample {
     Inflow(State),
     /// The two flows between these states differ, and `from < to`. If `cycle` is not empty, the
     /// products around it in the two directions differ; its first state is not repeated.
-    Pair { from: State, to: State, cycle: Vec<State> },
+    Pair {
+        from: State,
+        to: State,
+        cycle: Vec<State>,
+    },
     /// This column does not sum to 1.
     Column(State),
     /// The class at this place is closed, and is not the whole space.
@@ -68,6 +72,7 @@ pub enum Counterexample {
     Entry(Vec<usize>),
     /// This operand of `and` is false.
     Operand(usize),
+    Countable(super::countable::Place),
 }
 
 impl Fact {

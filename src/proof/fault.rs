@@ -65,6 +65,8 @@ pub enum Fault {
     #[error("{} at {}", .0.fault, .0.values())]
     At(Box<Failure>),
     #[error(transparent)]
+    Countable(#[from] super::countable::Defect),
+    #[error(transparent)]
     Limit(#[from] Exceeded),
 }
 

@@ -3,6 +3,7 @@
 
 pub mod certificate;
 mod checker;
+pub mod countable;
 mod fact;
 mod fault;
 mod log;

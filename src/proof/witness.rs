@@ -2,6 +2,7 @@
 
 use super::parameters::{Region, SignStep};
 use super::{Classes, Fault};
+use crate::chain::countable::Tail;
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::Budget;
 use crate::number::{Scalar, Signs};
@@ -21,6 +22,9 @@ pub enum Question<'a> {
     /// [`Witness::Indices`]: a short cycle of states of positive mass whose two directions have
     /// different probabilities, or none.
     UnbalancedCycle { kernel: &'a Matrix, target: &'a Vector },
+    /// [`Witness::Formulas`]: the R of least growth with R(k − 1) = ratio(k)·(1 + R(k)), counting
+    /// outwards along the tail, or none.
+    Remainder { tail: &'a Tail, ratio: &'a Scalar },
     /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
     Sign { value: &'a Scalar, signs: Signs },
     /// [`Witness::Vectors`]: for each start, `start·Kᵗ` as formulas in the variable of induction.
@@ -32,6 +36,7 @@ pub enum Witness {
     Indices(Vec<u32>),
     Vectors(Vec<Vector>),
     Sign(Vec<SignStep>),
+    Formulas(Vec<Scalar>),
 }
 
 impl Witness {
@@ -39,6 +44,7 @@ impl Witness {
         match self {
             Self::Indices(indices) => 4 * indices.len() as u64,
             Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
+            Self::Formulas(formulas) => formulas.iter().map(Scalar::bytes).sum(),
             Self::Sign(steps) => 4 * size_of_val(&steps[..]) as u64,
         }
     }

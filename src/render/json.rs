@@ -145,6 +145,10 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
         Value::Infinity => out.write_all(b"\"infinity\""),
         Value::Truth(truth) => write!(out, "{truth}"),
         Value::Name(name) => Ok(serde_json::to_writer(out, &**name)?),
+        Value::Countable(countable) => Ok(serde_json::to_writer(
+            out,
+            &crate::derivation::Term::from_countable(countable).to_string(),
+        )?),
         Value::Vector(vector) => {
             let entry = |weight| figures(&(weight * vector.scale()));
             let pool: Vec<_> = vector.pool().par_iter().with_min_len(16).map(entry).collect();

@@ -6,6 +6,7 @@ mod cycles;
 pub mod linear;
 pub mod parameters;
 mod prover;
+mod telescope;
 
 pub use assume::Refusal;
 pub use prover::{Decision, Prover};
@@ -51,6 +52,9 @@ impl Oracle for Solver {
             }
             Question::Potentials { kernel, unknowns, sources } => {
                 Witness::Vectors(linear::potentials(kernel, unknowns, sources, budget)?)
+            }
+            Question::Remainder { tail, ratio } => {
+                Witness::Formulas(Vec::from_iter(telescope::remainder(tail, ratio, budget)?))
             }
             Question::Sign { value, signs } => {
                 Witness::Sign(parameters::prove_sign(region, value, signs, budget)?)

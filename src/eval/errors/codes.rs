@@ -27,6 +27,8 @@ codes! {
     RULE_START = "rule-start",
     GIVEN_TWICE = "given-twice",
     REST = "rest",
+    NEEDS_FINITE = "needs-finite",
+    DIVERGES = "diverges",
     ROW_SUM = "row-sum",
     MASS_SUM = "mass-sum",
     NEGATIVE = "negative",

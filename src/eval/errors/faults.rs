@@ -7,6 +7,7 @@ use crate::eval::builtins::Builtin;
 use crate::eval::halt::{Attempt, Cause, Halt};
 use crate::eval::parameters;
 use crate::eval::scope::Scope;
+use crate::proof::countable::Defect;
 use crate::proof::{Fault, Op};
 use itertools::Itertools;
 
@@ -82,6 +83,10 @@ impl Describer<'_> {
                 return mismatch(verb, [left, right], [argument(0), argument(1)], span);
             }
             Fault::NotAState(found) => (self.not_a_state(found), self.naming(found, attempt)),
+            Fault::Countable(defect) => (countable(defect, attempt), None),
+            Fault::NoStates if self.scope.line.is_some() => {
+                (countable(&Defect::NeedsFinite, attempt), None)
+            }
             Fault::Limit(exceeded) => (limit(*exceeded), None),
             _ => (self.chain_fault(fault), unfit),
         };
@@ -130,6 +135,10 @@ impl Describer<'_> {
     pub fn not_a_state(&self, found: &Value) -> Diagnostic {
         let error =
             Diagnostic::error(&codes::NOT_A_STATE, format!("{} is not a state", value(found)));
+        if let Some(line) = &self.scope.line {
+            let from = line.start.map_or_else(String::new, |first| format!(" from {first} on"));
+            return error.help(format!("the states are the integers{from}"));
+        }
         let (space, len) = (self.space, self.space.len() as State);
         error.help(match space.shape() {
             shape if shape.rank(found).is_some() => {
@@ -314,4 +323,30 @@ fn mismatch(verb: &str, kinds: [&str; 2], sides: [Option<Span>; 2], span: Span) 
         }
         _ => error,
     }
+}
+
+fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
+    let (code, help) = match defect {
+        Defect::RowSum { .. } => {
+            (&codes::ROW_SUM, "`rest` takes what a row leaves, as in `k -> k: rest`")
+        }
+        Defect::NegativeEntry { .. } | Defect::NegativeMass { .. } => (
+            &codes::NEGATIVE,
+            "bound the formula with `min` or `max`, or keep these states away with `if`",
+        ),
+        Defect::Diverges => (
+            &codes::DIVERGES,
+            "no multiple of these weights sums to 1; they must fall faster than 1/k",
+        ),
+        Defect::NoInvariant => (&codes::DIVERGES, "`show stationary(K)` prints the proof"),
+        Defect::NeedsFinite => {
+            let builtin = attempt.and_then(|attempt| Builtin::of(&attempt.op));
+            let what =
+                builtin.map_or_else(|| "this".to_owned(), |builtin| format!("`{}`", builtin.name));
+            return super::needs_finite(&what).help(
+                "a countable chain has `invariant`, `detailed_balance`, `metropolis` and `barker`, and a birth–death chain also `irreducible`, `period` and `stationary`",
+            );
+        }
+    };
+    Diagnostic::error(code, clip(defect)).help(help)
 }

@@ -75,6 +75,10 @@ pub fn unsupported(what: &str, span: Span) -> Diagnostic {
     Diagnostic::error(&codes::UNSUPPORTED, format!("{what} is not supported yet")).label(span, "")
 }
 
+pub fn needs_finite(what: &str) -> Diagnostic {
+    Diagnostic::error(&codes::NEEDS_FINITE, format!("{what} needs a finite state space"))
+}
+
 pub fn unlogged(span: Span) -> Diagnostic {
     Diagnostic::new(&codes::LONG_LOOP, Severity::Note, "this loop is too long to record term by term")
         .label(span, "computed exactly, as rules are")

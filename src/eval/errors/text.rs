@@ -69,7 +69,7 @@ pub fn value(value: &Value) -> String {
             let first = vector.states().take(MOST_ITEMS + 1).map(|state| vector.get(state).into());
             format!("[{}]", list(&first.collect_vec()))
         }
-        Value::Matrix(_) | Value::Table(_) => value.kind().to_owned(),
+        Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => value.kind().to_owned(),
         Value::Infinity | Value::Truth(_) => value.to_string(),
     })
 }

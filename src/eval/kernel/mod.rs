@@ -4,4 +4,5 @@ mod plan;
 mod rule;
 
 pub use plan::{Plan, Row};
+pub use rule::countable::{Builder, Sources};
 pub use rule::{Compiled, Move, Rest, Rule};

@@ -1,5 +1,7 @@
 //! One rule: compiled once, then run for the moves that it gives.
 
+pub mod countable;
+
 use super::Row;
 use crate::chain::State;
 use crate::diagnostic::{Diagnostic, Span};

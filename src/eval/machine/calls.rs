@@ -147,12 +147,16 @@ impl Machine<'_> {
     /// A literal with a function's value at each state.
     pub fn tabulate(&mut self, function: &Function) -> Outcome<Node> {
         self.prover()?;
+        if let Some(line) = &self.space.line {
+            return self.countable_weights(function, line);
+        }
         let (mut pool, mut ids) = (Pool::default(), Vec::with_capacity(self.space.states.len()));
         let (budget, mut bytes, mut pooled) = (self.budget, 0, 0);
         self.in_mode(false, |machine| {
             machine.prepare(function);
-            let at_state =
-                |machine: &mut Machine, state| machine.at_state(function, state as State).map(Some);
+            let at_state = |machine: &mut Machine, state| {
+                machine.at_state(function, machine.space.datum(state as State)).map(Some)
+            };
             machine.spread(machine.space.states.len() as u64, &at_state, |entry| {
                 let size = entry.as_ref().map_or(0, Scalar::bytes);
                 let id = entry.map(|number| pool.id(number));
@@ -175,10 +179,14 @@ impl Machine<'_> {
     }
 
     /// `None` is infinity.
-    fn at_state(&mut self, function: &Function, state: State) -> Outcome<Option<Scalar>> {
-        let (frame, datum) = (self.stack.len(), self.space.datum(state));
+    pub(super) fn at_state(
+        &mut self,
+        function: &Function,
+        datum: Datum,
+    ) -> Outcome<Option<Scalar>> {
+        let frame = self.stack.len();
         match function.arguments.len() as u64 {
-            1 => self.stack.push(datum),
+            1 => self.stack.push(datum.clone()),
             count if datum.is_sequence() && self.space.count(&datum) == Some(count) => {
                 let space = self.space;
                 self.stack.extend((0..count).map(|place| space.item(&datum, place)));
@@ -196,8 +204,7 @@ impl Machine<'_> {
             entry => entry.scalar().map(Some).ok_or_else(|| {
                 let mut halt: Box<Halt> =
                     self.expected("a number", &entry, &function.body.code).into();
-                halt.bindings
-                    .push(format!("the state is {}", self.describe(&self.space.datum(state))));
+                halt.bindings.push(format!("the state is {}", self.describe(&datum)));
                 halt
             }),
         }

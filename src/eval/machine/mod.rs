@@ -4,6 +4,7 @@ mod arithmetic;
 mod calls;
 mod cases;
 mod entries;
+mod factors;
 mod fold;
 mod gather;
 mod logic;
@@ -12,9 +13,12 @@ mod operations;
 mod sequences;
 mod sets;
 mod spread;
+mod tails;
+mod weights;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
+pub use tails::undecided;
 
 use super::code::{Body, Code, Kind, Slot};
 use super::halt::{At, Attempt, Cause, Outcome};
@@ -49,6 +53,8 @@ pub struct Machine<'a> {
     /// How many more operations those loops may log.
     allowance: u64,
     pub trail: Trail,
+    /// Set while a countable kernel or distribution is worked out.
+    frontier: Option<Box<tails::Frontier>>,
 }
 
 /// Where logged steps came from, for diagnostics.
@@ -88,6 +94,7 @@ impl<'a> Machine<'a> {
             open_loops,
             allowance,
             trail,
+            frontier: None,
         }
     }
 

@@ -34,6 +34,11 @@ impl Machine<'_> {
             let arguments = places.iter().map(|code| code.span).collect();
             Cause::Fault(fault, Some(Attempt { op, arguments, unfit })).into()
         };
+        if self.frontier.is_some()
+            && let Some(result) = self.apply_on_tail(&op, arguments)?
+        {
+            return Ok(result);
+        }
         if !self.logging && is_elementary(&op, arguments) {
             let values = arguments.iter().map(|argument| self.export(argument).map(Fact::from));
             let facts = values.collect::<Outcome<SmallVec<[_; 2]>>>()?;
@@ -103,9 +108,10 @@ impl Machine<'_> {
 
     fn read(&mut self, node: Node) -> Outcome<Datum> {
         match self.prover()?.value(node)? {
-            value @ (Value::Vector(_) | Value::Matrix(_) | Value::Table(_)) => {
-                Ok(Datum::Held(Arc::new(Held { value, node: Some(node) })))
-            }
+            value @ (Value::Vector(_)
+            | Value::Matrix(_)
+            | Value::Table(_)
+            | Value::Countable(_)) => Ok(Datum::Held(Arc::new(Held { value, node: Some(node) }))),
             value => {
                 let datum = self.space.import(&value);
                 self.pay(datum.extent().size * ITEM_COST)?;

@@ -13,6 +13,7 @@ use super::values::Datum;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{Budget, Exceeded, MAX_NESTING};
 use crate::number::{Scalar, Signs};
+use crate::proof::Op;
 use crate::syntax::{self, Expr, ExprKind, Operator, Relation, Run};
 use num_integer::Integer;
 use std::sync::Arc;
@@ -142,6 +143,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Not(operand) => (Kind::Not, self.all([&**operand])),
             ExprKind::Power(parts) => (Kind::Power, self.all(&**parts)),
             ExprKind::Arithmetic(run) => self.arithmetic(run),
+            ExprKind::Comparison(run) if let Some(test) = self.on_line(run, expr.span) => test,
             ExprKind::Comparison(run) => {
                 let tests = run.links.iter().map(|link| test(link.operator, &link.operand));
                 (Kind::Comparison(tests.collect()), self.all(run.operands()))
@@ -158,6 +160,23 @@ impl<'a> Resolver<'a> {
                 (Kind::If, self.all(branches.chain([&conditional.otherwise])))
             }
         }
+    }
+
+    /// On a countable space, `x in states` is `floor(x) == x >= first`.
+    fn on_line(&mut self, run: &Run<Relation>, span: Span) -> Option<(Kind, Vec<Code>)> {
+        let ([link], start) = (&run.links[..], self.scope.line.as_ref()?.start) else {
+            return None;
+        };
+        let is_states = matches!(&link.operand.kind, ExprKind::Name(name) if &**name == "states");
+        let Test::In { negated, .. } = test(link.operator, &link.operand) else { return None };
+        let item = (is_states && !self.is_local("states") && self.scope.get("states").is_none())
+            .then(|| self.expr(&run.first))?;
+        let first = start.map(|first| self.node(span, Kind::Constant(Datum::Integer(first)), []));
+        let whole = self.node(span, Kind::Apply(Op::Floor), [item.clone()]);
+        let parts: Vec<_> = [whole, item].into_iter().chain(first).collect();
+        let tests = [Signs::Zero, Signs::NonNegative].map(Test::Compare);
+        let kind = Kind::Comparison(tests[..parts.len() - 1].into());
+        Some(if negated { (Kind::Not, vec![self.node(span, kind, parts)]) } else { (kind, parts) })
     }
 
     fn number(&mut self, number: &syntax::Number, span: Span) -> (Kind, Vec<Code>) {

@@ -4,7 +4,7 @@ use super::{Local, Resolver, Setting};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::{self, Builtin, Constant};
 use crate::eval::code::{Code, Kind, Pattern, Slot};
-use crate::eval::errors::codes;
+use crate::eval::errors::{self, codes};
 use crate::eval::scope::{Meaning, States};
 use crate::eval::values::Datum;
 use crate::report::SymbolKind;
@@ -97,6 +97,11 @@ impl Resolver<'_> {
         match constant {
             Constant::Infinity => Kind::Constant(Datum::Infinity),
             Constant::Truth(truth) => Kind::Constant(Datum::Truth(truth)),
+            Constant::States if self.scope.line.is_some() => {
+                self.report(errors::needs_finite("a list of all the states").label(span, "").help(
+                    "`x in states` works here; a loop needs a range with an end, such as `0..20`",
+                ))
+            }
             Constant::States => {
                 self.require_states(span);
                 Kind::Constant(Datum::States)

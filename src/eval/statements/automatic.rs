@@ -8,6 +8,7 @@ use crate::eval::errors::codes;
 use crate::eval::halt::Outcome;
 use crate::eval::scope::{Meaning, States};
 use crate::eval::values::Datum;
+use crate::proof::countable::Defect;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{Declaration, DeclarationKind, Intent, Item, ItemKind, Show};
 
@@ -124,6 +125,9 @@ impl Session<'_> {
             Err(fault) if matches!(fault.cause(), Fault::NotUnique { .. }) => {
                 (settled(Op::InvariantDistributions)?, usize::MAX)
             }
+            Err(Fault::Countable(Defect::NoInvariant)) => {
+                (self.prover.apply(Op::InvariantDistributions, &[kernel])?, 0)
+            }
             result => (result?, 1),
         };
         self.add(ItemKind::Show(Show { name: None, node, written: of_kernel("stationary") }));
@@ -131,7 +135,7 @@ impl Session<'_> {
             let claim = self.prover.apply(Op::DetailedBalance, &[kernel, node])?;
             return self.add_claim(Intent::Report, claim, balance(of_kernel("stationary")), span);
         }
-        if classes > MOST_CLASSES {
+        if !(1..=MOST_CLASSES).contains(&classes) {
             return Ok(());
         }
         let each = (1..=classes as i64).map(|place| {

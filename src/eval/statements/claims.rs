@@ -6,6 +6,7 @@ use crate::diagnostic::Span;
 use crate::eval::code::Kind;
 use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::scope::Meaning;
+use crate::proof::countable::Defect;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{Claim, Intent, Prose, ProsePart, Show, SymbolKind};
 use crate::syntax::{self, Expr, Name, Piece};
@@ -64,7 +65,7 @@ impl Session<'_> {
             session.prover.settle_shown(node).at(value.span).map(|()| node)
         };
         match (settled(self, &body), &body.code.kind) {
-            (Err(halt), Kind::Apply(Op::Stationary)) if matches!(&halt.cause, Cause::Fault(fault, _) if matches!(fault.cause(), Fault::NotUnique { .. })) =>
+            (Err(halt), Kind::Apply(Op::Stationary)) if matches!(&halt.cause, Cause::Fault(fault, _) if matches!(fault.cause(), Fault::NotUnique { .. } | Fault::Countable(Defect::NoInvariant))) =>
             {
                 body.code.kind = Kind::Apply(Op::InvariantDistributions);
                 settled(self, &body)

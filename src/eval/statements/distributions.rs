@@ -16,6 +16,8 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
+const FORMULA: &str = "write a formula in the state, such as `pi(k) ~ (1/2)^k`";
+
 /// A mass as written: its state, its value (`None` for `rest`) and its place.
 type Mass = (State, Option<Scalar>, Span);
 
@@ -62,12 +64,14 @@ impl Session<'_> {
             let mut written = None;
             let vector = match body {
                 DistributionBody::Table(table) => {
+                    session.require_finite(definition, FORMULA)?;
                     let masses = session.table_masses(table, *weights)?;
                     session.written_masses(masses, &mut origin)?
                 }
                 DistributionBody::Formula(list)
                     if arguments.is_empty() && matches!(list.kind, ExprKind::Sequence(_)) =>
                 {
+                    session.require_finite(list.span, FORMULA)?;
                     origin.body = list.span;
                     let cells = session.cells(list, *weights, None)?;
                     let masses = (0..).zip(cells).map(|(state, (mass, span))| (state, mass, span));

@@ -157,6 +157,13 @@ impl Session<'_> {
 
     fn label_chain(&mut self, claim: Node, found: &Counterexample, failure: &mut Diagnostic) {
         let arguments = self.prover.log().step(claim).arguments.clone();
+        if let Counterexample::Countable(place) = *found {
+            let declared = declaration(self.prover.log(), arguments[0]);
+            let kernel = declared.and_then(|(node, _)| self.origins.get(&node));
+            return kernel
+                .into_iter()
+                .for_each(|kernel| super::countable::label_moves(kernel, place, failure));
+        }
         let matrix = |value| if let Value::Matrix(matrix) = value { Some(matrix) } else { None };
         let vector = |value| if let Value::Vector(vector) = value { Some(vector) } else { None };
         let Some(kernel) =

@@ -6,7 +6,7 @@ use crate::derivation::{Relation, Sentence};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Cause, Outcome};
-use crate::eval::kernel::{Compiled, Move, Plan, Rest};
+use crate::eval::kernel::{self, Compiled, Move, Plan, Rest};
 use crate::eval::scope::{Meaning, NAMELESS, States};
 use crate::eval::values::Datum;
 use crate::number::Scalar;
@@ -18,7 +18,7 @@ use crate::syntax::{
 use std::sync::Arc;
 
 /// A kernel of more rules is a table, and is printed only as one.
-const MOST_PRINTED: usize = 40;
+pub(super) const MOST_PRINTED: usize = 40;
 /// How many rows are searched for the values of each `rest`.
 const ROWS_INDEXED: usize = 200;
 
@@ -60,7 +60,14 @@ impl Session<'_> {
                 written = Some(self.writer().definition(name, &[], relation, &expr));
                 self.table(&expr)?
             }
+            KernelBody::Rules(own) if self.space.line.is_some() => {
+                self.countable_kernel(&own, weights, &mut origin, &mut rules)?
+            }
             body => {
+                self.require_finite(
+                    definition,
+                    "write rules, such as `kernel K { k -> k + 1: 1/2, 0: 1/2 }`",
+                )?;
                 let mut plan = match body {
                     KernelBody::Matrix(expr) => {
                         origin.cells = cell_spans(&expr);
@@ -127,6 +134,7 @@ impl Session<'_> {
                 self.report_rows(matrix, origin, weights)?;
                 Err(Cause::Reported.into())
             }
+            (Err(Fault::Countable(defect)), _) => Err(self.countable_defect(&defect, origin)),
             (result, _) => result.at(origin.body),
         }
     }
@@ -200,6 +208,16 @@ impl Session<'_> {
         rule: &GeneralRule,
         weights: Option<Span>,
     ) -> Outcome<bool> {
+        let (rule, general) = self.compile_rule(rule, weights)?;
+        self.run(|machine| plan.add(rule, machine)).map(|()| general)
+    }
+
+    /// The rule, ready to run, and whether it has variables.
+    pub(super) fn compile_rule(
+        &mut self,
+        rule: &GeneralRule,
+        weights: Option<Span>,
+    ) -> Outcome<(kernel::Rule, bool)> {
         let source = self.source;
         let mut resolver = self.resolver();
         resolver.require_states(rule.span);
@@ -220,9 +238,8 @@ impl Session<'_> {
                 }
                 _ => {}
             }
-            plan.add(rule, machine)
-        })?;
-        Ok(general)
+            Ok((rule, general))
+        })
     }
 
     /// A move between two states with a number for its probability, read without compiling it.

@@ -3,6 +3,7 @@
 mod automatic;
 mod claims;
 mod constants;
+mod countable;
 mod distributions;
 mod failure;
 mod kernels;
@@ -13,7 +14,7 @@ use super::Options;
 use super::code::Body;
 use super::errors::{self, Describer, Errors};
 use super::halt::{At, Cause, Halt, Outcome};
-use super::kernel::Plan;
+use super::kernel::{Plan, Sources};
 use super::machine::{Machine, Trail};
 use super::resolve::Resolver;
 use super::scope::{Meaning, NAMELESS, Scope, States};
@@ -53,6 +54,8 @@ struct Origin {
     /// The expression or table that gives its value.
     body: Span,
     plan: Option<Plan>,
+    /// In place of a plan, on a countable space.
+    sources: Sources,
     /// The entries of a small written-out matrix, row by row.
     cells: Vec<Vec<Span>>,
     /// The masses that are written one by one.

@@ -30,6 +30,9 @@ impl Session<'_> {
                 )
                 .into());
         }
+        if self.countable_states(states)? {
+            return Ok(());
+        }
         let declared = match states {
             States::List(items) => self.listed_states(items),
             States::Variables { variables, condition } => {
@@ -120,15 +123,8 @@ impl Session<'_> {
 
     /// The value of an expression of the `states` line.
     fn range_of_states(&mut self, expr: &Expr) -> Outcome<(Datum, Body)> {
-        let countable = match &expr.ungrouped().kind {
-            ExprKind::Range(_, None) => true,
-            ExprKind::Name(name) => {
-                matches!(&**name, "integers" | "naturals") && self.scope.get(name).is_none()
-            }
-            _ => false,
-        };
-        if countable {
-            return Err(errors::unsupported("a countable state space", expr.span).into());
+        if self.is_countable(expr) {
+            return Err(super::countable::one_variable(expr.span).into());
         }
         let mut resolver = self.resolver();
         resolver.setting = Setting::States;

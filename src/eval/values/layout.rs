@@ -1,6 +1,7 @@
 //! Between states and their ranks, without building a [`Value`].
 
 use super::{Alphabet, Datum, Extent, Held, Items, List, Packed, Set};
+use crate::chain::countable::Line;
 use crate::chain::{Shape, State, StateSpace, Value};
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -27,6 +28,8 @@ enum Layout {
 pub struct Space {
     /// Empty until the states are declared.
     pub states: Arc<StateSpace>,
+    /// Set, in place of `states`, if the space is countable.
+    pub line: Option<Line>,
     pub alphabet: Alphabet,
     layout: Layout,
 }
@@ -96,7 +99,7 @@ impl Space {
     pub fn laid_out(shape: &Shape) -> Self {
         let (letters, alphabet) = packable(shape).unzip();
         let layout = Layout::new(shape, letters);
-        Self { states: Arc::default(), alphabet: alphabet.unwrap_or_default(), layout }
+        Self { states: Arc::default(), line: None, alphabet: alphabet.unwrap_or_default(), layout }
     }
 
     #[inline]
@@ -254,7 +257,7 @@ impl Space {
                 self.sequence(items.iter().map(|item| self.import(item)).collect())
             }
             Value::Set(items) => self.set(items),
-            Value::Vector(_) | Value::Matrix(_) | Value::Table(_) => {
+            Value::Vector(_) | Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => {
                 Datum::Held(Arc::new(Held { value: value.clone(), node: None }))
             }
         }

@@ -1,6 +1,7 @@
 //! Turns stored data into values, refusing whatever the rules assume cannot happen.
 
 use super::{Reason, require, wire};
+use crate::chain::countable::Countable;
 use crate::chain::{Matrix, MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
 use crate::limits::Budget;
 use crate::number::Scalar;
@@ -73,6 +74,9 @@ impl Decoder<'_> {
     pub fn witness(&self, stored: wire::Witness) -> Result<Witness, Reason> {
         Ok(match stored {
             wire::Witness::Indices(indices) => Witness::Indices(indices),
+            wire::Witness::Formulas(formulas) => Witness::Formulas(
+                formulas.iter().map(|x| self.number(x)).collect::<Result<_, _>>()?,
+            ),
             wire::Witness::Sign(steps) => Witness::Sign(self.sign_proof(steps)?),
             wire::Witness::Vectors(vectors) => Witness::Vectors(
                 vectors.into_iter().map(|x| self.vector(x)).collect::<Result<_, _>>()?,
@@ -195,6 +199,12 @@ impl Decoder<'_> {
             wire::Value::Set(items) => Value::Set(self.distinct(items)?.into()),
             wire::Value::Vector(vector) => self.vector(*vector)?.into(),
             wire::Value::Matrix(matrix) => self.matrix(*matrix)?.into(),
+            wire::Value::CountableRows(rows) => {
+                Countable::Rows(self.piecewise(&rows, |x| self.moves(x))?).into()
+            }
+            wire::Value::CountableWeights(weights) => {
+                Countable::Masses(self.piecewise(&weights, |x| self.number(x))?).into()
+            }
             wire::Value::Table(rows) => Value::Table(Arc::new(self.table(rows)?)),
         })
     }

@@ -172,6 +172,7 @@ pub fn value(of: &Value) -> wire::Value {
         Value::Set(items) => wire::Value::Set(items.iter().map(value).collect()),
         Value::Vector(entries) => wire::Value::Vector(Box::new(vector(entries))),
         Value::Matrix(rows) => wire::Value::Matrix(Box::new(matrix(rows))),
+        Value::Countable(countable) => super::countable::value(countable),
         Value::Table(table) => {
             let row =
                 |row: &[Option<Scalar>]| row.iter().map(|x| value(&x.clone().into())).collect();
@@ -222,6 +223,9 @@ fn matrix(of: &Matrix) -> wire::Matrix {
 pub fn witness(of: &Witness) -> wire::Witness {
     match of {
         Witness::Indices(indices) => wire::Witness::Indices(indices.clone()),
+        Witness::Formulas(formulas) => {
+            wire::Witness::Formulas(formulas.iter().map(number).collect())
+        }
         Witness::Sign(steps) => wire::Witness::Sign(parameters::sign_proof(steps)),
         Witness::Vectors(vectors) => wire::Witness::Vectors(vectors.iter().map(vector).collect()),
     }

@@ -3,6 +3,7 @@
 //! A certificate that is read is hostile. It is replayed through [`Log::push`] like any other log,
 //! with its stored witnesses in place of the solvers.
 
+mod countable;
 mod decode;
 mod encode;
 mod parameters;

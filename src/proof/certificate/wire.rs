@@ -79,6 +79,26 @@ pub enum Value {
     Matrix(Box<Matrix>),
     /// A vector or matrix with infinite entries, row by row.
     Table(Vec<Vec<Value>>),
+    CountableRows(Box<Piecewise<Vec<(Destination, Number)>>>),
+    CountableWeights(Box<Piecewise<Number>>),
+}
+
+/// An item for each state from `first` on, then a formula in `variable` for the states above
+/// them. A second formula is for the states below, and makes the space all the integers.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Piecewise<T> {
+    pub variable: String,
+    pub first: i64,
+    pub listed: Vec<T>,
+    pub tails: Vec<T>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Destination {
+    By(i64),
+    To(i64),
 }
 
 /// `p/q` in lowest terms, an integer, or a formula as [`crate::number::Scalar::spelling`] writes it.
@@ -107,6 +127,7 @@ pub struct Matrix {
 #[serde(rename_all = "snake_case")]
 pub enum Witness {
     Indices(Vec<u32>),
+    Formulas(Vec<Number>),
     Vectors(Vec<Vector>),
     Sign(Vec<SignStep>),
 }

@@ -164,6 +164,8 @@ impl Value {
             Self::Vector(vector) => vector.is_symbolic(),
             Self::Matrix(matrix) => matrix.pool().iter().any(Scalar::is_symbolic),
             Self::Table(table) => table.entries.iter().flatten().any(Scalar::is_symbolic),
+            // Its tails are formulas in the state.
+            Self::Countable(_) => true,
             Self::Infinity | Self::Truth(_) | Self::Name(_) => false,
         }
     }
@@ -180,6 +182,9 @@ impl Value {
             }
             Self::Vector(vector) => &of(vector.pool()) | &vector.scale().variables(),
             Self::Matrix(matrix) => of(matrix.pool()),
+            Self::Countable(countable) => {
+                countable.formulas().flat_map(Scalar::variables).collect()
+            }
             Self::Table(table) => {
                 table.entries.iter().flatten().flat_map(Scalar::variables).collect()
             }
@@ -199,6 +204,7 @@ impl Value {
                 items.iter().map(|item| item.map_formulas(new)).collect::<Result<_, _>>()?,
             ),
             Self::Vector(vector) => vector.map_formulas(new)?.into(),
+            Self::Countable(countable) => countable.map_formulas(new)?.into(),
             Self::Matrix(matrix) => {
                 let mut builder = crate::chain::MatrixBuilder::default();
                 let mut done = vec![None; matrix.pool().len()];

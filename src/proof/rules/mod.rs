@@ -19,25 +19,26 @@ mod samplers;
 mod stochastic;
 mod vectors;
 
+pub(super) use arguments::Argument;
 pub(super) use collections::key;
 pub use gibbs::gibbs_blocks;
 pub use potentials::Arrival;
 pub use powers::{characteristic_polynomial, induction_variable};
 pub use samplers::Acceptance;
 
-use super::{Checker, Fact, Fault, Op};
+use super::{Checker, Fact, Fault, Op, countable};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
-type Outcome<T = Fact> = Result<T, Fault>;
+pub(super) type Outcome<T = Fact> = Result<T, Fault>;
 
 /// Each rule proves what it needs of its arguments, unless an earlier step already has.
 pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
-    use arguments::Argument;
     let arguments: Vec<_> =
         arguments.iter().enumerate().map(|(place, fact)| Argument { place, fact }).collect();
     let size = cx.space.len();
     match (op, &arguments[..]) {
+        _ if countable::covers(op, &arguments) => countable::apply(cx, op, &arguments),
         (Op::Literal(value), []) => Ok(value.map_formulas(&mut |x| cx.admit(x))?.into()),
         (Op::Define(_), [x]) => Ok(x.fact.clone()),
 

@@ -1,0 +1,101 @@
+//! Countable kernels and distributions as formulas by cases.
+
+use super::{Relation, Term};
+use crate::chain::countable::{Countable, Destination, Masses, Moves, Piecewise, Tail};
+use crate::number::Scalar;
+
+/// How many listed states are written out.
+const LISTED: usize = 6;
+
+impl Term {
+    /// The mass or row of the state k, case by case. Weights are marked as such.
+    pub fn from_countable(countable: &Countable) -> Self {
+        match countable {
+            Countable::Rows(rows) | Countable::Kernel(rows) => {
+                let tails =
+                    rows.each_tail().map(|(tail, moves)| (row(&tail, moves), within(&tail)));
+                let any = rows.tail(1).0;
+                Self::Cases(listed(rows, |moves| row(&any, moves)).chain(tails).collect())
+            }
+            Countable::Masses(masses) | Countable::Distribution { masses, normalized: true } => {
+                by_cases(masses)
+            }
+            Countable::Distribution { masses, .. } => {
+                Self::Spaced(vec![Self::word("a constant times"), by_cases(masses)])
+            }
+        }
+    }
+}
+
+fn state(tail: &Tail) -> Term {
+    Scalar::from(tail.variable.clone()).into()
+}
+
+fn within(tail: &Tail) -> Term {
+    let relation = if tail.sign > 0 { Relation::GreaterOrEqual } else { Relation::LessOrEqual };
+    state(tail).related(relation, tail.from.into())
+}
+
+fn listed<T>(of: &Piecewise<T>, term: impl Fn(&T) -> Term) -> impl Iterator<Item = (Term, Term)> {
+    let k = state(&of.tail(1).0);
+    let cases = of
+        .states()
+        .zip(&of.listed)
+        .take(LISTED)
+        .map(move |(state, item)| (term(item), k.clone().equals(state.into())));
+    cases.chain((of.listed.len() > LISTED).then_some((Term::Ellipsis, Term::Ellipsis)))
+}
+
+fn row(tail: &Tail, moves: &Moves) -> Term {
+    let entry = |(to, chance): (&Destination, &Scalar)| {
+        let to = match *to {
+            Destination::Step(step) => (&Scalar::from(tail.variable.clone()) + &step.into()).into(),
+            Destination::Fixed(state) => Term::from(state),
+        };
+        Term::from(chance).related(Relation::To, to)
+    };
+    Term::Set(moves.iter().map(entry).collect())
+}
+
+/// Each tail starts as early as its ratio holds, so that a geometric law is one formula.
+fn by_cases(masses: &Masses) -> Term {
+    let (mut masses, budget) = (masses.clone(), Default::default());
+    let continues = |masses: &Masses| {
+        let ([.., before, last], (tail, ratio)) = (&masses.listed[..], masses.tail(1)) else {
+            return false;
+        };
+        tail.at(ratio, tail.state(-1), &budget).is_ok_and(|ratio| &(before * &ratio) == last)
+    };
+    while continues(&masses) {
+        masses.listed.pop();
+    }
+    let formula = |(tail, ratio): (Tail, &Scalar)| {
+        (closed_form(&tail, masses.edge(tail.sign), ratio), within(&tail))
+    };
+    let tails: Vec<_> = masses.each_tail().map(formula).collect();
+    match (&masses.listed[..], &tails[..]) {
+        ([_], [(only, _)]) if !masses.tails[0].is_zero() => only.clone(),
+        _ => Term::Cases(listed(&masses, |mass| mass.into()).chain(tails).collect()),
+    }
+}
+
+/// The last listed weight times the ratios since: a power if they are all the same.
+fn closed_form(tail: &Tail, edge: &Scalar, ratio: &Scalar) -> Term {
+    if edge.is_zero() || ratio.is_zero() {
+        return 0.into();
+    }
+    let growth = if tail.varies(ratio) {
+        let index = Scalar::parameter(if tail.variable.name() == Some("j") { "i′" } else { "j" });
+        let body = ratio.substitute(&[(tail.variable.clone(), index.clone())], &Default::default());
+        let (near, far) = (Term::from(tail.from), state(tail));
+        let (low, high) = if tail.sign > 0 { (near, far) } else { (far, near) };
+        let under =
+            low.related(Relation::LessOrEqual, index.into()).related(Relation::LessOrEqual, high);
+        let body = body.map_or(Term::Ellipsis, |body| Term::product([body.into()]));
+        let body = if matches!(body, Term::Sum(_)) { body.group() } else { body };
+        Term::BigOperator { product: true, under: Box::new(under), body: Box::new(body) }
+    } else {
+        Term::from(ratio).power((&tail.outwards() - &(tail.sign * tail.state(-1)).into()).into())
+    };
+    if edge.is_one() { growth } else { Term::from(edge).times(growth) }
+}

@@ -1,0 +1,178 @@
+//! Arguments on countable spaces: the boundary states one by one, then "for every k ≥ N".
+
+mod balance;
+mod birth_death;
+mod kernels;
+mod masses;
+
+use super::Explainer;
+use super::page::{Gap, Written};
+use crate::chain::Value;
+use crate::chain::countable::{Countable, Masses, Rows, Tail};
+use crate::derivation::{Relation, Sentence, Term};
+use crate::limits::Budget;
+use crate::number::Scalar;
+use crate::number::symbolic::NoValue;
+use crate::proof::countable::Place;
+use crate::proof::{Checker, Counterexample, Fault, Node, Op};
+use crate::sentence;
+use crate::solve::Solver;
+use std::sync::Arc;
+
+impl From<NoValue> for Gap {
+    fn from(_: NoValue) -> Self {
+        Self::Unavailable
+    }
+}
+
+/// A kernel or a vector of weights under the name that the argument uses for it.
+struct Named<T> {
+    name: Term,
+    value: T,
+    budget: Budget,
+}
+
+impl<T> Named<T> {
+    fn new(name: Term, value: T) -> Self {
+        // The core did this same work within the file's budget.
+        Self { name, value, budget: Budget::default() }
+    }
+
+    fn of(&self, states: impl IntoIterator<Item = Term>) -> Term {
+        self.name.clone().call(states)
+    }
+}
+
+impl Named<Rows> {
+    fn at(&self, from: i64, to: i64) -> Written<Term> {
+        Ok(self.of([from.into(), to.into()]).known(self.value.entry(from, to, &self.budget)?))
+    }
+}
+
+impl Named<Masses> {
+    fn at(&self, state: i64) -> Written<Term> {
+        Ok(self.of([state.into()]).known(self.value.weight(state, &self.budget)?))
+    }
+}
+
+/// The state this many steps further out than k, as in `k + 1`.
+fn beside(tail: &Tail, steps: i64) -> Term {
+    let k = Term::from(Scalar::from(tail.variable.clone()));
+    match tail.sign * steps {
+        0 => k,
+        offset @ 1.. => k.plus(offset.into()),
+        offset => k.minus((-offset).into()),
+    }
+}
+
+/// `k ≥ 2` or `k ≤ −1`
+fn within(tail: &Tail) -> Term {
+    let relation = if tail.sign > 0 { Relation::GreaterOrEqual } else { Relation::LessOrEqual };
+    beside(tail, 0).related(relation, tail.from.into())
+}
+
+fn for_every(tail: &Tail) -> Sentence {
+    sentence!["For every ", within(tail)]
+}
+
+impl Explainer<'_> {
+    fn countable(&self, node: Node) -> Written<Arc<Countable>> {
+        match self.value_of(node)? {
+            Value::Countable(countable) => Ok(countable),
+            _ => Err(Gap::Unavailable),
+        }
+    }
+
+    /// Whether a step makes a countable kernel or distribution, or is about one.
+    pub(super) fn is_countable(&self, node: Node) -> bool {
+        let first = self.operands(node).first().filter(|_| *self.op(node) != Op::If);
+        first.into_iter().chain([&node]).any(|&node| self.countable(node).is_ok())
+    }
+
+    pub(super) fn on_countable_space(&mut self, node: Node) -> Written {
+        match self.op(node) {
+            Op::Invariant => self.countable_invariance(node),
+            Op::DetailedBalance => self.countable_balance(node),
+            Op::Irreducible => self.countable_irreducibility(node),
+            Op::Period => self.countable_period(node),
+            Op::Stationary | Op::InvariantDistributions => self.countable_stationary(node),
+            Op::Metropolis | Op::Barker => self.countable_sampler(node),
+            Op::Entry => self.countable_entry(node),
+            Op::Literal(_) | Op::Normalize if self.countable(node)?.rows().is_some() => {
+                self.countable_rows(node)
+            }
+            Op::Literal(_) | Op::Normalize => self.countable_masses(node),
+            _ => Ok(()),
+        }
+    }
+
+    fn named_rows(&mut self, node: Node) -> Written<Named<Rows>> {
+        let rows = self.countable(node)?.rows().cloned().ok_or(Gap::Unavailable)?;
+        Ok(Named::new(self.short_name(node, &["M", "P"]), rows))
+    }
+
+    /// The masses of a distribution, or else its weights under a letter of their own.
+    fn named_masses(&mut self, node: Node) -> Written<Named<Masses>> {
+        let (countable, name) = (self.countable(node)?, self.short_name(node, &["π", "μ"]));
+        let masses = countable.masses().cloned().ok_or(Gap::Unavailable)?;
+        let Countable::Distribution { normalized: false, .. } = *countable else {
+            return Ok(Named::new(name, masses));
+        };
+        let weights = self.weight_letter();
+        self.say(sentence![
+            "The constant in ",
+            name,
+            " cancels, so its weights ",
+            &weights,
+            " will do."
+        ]);
+        Ok(Named::new(weights, masses))
+    }
+
+    fn weight_letter(&self) -> Term {
+        self.letter(&["w", "u", "c"])
+    }
+
+    /// The file's name for an operand. One that has none gets a letter, and is derived first.
+    fn short_name(&mut self, node: Node, letters: &[&str]) -> Term {
+        let name = self.name(node);
+        if matches!(name, Term::Symbol(_)) {
+            return name;
+        }
+        let (letter, subject) = (self.letter(letters), self.subject(node));
+        self.page.aliases.insert(subject, letter.clone());
+        let definition = letter.clone().equals(name);
+        if !matches!(self.lemma(definition.clone(), |this| this.derive(subject)), Ok(true)) {
+            self.say(sentence!["Write ", definition, "."]);
+        }
+        letter
+    }
+
+    /// Asks the core for what it found on the way to a fact.
+    fn recheck<T>(&self, work: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Written<T> {
+        let (mut solver, budget) = (Solver, Budget::default());
+        Ok(work(
+            &mut Checker::new(self.log.space(), &mut solver, &budget).within(self.log.domain()),
+        )?)
+    }
+
+    fn countable_failure(&self, node: Node) -> Written<Option<Place>> {
+        Ok(match self.failure(node)? {
+            Some(&Counterexample::Countable(place)) => Some(place),
+            _ => None,
+        })
+    }
+
+    /// Writes the first of some cases, and counts the rest.
+    fn first_cases<T: Copy>(
+        &mut self,
+        cases: &[T],
+        noun: &str,
+        mut write: impl FnMut(&mut Self, T) -> Written,
+    ) -> Written {
+        let shown = self.shown(cases.len());
+        cases[..shown].iter().try_for_each(|&case| write(self, case))?;
+        self.others(cases.len() - shown, noun, "checked");
+        Ok(())
+    }
+}
