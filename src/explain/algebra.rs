@@ -89,6 +89,9 @@ impl<'a> Explainer<'a> {
     pub(super) fn matrix_algebra(&mut self, node: Node, place: Option<Place>) -> Written {
         if self.is_entrywise(node) {
             self.introduce_parts(node, &mut self.at_most(MOST_PARTS))?;
+            if self.name(node).to_string().chars().count() > DOZEN {
+                self.abbreviate(node)?;
+            }
             let result = self.named_matrix(node)?;
             return self
                 .worked_entries(&result, place, |this, from, to| this.combined(node, &[from, to]));

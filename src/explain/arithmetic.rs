@@ -2,7 +2,7 @@
 
 use super::Explainer;
 use super::naming::applied;
-use super::page::{DOZEN, FEW, Gap, Topic, Written};
+use super::page::{DOZEN, FEW, Gap, Topic, Written, counted};
 use super::reading::item_at;
 use super::stages::marked;
 use crate::chain::{State, Value};
@@ -246,7 +246,7 @@ impl Explainer<'_> {
         } else if !self.is_settled(exact) {
             self.derive_and_present(exact)?;
         }
-        let places = super::page::counted(self.natural(digits)? as usize, "decimal place");
+        let places = counted(self.natural(digits)? as usize, "decimal place");
         let what = if self.log.space().len() <= DOZEN && self.number(exact).is_err() {
             "each entry "
         } else {

@@ -3,7 +3,7 @@
 use super::Explainer;
 use super::notation::{NamedMatrix, NamedVector};
 use super::page::{DOZEN, FEW, Gap, Topic, Written};
-use super::stages::{decimal_beside, marked};
+use super::stages::{decimal_beside, marked, with_numbers};
 use crate::chain::{Matrix, State};
 use crate::derivation::{Equation, Relation, Term};
 use crate::number::Scalar;
@@ -116,7 +116,7 @@ impl Explainer<'_> {
         let sides = [
             self.inflow(kernel, pi, &others, state)?,
             self.sum(&others, |&to| flow(kernel, pi, state, to))?,
-            pi.at(state).times(super::stages::with_numbers(&row)),
+            pi.at(state).times(with_numbers(&row)),
             pi.at(state),
         ];
         self.say(sentence!["At state ", self.notation.state(state), ", for example:"]);
@@ -260,11 +260,11 @@ self.notation.walk(&walk, self.at_most(DOZEN)),
         }
         let size = kernel.value.size();
         let entries = |(to, sources): (State, Vec<State>)| {
-            sources.into_iter().map(|from| kernel.get(from, to)).collect()
+            (to, sources.into_iter().map(|from| kernel.get(from, to)).collect())
         };
         self.say("Each column sums to 1, as each row does.");
         let columns = (0..).zip(first_columns(&kernel.value, self.shown(size))).map(entries);
-        self.sums_to_one("column", columns.collect())?;
+        self.sums_to_one(&kernel, "column", columns)?;
         self.others(size - self.shown(size), "column", "checked");
         Ok(())
     }

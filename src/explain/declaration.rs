@@ -66,25 +66,22 @@ impl Explainer<'_> {
 
     fn row_sums(&mut self, kernel: &NamedMatrix) -> Written {
         let size = kernel.value.size();
-        let rows =
-            (0..self.shown(size) as State).map(|i| kernel.value.row(i).map(|(_, p)| p).collect());
+        let rows = (0..self.shown(size) as State)
+            .map(|i| (i, kernel.value.row(i).map(|(_, p)| p).collect()));
         if kernel.value.stored() == size {
             self.say("Each row has a single entry, which is 1.");
             return Ok(());
         }
         self.say("No entry is negative, and each row sums to 1.");
-        self.sums_to_one("row", rows.collect())?;
+        self.sums_to_one(kernel, "row", rows)?;
         self.others(size - self.shown(size), "row", "checked");
         Ok(())
     }
 
-    /// The sums of the first rows or columns. Those with the same entries share a line.
-    pub(super) fn sums_to_one(&mut self, noun: &str, lists: Vec<Vec<&Scalar>>) -> Written {
-        self.sums_at(noun, (0..).zip(lists))
-    }
-
-    pub(super) fn sums_at<'s>(
+    /// The sums of some rows or columns. Those with the same entries share a line.
+    pub(super) fn sums_to_one<'s>(
         &mut self,
+        kernel: &NamedMatrix,
         noun: &str,
         lists: impl Iterator<Item = (State, Vec<&'s Scalar>)>,
     ) -> Written {
@@ -92,7 +89,7 @@ impl Explainer<'_> {
         lists.for_each(|(state, entries)| alike.entry(entries).or_default().push(state));
         let (mut single, mut long) = (Vec::new(), Vec::new());
         for (entries, states) in alike {
-            let sum = self.sum_of_numbers(&entries)?;
+            let sum = self.sum(&entries, |entry| kernel.figure(entry))?;
             let is_readable = self.is_readable(&sum);
             let equation = Equation::equal([sum, 1.into()])?;
             match entries.len() {

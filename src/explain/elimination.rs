@@ -5,7 +5,7 @@ use super::Explainer;
 use super::page::{DOZEN, Gap, Written};
 use super::stages::{marked, scaled};
 use crate::chain::State;
-use crate::derivation::Term;
+use crate::derivation::{Equation, Term};
 use crate::number::Scalar;
 use crate::sentence;
 use std::collections::BTreeMap;
@@ -120,7 +120,7 @@ impl Explainer<'_> {
         row: &mut Linear,
         solved: &System,
         x: Unknown,
-    ) -> Written<crate::derivation::Equation> {
+    ) -> Written<Equation> {
         let width = |state| solved.get(state).map_or(1, |part: &Linear| part.terms.len() + 1);
         let is_short = row.terms.keys().map(width).sum::<usize>() <= self.at_most(MOST_TERMS);
         let (written, collected) = row.substituted(solved, x);

@@ -85,7 +85,7 @@ impl Explainer<'_> {
         let value = item_at(values, &[start as usize]).and_then(|value| value.as_number().cloned());
         let value = value.ok_or(Gap::Unavailable)?;
         let sides = [self.notation.apply(letter, start).known(value.clone()), value.into()];
-        self.say(sentence!["So ", Term::from(marked(self.chain(sides)?)?), "."]);
+        self.say(sentence!["Hence ", Term::from(marked(self.chain(sides)?)?), "."]);
         Ok(())
     }
 
@@ -302,14 +302,17 @@ impl Explainer<'_> {
             let reward = Some((x.reward)(state)).filter(|reward| !reward.is_zero());
             let mean = &x.get(state).ok_or(Gap::Unavailable)? - &(x.reward)(state);
             let steps =
-                self.sum_to(&moves, |&(to, _)| self.weighted(kernel.at(state, to), at(to)), &mean)?;
+                self.sum_to(&moves, |&(to, _)| self.weighted(kernel, (state, to), at(to)), &mean)?;
             let steps = if let Term::Sum(terms) = steps { terms } else { vec![steps] };
             let written = Term::sum(reward.iter().map(Term::from).chain(steps));
             let collected = (moves.len() <= self.at_most(DOZEN))
                 .then(|| collect(x, state, &moves))
                 .transpose()?;
-            let sides =
-                [at(state), written].into_iter().chain(collected.iter().map(|row| row.term(&at)));
+            // Putting in the given values is worth a second line only if the first is short.
+            let is_worthwhile = moves.len() <= self.at_most(FEW + 1)
+                && moves.iter().any(|&(to, _)| !x.is_unknown(to));
+            let given = collected.iter().filter(|_| is_worthwhile).map(|row| row.term(&at));
+            let sides = [at(state), written].into_iter().chain(given);
             self.line("", self.chain(sides)?);
             system.extend(collected.map(|row| (state, row)));
         }

@@ -4,7 +4,7 @@ use super::Explainer;
 use super::notation::{Named, NamedMatrix, NamedVector};
 use super::page::{DOZEN, Gap, Topic, Written, counted};
 use super::periods::is_numeric;
-use super::stages::marked;
+use super::stages::{marked, with_numbers};
 use super::stationary::law;
 use crate::chain::{Matrix, State, Value, Vector, product};
 use crate::derivation::{Relation, Sentence, Step, Term};
@@ -352,7 +352,7 @@ impl<'a> Explainer<'a> {
                         .call([worst, to].map(|s| self.notation.state(s)))
                         .known(power.get(worst, to).clone())
                 };
-                let sum = super::stages::with_numbers(&self.distance(&entry, pi, &distance)?);
+                let sum = with_numbers(&self.distance(&entry, pi, &distance)?);
                 let relation =
                     if step == steps { Relation::LessOrEqual } else { Relation::Greater };
                 let sides = [d.clone().call([time]).known(distance.clone()), sum, distance.into()];

@@ -2,8 +2,10 @@
 
 use super::Explainer;
 use super::page::{DOZEN, FEW};
+use super::presenting::each_number;
 use crate::chain::{Shape, Value};
 use crate::derivation::{Relation, Term};
+use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use rustc_hash::FxHashSet;
 
@@ -11,7 +13,9 @@ use rustc_hash::FxHashSet;
 const MOST_STEPS: usize = 120;
 /// The most operands of one step that are all named.
 const MOST_OPERANDS: usize = 8;
-/// How deep a literal's lists are opened, and how many items of them in all.
+/// The longest number that an expression spells out.
+const MOST_BITS: u64 = 2000;
+/// How many items of a literal's lists are written, which also bounds their depth.
 const MOST_ITEMS: usize = 200;
 
 impl Explainer<'_> {
@@ -36,7 +40,12 @@ impl Explainer<'_> {
         }
         *room -= 1;
         let operands = match self.op(node) {
-            Op::Literal(value) => return self.literal(value, &mut MOST_ITEMS.clone()),
+            Op::Literal(value) => {
+                let is_table =
+                    matches!(value, Value::Vector(_) | Value::Matrix(_) | Value::Table(_));
+                *room = room.saturating_sub(if is_table { MOST_STEPS / 4 } else { 0 });
+                return abridged(self.literal(value, &mut MOST_ITEMS.clone()));
+            }
             Op::Define(name) => return Term::symbol(shortened(name)),
             Op::StartingAt => self.with_start(node),
             _ => None,
@@ -129,6 +138,12 @@ impl Explainer<'_> {
     }
 }
 
+/// A value with the size of each enormous number in place of its digits.
+pub(super) fn abridged(value: Term) -> Term {
+    let size = |number: &Scalar| Term::word(format!("a number of {} bits", number.bits())).group();
+    each_number(value, &|number| (number.bits() > MOST_BITS).then(|| size(number)))
+}
+
 fn shortened(name: &str) -> String {
     name.char_indices()
         .nth(200)
@@ -190,8 +205,9 @@ pub(super) fn applied(op: &Op, parts: Vec<Term>) -> Term {
 fn quotient(top: &Term, bottom: &Term) -> Term {
     let fraction = top.clone().over(bottom.clone());
     let (Term::Number(_), Term::Number(divisor)) = (top, bottom) else { return fraction };
-    let is_lowest = |&(_, denominator): &(i64, i64)| Some(denominator) == divisor.as_i64();
-    match fraction.value().filter(|value| value.as_words().as_ref().is_some_and(is_lowest)) {
+    let is_lowest =
+        |value: &Scalar| value.to_ratio().map(|ratio| ratio.into_raw().1) == divisor.to_integer();
+    match fraction.value().filter(is_lowest) {
         Some(value) if top.is_atom() => value.into(),
         _ => fraction,
     }

@@ -1,6 +1,7 @@
 //! How states are written in the working, and kernels and vectors with the names they go by.
 
-use super::page::FEW;
+use super::page::{DOZEN, FEW};
+use super::stages::{exact_decimal, look_decimal};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value, Vector};
 use crate::derivation::{Relation, Sentence, Term};
 use crate::number::Scalar;
@@ -136,6 +137,12 @@ impl NamedMatrix<'_> {
 
     pub fn get(&self, from: State, to: State) -> &Scalar {
         self.value.get(from, to)
+    }
+
+    /// One of the entries, as a decimal if the matrix is printed in decimals.
+    pub fn figure(&self, entry: &Scalar) -> Term {
+        let decimal = self.value.size() <= DOZEN && look_decimal(self.value.pool().iter());
+        exact_decimal(entry).filter(|_| decimal).unwrap_or_else(|| entry.into())
     }
 
     /// The entries along a walk.

@@ -96,6 +96,7 @@ impl<'a> Explainer<'a> {
                 if self.page.samplers.contains(op) && !self.is_full() =>
             {
                 self.say(sentence!["Likewise for ", definition, "."]);
+                self.note_seen(Topic::Step(subject), subject);
             }
             op => {
                 self.page.samplers.push(op.clone());

@@ -201,11 +201,12 @@ impl Explainer<'_> {
 }
 
 /// Rewrites the numbers of a value where `change` gives another form.
-fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
+pub(super) fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
     let all = |items: Vec<Term>| items.into_iter().map(|item| each_number(item, change)).collect();
     match term {
         Term::Number(ref number) => change(number).unwrap_or(term),
         Term::Tuple(items) => Term::Tuple(all(items)),
+        Term::Set(items) => Term::Set(all(items)),
         Term::Matrix { labels, rows } => {
             Term::Matrix { labels, rows: rows.into_iter().map(all).collect() }
         }

@@ -7,7 +7,7 @@ use super::notation::{NamedMatrix, NamedVector};
 use super::page::{DOZEN, FEW, Gap, Written};
 use super::stages::with_numbers;
 use crate::chain::{State, Value};
-use crate::derivation::{Sentence, Step, Term};
+use crate::derivation::{Equation, Sentence, Step, Term};
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
@@ -130,7 +130,7 @@ impl Explainer<'_> {
         let shown = |sides: Vec<Term>| -> Written<Sentence> {
             let readable: Vec<_> =
                 sides.iter().filter(|side| self.is_readable(side)).cloned().collect();
-            crate::derivation::Equation::equal(sides.clone())?;
+            Equation::equal(sides.clone())?;
             Ok(match sides.last().and_then(Term::value) {
                 Some(value) if readable.len() < sides.len() => self.cell(&value.into(), false),
                 _ => Term::from(self.chain(sides)?).into(),
@@ -144,7 +144,7 @@ impl Explainer<'_> {
                 let rule = sampler.acceptance_of((&value).into());
                 // Which side of a `min` is the less may depend on parameters; the core has decided it.
                 let rule = if rule.value().is_none() { rule.known(chance.clone()) } else { rule };
-                crate::derivation::Equation::equal([rule, (&chance).into()])?;
+                Equation::equal([rule, (&chance).into()])?;
                 (shown(vec![ratio, value.into()])?, shown(vec![(&chance).into()])?)
             }
         };

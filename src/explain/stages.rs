@@ -1,7 +1,9 @@
 //! The stages of a calculation: symbols, numbers, products, result, and a decimal for the eye.
 
 use super::Explainer;
-use super::page::{FEW, Gap, Written};
+use super::notation::NamedMatrix;
+use super::page::{DOZEN, FEW, Gap, Written};
+use crate::chain::State;
 use crate::derivation::{Equation, Relation, Term};
 use crate::number::Scalar;
 
@@ -9,7 +11,7 @@ use crate::number::Scalar;
 const UNREADABLE_BITS: u64 = 100;
 /// A fraction with a part this large gets a decimal beside it.
 const LONG: i64 = 1000;
-/// The most terms of a sum that are all written.
+/// The most terms of a sum that are all written, on more than a dozen states.
 const MOST_TERMS: usize = 8;
 
 impl Explainer<'_> {
@@ -47,10 +49,16 @@ impl Explainer<'_> {
     }
 
     /// An entry of a kernel times a term: as a number, or by its name if that is too long.
-    pub(super) fn weighted(&self, entry: Term, term: Term) -> Term {
-        match entry.value().filter(|value| self.is_readable(&value.into())) {
-            Some(value) => scaled(&value, term),
-            None => entry.times(term),
+    pub(super) fn weighted(
+        &self,
+        kernel: &NamedMatrix,
+        (from, to): (State, State),
+        term: Term,
+    ) -> Term {
+        match kernel.get(from, to) {
+            entry if entry.is_one() => term,
+            entry if self.is_readable(&entry.into()) => kernel.figure(entry).times(term),
+            _ => kernel.at(from, to).times(term),
         }
     }
 
@@ -66,7 +74,8 @@ impl Explainer<'_> {
         term: impl Fn(&T) -> Term,
         total: impl FnOnce(&[T]) -> Option<Scalar>,
     ) -> Written<Term> {
-        if items.len() <= self.at_most(MOST_TERMS) {
+        let most = if self.log.space().len() <= DOZEN { DOZEN } else { MOST_TERMS };
+        if items.len() <= self.at_most(most) {
             return Ok(Term::sum(items.iter().map(term)));
         }
         let rest = Term::Ellipsis.known(total(&items[FEW..]).ok_or(Gap::Unavailable)?);
@@ -84,14 +93,7 @@ impl Explainer<'_> {
         self.sum_by(items, &term, |_| Some(total - &written()?))
     }
 
-    /// A sum of numbers, of which up to a dozen or so are all written.
     pub(super) fn sum_of_numbers(&self, numbers: &[&Scalar]) -> Written<Term> {
-        if numbers.len() <= 2 * MOST_TERMS {
-            let decimal = look_decimal(numbers.iter().copied());
-            let term =
-                |&n: &&Scalar| exact_decimal(n).filter(|_| decimal).unwrap_or_else(|| n.into());
-            return Ok(Term::sum(numbers.iter().map(term)));
-        }
         self.sum_by(numbers, |&n| n.into(), |rest| Some(rest.iter().copied().sum()))
     }
 }

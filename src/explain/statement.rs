@@ -1,6 +1,7 @@
 //! What a step says, in words.
 
 use super::Explainer;
+use super::naming::abridged;
 use crate::derivation::{Relation, Sentence, Term};
 use crate::proof::{Node, Op, Verdict};
 use crate::sentence;
@@ -40,6 +41,9 @@ impl Explainer<'_> {
     pub fn statement(&self, node: Node) -> Sentence {
         let node = self.subject(node);
         match (self.fact(node).map(|fact| fact.truth()), self.op(node)) {
+            (Ok(None), _) if self.number(node).is_err() => {
+                self.name(node).equals(abridged(self.value(node))).into()
+            }
             (Ok(None), _) | (Ok(_), Op::Define(_)) => self.with_value(self.name(node), node).into(),
             (truth, _) => self.assertion(node, truth.ok().flatten().unwrap_or(true)),
         }

@@ -6,7 +6,7 @@ use super::elimination::{Linear, System, TOO_LONG};
 use super::graph::Search;
 use super::notation::{Named, NamedMatrix, NamedVector};
 use super::page::{DOZEN, Gap, Topic, Written, counted};
-use super::stages::{marked, scaled};
+use super::stages::{marked, scaled, with_numbers};
 use crate::chain::{State, Value, Vector};
 use crate::derivation::{Sentence, Term};
 use crate::number::Scalar;
@@ -208,7 +208,7 @@ impl<'a> Explainer<'a> {
         let column = |(to, sources): (State, Vec<State>)| {
             (to, sources.iter().map(|&from| kernel.get(from, to)).collect())
         };
-        self.sums_at("column", self.sources(kernel, class).into_iter().map(column))?;
+        self.sums_to_one(kernel, "column", self.sources(kernel, class).into_iter().map(column))?;
         self.others(class.len() - self.shown(class.len()), "column", "checked");
         let mass = Term::from(self.chain([pi.at(class[0]), Scalar::ratio(1, class.len()).into()])?);
         self.say(sentence![
@@ -250,7 +250,7 @@ impl<'a> Explainer<'a> {
             let sides = [
                 pi.at(to),
                 named.clone().times(pi.at(from)),
-                super::stages::with_numbers(&named).times(pi.at(from)),
+                with_numbers(&named).times(pi.at(from)),
                 scaled(&step, pi.at(from)),
                 scaled(&multiple(to)?, pi.at(root)),
             ];
@@ -287,7 +287,7 @@ impl<'a> Explainer<'a> {
         for (to, sources) in self.sources(kernel, class) {
             let inflow = self.sum_to(
                 &sources,
-                |&from| self.weighted(kernel.at(from, to), pi.at(from)),
+                |&from| self.weighted(kernel, (from, to), pi.at(from)),
                 &pi.value.get(to),
             )?;
             self.line("", self.chain([pi.at(to), inflow])?);

@@ -5,7 +5,7 @@ use super::graph::{Search, round_trip};
 use super::notation::NamedMatrix;
 use super::page::{DOZEN, Gap, Topic, Written, counted};
 use crate::chain::State;
-use crate::derivation::{Sentence, Step, Term};
+use crate::derivation::{Equation, Relation, Sentence, Step, Term};
 use crate::proof::{Class, Classes, Counterexample, Node, Op};
 use crate::sentence;
 
@@ -25,9 +25,8 @@ impl<'a> Explainer<'a> {
 
     /// A walk, each of whose moves is confirmed to be possible.
     pub(super) fn walk(&self, kernel: &NamedMatrix, states: &[State]) -> Written<Term> {
-        for step in states.windows(2).filter(|step| kernel.get(step[0], step[1]).is_zero()) {
-            let zero = vec![(crate::derivation::Relation::NotEqual, 0.into())];
-            crate::derivation::Equation::new(kernel.at(step[0], step[1]), zero)?;
+        for step in states.windows(2) {
+            Equation::new(kernel.at(step[0], step[1]), vec![(Relation::NotEqual, 0.into())])?;
         }
         Ok(self.notation.walk(states, self.at_most(2 * DOZEN)))
     }
@@ -212,7 +211,7 @@ impl<'a> Explainer<'a> {
         };
         let exit = match way_out(kernel, class) {
             Some((from, to)) => sentence![self.notation.arrow(from, to), ", never to return"],
-            None => "none: it is closed".into(),
+            None => "none, so it is closed".into(),
         };
         Ok(vec![self.set(states).into(), trip, exit])
     }

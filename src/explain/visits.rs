@@ -1,7 +1,7 @@
 //! Returns and numbers of visits.
 
 use super::Explainer;
-use super::graph::path_to;
+use super::graph::{Search, path_to};
 use super::hitting::FirstStep;
 use super::notation::NamedMatrix;
 use super::page::{DOZEN, FEW, Gap, Topic, Written};
@@ -168,8 +168,7 @@ impl Explainer<'_> {
 
     fn step_and_return(&mut self, kernel: &NamedMatrix, state: State, node: Node) -> Written {
         let backwards = self.small(kernel)?.value.transpose();
-        let mut unknowns =
-            super::graph::Search::whole(&backwards, state, |_| true).order.split_off(1);
+        let mut unknowns = Search::whole(&backwards, state, |_| true).order.split_off(1);
         unknowns.sort_unstable();
         let chances = self.potential(kernel, &unknowns, |from| kernel.get(from, state).clone())?;
         let chance = |from| if from == state { Scalar::ONE } else { chances.get(from) };

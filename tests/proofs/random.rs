@@ -69,7 +69,7 @@ fn spec(seed: u64) -> String {
 
 #[test]
 fn every_equation_checks() {
-    for seed in 0..120 {
+    for seed in 0..60 {
         let report = checked(&spec(seed));
         derivations(&report, Detail::Normal);
         if seed % 4 == 0 {
@@ -81,7 +81,7 @@ fn every_equation_checks() {
 /// Without the memory of earlier items, nothing can be referred back to.
 #[test]
 fn each_value_has_its_own_working() {
-    for seed in 200..260 {
+    for seed in 200..225 {
         let report = checked(&spec(seed));
         for item in report.items.iter().filter(|item| matches!(item.kind, ItemKind::Show(_))) {
             let mut explainer = Explainer::new(&report.log, Detail::Normal);

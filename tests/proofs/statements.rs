@@ -3,7 +3,7 @@
 use crate::checked;
 use chaincheck::explain::{Detail, Explainer};
 use chaincheck::limits::Budget;
-use chaincheck::number::Signs;
+use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::{Node, Op};
 use chaincheck::report::ItemKind;
 use chaincheck::solve::Prover;
@@ -55,4 +55,12 @@ fn deep_and_doubling_logs_have_short_statements() {
         let text = statement(&prover, claim);
         assert!(text.contains('…') && text.len() < 2000, "{text}");
     }
+}
+
+#[test]
+fn an_enormous_literal_is_not_spelt_out_again_and_again() {
+    let mut prover = Prover::new(Budget::default());
+    let huge = prover.literal(Scalar::from(2).pow(50_000)).unwrap();
+    let claim = prover.apply(Op::Compare(Signs::Zero), &[huge, huge]).unwrap();
+    assert_eq!(statement(&prover, claim), "(a number of 50001 bits) = (a number of 50001 bits)");
 }
