@@ -29,6 +29,8 @@ pub struct Scope {
     /// The first distribution that is not the target.
     pub other_law: Option<Arc<str>>,
     pub ahead: Ahead,
+    /// Whether some parameter has no value yet.
+    pub has_parameters: bool,
     /// The expression that is being shown, which alone may be `eigenvalues(K)`.
     pub shown: Span,
     /// `None` unless an editor asked for it.

@@ -44,7 +44,7 @@ impl Explainer<'_> {
     }
 
     /// The flow into each of the first states, worked out and found equal to its mass.
-    fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
+    pub(super) fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
         let size = kernel.value.size();
         for (state, sources) in (0..).zip(first_columns(&kernel.value, self.shown(size))) {
             let inflow = self.inflow(kernel, pi, &sources, state)?;

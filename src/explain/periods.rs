@@ -40,7 +40,8 @@ impl Explainer<'_> {
             self.say(sentence!["As shown above, ", has_period, "."]);
             return Ok(());
         }
-        let stays = |&state: &State| !kernel.get(state, state).is_zero();
+        let graph = self.sure_moves(&kernel.value)?;
+        let stays = |&state: &State| !graph.get(state, state).is_zero();
         if let Some(lazy) = [state].iter().chain(&class.states).copied().find(stays) {
             let entry = Term::from(self.worked(None, kernel.at(lazy, lazy), None)?);
             self.say(sentence![
@@ -63,7 +64,7 @@ impl Explainer<'_> {
             ]);
             return Ok(());
         }
-        let walks = returns(&kernel.value, &class.states, state);
+        let walks = returns(&graph, &class.states, state);
         let lengths: Vec<_> = walks.iter().map(|walk| walk.len() - 1).collect();
         let gcd = lengths.iter().fold(0, |gcd, &length| num_integer::gcd(gcd, length));
         let gcd = Term::word("gcd")
@@ -195,6 +196,9 @@ impl Explainer<'_> {
     }
 
     fn positive_power(&mut self, kernel: &NamedMatrix) -> Written {
+        if self.sure_moves(&kernel.value)?.stored() < kernel.value.stored() {
+            return Err(Gap::Unavailable);
+        }
         let (least, zero) = least_positive_power(&kernel.value).ok_or(Gap::Unavailable)?;
         let power = |exponent: u64| match exponent {
             1 => kernel.name.clone(),

@@ -43,6 +43,9 @@ impl Explainer<'_> {
     /// `title = value ≈ decimal`, without repeating a title that is the value.
     pub(super) fn with_value(&self, title: Term, node: Node) -> Term {
         let value = self.value(node);
+        if value == Term::Ellipsis {
+            return title;
+        }
         let last = match &title {
             Term::Related(_, rest) => rest.last().map_or(&title, |(_, side)| side),
             _ => &title,
@@ -150,9 +153,16 @@ impl Explainer<'_> {
             _ if exact && !self.is_full() => DOZEN,
             _ => self.shown(size),
         };
+        let denominator = self.name_denominator(vector);
         let row = |state| {
             let entry = item_at(vector, &[state]).unwrap_or(Value::Infinity);
-            vec![self.notation.state(state as State).into(), self.cell(&entry, exact)]
+            let over = denominator.as_ref().zip(entry.as_number().filter(|x| x.is_symbolic()));
+            let over =
+                over.and_then(|(z, x)| Some(Term::from(x * &z.value()?).over(z.clone()).into()));
+            vec![
+                self.notation.state(state as State).into(),
+                over.unwrap_or_else(|| self.cell(&entry, exact)),
+            ]
         };
         let mut rows: Vec<_> = (0..shown).map(row).collect();
         if shown < size {

@@ -21,7 +21,7 @@ pub enum Fact {
 /// The communicating classes of a kernel.
 #[derive(Debug)]
 pub struct Classes {
-    /// Every stored entry is positive.
+    /// Every stored entry is positive, except that a formula on the diagonal may be 0.
     pub kernel: Arc<Matrix>,
     /// Ordered by their first states.
     pub classes: Vec<Class>,

@@ -79,6 +79,8 @@ pub struct Failure {
     pub fault: Fault,
     /// What sets the case apart within the domain.
     pub conditions: Vec<Condition>,
+    /// An assumption that would rule the case out.
+    pub remedy: Option<Condition>,
     /// Admissible values in that case, of the parameters that bear on the step.
     pub point: Point,
 }

@@ -204,6 +204,9 @@ fn eigenvalues(out: &mut dyn Write, coefficients: &Value) -> io::Result<()> {
             Root::Complex(real, sign, imaginary) => {
                 Some(format!("~{real}{}{imaginary}i", if sign.is_lt() { '-' } else { '+' }))
             }
+            Root::Surd(middle, sign, square) => {
+                Some(format!("{middle} {} sqrt({square})", if sign.is_lt() { '-' } else { '+' }))
+            }
             Root::Of(_) => None,
         };
         out.write_all(quoted(text).as_bytes())

@@ -122,8 +122,11 @@ impl Prover {
         for case in self.log.cover(claim).iter().flat_map(|cover| &cover.cases) {
             require_claim(&case.fact)?;
         }
-        if let Some(point) = findings.counterexample {
-            let point = self.log.restrict(claim, point);
+        let point = findings.counterexample.map(|point| self.log.restrict(claim, point));
+        // With no parameter to pin, a fact that is false needs no point.
+        if let Some(point) =
+            point.filter(|point| !point.is_empty() || self.log.fact(claim).is_err())
+        {
             self.log.add_counterexample(claim, point, &mut Solver, &self.budget)?;
         }
         let verdict = self.log.verdict(claim);

@@ -1,5 +1,9 @@
 //! Parameters, from the arithmetic of formulas to whole files.
 
+mod agreement;
+mod files;
 mod formulas;
 mod random;
+mod rules;
 mod signs;
+mod spec;

@@ -281,7 +281,7 @@ impl Describer<'_> {
                 format!("chaincheck could not confirm its own answer: {fault}"),
                 "this is a fault in chaincheck, not in the file; please report it",
             ),
-            _ => return parameters::undecided(fault),
+            _ => return parameters::undecided(fault, self.scope.has_parameters),
         };
         Diagnostic::error(code, message).help(help)
     }

@@ -174,11 +174,49 @@ impl Plan {
             return Ok(());
         }
         let (first, budget) = (self.listed.len(), machine.budget);
-        rule.run_all(machine, &mut |from, row| {
+        let listed = rule.run_all(machine, &mut |from, row| {
             row.moves.drain(..).try_for_each(|step| self.list(from, step, budget))?;
             row.rest.take().map_or(Ok(()), |rest| self.list_rest(from, rest, budget))
-        })?;
+        });
+        match listed {
+            Err(halt) if asks_for_cases(&halt) => {
+                self.listed.truncate(first);
+                self.list_by_cases(&rule, machine, halt)?;
+            }
+            listed => listed?,
+        }
         if rule.both_ways { self.mirror(first, machine).at(rule.span) } else { Ok(()) }
+    }
+
+    /// Lists the moves of a rule whose condition depends on the parameters, as piecewise formulas.
+    fn list_by_cases(
+        &mut self,
+        rule: &Rule,
+        machine: &mut Machine,
+        halt: Box<Halt>,
+    ) -> Outcome<()> {
+        if rule.rests().next().is_some() {
+            return Err(halt);
+        }
+        let (budget, span) = (machine.budget, rule.span);
+        let (matrix, _) = matrix_by_cases(machine, halt, |machine| {
+            let mut part = Self::default();
+            rule.run_all(machine, &mut |from, row| {
+                row.moves.drain(..).try_for_each(|step| part.list(from, step, budget))
+            })?;
+            part.close();
+            part.build(machine)
+        })?;
+        for from in matrix.states() {
+            for (to, weight) in matrix.row(from) {
+                self.list(
+                    from,
+                    Move { to, weight: weight.clone(), span, rule: span.start, written: false },
+                    budget,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds the way back for each move of a `<->` rule, which are those from `first` on.
@@ -258,18 +296,12 @@ impl Plan {
 
     /// [`Plan::build`], once for each case if a rule's condition depends on the parameters.
     pub fn build_by_cases(&self, machine: &mut Machine) -> Outcome<(Matrix, Option<State>)> {
-        let halt = match self.build(machine) {
-            Err(halt) if asks_for_cases(&halt) => halt,
-            built => return built,
-        };
-        let mut negative = None;
-        let joined = machine.by_cases(halt, |machine| {
-            let (matrix, found) = self.build(machine)?;
-            negative = negative.or(found);
-            Ok(matrix.into())
-        })?;
-        let Value::Matrix(matrix) = joined else { unreachable!("matrices join into a matrix") };
-        Ok((Matrix::clone(&matrix), negative))
+        match self.build(machine) {
+            Err(halt) if asks_for_cases(&halt) => {
+                matrix_by_cases(machine, halt, |machine| self.build(machine))
+            }
+            built => built,
+        }
     }
 
     /// The matrix, and the least state that has a negative move, even if another cancels it.
@@ -328,6 +360,22 @@ impl Plan {
         }
         machine.settle()
     }
+}
+
+/// Joins what `build` gives in each case of the parameters.
+fn matrix_by_cases(
+    machine: &mut Machine,
+    halt: Box<Halt>,
+    build: impl Fn(&mut Machine) -> Outcome<(Matrix, Option<State>)>,
+) -> Outcome<(Matrix, Option<State>)> {
+    let mut negative = None;
+    let joined = machine.by_cases(halt, |machine| {
+        let (matrix, found) = build(machine)?;
+        negative = negative.or(found);
+        Ok(matrix.into())
+    })?;
+    let Value::Matrix(matrix) = joined else { unreachable!("matrices join into a matrix") };
+    Ok((Matrix::clone(&matrix), negative))
 }
 
 fn given_twice(machine: &Machine, from: State, mut moves: [&Move; 2]) -> Diagnostic {

@@ -244,6 +244,7 @@ impl Rule {
         machine: &mut Machine,
         take: &mut impl FnMut(State, &mut Row) -> Outcome<()>,
     ) -> Outcome<()> {
+        machine.reserve(self.slots);
         let mut row = Row::default();
         let starts = match &self.from {
             None => machine.space.states.states(),

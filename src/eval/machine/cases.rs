@@ -5,9 +5,9 @@ use crate::chain::Value;
 use crate::eval::code::{Code, Kind};
 use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::Datum;
+use crate::proof::Fault;
 use crate::proof::parameters::Region;
-use crate::proof::{Failure, Fault};
-use crate::solve::parameters::{find_point, piecewise};
+use crate::solve::parameters::{at_values, find_point, piecewise};
 use std::sync::Arc;
 
 fn fault_of(halt: &Halt) -> Option<&Fault> {
@@ -57,11 +57,11 @@ impl Machine<'_> {
             work(self)
         });
         self.case = outer;
-        let (mut failed, region, conditions) = match outcome {
+        let (mut failed, part, conditions) = match outcome {
             Ok(value) => return Ok(value),
             Err(failure) => failure,
         };
-        match (&mut failed.cause, find_point(&region, 0, budget)?) {
+        match (&mut failed.cause, find_point(&part, 0, budget)?) {
             (Cause::Fault(Fault::At(inner), _), _) => {
                 drop(inner.conditions.splice(..0, conditions))
             }
@@ -72,8 +72,7 @@ impl Machine<'_> {
                 point.retain(|(x, _)| {
                     conditions.iter().any(|known| known.value().parameters().contains(x))
                 });
-                let failure = Failure { node: None, fault: fault.clone(), conditions, point };
-                *fault = Fault::At(Box::new(failure));
+                *fault = at_values(&region, None, fault.clone(), &conditions, point, budget);
             }
             _ => failed.bindings.extend(conditions.iter().map(ToString::to_string)),
         }

@@ -40,6 +40,7 @@ impl Session<'_> {
             }
             None => (self.prover.parameter(&name.text, natural)?, false),
         };
+        self.scope.has_parameters |= !pinned;
         let outside = || {
             let message = format!(
                 "`--set {0}={1}`: {0} must lie in {range}",

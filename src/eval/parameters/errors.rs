@@ -4,7 +4,6 @@ use crate::derivation::Term;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::eval::errors::{clip, codes};
 use crate::limits::Budget;
-use crate::proof::parameters::Condition;
 use crate::proof::{Failure, Fault};
 use itertools::Itertools;
 
@@ -13,23 +12,29 @@ const MOST_CONDITIONS: usize = 3;
 
 /// Adds the case and the exact values to the error for `failure.fault`.
 pub fn at_values(mut error: Diagnostic, failure: &Failure) -> Diagnostic {
+    if failure.point.is_empty() {
+        return error;
+    }
     let conditions = &failure.conditions;
     let case =
         conditions.iter().map(|known| Term::condition(&known.value(), known.signs)).join(" and ");
     let values = clip(&failure.values());
     let named =
         (1..=MOST_CONDITIONS).contains(&conditions.len()) && case != values.replace(", ", " and ");
-    error.message = match named {
-        true => format!("{} when {}, as at {values}", error.message, clip(&case)),
-        false => format!("{} at {values}", error.message),
+    let place = match named {
+        true => format!("when {}, as at {values}", clip(&case)),
+        false => format!("at {values}"),
+    };
+    error.message = match error.message.split_once(": ") {
+        Some((head, detail)) => format!("{head} {place}: {detail}"),
+        None => format!("{} {place}", error.message),
     };
     if let (Some(found), Some(label)) = (found_value(failure), error.labels.first_mut()) {
         label.1 = format!("at {values} {found}");
     }
-    let away = match conditions.last().map(Condition::complement) {
-        Some(only) if conditions.len() == 1 => {
-            format!("add `assume {only}` after the `param` lines")
-        }
+    let away = match (&failure.fault, &failure.remedy) {
+        (Fault::RowSum { .. } | Fault::MassSum { .. }, _) => return error,
+        (_, Some(remedy)) => format!("add `assume {remedy}` after the `param` lines"),
         _ => "narrow the ranges or add an `assume`".to_owned(),
     };
     let own = error.help.take().filter(|_| failure.fault != Fault::DivisionByZero);
@@ -51,7 +56,7 @@ fn found_value(failure: &Failure) -> Option<String> {
 }
 
 /// A declaration or `show` that is not known to have a value. The file may well be right.
-pub fn undecided(fault: &Fault) -> Diagnostic {
+pub fn undecided(fault: &Fault, has_parameters: bool) -> Diagnostic {
     let help = match fault {
         Fault::Split { .. } => {
             "let only numbers depend on a parameter, as in `if p > 0 then … else 0`, or give it a value with `--set`"
@@ -64,5 +69,7 @@ pub fn undecided(fault: &Fault) -> Diagnostic {
         }
         other => other.to_string(),
     };
-    Diagnostic::new(&codes::UNDECIDED, Severity::Failure, format!("undecided: {reason}")).help(help)
+    let finding =
+        Diagnostic::new(&codes::UNDECIDED, Severity::Failure, format!("undecided: {reason}"));
+    if has_parameters { finding.help(help) } else { finding }
 }

@@ -2,7 +2,7 @@
 
 use super::{alternatives, budget, values};
 use crate::chain::Value;
-use crate::derivation::{Derivation, Sentence, Step, Term};
+use crate::derivation::{Derivation, Phrase, Sentence, Step, Term};
 use crate::explain::Explainer;
 use crate::explain::page::{FEW, Topic, counted};
 use crate::number::Scalar;
@@ -59,7 +59,7 @@ impl<'a> Explainer<'a> {
             }
         })];
         for case in &cases[..shown] {
-            let headline = sentence!["Case ", alternatives(std::slice::from_ref(&case.conditions))];
+            let headline = sentence!["Case ", self.case_name(&case.conditions)];
             let mut working = self.working(case, node, brief);
             working.extend(working.is_empty().then(|| Step::Say("The claim holds here.".into())));
             steps.push(Step::Part(Derivation { headline, steps: working }));
@@ -108,9 +108,12 @@ impl<'a> Explainer<'a> {
 
     fn where_it_holds(&self, node: Node) -> Option<Sentence> {
         let lists = where_true(self.log, node, &budget())?;
-        let claim = self
-            .in_words(node, true)
-            .map_or("The claim holds".into(), |words| sentence!["In fact ", words]);
+        let claim = match self.in_words(node, true) {
+            Some(words) if matches!(words.0.first(), Some(Phrase::Math(_))) => {
+                sentence!["In fact ", words]
+            }
+            words => words.unwrap_or_else(|| "The claim holds".into()),
+        };
         match lists.len() {
             0 => Some("The claim is false for all other values too.".into()),
             count if count > self.at_most(MOST_CASES) => None,
@@ -178,6 +181,22 @@ impl<'a> Explainer<'a> {
         Some(derivation)
     }
 
+    /// Gives a letter to the long denominator that a vector of formulas repeats, if it has one.
+    pub(in crate::explain) fn name_denominator(&mut self, vector: &Value) -> Option<Term> {
+        let Value::Vector(vector) = vector else { return None };
+        let below = Some(vector)
+            .filter(|vector| vector.is_symbolic())?
+            .entries()
+            .into_iter()
+            .map(|x| x.fraction().1);
+        let longest = below
+            .max_by_key(|below| below.bits())
+            .filter(|below| below.terms().len() > MOST_CASES)?;
+        let (letter, total) = (self.letter(&["Z", "D", "C"]), Scalar::from(longest));
+        self.display(letter.clone().equals((&total).into()));
+        Some(letter.known(total))
+    }
+
     fn one_form(
         &mut self,
         node: Node,
@@ -187,7 +206,7 @@ impl<'a> Explainer<'a> {
         let mut derivation = self.written_in(general, write);
         let others = self.log.cover(node).map_or(0, |cover| cover.cases.len() - 1);
         if others > 0 && !derivation.steps.is_empty() {
-            let first = alternatives(std::slice::from_ref(&general.conditions));
+            let first = self.case_name(&general.conditions);
             derivation.steps.insert(0, Step::Say(sentence!["Suppose first that ", first, "."]));
             derivation.steps.push(Step::Say(match others {
                 1 => "The other case is worked out on its own, and agrees with this.".into(),

@@ -31,6 +31,11 @@ impl Explainer<'_> {
                 let imaginary = if sign.is_lt() { imaginary.negative() } else { imaginary };
                 Term::Spaced(vec![Term::word("≈"), Term::Decimal(real.clone()).plus(imaginary)])
             }
+            Root::Surd(middle, sign, square) => {
+                let root = Term::Juxtaposed(vec![Term::word("√"), Term::from(square).group()]);
+                let root = if sign.is_lt() { root.negative() } else { root };
+                if middle.is_zero() { root } else { Term::from(middle).plus(root) }
+            }
             Root::Of(factor) => Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)]),
         };
         Some(Term::Tuple(Term::clipped(roots.len(), self.at_most(2 * DOZEN), term)))

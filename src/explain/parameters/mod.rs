@@ -10,13 +10,16 @@ mod signs;
 
 use super::Explainer;
 use super::page::{Gap, Topic, Written};
-use crate::derivation::{Sentence, Term};
+use crate::chain::{Matrix, MatrixBuilder};
+use crate::derivation::{Sentence, Term, Unconfirmed};
 use crate::limits::{Budget, Limits};
-use crate::number::Scalar;
+use crate::number::symbolic::Variable;
+use crate::number::{Scalar, Signs};
 use crate::proof::parameters::{Case, Condition};
 use crate::proof::{Checker, Fault, Node, Op};
 use crate::sentence;
 use crate::solve::Solver;
+use crate::solve::parameters::shortened;
 
 /// Millions of work units for finding again what a proof has shown, in order to write it out.
 const WORK: u64 = 500;
@@ -50,7 +53,7 @@ impl Explainer<'_> {
     /// An equation compares formulas as they are written. The core also knows the region, and what
     /// choices and powers mean, so here an equation may fail that is no mistake.
     pub(super) fn excuse(&self, node: Node, written: Written) -> Written {
-        let curved = |known: &Condition| known.signs == crate::number::Signs::Zero;
+        let curved = |known: &Condition| known.signs == Signs::Zero;
         let excused = || {
             self.log.domain().conditions().iter().any(curved)
                 || self.involves_more_than_parameters(node)
@@ -65,6 +68,30 @@ impl Explainer<'_> {
         let steps = (0..=node.0).map(Node).filter(|&step| self.log.is_symbolic(step));
         let values = steps.filter_map(|step| self.value_of(step).ok());
         values.flat_map(|value| value.variables()).any(|variable| !variable.is_parameter())
+    }
+
+    /// The kernel without any formula on its diagonal that is not proved positive.
+    pub(super) fn sure_moves(&self, kernel: &Matrix) -> Written<Matrix> {
+        if !kernel.pool().iter().any(Scalar::is_symbolic) {
+            return Ok(kernel.clone());
+        }
+        self.check(|cx| {
+            let mut builder = MatrixBuilder::default();
+            for from in kernel.states() {
+                for (to, entry) in kernel.row(from) {
+                    if to != from || cx.decide(entry, Signs::Zero)? == Some(false) {
+                        builder.push(to, entry.clone());
+                    }
+                }
+                builder.end_row();
+            }
+            Ok(builder.finish())
+        })
+    }
+
+    /// The conditions of a case, without those that follow from the others.
+    fn case_name(&self, conditions: &[Condition]) -> Term {
+        alternatives(&[shortened(self.log.domain(), conditions, &budget())])
     }
 
     /// Asks the core a side question on this log's region.
@@ -82,7 +109,7 @@ impl Explainer<'_> {
         &self,
         case: &Case,
         write: impl FnOnce(&mut Explainer) -> T,
-    ) -> (T, Vec<crate::derivation::Unconfirmed>) {
+    ) -> (T, Vec<Unconfirmed>) {
         let log = self.log.in_case(case);
         let mut inner = Explainer::new(&log, self.detail);
         let lasts = |topic: &Topic| match topic {
@@ -120,7 +147,7 @@ fn alternatives(lists: &[Vec<Condition>]) -> Term {
 }
 
 /// `a = 0 and b = 1/2`
-fn values(point: &[(crate::number::symbolic::Variable, Scalar)]) -> Sentence {
+fn values(point: &[(Variable, Scalar)]) -> Sentence {
     Sentence::list(point.iter().map(|(name, value)| {
         sentence![Term::from(Scalar::from(name.clone())).equals(value.into())]
     }))

@@ -115,6 +115,9 @@ impl<'a> Explainer<'a> {
             Value::Vector(vector) => (vec![vector.entries()], false),
             _ => return Err(Gap::Unavailable),
         };
+        if !is_matrix && self.named_vector(self.operands(node)[0])?.value.entries() == rows[0] {
+            return self.fixed_start(node, &kernel, exponent);
+        }
         let formula = Formula { n, rows, is_matrix };
         let start = if is_matrix { Term::symbol("I") } else { self.name(self.operands(node)[0]) };
         let name = self.letter(&["F", "G"]);
@@ -130,6 +133,33 @@ impl<'a> Explainer<'a> {
             Some(parts) => self.induction_by_parts(&formula, &parts, &kernel, (&name, start)),
             None => self.induction_by_entries(&formula, &kernel, (&name, start)),
         }
+    }
+
+    /// μ·Kⁿ = μ, because μ·K = μ.
+    fn fixed_start(&mut self, node: Node, kernel: &NamedMatrix, exponent: Node) -> Written {
+        let (mu, n) = (self.vector(self.operands(node)[0])?, self.name(exponent));
+        let after = |steps: Term| mu.name.clone().times(kernel.name.clone().power(steps));
+        let once = mu.name.clone().times(kernel.name.clone());
+        self.say(sentence!["Use induction on ", &n, "."]);
+        self.part("Base", |this| {
+            this.display(after(0.into()).equals(mu.name.clone()));
+            Ok(())
+        })?;
+        self.part("Step", |this| {
+            let assumed = after(n.clone()).equals(mu.name.clone());
+            let next = after(n.clone().plus(1.into())).equals(once.clone());
+            this.say(sentence![
+                "If ",
+                assumed,
+                ", then ",
+                next,
+                ". And ",
+                once.equals(mu.name.clone()),
+                ":"
+            ]);
+            this.inflows(kernel, &mu)
+        })
+        .map(drop)
     }
 
     /// F(n) = Σ λⁿ·A, where the matrices A sum to the start and each has A·K = λ·A.

@@ -76,7 +76,7 @@ impl Explainer<'_> {
         let Some(signs) = best.0.as_signs() else { return Ok(()) };
         let claim = Term::from(&value).related(signs.into(), 0.into());
         let reason: Sentence = match best.1.first().ok_or(Gap::Unavailable)? {
-            SignStep::Evident => " is given".into(),
+            SignStep::Evident => ", as given".into(),
             SignStep::Identity(identity) if identity.terms.len() <= self.at_most(DOZEN / 2) => {
                 match written_out(identity, &value)? {
                     Some(equation) => {

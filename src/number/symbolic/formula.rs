@@ -73,7 +73,13 @@ impl Formula {
             }
         }
         if let Some(first) = terms.iter().position(|term| !matches!(term, Self::Negative(_))) {
+            // `a + b − 1`, but `a − b + c`.
+            let constant =
+                matches!(&terms[0], Self::Negative(inner) if matches!(**inner, Self::Number(_)));
             terms[..=first].rotate_right(1);
+            if constant {
+                terms[1..].rotate_left(1);
+            }
         }
         match terms.len() {
             0 | 1 => terms.pop().unwrap_or(Self::Number(Scalar::ZERO)),

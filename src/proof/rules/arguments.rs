@@ -160,20 +160,22 @@ impl Argument<'_> {
         }
     }
 
-    /// A kernel whose stored entries are all positive, so that they are its graph.
+    /// A kernel whose stored entries off the diagonal are all positive, so that they are its graph.
     pub fn moves(&self, cx: &mut Checker) -> Outcome<Arc<Matrix>> {
         let kernel = self.kernel(cx)?;
         if !kernel.pool().iter().any(Scalar::is_symbolic) {
             return Ok(kernel);
         }
-        let mut used = vec![false; kernel.pool().len()];
-        kernel.states().flat_map(|i| kernel.cells(i)).for_each(|cell| used[cell.1 as usize] = true);
-        let mut used = used.into_iter();
-        let moves = kernel.map(|entry| -> Outcome<Scalar> {
-            let vanishes = used.next() == Some(false) || cx.is_zero(entry)?;
-            Ok(if vanishes { Scalar::ZERO } else { entry.clone() })
-        });
-        moves.map(Arc::new)
+        let mut builder = MatrixBuilder::default();
+        for from in kernel.states() {
+            for (to, entry) in kernel.row(from) {
+                if to == from || !cx.is_zero(entry)? {
+                    builder.push(to, entry.clone());
+                }
+            }
+            builder.end_row();
+        }
+        Ok(Arc::new(builder.finish()))
     }
 }
 

@@ -71,14 +71,33 @@ pub fn classify(cx: &mut Checker, kernel: Arc<Matrix>) -> Outcome<Classes> {
                 return Err(Fault::Witness("a move lowers the label".into()));
             } else if !inside(from, to) {
                 class.closed = false;
-            } else if class.period != Some(1) {
+            } else if class.period != Some(1) && (from != to || !kernel.get(to, to).is_symbolic()) {
                 // The length of any cycle is the sum of these gaps along it.
                 let gap = depth[from as usize] + 1 - depth[to as usize];
                 class.period = Some(class.period.unwrap_or(0).gcd(&gap));
             }
         }
     }
+    for class in classes.iter_mut().filter(|class| class.period != Some(1)) {
+        if can_stay(cx, &kernel, class)? {
+            class.period = Some(1);
+        }
+    }
     Ok(Classes { kernel, classes, class_of, depth })
+}
+
+/// Whether a formula on the diagonal is positive. One that surely is spares a split on the others.
+fn can_stay(cx: &mut Checker, kernel: &Matrix, class: &Class) -> Outcome<bool> {
+    let mut open = None;
+    for stay in class.states.iter().map(|&s| kernel.get(s, s)).filter(|stay| stay.is_symbolic()) {
+        match cx.is_zero(stay) {
+            Ok(false) => return Ok(true),
+            Ok(true) => {}
+            Err(split @ Fault::Split { .. }) => open = open.or(Some(split)),
+            Err(fault) => return Err(fault),
+        }
+    }
+    open.map_or(Ok(false), Err)
 }
 
 fn reducible(classes: &Classes) -> Option<Counterexample> {

@@ -1,7 +1,7 @@
 //! Writes a polynomial in terms of the distances to a variable's bounds, or of squares.
 
 use super::signs::{Best, Found, Goal, Search, by_identity};
-use crate::number::symbolic::{ChoiceKind, Definition, Polynomial, SignSet, Variable};
+use crate::number::symbolic::{Definition, Polynomial, SignSet, Variable};
 use crate::number::{IBig, Scalar, Signs};
 use crate::proof::Fault;
 use crate::proof::parameters::{Condition, Identity};
@@ -53,11 +53,12 @@ impl Search<'_> {
         let pairs = bounds.iter().array_combinations().filter(opposed).collect_vec();
         let singles = bounds.iter().map(|bound| [bound, &one]);
         // Two bounds prove whatever one does, but one makes the shorter proof for a line.
-        let candidates = match f.degree(x) == 1 && f.variables().len() == 1 {
-            true => singles.chain(pairs).collect_vec(),
-            false if pairs.len() == 1 && bounds.len() == 2 && !self.is_linked(f) => pairs,
-            false => pairs.into_iter().chain(singles).collect(),
-        };
+        let candidates =
+            match f.degree(x) == 1 && (f.variables().len() == 1 || x.as_choice().is_some()) {
+                true => singles.chain(pairs).collect_vec(),
+                false if pairs.len() == 1 && bounds.len() == 2 && !self.is_linked(f) => pairs,
+                false => pairs.into_iter().chain(singles).collect(),
+            };
         for [low, high] in candidates {
             if !self.burn(1 + (f.degree(x) as u64 + 1) * f.bits() / 2048)? {
                 break;
@@ -78,7 +79,6 @@ impl Search<'_> {
         let gaps = match x.definition() {
             Definition::Parameter(_) => Vec::new(),
             Definition::Power { .. } => vec![own.clone(), &Scalar::ONE - &own],
-            Definition::Choice(choice) if choice.kind == ChoiceKind::If => vec![own.clone()],
             Definition::Choice(choice) => vec![&choice.then - &own, &choice.otherwise - &own, own],
         };
         let stated = self.region.conditions().iter().map(|known| known.polynomial.clone());
@@ -96,6 +96,7 @@ impl Search<'_> {
             }
             let prove = |search: &mut Self, bound: &Polynomial| match stated {
                 true => Ok(search.evident(bound)),
+                false if x.as_choice().is_some() => search.polynomial(bound, Goal::Weak),
                 false => search.sharpest(&bound.clone().into()),
             };
             let found = prove(self, &bound)?;

@@ -69,27 +69,70 @@ fn describe(
 ) -> Vec<Vec<Condition>> {
     let cases = log.cover(node).map_or(&[][..], |cover| &cover.cases);
     let (members, others): (Vec<_>, Vec<_>) = cases.iter().partition(|case| inside(case));
-    let excludes = |conditions: &[Condition], region: &Region| {
-        let narrow = |region: Region, condition| region.split(condition, budget);
-        is_empty(&conditions.iter().try_fold(region.clone(), narrow)?, budget)
-    };
     let mut lists = Vec::<Vec<Condition>>::new();
     for case in members {
-        let mut list = case.conditions.clone();
-        let mut place = if cases.len() > MAX_SHORTENED { list.len() } else { 0 };
-        while place < list.len() {
-            let shorter = [&list[..place], &list[place + 1..]].concat();
-            match others.iter().all(|other| excludes(&shorter, &other.region) == Ok(true)) {
-                true => list = shorter,
-                false => place += 1,
-            }
-        }
-        if !lists.iter().any(|earlier| earlier.iter().all(|condition| list.contains(condition))) {
-            lists.retain(|earlier| !list.iter().all(|condition| earlier.contains(condition)));
+        if cases.len() > MAX_SHORTENED {
+            lists.push(case.conditions.clone());
+        } else if !lists.iter().any(|list| implies(&case.region, list, budget)) {
+            let apart = |list: &[Condition], _: &_| {
+                others.iter().all(|other| excludes(&other.region, list, budget))
+            };
+            let list = shortened(log.domain(), &drop_where(case.conditions.clone(), apart), budget);
+            let within = |earlier: &Vec<_>| {
+                narrowed(log.domain(), earlier, budget)
+                    .is_some_and(|region| implies(&region, &list, budget))
+            };
+            lists.retain(|earlier| !within(earlier));
             lists.push(list);
         }
     }
     joined(lists)
+}
+
+/// The same part of a region, without the conditions that follow from the others, and with `> 0`
+/// for `≠ 0` where that is all that it can mean.
+pub fn shortened(region: &Region, conditions: &[Condition], budget: &Budget) -> Vec<Condition> {
+    let follows = |rest: &[Condition], one: &Condition| {
+        excludes(region, &[rest, &[one.complement()]].concat(), budget)
+    };
+    let sharpened = |condition: Condition| {
+        let with = |signs| Condition { signs, ..condition.clone() };
+        let never = |&signs: &Signs| {
+            condition.signs == Signs::NonZero && excludes(region, &[with(signs)], budget)
+        };
+        let absent = [Signs::Negative, Signs::Positive].into_iter().find(never);
+        absent.map_or_else(|| condition.clone(), |signs| with(signs.mirrored()))
+    };
+    drop_where(conditions.to_vec(), follows).into_iter().map(sharpened).collect()
+}
+
+/// Drops each condition in turn that is spare beside those that are left.
+fn drop_where(
+    mut list: Vec<Condition>,
+    spare: impl Fn(&[Condition], &Condition) -> bool,
+) -> Vec<Condition> {
+    let mut place = 0;
+    while place < list.len() {
+        let rest = [&list[..place], &list[place + 1..]].concat();
+        match spare(&rest, &list[place]) {
+            true => list = rest,
+            false => place += 1,
+        }
+    }
+    list
+}
+
+fn narrowed(region: &Region, conditions: &[Condition], budget: &Budget) -> Option<Region> {
+    conditions.iter().try_fold(region.clone(), |region, next| region.split(next, budget).ok())
+}
+
+fn implies(region: &Region, conditions: &[Condition], budget: &Budget) -> bool {
+    conditions.iter().all(|condition| excludes(region, &[condition.complement()], budget))
+}
+
+/// Whether it is proved that no point of a region meets all the conditions.
+fn excludes(region: &Region, conditions: &[Condition], budget: &Budget) -> bool {
+    narrowed(region, conditions, budget).is_some_and(|part| is_empty(&part, budget) == Ok(true))
 }
 
 /// Writes `p < 1/2 or p = 1/2` as `p ≤ 1/2`.

@@ -1,6 +1,6 @@
 //! Splits the domain until a step has one outcome in each case.
 
-use super::{find_point, next_split, prove_empty};
+use super::{find_point, next_split, prove_empty, shortened};
 use crate::limits::{Budget, Exceeded, MAX_NESTING};
 use crate::proof::parameters::{Branch, Condition, Point, Region};
 use crate::proof::{Fact, Failure, Fault, Log, Node};
@@ -59,18 +59,43 @@ pub(in crate::solve) fn specimen(log: &Log, node: Node, budget: &Budget) -> Resu
         let Some(point) = find_point(log.domain(), seed, budget)? else { break };
         match log.replay(node, Arc::new(log.domain().at(&point, budget)?), &mut Solver, budget) {
             Ok(case) => return Ok(case.fact),
-            Err((at, fault)) => failure = failure.or(Some(located(log, at, fault, &[], point))),
+            Err((at, fault)) => {
+                failure = failure.or(Some(located(log, at, fault, &[], point, budget)))
+            }
         }
     }
     failure.map_or_else(|| log.fact(node).cloned(), Err)
 }
 
-fn located(log: &Log, node: Node, fault: Fault, conditions: &[Condition], point: Point) -> Fault {
+fn located(
+    log: &Log,
+    node: Node,
+    fault: Fault,
+    conditions: &[Condition],
+    point: Point,
+    budget: &Budget,
+) -> Fault {
+    at_values(log.domain(), Some(node), fault, conditions, log.restrict(node, point), budget)
+}
+
+/// A fault, with the part of a region and the point at which it arose.
+pub fn at_values(
+    region: &Region,
+    node: Option<Node>,
+    fault: Fault,
+    conditions: &[Condition],
+    point: Point,
+    budget: &Budget,
+) -> Fault {
     if matches!(fault, Fault::Limit(_)) {
         return fault;
     }
-    let point = log.restrict(node, point);
-    Fault::At(Box::new(Failure { node: Some(node), fault, conditions: conditions.to_vec(), point }))
+    let conditions = shortened(region, conditions, budget);
+    let remedy = match &conditions[..] {
+        [only] => shortened(region, &[only.complement()], budget).pop(),
+        _ => None,
+    };
+    Fault::At(Box::new(Failure { node, fault, conditions, remedy, point }))
 }
 
 struct Explorer<'a> {
@@ -102,7 +127,8 @@ impl Explorer<'_> {
             return Ok(());
         }
         let region = Arc::new(region);
-        let place = || conditions.iter().join(" and ");
+        let (log, budget) = (self.log, self.budget);
+        let place = || shortened(log.domain(), conditions, budget).iter().join(" and ");
         match (self.log.replay(self.node, region.clone(), &mut Solver, self.budget), point) {
             (Ok(case), None) if self.claim && case.fact.truth() == Some(false) => {
                 self.findings.tree.push(Branch::Replay(case.witnesses));
@@ -129,7 +155,7 @@ impl Explorer<'_> {
             }
             (Err((_, fault @ Fault::Limit(_))), _) => return Err(fault),
             (Err((at, fault)), Some(point)) => {
-                return Err(located(self.log, at, fault, conditions, point));
+                return Err(located(self.log, at, fault, conditions, point, self.budget));
             }
             (Err((_, fault)), None) => {
                 self.findings.covered = false;
@@ -150,6 +176,7 @@ impl Explorer<'_> {
     /// Records why a case stays open, and tries points of it for a counterexample or a fault.
     fn give_up(&mut self, region: &Region, reason: String, help: &str) -> Result<(), Fault> {
         self.findings.covered = false;
+        let help = if region.parameters().is_empty() { FINITE } else { help };
         self.findings.undecided.get_or_insert(Undecided { reason, help: help.into() });
         for seed in 0..SAMPLES {
             let done = self.findings.counterexample.is_some();
@@ -160,13 +187,17 @@ impl Explorer<'_> {
             match self.log.replay(self.node, pinned, &mut Solver, self.budget) {
                 Ok(case) => self.note(&case.fact, Some(point)),
                 Err((_, Fault::Limit(_) | Fault::Undecided(_))) => break,
-                Err((at, fault)) => return Err(located(self.log, at, fault, &[], point)),
+                Err((at, fault)) => {
+                    return Err(located(self.log, at, fault, &[], point, self.budget));
+                }
             }
         }
         Ok(())
     }
 }
 
+const FINITE: &str =
+    "a finite version of the chain, such as `states k in 0..100`, is always decided";
 const PIN: &str = "give a parameter a value, with `--set NAME=VALUE` or `let`, and check again";
 const NARROW: &str = "add what you know with `assume`, use open intervals, or give a parameter a value with `--set NAME=VALUE`";
 

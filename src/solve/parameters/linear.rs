@@ -1,13 +1,14 @@
 //! Solves linear systems over rational functions, without fractions until the end.
 
-use super::signs;
+use super::{find_point, signs};
 use crate::chain::{Matrix, State, StateSpace, Vector};
 use crate::limits::Budget;
 use crate::number::symbolic::Polynomial;
 use crate::number::{Scalar, Signs};
-use crate::proof::parameters::Region;
+use crate::proof::parameters::{Point, Region};
 use crate::proof::{Checker, Classes, Fault};
 use crate::solve::Solver;
+use crate::solve::linear::balanced_weights;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -45,14 +46,18 @@ pub fn invariant_measure(
     let mut weights = vec![Scalar::ZERO; arrivals.size()];
     for (_, class) in classes.closed() {
         let (first, others) = (class.states[0], &class.states[1..]);
-        let right = |state| [arrivals.get(state, first).clone()].into_iter();
-        let rows = others
-            .iter()
-            .map(|&state| equation(region, &arrivals, state, others, right(state), budget));
-        let (numerators, denominator) =
-            solve(rows.collect::<Result<_, _>>()?, 1, budget)?.remove(0);
-        let masses: Vec<_> =
-            [denominator].into_iter().chain(numerators).map(Scalar::from).collect();
+        let masses = match balanced(region, &classes.kernel, &class.states, budget)? {
+            Some(masses) => masses,
+            None => {
+                let right = |state| [arrivals.get(state, first).clone()].into_iter();
+                let rows = others
+                    .iter()
+                    .map(|&state| equation(region, &arrivals, state, others, right(state), budget));
+                let (numerators, denominator) =
+                    solve(rows.collect::<Result<_, _>>()?, 1, budget)?.remove(0);
+                [denominator].into_iter().chain(numerators).map(Scalar::from).collect()
+            }
+        };
         let total: Scalar = masses.iter().sum();
         let scale = match signs::prove(region, &total, Signs::Positive, budget)?.signs.as_signs() {
             Some(Signs::Positive) => Scalar::ONE,
@@ -66,6 +71,69 @@ pub fn invariant_measure(
             .for_each(|(&state, x)| weights[state as usize] = &x * &scale);
     }
     Ok(weights.into_iter().collect())
+}
+
+/// Polynomial weights in detailed balance. Choices are settled as at one point, which gives the
+/// weights of a sampler for every case at once, if they then prove to be balanced in all.
+fn balanced(
+    region: &Arc<Region>,
+    kernel: &Matrix,
+    class: &[State],
+    budget: &Budget,
+) -> Result<Option<Vec<Scalar>>, Fault> {
+    let has_choice = |entry: &Scalar| entry.variables().iter().any(|x| x.as_choice().is_some());
+    let point = kernel
+        .pool()
+        .iter()
+        .any(has_choice)
+        .then(|| find_point(region, 0, budget))
+        .transpose()?
+        .flatten();
+    let plain = kernel.map(|entry| {
+        point.as_ref().map_or(Ok(entry.clone()), |point| as_at(entry, point, budget))
+    })?;
+    let Some(weights) = balanced_weights(&plain, class, budget)? else { return Ok(None) };
+    let (space, mut solver) = (StateSpace::default(), Solver);
+    let mut checker = Checker::new(&space, &mut solver, budget).within(region);
+    for (&from, weight) in class.iter().zip(&weights).filter(|_| point.is_some()) {
+        for (to, entry) in kernel.row(from) {
+            let Ok(place) = class.binary_search(&to) else { continue };
+            let gap = &(weight * entry) - &(&weights[place] * kernel.get(to, from));
+            if checker.decide(&gap, Signs::Zero)? != Some(true) {
+                return Ok(None);
+            }
+        }
+    }
+    let mut multiple = Polynomial::ONE;
+    for weight in &weights {
+        multiple = common_multiple(&multiple, &weight.fraction().1, budget)?;
+    }
+    let multiple = Scalar::from(multiple);
+    weights
+        .iter()
+        .map(|weight| checker.multiply(weight, &multiple))
+        .collect::<Result<_, _>>()
+        .map(Some)
+}
+
+/// The formula, with each choice in it made as it is at a point.
+fn as_at(value: &Scalar, point: &Point, budget: &Budget) -> Result<Scalar, Fault> {
+    let mut chosen = Vec::new();
+    for variable in value.variables() {
+        if let Some(choice) = variable.as_choice()
+            && let Some(sign) = choice.test.substitute(point, budget)?.sign()
+            && let Some(branch) = choice.branch(sign.into())
+        {
+            chosen.push((variable.clone(), as_at(branch, point, budget)?));
+        }
+    }
+    Ok(value.substitute(&chosen, budget)?)
+}
+
+fn common_multiple(a: &Polynomial, b: &Polynomial, budget: &Budget) -> Result<Polynomial, Fault> {
+    budget.allow_bits(a.bits())?;
+    budget.spend((a.bits() / 64 + 4) * (b.bits() / 64 + 4))?;
+    Ok(a * &b.without(&b.gcd(a)))
 }
 
 /// `x(state) − Σ K(state, j)·x(j) = right`, over the unknown states j.
@@ -85,9 +153,7 @@ fn equation(
     let mut multiple = Polynomial::ONE;
     for entry in row.values_mut() {
         *entry = without_choices(region, entry, budget)?;
-        let below = entry.fraction().1;
-        budget.spend((multiple.bits() / 64 + 4) * (below.bits() / 64 + 4))?;
-        multiple = &multiple * &below.without(&below.gcd(&multiple));
+        multiple = common_multiple(&multiple, &entry.fraction().1, budget)?;
     }
     let cleared = |(above, below): (Polynomial, Polynomial)| &above * &multiple.without(&below);
     row.retain(|_, entry| !entry.is_zero());

@@ -12,9 +12,9 @@ mod signs;
 mod spectrum;
 mod splits;
 
-pub use describe::{Piece, pieces, where_true};
-pub use explore::Undecided;
+pub use describe::{Piece, pieces, shortened, where_true};
 pub(super) use explore::{Findings, explore, specimen};
+pub use explore::{Undecided, at_values};
 pub(super) use linear::{invariant_measure, potentials};
 pub use piecewise::{merged, piecewise};
 pub use points::find_point;

@@ -1,7 +1,7 @@
 //! Joins the values that a computation has in different cases into one, by choices.
 
 use super::explore::MAX_CASES;
-use super::{find_point, next_split, prove_empty};
+use super::{find_point, next_split, prove_empty, shortened};
 use crate::chain::{Matrix, Value, Vector};
 use crate::limits::{Budget, MAX_NESTING};
 use crate::number::Scalar;
@@ -64,6 +64,8 @@ impl<E: From<Fault>> Rerun<'_, E> {
             self.on(Arc::new(part), [&conditions[..], &[side]].concat())
         };
         let (then, otherwise) = (side(condition.clone())?, side(condition.complement())?);
+        let condition =
+            shortened(&region, std::slice::from_ref(&condition), budget).pop().unwrap_or(condition);
         Merge { condition: &condition, budget }.options(then, otherwise).map_err(failed)
     }
 }

@@ -34,7 +34,7 @@ const FRACTIONS: [(i64, i64); 16] = [
     (1, 100),
     (100, 1),
 ];
-const NATURALS: [i64; 12] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 12, 25, 100];
+const NATURALS: [i64; 12] = [1, 2, 0, 3, 4, 5, 6, 7, 8, 12, 25, 100];
 
 /// A point, if one is found. Seed 0 gives the simplest; in one parameter, no interval or
 /// rational point of the region is missed.
@@ -68,6 +68,8 @@ impl Walk<'_> {
             true => NATURALS.map(Scalar::from).into(),
             false => FRACTIONS.map(|(above, below)| Scalar::ratio(above, below)).into(),
         };
+        // Parameters with different values make the more telling example.
+        usual.sort_by_key(|value| region.solved().iter().any(|known| known.1 == *value));
         if self.seed > 0 {
             usual.sort_by_key(|value| {
                 rustc_hash::FxBuildHasher.hash_one((self.seed, x, value)).rotate_left(20)

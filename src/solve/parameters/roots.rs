@@ -23,6 +23,8 @@ pub enum Root {
     Near(String),
     /// The real part, and the sign and size of the imaginary part, rounded.
     Complex(String, Ordering, String),
+    /// A formula plus or minus the square root of another.
+    Surd(Scalar, Ordering, Scalar),
     /// A root of the factor with these coefficients, for which there is no figure.
     Of(Vec<Scalar>),
 }
@@ -41,7 +43,16 @@ impl Spectrum {
             let complex =
                 (found.is_some() && missing > 0).then(|| complex_roots(factor, budget).ok());
             let complex = complex.flatten().filter(|roots| roots.len() == missing);
-            let others = complex.unwrap_or_else(|| vec![Root::Of(factor.clone()); missing]);
+            let others = complex.unwrap_or_else(|| match &factor[..] {
+                [c, b, _] if !numeric => {
+                    let middle = &-b * &Scalar::HALF;
+                    let square = &middle.pow(2) - c;
+                    [Greater, Less]
+                        .map(|sign| Root::Surd(middle.clone(), sign, square.clone()))
+                        .into()
+                }
+                _ => vec![Root::Of(factor.clone()); missing],
+            });
             for _ in 0..*times {
                 real.extend(
                     found.iter().flatten().map(|root| (root.clone(), Root::Near(rounded(root)))),

@@ -164,12 +164,16 @@ impl<'a> Search<'a> {
         if !self.burn(size)? {
             return Ok(evident);
         }
+        // A search that comes back to its own question gets no further.
+        self.known.insert((f.clone(), goal), evident);
         self.depth += 1;
         let found = self.by_any_method(f, goal);
         self.depth -= 1;
         let found = found?;
         if goal.met(found.signs) || self.removed.is_empty() {
             self.known.insert((f.clone(), goal), found.clone());
+        } else {
+            self.known.remove(&(f.clone(), goal));
         }
         Ok(found)
     }
@@ -290,7 +294,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub fn cuts(&self, f: &Polynomial, x: &Variable) -> Result<Vec<Scalar>, Fault> {
+    fn cuts(&self, f: &Polynomial, x: &Variable) -> Result<Vec<Scalar>, Fault> {
         let known = self.region.conditions_on(x);
         let product = known.fold(f.clone(), |product, known| &product * &known.polynomial);
         Ok(points::cuts(&product, x, self.budget)?)

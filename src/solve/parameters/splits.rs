@@ -178,8 +178,9 @@ impl Search<'_> {
             return Ok(());
         }
         let guess = match &variables[..] {
+            [_] if single && f.degree(&variables[0]) == 1 => None,
             [n] if single => {
-                let mut cuts = self.cuts(f, n)?.into_iter();
+                let mut cuts = points::cuts(f, n, self.budget)?.into_iter();
                 let splits = |cut: &Scalar| points::range(self.region, n).holds_both_sides_of(cut);
                 cuts.find(splits).map(|cut| &Scalar::from(n.clone()) - &cut)
             }

@@ -1,0 +1,149 @@
+//! Near misses of the rules for cases, points, formulas and inductions.
+
+use crate::signs::formula;
+use chaincheck::chain::{MatrixBuilder, Shape, StateSpace, Value, Vector};
+use chaincheck::limits::Budget;
+use chaincheck::number::symbolic::Variable;
+use chaincheck::number::{Scalar, Signs};
+use chaincheck::proof::parameters::{Branch, Condition, Region, SignStep};
+use chaincheck::proof::{
+    Fault, Log, Node, Op, Oracle, Question, Verdict, Witness, induction_variable,
+};
+use chaincheck::solve::{Prover, Solver};
+use std::sync::Arc;
+
+/// Two states, p in [0, 1] and a natural n.
+fn prover() -> Prover {
+    let mut prover = Prover::new(Budget::default());
+    let space = StateSpace::new(Shape::Range { first: 0, len: 2 }, prover.budget()).unwrap();
+    prover.declare(Arc::new(space));
+    prover.parameter("p", false).unwrap();
+    prover.parameter("n", true).unwrap();
+    let range = ["p", "1 - p"].map(|bound| Condition::new(&formula(bound), Signs::NonNegative));
+    prover.assume_conditions(&range).unwrap();
+    prover
+}
+
+fn matrix(rows: [[&str; 2]; 2]) -> Value {
+    let mut builder = MatrixBuilder::default();
+    for row in rows {
+        (0..).zip(row).for_each(|(column, entry)| builder.push(column, formula(entry)));
+        builder.end_row();
+    }
+    builder.finish().into()
+}
+
+/// The open claim p > 0.
+fn positive() -> (Log, Node) {
+    let mut prover = prover();
+    let sides = ["p", "0"].map(|side| prover.literal(formula(side)).unwrap());
+    let claim = prover.apply(Op::Compare(Signs::Positive), &sides).unwrap();
+    (prover.into_log(), claim)
+}
+
+/// Offers these vectors, and answers any question about signs honestly.
+struct Liar(Vec<Vector>);
+
+impl Oracle for Liar {
+    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
+        self.answer_on(&Arc::default(), question, budget)
+    }
+
+    fn answer_on(
+        &mut self,
+        region: &Arc<Region>,
+        question: Question<'_>,
+        budget: &Budget,
+    ) -> Result<Witness, Fault> {
+        match question {
+            Question::Sign { .. } | Question::Components { .. } => {
+                Solver.answer_on(region, question, budget)
+            }
+            _ => Ok(Witness::Vectors(self.0.clone())),
+        }
+    }
+}
+
+/// Whether a rule gives a fact for the whole domain from this one vector.
+fn accepts(op: Op, arguments: &[Value], witness: [Scalar; 2]) -> bool {
+    let mut prover = prover();
+    let nodes = arguments.iter().map(|value| prover.literal(value.clone()).unwrap()).collect();
+    let (mut log, mut liar) = (prover.into_log(), Liar(vec![witness.into_iter().collect()]));
+    log.push(op, nodes, &mut liar, &Budget::default()).is_ok_and(|node| log.fact(node).is_ok())
+}
+
+#[test]
+fn cases_must_cover_the_domain() {
+    let split = Branch::Split(Condition::new(&formula("p"), Signs::Positive));
+    let (leaf, empty) = (Branch::Replay(Vec::new()), Branch::Empty(vec![SignStep::Evident]));
+    let verdict = |tree: &[&Branch]| {
+        let (mut log, claim) = positive();
+        let tree = tree.iter().map(|&branch| branch.clone()).collect();
+        log.add_cover(claim, tree, &Budget::default()).map(|()| log.verdict(claim))
+    };
+    assert_eq!(verdict(&[&split, &leaf, &leaf]), Ok(Verdict::Undecided));
+    let undefined = Branch::Split(Condition::new(&formula("min(1, (1)/(p))"), Signs::Positive));
+    let wrong: [&[&Branch]; 6] = [
+        &[],
+        &[&leaf],
+        &[&split, &leaf],
+        &[&split, &leaf, &empty],
+        &[&split, &leaf, &leaf, &leaf],
+        &[&undefined, &leaf, &leaf],
+    ];
+    wrong.iter().for_each(|tree| assert!(verdict(tree).is_err(), "{tree:?}"));
+}
+
+#[test]
+fn a_counterexample_must_be_admissible_and_false() {
+    let refutes = |value| {
+        let ((mut log, claim), point) =
+            (positive(), vec![(Variable::parameter("p"), formula(value))]);
+        let added = log.add_counterexample(claim, point, &mut Solver, &Budget::default());
+        assert_eq!(added.is_ok(), log.verdict(claim) == Verdict::Refuted);
+        added.is_ok()
+    };
+    assert!(refutes("0"));
+    assert!(!refutes("-1") && !refutes("1/2") && !refutes("-n"));
+}
+
+#[test]
+fn a_literal_must_be_defined_at_every_point() {
+    let defined = |text| {
+        let mut prover = prover();
+        prover.literal(formula(text)).is_ok_and(|node| prover.log().fact(node).is_ok())
+    };
+    assert!(defined("(1)/(1 + p)") && defined("if(p > 0, (1)/(p), 0)") && defined("pow(p, n)"));
+    let undefined = [
+        "(1)/(p)",
+        "q",
+        "pow(2, p)",
+        "pow((1)/(p), n)",
+        "min(2, (1)/(p))",
+        "if(p > 0, 0, (1)/(p))",
+    ];
+    undefined.into_iter().for_each(|text| assert!(!defined(text), "{text}"));
+}
+
+#[test]
+fn a_solution_must_not_vanish_at_an_end() {
+    let kernel = [matrix([["1/2", "1/2"], ["1/2", "1/2"]])];
+    let with = |weight| accepts(Op::Stationary, &kernel, [formula(weight), formula(weight)]);
+    assert!(with("1 + p"));
+    assert!(!with("p") && !with("(1)/(p)") && !with("q"));
+}
+
+#[test]
+fn an_induction_is_checked_at_its_base_and_at_every_step() {
+    let t = Scalar::from(induction_variable());
+    let half = Scalar::HALF.raised(&t, &Budget::default()).unwrap();
+    let arguments =
+        [Vector::point(2, 0).into(), matrix([["1/2", "1/2"], ["0", "1"]]), formula("n").into()];
+    let with = |stay: Scalar| accepts(Op::Evolve, &arguments, [stay.clone(), &Scalar::ONE - &stay]);
+    assert!(with(half.clone()));
+    let late = Scalar::choice(&(&t - &50.into()), Signs::Zero, &Scalar::ZERO, &half);
+    let early = &half + &(&t * &(&t - &Scalar::ONE));
+    for wrong in [&half * &Scalar::HALF, Scalar::ONE, late, early, formula("pow(1/2, n)")] {
+        assert!(!with(wrong.clone()), "{wrong}");
+    }
+}
