@@ -100,7 +100,13 @@ impl<'a> Explainer<'a> {
             let body = this.adopt_name(node, name);
             this.derive(body)?;
             this.note_seen(Topic::Step(this.subject(node)), node);
-            if inline { Ok(()) } else { this.present_answer(body) }
+            if inline {
+                return Ok(());
+            }
+            if this.ends_with_value(body) {
+                this.retract_value();
+            }
+            this.present_answer(body)
         });
         let headline = if inline { self.show_headline(node, name, written) } else { title.into() };
         Derivation { headline, steps }

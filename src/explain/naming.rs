@@ -56,7 +56,18 @@ impl Explainer<'_> {
         let lists = matches!(op, Op::Sequence | Op::Set);
         let long = operands.len() > if lists { DOZEN } else { MOST_OPERANDS };
         let named = operands.iter().take(if long { FEW } else { DOZEN });
-        let mut parts: Vec<_> = named.map(|&operand| self.name_within(operand, room)).collect();
+        let indexes = matches!(self.op(node), Op::Entry | Op::StartingAt);
+        let mut parts: Vec<_> = named
+            .map(|&operand| match self.op(operand) {
+                // In an unrolled loop, `pi(k + 1)` reads better as `pi(1)` than as `pi(0 + 1)`.
+                Op::Add | Op::Subtract | Op::Mod | Op::Item
+                    if indexes && self.state_of(operand).is_ok() =>
+                {
+                    abridged(self.value(operand))
+                }
+                _ => self.name_within(operand, room),
+            })
+            .collect();
         parts.extend(long.then_some(Term::Ellipsis));
         applied(op, parts)
     }
@@ -151,7 +162,10 @@ fn shortened(name: &str) -> String {
 }
 
 /// An operation on named operands, as the language writes it.
-pub(super) fn applied(op: &Op, parts: Vec<Term>) -> Term {
+pub(super) fn applied(op: &Op, mut parts: Vec<Term>) -> Term {
+    if matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide) {
+        parts = parts.into_iter().map(as_matrix).collect();
+    }
     let tight = |term: &Term| match term.shown() {
         Term::Spaced(_) => term.clone().group(),
         _ => term.clone(),
@@ -198,6 +212,18 @@ pub(super) fn applied(op: &Op, parts: Vec<Term>) -> Term {
         (Op::Entry | Op::StartingAt, [f, states @ ..]) => f.clone().call(states.to_vec()),
         (Op::Identity | Op::Uniform, []) => builtin(op),
         _ => builtin(op).call(parts),
+    }
+}
+
+/// In arithmetic, a list of lists is a matrix.
+fn as_matrix(term: Term) -> Term {
+    let Term::Tuple(items) = &term else { return term };
+    let row = |item: &Term| if let Term::Tuple(row) = item { Some(row.clone()) } else { None };
+    match items.iter().map(row).collect::<Option<Vec<_>>>() {
+        Some(rows) if rows.len() > 1 && rows.iter().all(|row| row.len() == rows.len()) => {
+            Term::Matrix { labels: Vec::new(), rows }
+        }
+        _ => term,
     }
 }
 

@@ -216,6 +216,11 @@ impl Explainer<'_> {
         }
     }
 
+    /// Takes back the value that closes a derivation, to make way for a fuller listing of it.
+    pub(super) fn retract_value(&mut self) {
+        self.page.steps.pop_if(|step| matches!(step, Step::Table { .. } | Step::Display(_)));
+    }
+
     /// Whether `write` put anything on the page.
     pub(super) fn wrote(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written<bool> {
         let before = self.page.steps.len();

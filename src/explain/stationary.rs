@@ -173,7 +173,7 @@ impl<'a> Explainer<'a> {
             self.absorbing_law(pi, states[0]);
         } else if is_uniform && states.len() > 2 {
             self.by_column_sums(kernel, pi, states)?;
-        } else if examined && is_balanced(kernel, &pi.value, states) {
+        } else if is_line(kernel, states) || (examined && is_balanced(kernel, &pi.value, states)) {
             self.by_ratios(kernel, pi, states)?;
         } else {
             self.by_elimination(kernel, pi, states)?;
@@ -225,10 +225,20 @@ impl<'a> Explainer<'a> {
 
     /// Detailed balance along a spanning tree gives each mass as a multiple of the first.
     fn by_ratios(&mut self, kernel: &NamedMatrix, pi: &NamedVector, class: &[State]) -> Written {
-        let (root, tree) = (class[0], Search::whole(&kernel.value, class[0], |_| true));
+        let (root, shown, line) = (class[0], self.shown(class.len() - 1), is_line(kernel, class));
+        // On a line there are no other pairs, so the tree is needed only as far as it is shown.
+        let tree = Search::new(
+            &kernel.value,
+            root,
+            usize::MAX,
+            |_| true,
+            |state| line && state == class[shown],
+        );
         let is_branch = |from, to| tree.parent(to) == Some(from) || tree.parent(from) == Some(to);
-        let pairs =
-            class.iter().flat_map(|&from| kernel.value.successors(from).map(move |to| (from, to)));
+        let sources = if line { &[] } else { class };
+        let pairs = sources
+            .iter()
+            .flat_map(|&from| kernel.value.successors(from).map(move |to| (from, to)));
         let extra: Vec<_> = pairs.filter(|&(from, to)| from < to && !is_branch(from, to)).collect();
         let (i, j) = self.state_letters();
         let ratio =
@@ -242,7 +252,6 @@ impl<'a> Explainer<'a> {
         });
         let multiple =
             |state| pi.value.weight(state).over(pi.value.weight(root)).ok_or(Gap::Unavailable);
-        let shown = self.shown(class.len() - 1);
         for &to in &tree.order[1..=shown] {
             let from = tree.parent(to).ok_or(Gap::Unavailable)?;
             let named = kernel.at(from, to).over(kernel.at(to, from));
@@ -257,8 +266,7 @@ impl<'a> Explainer<'a> {
             self.line("", self.chain(sides)?);
         }
         self.others(class.len() - 1 - shown, "ratio", "found");
-        let multiples = class.iter().map(|&state| multiple(state)).collect::<Written<Vec<_>>>()?;
-        self.normalise(pi, class, &multiples, root)?;
+        self.normalise(pi, class, root)?;
         if !extra.is_empty() {
             self.say(
                 "The pairs that were not used balance too, so this is the invariant distribution.",
@@ -308,14 +316,8 @@ impl<'a> Explainer<'a> {
                 pi.at(root),
                 " and find each mass as a multiple of it."
             ]);
-            let solved = this.eliminate(system, &|state| pi.at(state), None)?;
-            let multiple = |state| {
-                solved
-                    .get(state)
-                    .and_then(|row| row.terms.get(&root))
-                    .map_or(Scalar::ONE, Scalar::clone)
-            };
-            this.normalise(pi, class, &class.iter().map(multiple).collect::<Vec<_>>(), root)
+            this.eliminate(system, &|state| pi.at(state), None)?;
+            this.normalise(pi, class, root)
         };
         if !self.attempt(solve)? {
             self.say(format!("With a total mass of 1 they have one solution. {TOO_LONG}"));
@@ -323,25 +325,24 @@ impl<'a> Explainer<'a> {
         Ok(())
     }
 
-    /// Fixes the mass of `root`, of which each mass of the class is the given multiple.
-    fn normalise(
-        &mut self,
-        pi: &NamedVector,
-        class: &[State],
-        multiples: &[Scalar],
-        root: State,
-    ) -> Written {
-        let total: Scalar = multiples.iter().sum();
-        let sum = self.sum_of_numbers(&multiples.iter().collect::<Vec<_>>())?;
-        let sides = [
-            1.into(),
-            self.sum(class, |&state| pi.at(state))?,
-            sum.times(pi.at(root)),
-            scaled(&total, pi.at(root)),
-        ];
+    /// Fixes the mass of `root`, once each mass of the class is known as a multiple of it.
+    fn normalise(&mut self, pi: &NamedVector, class: &[State], root: State) -> Written {
+        let mass = pi.value.get(root);
+        let (total, unit) =
+            mass.reciprocal().zip(pi.value.weight(root).reciprocal()).ok_or(Gap::Unavailable)?;
+        let multiples =
+            self.sum_to(class, |&state| (pi.value.weight(state) * &unit).into(), &total)?;
+        let masses = self.sum_to(class, |&state| pi.at(state), &Scalar::ONE)?;
         self.say("The masses sum to 1.");
-        self.line("", self.chain(sides)?);
-        let mass = total.reciprocal().ok_or(Gap::Unavailable)?;
+        self.line(
+            "",
+            self.chain([
+                1.into(),
+                masses,
+                multiples.times(pi.at(root)),
+                scaled(&total, pi.at(root)),
+            ])?,
+        );
         let mass = Term::from(marked(self.chain([pi.at(root), mass.into()])?)?);
         self.say(sentence!["So ", mass, ", and the other masses follow."]);
         Ok(())
@@ -376,6 +377,11 @@ pub(super) fn law<'a>(
         node: kernel.node,
         notation: kernel.notation,
     }
+}
+
+/// Whether a class is a birth–death chain: it moves only between neighbours in state order.
+fn is_line(kernel: &NamedMatrix, class: &[State]) -> bool {
+    class.iter().all(|&from| kernel.value.successors(from).all(|to| from.abs_diff(to) <= 1))
 }
 
 fn is_balanced(kernel: &NamedMatrix, pi: &Vector, class: &[State]) -> bool {
