@@ -27,17 +27,32 @@ impl Term {
     }
 }
 
-fn state(tail: &Tail) -> Term {
-    Scalar::from(tail.variable.clone()).into()
+/// The state this many steps further out than k, as in `k + 1`.
+pub fn beside(tail: &Tail, steps: i64) -> Term {
+    let k = Term::from(Scalar::from(tail.variable.clone()));
+    match tail.sign * steps {
+        0 => k,
+        offset @ 1.. => k.plus(offset.into()),
+        offset => k.minus((-offset).into()),
+    }
 }
 
-fn within(tail: &Tail) -> Term {
+/// Where a move from k leads.
+pub fn destination(tail: &Tail, to: Destination) -> Term {
+    match to {
+        Destination::Step(step) => beside(tail, tail.sign * step),
+        Destination::Fixed(state) => state.into(),
+    }
+}
+
+/// `k ≥ 2` or `k ≤ −1`
+pub fn within(tail: &Tail) -> Term {
     let relation = if tail.sign > 0 { Relation::GreaterOrEqual } else { Relation::LessOrEqual };
-    state(tail).related(relation, tail.from.into())
+    beside(tail, 0).related(relation, tail.from.into())
 }
 
 fn listed<T>(of: &Piecewise<T>, term: impl Fn(&T) -> Term) -> impl Iterator<Item = (Term, Term)> {
-    let k = state(&of.tail(1).0);
+    let k = beside(&of.tail(1).0, 0);
     let cases = of
         .states()
         .zip(&of.listed)
@@ -47,12 +62,8 @@ fn listed<T>(of: &Piecewise<T>, term: impl Fn(&T) -> Term) -> impl Iterator<Item
 }
 
 fn row(tail: &Tail, moves: &Moves) -> Term {
-    let entry = |(to, chance): (&Destination, &Scalar)| {
-        let to = match *to {
-            Destination::Step(step) => (&Scalar::from(tail.variable.clone()) + &step.into()).into(),
-            Destination::Fixed(state) => Term::from(state),
-        };
-        Term::from(chance).related(Relation::To, to)
+    let entry = |(&to, chance): (&Destination, &Scalar)| {
+        Term::Spaced(vec![chance.into(), Term::word("to"), destination(tail, to)])
     };
     Term::Set(moves.iter().map(entry).collect())
 }
@@ -60,14 +71,17 @@ fn row(tail: &Tail, moves: &Moves) -> Term {
 /// Each tail starts as early as its ratio holds, so that a geometric law is one formula.
 fn by_cases(masses: &Masses) -> Term {
     let (mut masses, budget) = (masses.clone(), Default::default());
-    let continues = |masses: &Masses| {
-        let ([.., before, last], (tail, ratio)) = (&masses.listed[..], masses.tail(1)) else {
-            return false;
+    for &sign in masses.line.signs() {
+        let continues = |masses: &Masses| {
+            let (tail, ratio) = masses.tail(sign);
+            let grown =
+                masses.get(tail.state(-2)).zip(tail.at(ratio, tail.state(-1), &budget).ok());
+            grown.is_some_and(|(before, ratio)| before * &ratio == *masses.edge(sign))
         };
-        tail.at(ratio, tail.state(-1), &budget).is_ok_and(|ratio| &(before * &ratio) == last)
-    };
-    while continues(&masses) {
-        masses.listed.pop();
+        while continues(&masses) {
+            masses.listed.remove(if sign > 0 { masses.listed.len() - 1 } else { 0 });
+            masses.first += i64::from(sign < 0);
+        }
     }
     let formula = |(tail, ratio): (Tail, &Scalar)| {
         (closed_form(&tail, masses.edge(tail.sign), ratio), within(&tail))
@@ -87,7 +101,7 @@ fn closed_form(tail: &Tail, edge: &Scalar, ratio: &Scalar) -> Term {
     let growth = if tail.varies(ratio) {
         let index = Scalar::parameter(if tail.variable.name() == Some("j") { "i′" } else { "j" });
         let body = ratio.substitute(&[(tail.variable.clone(), index.clone())], &Default::default());
-        let (near, far) = (Term::from(tail.from), state(tail));
+        let (near, far) = (Term::from(tail.from), beside(tail, 0));
         let (low, high) = if tail.sign > 0 { (near, far) } else { (far, near) };
         let under =
             low.related(Relation::LessOrEqual, index.into()).related(Relation::LessOrEqual, high);

@@ -1,7 +1,7 @@
 //! Worked arguments as trees of typed steps over unsimplified terms.
 
 mod build;
-mod countable;
+pub mod countable;
 mod equation;
 mod step;
 mod symbolic;

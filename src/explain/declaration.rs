@@ -14,8 +14,8 @@ impl Explainer<'_> {
     pub(super) fn declaration_headline(&self, node: Node, written: Option<&Term>) -> Sentence {
         let name = self.name(node);
         match self.fact(node) {
-            Ok(Fact::Kernel(_)) => sentence![name, " is a transition kernel"],
-            Ok(Fact::Distribution(_)) => sentence![name, " is a probability distribution"],
+            Ok(fact) if fact.is_kernel() => sentence![name, " is a transition kernel"],
+            Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
             _ => {
                 let title = written.filter(|written| is_formula(written)).cloned().unwrap_or(name);
                 let is_figure = matches!(&title, Term::Related(_, rest) if matches!(rest[..], [(_, Term::Decimal(_))]));
@@ -30,7 +30,7 @@ impl Explainer<'_> {
         let Op::Define(name) = self.op(node) else { return Err(Gap::Unavailable) };
         let body = self.adopt_name(node, Some(name));
         self.note_seen(Topic::Step(node), node);
-        if !matches!(fact, Fact::Kernel(_) | Fact::Distribution(_)) {
+        if !fact.is_kernel() && !fact.is_distribution() {
             if !self.is_plain_arithmetic(body) {
                 self.derive(body)?;
             }
@@ -50,6 +50,9 @@ impl Explainer<'_> {
         }
         if let Some(formula) = written.filter(|written| is_formula(written)) {
             self.display(formula.clone());
+        }
+        if self.is_countable(body) {
+            return self.on_countable_space(body);
         }
         self.derive(body)?;
         if !self.ends_with_value(body) {

@@ -35,6 +35,7 @@ mod visits;
 use crate::chain::Value;
 use crate::derivation::{Derivation, Sentence, Step, Term, Unconfirmed};
 use crate::proof::{Log, Node, Op};
+use crate::sentence;
 use crate::solve::Decision;
 use notation::Notation;
 use page::{Page, Topic, Written};
@@ -124,7 +125,10 @@ impl<'a> Explainer<'a> {
 
     /// The headline of [`Explainer::show`] alone, always with the value.
     pub fn show_headline(&self, node: Node, name: Option<&str>, written: &Term) -> Sentence {
-        self.with_value(titled(name, written), node).into()
+        match self.is_missing_law(node) {
+            true => sentence![titled(name, written), " does not exist"],
+            false => self.with_value(titled(name, written), node).into(),
+        }
     }
 
     /// Why a true-or-false step has its value, briefly: the working under a diagnostic.

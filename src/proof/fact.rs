@@ -1,5 +1,6 @@
 //! What an operation establishes.
 
+use crate::chain::countable::Countable;
 use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::Scalar;
 use std::sync::Arc;
@@ -90,6 +91,24 @@ impl Fact {
             Self::Classes(classes) => Value::Matrix(classes.kernel.clone()),
             Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
             Self::False(_) => Value::Truth(false),
+        }
+    }
+
+    /// Whether this is a matrix, finite or countable, that is proved stochastic.
+    pub fn is_kernel(&self) -> bool {
+        match self {
+            Self::Value(Value::Countable(countable)) => matches!(**countable, Countable::Kernel(_)),
+            _ => matches!(self, Self::Kernel(_) | Self::Classes(_) | Self::LongRun(_)),
+        }
+    }
+
+    /// Whether this is a vector, finite or countable, that is proved to be a distribution.
+    pub fn is_distribution(&self) -> bool {
+        match self {
+            Self::Value(Value::Countable(countable)) => {
+                matches!(**countable, Countable::Distribution { .. })
+            }
+            _ => matches!(self, Self::Distribution(_)),
         }
     }
 

@@ -1,1 +1,89 @@
-//! Certificates.
+//! The saved format: version 1 keeps opening, and each kind of damage is named.
+
+use chaincheck::limits::Budget;
+use chaincheck::proof::Verdict;
+use chaincheck::proof::certificate::{Rejection, Verified, verify};
+use serde_json::{Value, json};
+
+/// Written from `fixtures/version_1.chain`. It must never be written again.
+const VERSION_1: &str = include_str!("fixtures/version_1.cert.json");
+
+fn replay(json: impl Into<Vec<u8>>) -> Result<Verified, Rejection> {
+    verify(json.into(), &Budget::default())
+}
+
+fn step<'a>(certificate: &'a mut Value, kind: &str, name: &str) -> &'a mut Value {
+    let steps = certificate["steps"].as_array_mut().unwrap();
+    let is_it = |step: &&mut Value| {
+        step["operation"][kind] == name || step["operation"][kind].get(name).is_some()
+    };
+    steps.iter_mut().find(is_it).unwrap()
+}
+
+fn drop_last(list: &mut Value) {
+    list.as_array_mut().unwrap().pop().unwrap();
+}
+
+type Damage = (&'static str, fn(&mut Value));
+
+#[test]
+fn version_1_opens_whole() {
+    let verified = replay(VERSION_1).unwrap();
+    let verdicts: Vec<_> = verified.goals.iter().filter_map(|goal| goal.verdict).collect();
+    assert_eq!(verdicts, [Verdict::Proved, Verdict::Refuted, Verdict::Proved, Verdict::Proved]);
+    let shown = verified.log.fact(verified.goals.last().unwrap().node).unwrap();
+    assert_eq!(shown.value().to_string(), "[1/3, 1/3, 1/3]");
+}
+
+#[test]
+fn the_order_of_fields_and_the_layout_do_not_matter() {
+    let sorted: Value = serde_json::from_str(VERSION_1).unwrap();
+    assert_eq!(replay(format!("{sorted:#}")).unwrap().goals, replay(VERSION_1).unwrap().goals);
+}
+
+#[test]
+fn damage_is_named() {
+    let damages: [Damage; 15] = [
+        ("a changed entry", |c| {
+            step(c, "literal", "matrix")["operation"]["literal"]["matrix"]["values"][0] =
+                json!("1/7")
+        }),
+        ("an unreduced entry", |c| {
+            step(c, "literal", "matrix")["operation"]["literal"]["matrix"]["values"][0] =
+                json!("2/6")
+        }),
+        ("a dropped state", |c| drop_last(&mut c["states"]["shape"]["listed"])),
+        ("a state listed twice", |c| c["states"]["shape"]["listed"][0] = json!({"name": "b"})),
+        ("a dropped line", |c| drop_last(&mut step(c, "rule", "invariant")["working"])),
+        ("a dropped term", |c| drop_last(&mut step(c, "rule", "invariant")["working"][1]["terms"])),
+        ("a changed sum", |c| step(c, "rule", "invariant")["working"][1]["sum"] = json!("1/2")),
+        ("a dropped pair", |c| drop_last(&mut step(c, "rule", "detailed_balance")["working"])),
+        ("a changed result", |c| {
+            step(c, "rule", "detailed_balance")["result"] = json!({"truth": true})
+        }),
+        ("a changed verdict", |c| c["goals"][3]["verdict"] = json!("proved")),
+        ("a dropped witness", |c| drop_last(&mut step(c, "rule", "classify")["witnesses"])),
+        ("a changed witness", |c| {
+            step(c, "rule", "classify")["witnesses"][0]["indices"][0] = json!(1)
+        }),
+        ("a later argument", |c| step(c, "rule", "kernel")["arguments"][0] = json!(99)),
+        ("a name used twice", |c| step(c, "define", "pi")["operation"]["define"] = json!("K")),
+        ("an unknown version", |c| *c = json!({"chaincheck_certificate": 2, "proofs": []})),
+    ];
+    let rejections = damages.map(|(name, damage)| {
+        let mut certificate = serde_json::from_str(VERSION_1).unwrap();
+        damage(&mut certificate);
+        format!("{name}\n    {}\n", replay(certificate.to_string()).expect_err(name))
+    });
+    insta::assert_snapshot!(rejections.concat());
+}
+
+#[test]
+fn every_truncation_is_rejected() {
+    for end in 0..VERSION_1.trim_end().len() {
+        assert!(
+            matches!(replay(&VERSION_1.as_bytes()[..end]), Err(Rejection::Truncated(_))),
+            "at {end}"
+        );
+    }
+}

@@ -81,7 +81,7 @@ impl Explainer<'_> {
         let kernel = self.birth_death(node)?;
         let weights = Named::new(
             self.weight_letter(),
-            self.recheck(|cx| countable::product_formula(cx, &kernel.value))?,
+            self.check(|cx| countable::product_formula(cx, &kernel.value))?,
         );
         let (tail, first) = (weights.value.tail(1).0, weights.value.first);
         let [up, down] =

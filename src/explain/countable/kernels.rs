@@ -1,7 +1,8 @@
 //! The rows of a countable kernel, and how a sampler's rows arise.
 
 use super::{Named, beside, within};
-use crate::chain::countable::{Destination, Rows, Tail};
+use crate::chain::countable::{Destination, Masses, Rows, Tail};
+use crate::derivation::countable::destination;
 use crate::derivation::{Sentence, Term};
 use crate::explain::Explainer;
 use crate::explain::page::{Gap, Written};
@@ -13,11 +14,7 @@ impl Named<Rows> {
     /// The entry from a state k of a tail.
     pub(super) fn in_tail(&self, tail: &Tail, to: Destination) -> Term {
         let chance = self.value.tail(tail.sign).1.get(&to).cloned().unwrap_or(Scalar::ZERO);
-        let to = match to {
-            Destination::Step(step) => beside(tail, tail.sign * step),
-            Destination::Fixed(state) => state.into(),
-        };
-        self.of([beside(tail, 0), to]).known(chance)
+        self.of([beside(tail, 0), destination(tail, to)]).known(chance)
     }
 }
 
@@ -109,7 +106,7 @@ impl Explainer<'_> {
 /// The proposal's flow against a step from k over its flow along it, unless the weights end.
 fn flow_ratio(
     q: &Named<Rows>,
-    masses: &crate::chain::countable::Masses,
+    masses: &Masses,
     tail: &Tail,
     to: Destination,
 ) -> Written<Option<Scalar>> {

@@ -33,7 +33,7 @@ impl Explainer<'_> {
     /// The ratio test on each tail, and whether all of them pass.
     pub(super) fn summability(&mut self, weights: &Named<Masses>) -> Written<bool> {
         for (tail, ratio) in weights.value.each_tail() {
-            let test = self.recheck(|cx| countable::convergence(cx, &weights.value, tail.sign))?;
+            let test = self.check(|cx| countable::convergence(cx, &weights.value, tail.sign))?;
             let [this, before] = [0, -1].map(|steps| weights.of([beside(&tail, steps)]));
             if let Convergence::Ends(state) = test {
                 let rest = tail.past(state - tail.sign);
@@ -51,11 +51,12 @@ impl Explainer<'_> {
 
     /// Works the sum of all the weights out, and says whether it could be.
     fn total_mass(&mut self, weights: &Named<Masses>) -> Written<bool> {
-        let Some(sums) = self.recheck(|cx| countable::tail_sums(cx, &weights.value))? else {
+        let Some(sums) = self.check(|cx| countable::tail_sums(cx, &weights.value))? else {
             return Ok(false);
         };
         let listed =
             weights.value.states().map(|state| weights.at(state)).collect::<Written<Vec<_>>>()?;
+        self.say("Add them up.");
         let mut parts = vec![self.sum(&listed, Term::clone)?];
         for ((tail, ratio), (sum, remainder)) in weights.value.each_tail().zip(sums) {
             let whole =
@@ -65,7 +66,7 @@ impl Explainer<'_> {
             }
             parts.extend((!sum.is_zero()).then_some(whole));
         }
-        self.line("total", self.answer(None, Term::sum(parts))?);
+        self.line("", self.answer(None, Term::sum(parts))?);
         Ok(true)
     }
 

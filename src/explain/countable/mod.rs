@@ -9,14 +9,13 @@ use super::Explainer;
 use super::page::{Gap, Written};
 use crate::chain::Value;
 use crate::chain::countable::{Countable, Masses, Rows, Tail};
-use crate::derivation::{Relation, Sentence, Term};
+use crate::derivation::countable::{beside, within};
+use crate::derivation::{Sentence, Term};
 use crate::limits::Budget;
-use crate::number::Scalar;
 use crate::number::symbolic::NoValue;
 use crate::proof::countable::Place;
-use crate::proof::{Checker, Counterexample, Fault, Node, Op};
+use crate::proof::{Counterexample, Node, Op};
 use crate::sentence;
-use crate::solve::Solver;
 use std::sync::Arc;
 
 impl From<NoValue> for Gap {
@@ -53,22 +52,6 @@ impl Named<Masses> {
     fn at(&self, state: i64) -> Written<Term> {
         Ok(self.of([state.into()]).known(self.value.weight(state, &self.budget)?))
     }
-}
-
-/// The state this many steps further out than k, as in `k + 1`.
-fn beside(tail: &Tail, steps: i64) -> Term {
-    let k = Term::from(Scalar::from(tail.variable.clone()));
-    match tail.sign * steps {
-        0 => k,
-        offset @ 1.. => k.plus(offset.into()),
-        offset => k.minus((-offset).into()),
-    }
-}
-
-/// `k ≥ 2` or `k ≤ −1`
-fn within(tail: &Tail) -> Term {
-    let relation = if tail.sign > 0 { Relation::GreaterOrEqual } else { Relation::LessOrEqual };
-    beside(tail, 0).related(relation, tail.from.into())
 }
 
 fn for_every(tail: &Tail) -> Sentence {
@@ -148,12 +131,10 @@ impl Explainer<'_> {
         letter
     }
 
-    /// Asks the core for what it found on the way to a fact.
-    fn recheck<T>(&self, work: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Written<T> {
-        let (mut solver, budget) = (Solver, Budget::default());
-        Ok(work(
-            &mut Checker::new(self.log.space(), &mut solver, &budget).within(self.log.domain()),
-        )?)
+    /// Whether a step found that a countable chain has no invariant distribution.
+    pub(super) fn is_missing_law(&self, node: Node) -> bool {
+        let is_empty = self.value_of(node).is_ok_and(|laws| laws == Value::Sequence([].into()));
+        is_empty && *self.op(node) == Op::InvariantDistributions
     }
 
     fn countable_failure(&self, node: Node) -> Written<Option<Place>> {

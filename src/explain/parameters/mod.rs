@@ -34,7 +34,7 @@ impl Explainer<'_> {
         if *self.op(node) == Op::Eigenvalues {
             return Some(self.eigenvalues(node));
         }
-        if !self.log.is_symbolic(node) {
+        if !self.log.is_symbolic(node) || self.is_countable(node) {
             return None;
         }
         let written = match self.op(node) {
@@ -95,7 +95,10 @@ impl Explainer<'_> {
     }
 
     /// Asks the core a side question on this log's region.
-    fn check<T>(&self, ask: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Written<T> {
+    pub(super) fn check<T>(
+        &self,
+        ask: impl FnOnce(&mut Checker) -> Result<T, Fault>,
+    ) -> Written<T> {
         let (mut solver, budget) = (Solver, budget());
         Ok(
             ask(

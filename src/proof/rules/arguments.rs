@@ -132,7 +132,7 @@ impl Argument<'_> {
 
     pub fn kernel(&self, cx: &mut Checker) -> Outcome<Arc<Matrix>> {
         let matrix = self.matrix(cx)?;
-        if !matches!(self.fact, Fact::Kernel(_) | Fact::Classes(_) | Fact::LongRun(_)) {
+        if !self.fact.is_kernel() {
             stochastic::check_kernel(cx, &matrix)?;
         }
         Ok(matrix)
