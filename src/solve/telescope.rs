@@ -60,7 +60,9 @@ impl Sum<'_> {
         let [a, b, c] = [a, self.shifted(&b, -1)?, c].map(Scalar::from);
         let k = Scalar::from(self.tail.variable.clone());
         let (mut x, mut left) = (Scalar::ZERO, c.clone());
-        for degree in (0..=self.leading(&c).0 + 1).rev() {
+        // Above this degree x could only gain a part that does not tend to 0.
+        let rise = self.leading(&(&b - &a)).0.max(self.leading(&b).0.saturating_sub(1));
+        for degree in (0..(self.leading(&c).0 + 1).saturating_sub(rise)).rev() {
             let image = &(&b * &k.pow(degree)) - &(&a * &(&k + &Scalar::ONE).pow(degree));
             self.budget.spend(image.cost_with(&left))?;
             let ((wanted, top), (reached, unit)) = (self.leading(&left), self.leading(&image));

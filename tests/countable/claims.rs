@@ -137,7 +137,7 @@ fn birth_and_death() {
         kernel Wall { k -> k + 1: 1/3 if k != 40; k -> k - 1: 2/3 if k > 0; k -> k: rest }
         kernel Floor { k -> k + 1: 1/3; k -> k - 1: (k - 30)^2 / (2 * (k + 30)^2) if k > 0; k -> k: rest }
         kernel Late { 0 -> 1: 1; k -> k + 1: 1/3 if k > 0; k -> k - 1: if k == 20 then 1/2 else 2/3 if k > 0; k -> k: rest }
-        kernel Weighted ~ { k <-> k + 1: (1/2)^0 / ((k + 1) * (k + 2)) }
+        kernel Weighted ~ { k <-> k + 1: 1 / ((k + 1) * (k + 2)) }
         refute irreducible(Wall)
         refute irreducible(Floor)
         check period(Late) == 1 and period(Weighted) == 2

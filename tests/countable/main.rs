@@ -19,7 +19,8 @@ fn check(source: &str) -> Report {
 #[track_caller]
 fn verdicts(source: &str) -> Vec<Verdict> {
     let report = check(source);
-    assert_ne!(report.status(), Status::Error, "{source}\n{:#?}", report.diagnostics);
+    let messages: Vec<_> = report.diagnostics.iter().map(|finding| &finding.message).collect();
+    assert_ne!(report.status(), Status::Error, "{source}\n{messages:?}");
     let (mut explainer, mut verdicts) = (Explainer::new(&report.log, Detail::Normal), Vec::new());
     for item in &report.items {
         match &item.kind {
