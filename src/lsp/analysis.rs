@@ -28,8 +28,7 @@ pub(super) struct Analysis {
 
 impl Analysis {
     pub fn new(uri: Uri, text: Arc<Text>, depth: Depth, budget: &Budget) -> Self {
-        let options =
-            eval::Options { index: true, skip_claims: depth == Depth::Names, ..Default::default() };
+        let options = eval::Options { index: true, ..Default::default() };
         let mut report = eval::check(text.source.clone(), &options, budget);
         render::check_prose(&mut report);
         let (file, syntax_errors) = syntax::parse(&text.source);

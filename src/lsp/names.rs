@@ -44,8 +44,8 @@ pub(super) fn renamable(
 pub(super) fn rename(analysis: &Analysis, params: RenameParams) -> Result<WorkspaceEdit, String> {
     let (symbol, _) = symbol(analysis, &params.text_document_position)
         .ok_or("only a name that this file declares can be renamed")?;
-    if !analysis.syntax_errors.is_empty() {
-        return Err("repair the syntax errors first: they may hide uses of this name".to_owned());
+    if analysis.report.status() == report::Status::Error {
+        return Err("repair the file's errors first: they may hide uses of this name".to_owned());
     }
     let name = syntax::normal_form(params.new_name.trim());
     let is_state = symbol.kind == report::SymbolKind::State;

@@ -45,13 +45,15 @@ pub(super) fn route(method: &str) -> Option<(Depth, Answer)> {
         kinds::InlayHintRequest::METHOD => {
             return Some((Depth::Full, |file, json| answer(file, json, findings::hints)));
         }
+        kinds::Rename::METHOD => {
+            return Some((Depth::Full, |file, json| attempt(file, json, names::rename)));
+        }
         kinds::CodeActionRequest::METHOD => |file, json| answer(file, json, findings::fixes),
         kinds::HoverRequest::METHOD => |file, json| answer(file, json, hover::hover),
         kinds::Completion::METHOD => |file, json| answer(file, json, completion::complete),
         kinds::GotoDefinition::METHOD => |file, json| answer(file, json, names::definition),
         kinds::References::METHOD => |file, json| answer(file, json, names::references),
         kinds::PrepareRenameRequest::METHOD => |file, json| answer(file, json, names::renamable),
-        kinds::Rename::METHOD => |file, json| attempt(file, json, names::rename),
         kinds::DocumentSymbolRequest::METHOD => |file, json| answer(file, json, names::outline),
         kinds::SemanticTokensFullRequest::METHOD => {
             |file, json| answer(file, json, colours::tokens)

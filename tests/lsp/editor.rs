@@ -145,9 +145,13 @@ impl Editor {
 }
 
 impl Drop for Editor {
-    /// The server leaves when its input closes.
+    /// Nobody takes these messages if the server has left already.
     fn drop(&mut self) {
-        drop(self.server.stdin.take());
+        let mut input = self.server.stdin.take().unwrap();
+        let shutdown = Message::from(Request::new(0.into(), "shutdown".to_owned(), Value::Null));
+        let exit = Message::from(Notification::new("exit".to_owned(), Value::Null));
+        let _ = shutdown.write(&mut input).and_then(|()| exit.write(&mut input));
+        drop(input);
         self.server.wait().unwrap();
     }
 }

@@ -134,7 +134,7 @@ fn a_rename_that_could_change_the_meaning_is_refused() {
         assert_has(&rename(&mut editor, "let |p", name).unwrap_err(), &[reason]);
     }
     editor.type_at("1 - |p", "2");
-    assert_has(&rename(&mut editor, "let |p", "q").unwrap_err(), &["syntax errors"]);
+    assert_has(&rename(&mut editor, "let |p", "q").unwrap_err(), &["errors first"]);
 }
 
 #[test]
