@@ -145,9 +145,9 @@ impl Editor {
 }
 
 impl Drop for Editor {
-    /// Nobody takes these messages if the server has left already.
+    /// A server that has been waited for has no input left.
     fn drop(&mut self) {
-        let mut input = self.server.stdin.take().unwrap();
+        let Some(mut input) = self.server.stdin.take() else { return };
         let shutdown = Message::from(Request::new(0.into(), "shutdown".to_owned(), Value::Null));
         let exit = Message::from(Notification::new("exit".to_owned(), Value::Null));
         let _ = shutdown.write(&mut input).and_then(|()| exit.write(&mut input));

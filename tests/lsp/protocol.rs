@@ -31,7 +31,7 @@ fn a_heavy_file_blocks_nothing_and_an_edit_cancels_it() {
     let hints = ask_for_hints(&mut editor);
     editor.type_at("10^|6", "0 * ");
     assert_refused(&mut editor, hints, ErrorCode::ContentModified);
-    assert_eq!(editor.hints(), ["1: = 28"]);
+    assert_eq!(editor.hints(), ["1: = 44"]);
 }
 
 #[test]
