@@ -25,7 +25,11 @@ pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
     let pairs = pairs.filter(|(a, b)| a != b).sorted().dedup().collect();
     let links = Links { nodes: diagram.nodes.len(), pairs };
     let on_line = |order: &[usize]| {
-        let places = by_node(order, |place| Point::new(place as f64, 0.0));
+        // Separate lines stand further apart, to leave room for the loops at their ends.
+        let is_parted = |pair: &&[usize]| !links.neighbours(pair[0]).contains(&pair[1]);
+        let partings = |place: usize| order[..=place].windows(2).filter(is_parted).count();
+        let places =
+            by_node(order, |place| Point::new(place as f64 + 0.6 * partings(place) as f64, 0.0));
         Arrangement { places, on_line: true, simple: true }
     };
     let (places, simple) = match links.walk() {
@@ -73,7 +77,7 @@ impl Links {
     fn is_line_with_returns(&self) -> bool {
         let (steps, jumps): (Vec<_>, Vec<_>) = self.pairs.iter().partition(|(a, b)| a + 1 == *b);
         let all_have = |end: usize| jumps.iter().all(|&&(a, b)| a == end || b == end);
-        self.nodes >= 4
+        jumps.len() > 1
             && steps.len() + 1 == self.nodes
             && (all_have(0) || all_have(self.nodes - 1))
     }

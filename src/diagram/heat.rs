@@ -49,7 +49,7 @@ pub(super) fn map(
     );
     let ([first, last], states, moves) = (ends, matrix.size(), matrix.stored());
     let mut notes = vec![
-        format!("{title}, as a matrix: {states} states and {moves} moves are too many for arrows."),
+        format!("{title} as a matrix: {states} states, {moves} moves."),
         format!("Row i holds the moves out of state i, from {first} to {last}. Darker is larger."),
     ];
     notes.extend(

@@ -41,7 +41,7 @@ pub(super) fn half_size(text: &str) -> Point {
     Point::new(text.chars().map(ems).sum::<f64>() / 2.0 + 0.08, 0.56) * FONT_SIZE
 }
 
-/// Labels for the edges that have one, and how many of them lie over another edge's curve.
+/// Labels for the edges that have one, and how many of them lie over a curve.
 /// `None` if some label cannot keep clear of the nodes and the other labels.
 pub(super) fn place(
     edges: &[Edge],
@@ -52,7 +52,7 @@ pub(super) fn place(
     let traces =
         traces.map(|points| (Rectangle::around(points.iter().copied()), points)).collect_vec();
     let middle = Rectangle::around(nodes.iter().map(|node| node.centre)).centre;
-    let (mut labels, mut crossed) = (Vec::<Label>::new(), 0);
+    let (mut labels, mut cramped) = (Vec::<Label>::new(), 0);
     // Loops and short arrows have the least choice, so they choose first.
     for place in (0..edges.len()).sorted_by_key(|&place| traces[place].1.len()) {
         let Edge { label: Some(term), marked, from, to, .. } = &edges[place] else { continue };
@@ -71,13 +71,13 @@ pub(super) fn place(
         let spots = spots.into_iter().filter(is_free).map(|spot| (crossings(spot.bounds), spot));
         // A label on its own curve is never taken for another's, so it is the best of a bad lot.
         let (crossings, spot) = spots.min_by_key(|(crossings, spot)| {
-            spot.cost + crossings * if spot.on_curve { 20 } else { 40 }
+            spot.cost + crossings * if spot.on_curve { 15 } else { 60 }
         })?;
-        crossed += usize::from(crossings > 0);
+        cramped += usize::from(crossings > 0 || spot.on_curve);
         let backed = spot.on_curve || crossings > 0;
         labels.push(Label { bounds: spot.bounds, term: term.clone(), marked: *marked, backed });
     }
-    Some((labels, crossed))
+    Some((labels, cramped))
 }
 
 struct Spot {

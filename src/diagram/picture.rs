@@ -150,7 +150,7 @@ fn spread(
         let nodes = arrangement.places.iter().map(node).collect_vec();
         let curves = route::curves(edges, &nodes, arrangement.on_line);
         match labels::place(edges, &curves, &nodes) {
-            Some((labels, crossed)) if crossed == 0 || attempt >= 4 => {
+            Some((labels, cramped)) if cramped == 0 || attempt >= 5 => {
                 return (nodes, curves, labels);
             }
             _ => step = step * 1.12,

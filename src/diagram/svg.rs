@@ -47,11 +47,11 @@ pub(super) fn captioned(size: Point, title: &str, shapes: &str, notes: &[String]
     let lines = notes.iter().flat_map(|note| caption_lines(note)).collect_vec();
     let width = lines.iter().map(|line| 2.0 * half_size(line).x + 8.0).fold(size.x, f64::max);
     let shift = (width - size.x) / 2.0;
-    let mut body = format!("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    let mut body = String::from("<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
     body += &format!("<g transform=\"translate({shift:.1})\">\n{shapes}</g>\n");
     let mut height = size.y;
     for line in &lines {
-        body += &text(Point::new(width / 2.0, height + 0.7 * LINE_HEIGHT), "", line);
+        body += &text(Point::new(width / 2.0, height + 0.7 * LINE_HEIGHT), "", &escape_xml(line));
         height += LINE_HEIGHT;
     }
     element(Point::new(width, height + if lines.is_empty() { 0.0 } else { 8.0 }), title, &body)
@@ -115,13 +115,24 @@ fn label(label: &Label) -> String {
         "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"#fff\"/>"
     );
     let colour = if label.marked { format!(" fill=\"{ACCENT}\"") } else { String::new() };
+    let words = plain(&label.term);
     let is_formula = matches!(label.term, Term::Known(..) | Term::Subscript(..));
-    let style = colour + if is_formula { " font-style=\"italic\"" } else { "" };
-    let text = text(label.bounds.centre, &style, &plain(&label.term));
+    let content = if is_formula { italicized(&words) } else { escape_xml(&words).into() };
+    let text = text(label.bounds.centre, &colour, &content);
     if label.backed { blank + &text } else { text }
 }
 
-pub(super) fn text(centre: Point, attributes: &str, text: &str) -> String {
+/// A formula with its letters in italics.
+fn italicized(formula: &str) -> String {
+    let run = |(is_name, run): (bool, String)| match is_name {
+        true => format!("<tspan font-style=\"italic\">{}</tspan>", escape_xml(&run)),
+        false => escape_xml(&run).into(),
+    };
+    let runs = formula.chars().chunk_by(|c| c.is_alphabetic());
+    runs.into_iter().map(|(is_name, letters)| run((is_name, letters.collect()))).collect()
+}
+
+fn text(centre: Point, attributes: &str, content: &str) -> String {
     let (x, y) = (centre.x, centre.y + 0.3 * FONT_SIZE);
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\"{attributes}>{}</text>\n", escape_xml(text))
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\"{attributes}>{content}</text>\n")
 }

@@ -8,12 +8,11 @@ use super::view::View;
 use crate::chain::{Matrix, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
-use crate::number::Scalar;
+use crate::number::{Scalar, texts};
 use crate::proof::{Log, Node, Op, Verdict};
 use crate::report::{Intent, Item, ItemKind, Status};
 use crate::solve::parameters::{Root, Spectrum, pieces};
 use itertools::Itertools;
-use rayon::prelude::*;
 use serde::Serialize;
 use std::io::{self, Write};
 
@@ -141,7 +140,7 @@ fn finding<'a>(diagnostic: &'a Diagnostic, lines: &Lines) -> Finding<'a> {
 
 fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
     match shown {
-        Value::Number(number) => out.write_all(figures(number).as_bytes()),
+        Value::Number(number) => Figures::of(std::slice::from_ref(number)).write(out, 0),
         Value::Infinity => out.write_all(b"\"infinity\""),
         Value::Truth(truth) => write!(out, "{truth}"),
         Value::Name(name) => Ok(serde_json::to_writer(out, &**name)?),
@@ -150,22 +149,29 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
             &crate::derivation::Term::from_countable(countable).to_string(),
         )?),
         Value::Vector(vector) => {
-            let entry = |weight| figures(&(weight * vector.scale()));
-            let pool: Vec<_> = vector.pool().par_iter().with_min_len(16).map(entry).collect();
-            array(out, vector.ids(), |out, &id| out.write_all(pool[id as usize].as_bytes()))
+            let entries = Figures::of(&vector.entries());
+            array(out, vector.states(), |out, state| entries.write(out, state))
         }
         Value::Matrix(matrix) => {
-            let pool = pool(matrix);
+            let pool = Figures::of(matrix.pool());
             array(out, matrix.states(), |out, row| {
                 let mut cells = matrix.cells(row).iter().peekable();
                 array(out, matrix.states(), |out, column| {
-                    let cell = cells.next_if(|cell| cell.0 == column);
-                    out.write_all(cell.map_or("\"0\"", |cell| &pool[cell.1 as usize]).as_bytes())
+                    match cells.next_if(|cell| cell.0 == column) {
+                        Some(cell) => pool.write(out, cell.1),
+                        None => out.write_all(b"\"0\""),
+                    }
                 })
             })
         }
         Value::Sequence(_) | Value::Set(_) | Value::Table(_) => {
-            array(out, shown.items().unwrap_or_default().iter(), value)
+            let items = shown.items().unwrap_or_default();
+            let numbers = items.iter().filter_map(Value::as_number).cloned().collect::<Vec<_>>();
+            let (numbers, mut places) = (Figures::of(&numbers), 0..);
+            array(out, items.iter(), |out, item| match item {
+                Value::Number(_) => numbers.write(out, places.next().unwrap_or_default()),
+                other => value(out, other),
+            })
         }
     }
 }
@@ -219,20 +225,33 @@ fn is_vast(matrix: &Matrix) -> bool {
 
 /// `[row, column, entry]` for each entry that is not 0, counting states from 0.
 fn sparse(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
-    let pool = pool(matrix);
+    let pool = Figures::of(matrix.pool());
     let cells = matrix.states().flat_map(|row| matrix.cells(row).iter().map(move |&c| (row, c)));
     array(out, cells, |out, (row, (column, id))| {
-        write!(out, "[{row},{column},{}]", pool[id as usize])
+        write!(out, "[{row},{column},")?;
+        pool.write(out, id)?;
+        out.write_all(b"]")
     })
 }
 
-fn pool(matrix: &Matrix) -> Vec<String> {
-    matrix.pool().par_iter().with_min_len(16).map(figures).collect()
+/// Numbers as text. Only a formula can hold anything that needs an escape.
+struct Figures {
+    texts: Vec<String>,
+    has_formulas: bool,
 }
 
-/// A number in quotes. Only a formula can hold anything that needs an escape.
-fn figures(number: &Scalar) -> String {
-    if number.is_symbolic() { quoted(number.to_string()) } else { format!("\"{number}\"") }
+impl Figures {
+    fn of(numbers: &[Scalar]) -> Self {
+        Self { texts: texts(numbers), has_formulas: numbers.iter().any(Scalar::is_symbolic) }
+    }
+
+    fn write(&self, out: &mut dyn Write, place: u32) -> io::Result<()> {
+        let text = &self.texts[place as usize];
+        if self.has_formulas {
+            return Ok(serde_json::to_writer(out, text)?);
+        }
+        ["\"", text, "\""].iter().try_for_each(|part| out.write_all(part.as_bytes()))
+    }
 }
 
 fn quoted(value: impl Serialize) -> String {

@@ -3,7 +3,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::proof::Verdict;
-use crate::report::{Item, ItemKind, Report};
+use crate::report::{Item, ItemKind, Report, Status};
 use std::borrow::Cow;
 use std::ops::{Add, AddAssign, Range};
 
@@ -22,15 +22,10 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(report: &'a Report, hide_answers: bool) -> Self {
-        let is_question = |item: &Item| matches!(item.kind, ItemKind::Exercise(_));
-        let mut hiding = false;
-        let items = report.items.iter().filter(|item| {
-            hiding |= hide_answers && is_question(item);
-            !hiding || is_question(item)
-        });
-        let items = items.collect();
         let solutions = if hide_answers { solutions(report) } else { Vec::new() };
         let hidden = |span: &Span| solutions.iter().any(|range| range.contains(&span.start));
+        let is_shown = |item: &&Item| item.span.map_or(solutions.is_empty(), |span| !hidden(&span));
+        let items = report.items.iter().filter(is_shown).collect();
         // One with no label may be about an automatic claim, and those come last.
         let gives_away = |diagnostic: &Diagnostic| match &diagnostic.labels[..] {
             [] => !solutions.is_empty(),
@@ -65,12 +60,30 @@ impl<'a> View<'a> {
     }
 }
 
-/// The bytes after each question, up to the next.
+/// The bytes from the first question on, less the valid questions.
 fn solutions(report: &Report) -> Vec<Range<u32>> {
     let questions = report.items.iter().filter(|item| matches!(item.kind, ItemKind::Exercise(_)));
     let questions: Vec<_> = questions.filter_map(|item| item.span).collect();
-    let ends = questions.iter().skip(1).map(|next| next.start).chain([u32::MAX]);
-    questions.iter().zip(ends).map(|(question, end)| question.end..end).collect()
+    let Some(first) =
+        questions.first().map(|span| span.start).into_iter().chain(spoilt_question(report)).min()
+    else {
+        return Vec::new();
+    };
+    let starts = std::iter::once(first).chain(questions.iter().map(|span| span.end));
+    let ends = questions.iter().map(|span| span.start).chain([u32::MAX]);
+    starts.zip(ends).map(|(start, end)| start..end).collect()
+}
+
+/// A question with an error in it has no item, but what follows it is still a solution.
+fn spoilt_question(report: &Report) -> Option<u32> {
+    let source = Some(&report.source).filter(|_| report.status() == Status::Error)?;
+    let begins_statement = |&(start, word): &(usize, &str)| {
+        let before = source[..start].trim_end_matches([' ', '\t', '\u{feff}']);
+        let after = source[start + word.len()..].trim_start();
+        (before.is_empty() || before.ends_with(['\n', '\r', ';']))
+            && !after.starts_with(['-', '<', ':', ','])
+    };
+    source.match_indices("exercise").find(begins_statement).map(|(start, _)| start as u32)
 }
 
 /// Says that something is wrong, and where, but not what.

@@ -13,19 +13,9 @@ const LONGEST: usize = 4000;
 const DEEPEST: usize = 24;
 /// The private-use character that stands for the first value; later ones count up from it.
 const FIRST_VALUE: u32 = 0xf_0000;
-/// The parser knows these, but they program TeX.
-const PROGRAMMING: [&str; 10] = [
-    "def",
-    "edef",
-    "gdef",
-    "xdef",
-    "global",
-    "let",
-    "futurelet",
-    "newcommand",
-    "renewcommand",
-    "providecommand",
-];
+/// The parser knows these, but they program TeX or paint the page.
+const NOT_MATHEMATICS: &str = "def edef gdef xdef global let futurelet newcommand renewcommand \
+    providecommand char color textcolor colorbox fcolorbox";
 
 /// Why a formula is not set.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -60,7 +50,9 @@ pub(in crate::render) fn parse(parts: &Sentence) -> Result<Math, Refusal> {
     if visible(&source) != source {
         return Err(Refusal::Malformed("it holds a control character".into()));
     }
-    if let Some(name) = commands(&source).find(|name| PROGRAMMING.contains(name)) {
+    if let Some(name) =
+        commands(&source).find(|name| NOT_MATHEMATICS.split(' ').any(|known| known == *name))
+    {
         return Err(Refusal::Command(name.into()));
     }
     let storage = Storage::new();

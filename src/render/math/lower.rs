@@ -81,13 +81,14 @@ fn figures(text: &str) -> Math {
 
 /// `pi` is π, and digits after a letter are its subscript.
 fn symbol(name: &str) -> Math {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+    let stem = stem.strip_suffix('_').filter(|_| !digits.is_empty()).unwrap_or(stem);
     let letter = greek(stem).or_else(|| stem.chars().exactly_one().ok());
     let Some(letter) = letter.filter(|letter| letter.is_alphabetic()) else {
         return Math::Name(visible(name).into());
     };
     let base = Math::Letter(letter, Face::Italic);
-    match &name[stem.len()..] {
+    match digits {
         "" => base,
         digits => {
             let below = Some(Box::new(figures(digits)));

@@ -12,8 +12,9 @@ pub(in crate::render) fn text_width(text: &str) -> f32 {
         '(' | ')' | '[' | ']' | 'r' | 's' | 't' => 0.39,
         'm' | 'w' | 'M' | 'W' | '%' => 0.87,
         'a'..='z' | '0'..='9' | 'à'..='ÿ' => 0.51,
-        _ if c < '\u{400}' => 0.76,
-        _ => 1.2,
+        _ if c < '\u{400}' || ('\u{2000}'..'\u{2300}').contains(&c) => 0.76,
+        // pdflatex may print its code instead.
+        _ => 2.0,
     };
     text.chars().map(width).sum()
 }

@@ -1,6 +1,7 @@
 //! Mathematics as plain text, for the formulas of prose in a terminal.
 
 use super::{Accent, Class, Math};
+use crate::derivation::Term;
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
@@ -35,12 +36,15 @@ impl Display for Math {
                 write!(f, "{}^(1/{})", atom(body), atom(index))
             }
             Self::Scripts { base, below, above, .. } => {
-                base.fmt(f)?;
-                below.iter().try_for_each(|below| write!(f, "_{}", atom(below)))?;
-                above.iter().try_for_each(|above| match **above {
-                    Self::Sign('∗' | '′', _) => above.fmt(f),
-                    _ => write!(f, "^{}", atom(above)),
-                })
+                let mut term = Term::word(base.to_string());
+                if let Some(below) = below {
+                    term = Term::word(term.subscript(Term::word(atom(below))).to_string());
+                }
+                match above.as_deref() {
+                    None => term.fmt(f),
+                    Some(mark @ Self::Sign('∗' | '′', _)) => write!(f, "{term}{mark}"),
+                    Some(above) => term.power(Term::word(atom(above))).fmt(f),
+                }
             }
             Self::Accent(accent, body) => write!(f, "{}{}", atom(body), combining(*accent)),
             Self::Fenced(open, body, close) => {

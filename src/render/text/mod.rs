@@ -41,7 +41,8 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
     out.extend(document.title.as_deref().filter(|_| !options.quiet).map(heading));
     // One-line declarations, and verdicts alone, stand together.
     let mut follows_brief = options.quiet;
-    for block in &document.blocks {
+    for (place, block) in document.blocks.iter().enumerate() {
+        let is_diagnosed = matches!(document.blocks.get(place + 1), Some(Block::Failure(_)));
         let text = match block {
             Block::Heading(title) => heading(title),
             Block::Prose(prose) => paragraphs(prose, "", 0),
@@ -49,6 +50,12 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
                 paint(BOLD, &format!("Exercise {number}")) + "\n" + &paragraphs(question, "    ", 4)
             }
             Block::Solution | Block::Figure { .. } => continue,
+            // The diagnostic begins with the same headline.
+            Block::Argument(Kind::Claim { failed: true, .. }, derivation)
+                if is_diagnosed && derivation.steps.is_empty() && !options.quiet =>
+            {
+                continue;
+            }
             Block::Argument(kind, derivation) => argument(*kind, derivation, paint),
             Block::Failure(failure) if options.quiet => located(failure, document.path, &lines),
             Block::Failure(failure) => drawn(failure, document.path, &lines, options.color),

@@ -11,6 +11,8 @@ pub(super) const MOST_SHRUNK: f32 = 1.6;
 
 const WIDEST_LABEL: f32 = 10.0;
 const WIDEST_LEFT: f32 = 10.0;
+/// The most rows under one label that a page never parts.
+const KEPT_TOGETHER: usize = 4;
 const INDENT: Math = Math::Space(1.0);
 
 /// Labels line up on the left, and the `left` cells end where the `right` cells begin.
@@ -19,7 +21,7 @@ pub(in crate::render) struct Row {
     pub left: Math,
     /// Pieces, between which a narrower page may break again.
     pub right: Vec<Math>,
-    /// Whether it belongs with the row above.
+    /// Whether it stays on the page of the row above.
     pub continues: bool,
 }
 
@@ -76,9 +78,8 @@ pub(super) fn label(sentence: &Sentence) -> Math {
 pub(super) fn labelled(label: Math, left: Math, lines: Vec<Vec<Math>>) -> Vec<Row> {
     let mut head = Some((label, left));
     let row = |right| {
-        let continues = head.is_none();
         let (label, left) = head.take().unwrap_or((Math::EMPTY, Math::EMPTY));
-        Row { label, left, right, continues }
+        Row { label, left, right, continues: false }
     };
     lines.into_iter().map(row).collect()
 }
@@ -132,7 +133,8 @@ pub(super) fn equations(groups: &[(&Sentence, &[Equation])], room: Room) -> Vec<
             };
             rows.extend(labelled(std::mem::replace(&mut label, Math::EMPTY), left, lines));
         }
-        rows.iter_mut().skip(start + 1).for_each(|row| row.continues = true);
+        let together = rows.len() - start <= KEPT_TOGETHER;
+        rows.iter_mut().skip(start + 1).for_each(|row| row.continues = together);
     }
     rows
 }

@@ -88,9 +88,7 @@ impl Markup for Markdown {
     fn display(&self, pieces: Vec<Math>) -> String {
         match Math::row(pieces) {
             math if is_awkward(&math, "") => verbatim(&math.to_string().replace("; ", "\n")),
-            math => {
-                format!("$$\n{{}}{}\n$$\n\n", Dialect::Web.math(&math)).replacen("{}\\", "\\", 1)
-            }
+            math => format!("$$\n{}\n$$\n\n", Dialect::Web.math(&math).trim()),
         }
     }
 

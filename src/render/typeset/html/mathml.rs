@@ -20,8 +20,10 @@ fn element(math: &Math) -> String {
         Math::Letter(letter, face) => self::letter(*letter, *face),
         Math::Name(name) => format!("<mi style=\"font-style: italic\">{}</mi>", escape_xml(name)),
         Math::Figures(digits) => format!("<mn>{}</mn>", escape_xml(digits)),
-        Math::Text(text) => format!("<mtext>{}</mtext>", escape_xml(text).replace(' ', "\u{a0}")),
-        Math::Function(name) => format!("<mi mathvariant=\"normal\">{}</mi>", escape_xml(name)),
+        // Beside `mtext`, a lone sign would be spaced as if the whole row were that sign.
+        Math::Text(text) | Math::Function(text) => {
+            format!("<mi mathvariant=\"normal\">{}</mi>", escape_xml(text).replace(' ', "\u{a0}"))
+        }
         Math::Sign(c, class) => sign(*c, *class),
         Math::Space(ems) => format!("<mspace width=\"{:.2}em\"></mspace>", ems.max(0.0)),
         Math::Fraction(top, bottom) => {
@@ -104,7 +106,7 @@ fn labelled(labels: &[Math], rows: &[Vec<Math>]) -> String {
         format!("\n<mtr>{label}<mtd class=\"open\"></mtd>{row}<mtd class=\"shut\"></mtd></mtr>")
     });
     format!(
-        "<mtable><mtr><mtd></mtd><mtd></mtd>{}</mtr>{}</mtable>",
+        "<mtable><mtr><mtd></mtd><mtd class=\"gap\"></mtd>{}</mtr>{}</mtable>",
         cells(labels, NAME),
         rows.format("")
     )

@@ -57,7 +57,14 @@ impl Markup for Html {
         format!("<h{0}>{title}</h{0}>\n", level as usize + 1)
     }
 
+    /// Punctuation goes inside the formula before it, so that it never begins a line.
     fn paragraph(&self, inner: &str) -> String {
+        let inner = ".,:;".chars().fold(inner.to_owned(), |inner, stop| {
+            inner.replace(
+                &format!("</math>{stop}"),
+                &format!("<mi mathvariant=\"normal\">{stop}</mi></math>"),
+            )
+        });
         format!("<p>{inner}</p>\n")
     }
 

@@ -89,8 +89,11 @@ fn accented(c: char) -> Option<String> {
     let mut parts = std::iter::once(c).nfd();
     let base = match parts.next()? {
         letter if letter.is_ascii_alphabetic() => letter.to_string(),
-        letter if letter != c => format!("\\ensuremath{{{}}}", symbol(letter)?),
-        _ => return None,
+        letter => {
+            let is_greek_stress = parts.eq(['\u{301}']);
+            return is_greek_stress
+                .then_some(format!("\\ensuremath{{\\acute{{{}}}}}", symbol(letter)?));
+        }
     };
     parts.try_fold(base, |letter, mark| {
         let command = ACCENTS.chars().skip_while(|&known| known != mark).nth(1)?;

@@ -19,7 +19,13 @@ const OPERATORS: [&str; 10] = ["min", "max", "gcd", "lim", "log", "ln", "exp", "
 impl Dialect {
     pub fn math(self, math: &Math) -> String {
         match math {
-            Math::Row(parts) => joined(parts.iter().map(|part| self.math(part))),
+            Math::Row(parts) => {
+                let parts = parts.iter().cloned().coalesce(|left, right| match (left, right) {
+                    (Math::Text(left), Math::Text(right)) => Ok(Math::Text(left + &right)),
+                    apart => Err(apart),
+                });
+                joined(parts.map(|part| self.math(&part)))
+            }
             Math::Letter(letter, face) => self.letter(*letter, *face),
             Math::Name(name) if name.chars().all(|c| c.is_ascii_alphanumeric()) => {
                 format!("\\mathit{{{name}}}")
@@ -98,8 +104,7 @@ impl Dialect {
 
     fn labelled(self, labels: &[Math], rows: &[Vec<Math>]) -> String {
         let size = if self == Self::Paper { "\\scriptstyle " } else { "" };
-        let labels =
-            labels.iter().map(|label| format!("{size}{{{}}}", self.math(label))).collect_vec();
+        let labels = labels.iter().map(|label| format!("{size}{}", self.math(label))).collect_vec();
         let rows =
             labels.iter().zip(rows).map(|(label, row)| format!("{label} & {}", self.cells(row)));
         let (header, columns) = (labels.join(" & "), "c".repeat(labels.len()));

@@ -9,15 +9,16 @@
 }
 #let chain-display(body) = block(width: 100%, breakable: false,
   layout(size => align(center, chain-fit(size.width, body))))
-// Each row is a label, a left side and the rest.
+// Each row is a label, a left side, the rest, and whether it stays with the next row.
 #let chain-rows(..rows) = block(width: 100%, inset: (left: 1em), layout(size => {
   set par(leading: 0pt)
   let widest(cell) = calc.max(..rows.pos().map(row => measure(row.at(cell)).width))
   let (labels, sides) = (widest(0), widest(1))
   let gap(cell, width) = box(width: width - measure(cell).width)
-  for (name, side, rest) in rows.pos() {
+  for (name, side, rest, sticky) in rows.pos() {
     let space = gap(name, labels) + if labels > 0pt { h(1em) } + gap(side, sides)
-    block(spacing: 0.75em, breakable: false, chain-fit(size.width, name + space + side + rest))
+    block(spacing: 0.75em, breakable: false, sticky: sticky,
+      chain-fit(size.width, name + space + side + rest))
   }
 }))
 #let chain-matrix(labels, ..rows) = {

@@ -110,15 +110,16 @@ impl Markup for Typst {
                 format!("$display(\"\"{})$", math(&cell))
             }
         };
-        let row = |Row { label, left, right, .. }| {
+        let sticky = rows.iter().skip(1).map(|row| row.continues).chain([false]).collect_vec();
+        let row = |(Row { label, left, right, .. }, sticky)| {
             format!(
-                "  ([{}], {}, {}),\n",
+                "  ([{}], {}, {}, {sticky}),\n",
                 formula(&label),
                 displayed(left),
                 displayed(Math::row(right))
             )
         };
-        format!("#chain-rows(\n{})\n\n", rows.into_iter().map(row).format(""))
+        format!("#chain-rows(\n{})\n\n", rows.into_iter().zip(sticky).map(row).format(""))
     }
 
     fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {

@@ -1,0 +1,95 @@
+//! The programs that read each format accept every spec, and nothing runs off the page.
+
+use crate::common::{Output, Sandbox, project};
+
+/// Writes one document of all the specs and fixtures.
+fn handout(folder: &Sandbox, name: &str, options: &[&str]) {
+    let inputs = [project("specs"), project("tests/render/fixtures")];
+    let inputs = inputs.each_ref().map(|path| path.to_str().unwrap());
+    // One fixture has claims that fail.
+    folder.write(name, folder.run(&[&inputs, options].concat()).exits(1).stdout);
+}
+
+fn pdflatex(folder: &Sandbox, name: &str) {
+    let arguments = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", name];
+    Output::of(folder.command("pdflatex").args(arguments)).exits(0).never_says("Overfull");
+    let log = std::fs::read(folder.path(name).with_extension("log")).unwrap();
+    assert!(!String::from_utf8_lossy(&log).contains("Missing character"));
+}
+
+/// Every word of an A4 document lies within its margins of 30 mm, and the names came through.
+fn assert_within_margins(folder: &Sandbox, name: &str) {
+    let words = Output::of(folder.command("pdftotext").args(["-bbox", name, "-"])).exits(0).stdout;
+    for word in words.lines().filter(|line| line.contains("<word ")) {
+        let right = word.split("xMax=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
+        assert!(right.parse::<f64>().unwrap() < 595.3 - 85.0 + 4.0, "{word}");
+    }
+    for name in ["a_b", "50%", "#1", "&lt;script&gt;", "\\input{x}", "=1+1", "Défaut"] {
+        assert!(words.contains(&format!(">{name},<")), "{name}");
+    }
+}
+
+#[test]
+#[ignore = "needs pdflatex and pdftotext"]
+fn latex_compiles_as_a_document() {
+    let folder = Sandbox::new();
+    handout(&folder, "all.tex", &["--format", "latex", "--standalone"]);
+    pdflatex(&folder, "all.tex");
+    assert_within_margins(&folder, "all.pdf");
+}
+
+#[test]
+#[ignore = "needs pdflatex"]
+fn latex_compiles_as_fragments_of_a_plain_article() {
+    let folder = Sandbox::new();
+    handout(&folder, "all.tex", &["--format", "latex"]);
+    let spec = project("specs/two_state.chain");
+    folder.write(
+        "one.tex",
+        folder.run(&[spec.to_str().unwrap(), "--format", "latex"]).exits(0).stdout,
+    );
+    let article = r"\documentclass{article}\usepackage{amsmath,amssymb,graphicx,tikz}
+        \begin{document}\input{one}\input{all}\end{document}";
+    folder.write("article.tex", article);
+    pdflatex(&folder, "article.tex");
+}
+
+#[test]
+#[ignore = "needs typst and pdftotext"]
+fn typst_compiles_without_warnings() {
+    let folder = Sandbox::new();
+    handout(&folder, "all.typ", &["--format", "typst", "--standalone"]);
+    let arguments = ["compile", "--ignore-system-fonts", "all.typ"];
+    Output::of(folder.command("typst").args(arguments)).exits(0).never_says("warning");
+    assert_within_margins(&folder, "all.pdf");
+}
+
+/// Opens the handout in a frame as wide as a phone, unfolds it, and reports on it.
+const PHONE: &str = r#"<iframe src="all.html" width="360" onload="
+    const page = this.contentDocument, root = page.documentElement;
+    page.querySelectorAll('details').forEach(proof => proof.open = true);
+    const fraction = page.querySelector('mfrac').children;
+    const [above, below] = [...fraction].map(part => part.getBoundingClientRect().top);
+    document.title = `overflow=${root.scrollWidth - root.clientWidth} stacked=${above < below}`
+        + ` scripts=${page.scripts.length} named=${page.body.innerText.includes('#1, <script>')}`;
+"></iframe>"#;
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs chromium"]
+fn html_fits_a_phone() {
+    use std::os::unix::fs::MetadataExt;
+
+    let folder = Sandbox::new().file("phone.html", PHONE);
+    handout(&folder, "all.html", &["--format", "html", "--standalone"]);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+        --disable-background-networking --disable-component-update --allow-file-access-from-files \
+        --dump-dom";
+    // Chromium refuses to start its sandbox as root.
+    let is_root = folder.path("phone.html").metadata().unwrap().uid() == 0;
+    let mut chromium = folder.command("chromium");
+    chromium.args(flags.split_whitespace()).args(is_root.then_some("--no-sandbox"));
+    chromium.arg(format!("--user-data-dir={}", folder.path("profile").display()));
+    Output::of(chromium.arg(format!("file://{}", folder.path("phone.html").display())))
+        .says("<title>overflow=0 stacked=true scripts=0 named=true</title>");
+}

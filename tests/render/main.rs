@@ -1,0 +1,26 @@
+//! Every output format, and the diagrams.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod answers;
+mod compiled;
+mod diagnostics;
+mod diagrams;
+mod documents;
+mod hostile;
+mod prose;
+mod reports;
+
+const DOCUMENTS: [&str; 4] = ["markdown", "latex", "typst", "html"];
+
+fn fixture(name: &str) -> String {
+    std::fs::read_to_string(common::project(&format!("tests/render/fixtures/{name}.chain")))
+        .unwrap()
+}
+
+/// The standard output for a spec that passes.
+#[track_caller]
+fn rendered(source: &str, format: &str) -> String {
+    common::check(source, &["--format", format]).exits(0).stdout
+}
