@@ -2,6 +2,7 @@
 
 use super::Diagram;
 use super::geometry::{Point, Rectangle};
+use crate::derivation::Term;
 use itertools::Itertools;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -32,6 +33,9 @@ pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
             by_node(order, |place| Point::new(place as f64 + 0.6 * partings(place) as f64, 0.0));
         Arrangement { places, on_line: true, simple: true }
     };
+    if diagram.nodes.iter().any(|node| node.name == Term::Ellipsis) {
+        return on_line(&(0..links.nodes).collect_vec());
+    }
     let (places, simple) = match links.walk() {
         Some(order) if links.pairs.len() < links.nodes => return on_line(&order),
         Some(order) => (circle(&order), true),

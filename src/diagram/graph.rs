@@ -1,10 +1,10 @@
 //! What a diagram shows, before it is laid out.
 
+use super::countable;
 use crate::chain::{Matrix, State, StateSpace, Value, Vector};
 use crate::derivation::{Relation, Sentence, Term};
 use crate::proof::{self, Counterexample, Fact, Log, Op};
 use crate::sentence;
-use std::sync::Arc;
 
 /// Nodes and arrows, with at most one arrow for each ordered pair of nodes.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,7 @@ pub struct Diagram {
 
 #[derive(Clone, Debug)]
 pub struct Node {
+    /// An ellipsis stands for the states that are left out, and puts all the nodes on a line.
     pub name: Term,
     pub marked: bool,
 }
@@ -31,8 +32,34 @@ pub struct Arrow {
 }
 
 impl Diagram {
-    /// The moves of a kernel, with their probabilities or, given masses, their flows.
-    pub fn of_kernel(space: &StateSpace, kernel: &Matrix, masses: Option<&Vector>) -> Self {
+    /// The moves of a kernel, with their probabilities or, given masses, their flows. `None` if the
+    /// value is no matrix, or its entries cannot be worked out.
+    pub fn of(
+        space: &StateSpace,
+        kernel: &Value,
+        masses: Option<&Value>,
+        counterexample: Option<&Counterexample>,
+    ) -> Option<Self> {
+        let place = match counterexample {
+            Some(Counterexample::Countable(place)) => Some(*place),
+            _ => None,
+        };
+        let mut diagram = match (kernel, masses) {
+            (Value::Matrix(kernel), None) => Self::finite(space, kernel, None),
+            (Value::Matrix(kernel), Some(Value::Vector(masses))) => {
+                Self::finite(space, kernel, Some(masses))
+            }
+            (Value::Countable(kernel), None) => countable::diagram(kernel.rows()?, None, place)?,
+            (Value::Countable(kernel), Some(Value::Countable(masses))) => {
+                countable::diagram(kernel.rows()?, Some(masses), place)?
+            }
+            _ => return None,
+        };
+        counterexample.into_iter().for_each(|counterexample| diagram.mark(counterexample));
+        Some(diagram)
+    }
+
+    fn finite(space: &StateSpace, kernel: &Matrix, masses: Option<&Vector>) -> Self {
         let node = |state| Node { name: Term::state(space, state), marked: false };
         let arrows = kernel.states().flat_map(|from| {
             kernel.row(from).map(move |(to, chance)| Arrow {
@@ -47,7 +74,7 @@ impl Diagram {
     }
 
     /// Marks where invariance or detailed balance fails, and says so in a note.
-    pub fn mark(&mut self, counterexample: &Counterexample) {
+    pub(super) fn mark(&mut self, counterexample: &Counterexample) {
         let name = |state: &State| self.nodes[*state as usize].name.clone();
         let (states, moves, note): (_, Vec<_>, _) = match counterexample {
             Counterexample::Inflow(state) => {
@@ -81,8 +108,8 @@ impl Diagram {
 
 /// A claim of invariance or detailed balance, which a diagram of flows can show.
 pub(crate) struct Balance<'a> {
-    pub kernel: Arc<Matrix>,
-    pub masses: Arc<Vector>,
+    pub kernel: Value,
+    pub masses: Value,
     pub detailed: bool,
     pub counterexample: Option<&'a Counterexample>,
 }
@@ -95,9 +122,7 @@ impl<'a> Balance<'a> {
             return None;
         }
         let value = |place: usize| Some(log.fact(*step.arguments.get(place)?).ok()?.value());
-        let (Value::Matrix(kernel), Value::Vector(masses)) = (value(0)?, value(1)?) else {
-            return None;
-        };
+        let (kernel, masses) = (value(0)?, value(1)?);
         let counterexample = match log.fact(claim) {
             Ok(Fact::False(counterexample)) => Some(counterexample),
             _ => None,

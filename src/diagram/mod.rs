@@ -4,6 +4,7 @@
 //! format that draws it.
 
 mod arrange;
+mod countable;
 mod dot;
 mod geometry;
 mod graph;
@@ -70,36 +71,37 @@ pub fn draw(
     let (name, node) = chosen(report, kernel)?;
     let (log, space) = (&report.log, report.log.space());
     let value = |node| log.fact(node).map(|fact| fact.value());
-    let Ok(Value::Matrix(matrix)) = value(node) else {
-        return Err(DrawError::Unpinned(name.into()));
-    };
-    let masses = match report.target().filter(|_| flows).map(|(name, node)| (name, value(node))) {
-        Some((_, Ok(Value::Vector(masses)))) => Some(masses),
-        Some((name, _)) => return Err(DrawError::Unpinned(name.into())),
-        None if flows => return Err(DrawError::NoTarget),
-        None => None,
-    };
+    let unpinned = |name: &str| DrawError::Unpinned(name.into());
+    let kernel = value(node).map_err(|_| unpinned(name))?;
+    let target = flows.then(|| report.target().ok_or(DrawError::NoTarget)).transpose()?;
+    let masses = target.map(|(name, node)| value(node).map_err(|_| unpinned(name))).transpose()?;
     let title = format!("{} of {name}", if flows { "The flows" } else { "The moves" });
-    match format {
-        Format::Dot if matrix.stored() > MOST_DOT_ARROWS => {
+    match (format, &kernel) {
+        (Format::Dot, Value::Matrix(matrix)) if matrix.stored() > MOST_DOT_ARROWS => {
             return Err(DrawError::TooManyArrows(matrix.stored()));
         }
-        Format::Svg if space.len() > MOST_STATES || matrix.stored() > MOST_ARROWS => {
-            let last = space.len() as u32 - 1;
-            let ends = [0, last].map(|state| Term::state(space, state));
-            return Ok(heat::map(&matrix, masses.as_deref(), &title, &ends));
+        (Format::Svg, Value::Matrix(matrix))
+            if space.len() > MOST_STATES || matrix.stored() > MOST_ARROWS =>
+        {
+            let ends = [0, space.len() as u32 - 1].map(|state| Term::state(space, state));
+            let masses = match &masses {
+                Some(Value::Vector(masses)) => Some(&**masses),
+                _ => None,
+            };
+            return Ok(heat::map(matrix, masses, &title, &ends));
         }
         _ => {}
     }
-    let mut diagram = Diagram::of_kernel(space, &matrix, masses.as_deref());
     let claims = report.items.iter().filter_map(|item| match &item.kind {
         ItemKind::Claim(claim) => Balance::of(log, claim.node),
         _ => None,
     });
-    let mut claims = claims.filter(|claim| claim.kernel == matrix);
-    if let Some(counterexample) = claims.find_map(|claim| claim.counterexample) {
-        diagram.mark(counterexample);
-    }
+    // Flows show only a counterexample about the same masses.
+    let is_about =
+        |claim: &Balance| claim.kernel == kernel && masses.iter().all(|pi| *pi == claim.masses);
+    let counterexample = claims.filter(is_about).find_map(|claim| claim.counterexample);
+    let diagram = Diagram::of(space, &kernel, masses.as_ref(), counterexample)
+        .ok_or_else(|| unpinned(name))?;
     Ok(match format {
         Format::Svg => Picture::of(&diagram).svg_file(&title),
         Format::Dot => dot::graph(&diagram, name),

@@ -66,7 +66,8 @@ impl Picture {
             let bounds = Rectangle { centre: node.centre, half: half_size(&plain(&term)) };
             Label { bounds, term, marked: false, backed: false }
         }));
-        let ovals = nodes.into_iter().zip(&diagram.nodes);
+        let ovals =
+            nodes.into_iter().zip(&diagram.nodes).filter(|(_, node)| node.name != Term::Ellipsis);
         let ovals = ovals.map(|(bounds, node)| Oval { bounds, marked: node.marked }).collect();
         let strokes = edges.iter().zip(curves).map(|(edge, curve)| route::stroke(edge, curve));
         Self { size: Point::default(), ovals, strokes: strokes.collect(), labels, notes }.framed()

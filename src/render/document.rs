@@ -3,12 +3,14 @@
 use super::prose::{self, Inline, Paragraph};
 use super::view::View;
 use super::{Format, Options, figures, text};
-use crate::chain::{State, StateSpace};
-use crate::derivation::{Derivation, Sentence, Step, Term};
+use crate::chain::countable::Line;
+use crate::chain::{State, StateSpace, Value};
+use crate::derivation::{Derivation, Relation, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
 use crate::explain::{Detail, Explainer};
-use crate::proof::{Log, Verdict};
+use crate::number::Scalar;
+use crate::proof::{Log, Op, Verdict};
 use crate::report::{Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
 use crate::sentence;
 
@@ -111,7 +113,11 @@ impl<'a> Builder<'a> {
                 return self.document.blocks.push(exercise);
             }
             ItemKind::States => {
-                let states = states(self.view.report.log.space(), self.options.full);
+                let report = self.view.report;
+                let states = match line(&report.log) {
+                    Some(line) => integers(line),
+                    None => states(report.log.space(), self.options.full),
+                };
                 Block::Argument(Kind::Declaration, stated(states))
             }
             ItemKind::Declaration(declaration) => return self.declaration(declaration),
@@ -177,6 +183,23 @@ impl<'a> Builder<'a> {
 
 fn stated(headline: Sentence) -> Derivation {
     Derivation { headline, steps: Vec::new() }
+}
+
+/// The states of a countable chain, whose log has an empty space.
+fn line(log: &Log) -> Option<&Line> {
+    log.steps().iter().find_map(|step| match &step.op {
+        Op::Literal(Value::Countable(countable)) => Some(countable.line()),
+        _ => None,
+    })
+}
+
+fn integers(line: &Line) -> Sentence {
+    let Some(start) = line.start else { return "The states are all the integers".into() };
+    let variable = Term::from(Scalar::from(line.variable.clone()));
+    sentence![
+        "The states are the integers ",
+        variable.related(Relation::GreaterOrEqual, start.into())
+    ]
 }
 
 fn states(space: &StateSpace, full: bool) -> Sentence {

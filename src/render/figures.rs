@@ -1,6 +1,6 @@
 //! Which diagrams a document has.
 
-use crate::chain::{Matrix, Value};
+use crate::chain::Value;
 use crate::derivation::{Sentence, Term};
 use crate::diagram::{Balance, Diagram};
 use crate::proof::{Log, Node};
@@ -12,26 +12,30 @@ const MOST_ARROWS: usize = 56;
 /// Balanced flows are drawn only while the eye can compare them.
 const MOST_BALANCED_ARROWS: usize = 16;
 
-fn is_small(kernel: &Matrix) -> bool {
-    kernel.size() <= MOST_STATES && kernel.stored() <= MOST_ARROWS
+/// Of a countable chain only a few states are drawn.
+fn is_within(kernel: &Value, arrows: usize) -> bool {
+    match kernel {
+        Value::Matrix(kernel) => kernel.size() <= MOST_STATES && kernel.stored() <= arrows,
+        _ => true,
+    }
 }
 
 /// The moves of a declared kernel.
 pub(super) fn of_kernel(log: &Log, name: &str, node: Node) -> Option<(Diagram, Sentence)> {
-    let Value::Matrix(kernel) = log.fact(node).ok()?.value() else { return None };
+    let kernel =
+        Some(log.fact(node).ok()?.value()).filter(|kernel| is_within(kernel, MOST_ARROWS))?;
     let caption = sentence!["The moves of ", Term::symbol(name), ", with their probabilities."];
-    is_small(&kernel).then(|| (Diagram::of_kernel(log.space(), &kernel, None), caption))
+    Some((Diagram::of(log.space(), &kernel, None, None)?, caption))
 }
 
 /// The flows behind a proof of detailed balance, or a counterexample to it or to invariance.
 pub(super) fn of_claim(log: &Log, claim: Node) -> Option<(Diagram, Sentence)> {
     let Balance { kernel, masses, detailed, counterexample } = Balance::of(log, claim)?;
-    let shows_balance = detailed && kernel.stored() <= MOST_BALANCED_ARROWS;
-    if !is_small(&kernel) || !(shows_balance || counterexample.is_some()) {
+    let arrows = counterexample.map(|_| MOST_ARROWS).or(detailed.then_some(MOST_BALANCED_ARROWS))?;
+    if !is_within(&kernel, arrows) {
         return None;
     }
-    let mut diagram = Diagram::of_kernel(log.space(), &kernel, Some(&masses));
-    counterexample.into_iter().for_each(|counterexample| diagram.mark(counterexample));
+    let diagram = Diagram::of(log.space(), &kernel, Some(&masses), counterexample)?;
     Some((
         diagram,
         "The flow along each move: its probability times the mass that it leaves from.".into(),

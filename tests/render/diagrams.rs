@@ -111,6 +111,19 @@ fn flows_and_the_counterexample_are_drawn() {
 }
 
 #[test]
+fn a_countable_chain_shows_its_first_states_or_those_where_it_fails() {
+    let queue = |up: &str| {
+        format!(
+            "states k in 0..\nkernel K {{ k -> k + 1: {up}; k -> k - 1: 1/2 if k > 0; k -> k: rest }}\ntarget pi(k) ~ (1/2)^k\n"
+        )
+    };
+    insta::assert_snapshot!(drawn(&queue("1/4"), None, Format::Dot, false).unwrap());
+    let faulty = queue("(if k == 25 then 1/3 else 1/4)") + "refute detailed_balance";
+    assert!(drawn(&faulty, None, Format::Svg, false).unwrap().contains("25 ⇄ 26"));
+    assert!(crate::rendered(&faulty, "text").contains("The states are the integers k ≥ 0"));
+}
+
+#[test]
 fn names_stay_text() {
     let svg = drawn(&fixture("hostile"), None, Format::Svg, false).unwrap();
     assert!(svg.contains(">&lt;script&gt;</text>") && !svg.contains("<script"));
