@@ -34,6 +34,8 @@ impl<'a> Sheet<'a> {
         let (text, ends, records, separator) = (String::new(), vec![0], vec![], separator(source));
         let mut sheet = Self { source, separator, text, ends, records, columns: 0..usize::MAX };
         let body = source.trim_start_matches('\u{feff}');
+        // NumPy writes a header as a comment.
+        let body = body.strip_prefix("# ").filter(|_| separator != b' ').unwrap_or(body);
         let mut reader = (csv::ReaderBuilder::new().has_headers(false).flexible(true))
             .delimiter(separator)
             .from_reader(body.as_bytes());
@@ -54,6 +56,10 @@ impl<'a> Sheet<'a> {
     }
 
     fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) {
+        let line = &self.source[place.clone()];
+        if self.separator == b' ' && line.trim_start().starts_with("# ") {
+            return;
+        }
         let first = self.ends.len() - 1;
         for field in fields.iter().filter(|field| self.separator != b' ' || !field.is_empty()) {
             // The reader takes a quote as such only directly after the separator.
@@ -62,7 +68,6 @@ impl<'a> Sheet<'a> {
             self.text.push_str(unquoted.unwrap_or(field).trim());
             self.ends.push(self.text.len() as u32);
         }
-        let line = &self.source[place.clone()];
         let start = place.end - line.trim_start_matches(['\r', '\n']).len();
         let end = place.start + line.trim_end_matches(['\r', '\n']).len();
         let cells = first as u32..self.ends.len() as u32 - 1;
@@ -85,6 +90,9 @@ impl<'a> Sheet<'a> {
             end = end.max(row.cells().rposition(filled).map_or(0, |last| last + 1));
         }
         self.columns = first.min(end)..end;
+        let mut records = std::mem::take(&mut self.records);
+        records.retain(|record| Row { sheet: self, record }.cells().any(filled));
+        self.records = records;
     }
 
     pub fn len(&self) -> usize {

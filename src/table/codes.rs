@@ -24,7 +24,7 @@ pub static NUMBER: Code = Code {
 pub static LABEL: Code = Code {
     name: "table-label",
     explanation: "The labels do not give each state one row and one column, or a move is listed \
-        twice.\n\nColumns are matched to rows by label, and case matters. A state that is never \
+        twice.\n\nColumns are matched to rows by label. A state that is never \
         left needs a row too, with 1 for the move to itself.\n\n\
         ```csv,error\n,open,closed\nopen,0.5,0.5\n```",
 };

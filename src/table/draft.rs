@@ -31,6 +31,7 @@ pub struct Entry {
 pub struct Draft<'a> {
     pub options: Options<'a>,
     pub budget: &'a Budget,
+    pub is_matrix: bool,
     pub labels: IndexSet<Box<str>, FxBuildHasher>,
     /// For each label, where it was first met, and the first line of its row.
     pub places: Vec<(Span, Option<Span>)>,
@@ -56,8 +57,8 @@ pub enum Mark {
 
 impl<'a> Draft<'a> {
     pub fn new(options: Options<'a>, budget: &'a Budget) -> Self {
-        let (labels, places, order, figures, entries, errors, marks) = Default::default();
-        Self { options, budget, labels, places, order, figures, entries, errors, marks }
+        let (is_matrix, labels, places, order, figures, entries, errors, marks) = Default::default();
+        Self { options, budget, is_matrix, labels, places, order, figures, entries, errors, marks }
     }
 
     /// Keeps an error, and stops the reader if there are too many.

@@ -9,6 +9,7 @@ use super::numbers::{integer, is_blank, is_number};
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use std::collections::HashMap;
 
 /// A header is looked for within this many lines.
 pub const TITLE_ROWS: usize = 20;
@@ -28,7 +29,9 @@ pub fn read(sheet: &Sheet, draft: &mut Draft) -> Step {
     if sheet.separator == b',' {
         draft.marks[0] = Mark::Decimal;
     }
+    draft.is_matrix = true;
     let layout = Layout::find(sheet)?;
+    layout.refuse_text_column(sheet)?;
     let width = layout.margin + layout.columns;
     for row in sheet.rows(layout.first).filter(|row| row.len() != width) {
         if row.len() < width || row.cells().skip(width).any(|cell| !cell.is_empty()) {
@@ -144,6 +147,17 @@ impl<'a> Layout<'a> {
         Self { header: Some(header), corner, first, margin, columns: named - corner }
     }
 
+    fn refuse_text_column(&self, sheet: &Sheet) -> Step {
+        let body = sheet.rows(self.first);
+        let words = |row: Row, column| row.cell(column).contains(char::is_alphabetic) && is_text(row.cell(column));
+        let is_words = |&column: &usize| body.len() > 2 && body.clone().all(|row| words(row, column));
+        let Some(column) = (1..sheet.row(self.first).len()).find(is_words) else { return Ok(()) };
+        Err(Diagnostic::error(&SHAPE, "this column holds text, not numbers")
+            .label(sheet.row(self.first).cell_span(column), "")
+            .help("put the states' labels in the first column, and remove any other text")
+            .into())
+    }
+
     /// The states of the rows, and of the columns.
     fn labels(&self, sheet: &Sheet, draft: &mut Draft) -> Step<(Vec<Label>, Vec<Label>)> {
         let body = sheet.rows(self.first);
@@ -163,8 +177,10 @@ impl<'a> Layout<'a> {
         if !(by_rows && by_columns) && body.len() != self.columns {
             return Err(not_square(body.len(), self.columns, sheet.row(sheet.len() - 1).span()));
         }
+        let unmatched = sides.filter(|cell| by_rows && !known.contains(&name(cell)));
+        let unmatched = unmatched.into_group_map_by(|cell| folded(cell));
         let columns = match self.header.filter(|_| by_columns) {
-            Some(header) => Some(self.column_labels(header, draft)?),
+            Some(header) => Some(self.column_labels(header, sheet, &unmatched, draft)?),
             None => None,
         };
         let label = |(place, row): (usize, Row)| match &columns {
@@ -187,11 +203,23 @@ impl<'a> Layout<'a> {
         Ok((rows, columns))
     }
 
-    fn column_labels(&self, header: Row, draft: &mut Draft) -> Step<Vec<Label>> {
+    /// A column that no row names exactly takes the one spare row label that folds to its own.
+    fn column_labels(
+        &self,
+        header: Row,
+        sheet: &Sheet,
+        spare: &HashMap<String, Vec<&str>>,
+        draft: &mut Draft,
+    ) -> Step<Vec<Label>> {
+        let sides: FxHashSet<_> = sheet.rows(self.first).map(|row| name(row.cell(0))).collect();
+        let spelling = |cell| match spare.get(&folded(cell)).map(Vec::as_slice) {
+            Some(&[side]) if !sides.contains(&name(cell)) => side,
+            _ => cell,
+        };
         // Finding a cell reads its line again, which a very wide header cannot afford.
         let span = |column| if column < 1000 { header.cell_span(column) } else { header.span() };
         let label = |column: usize| {
-            let label = draft.label(header.cell(column), || span(column))?;
+            let label = draft.label(spelling(header.cell(column)), || span(column))?;
             if label as usize + self.corner == column {
                 return Ok(label);
             }
@@ -200,6 +228,11 @@ impl<'a> Layout<'a> {
         };
         (self.corner..self.corner + self.columns).map(label).collect()
     }
+}
+
+/// A label without what headers often change: its case, and the spaces that R turns into points.
+fn folded(cell: &str) -> String {
+    name(cell).to_lowercase().replace(' ', ".")
 }
 
 fn mostly_text<'a>(cells: impl ExactSizeIterator<Item = &'a str>) -> bool {

@@ -2,7 +2,6 @@
 
 use super::Table;
 use crate::chain::{Shape, Value};
-use crate::eval::Builtin;
 use crate::number::Scalar;
 use crate::syntax::{self, Keyword, spell_state};
 use itertools::Itertools;
@@ -15,23 +14,26 @@ const ALIGNED_TRANSITIONS: usize = 10_000;
 const LINE_WIDTH: usize = 100;
 
 impl Table {
-    /// The text of a spec that declares this chain as `K`.
+    /// The text of a spec that declares this chain as `K`, unless a state has that name.
     pub fn to_spec(&self) -> String {
         let names: Vec<_> = self.space.states().map(|s| spelled(&self.space.value(s))).collect();
         let mut spec = match *self.space.shape() {
             Shape::Range { first, len } => format!("states {first}..{}", first + (len as i64 - 1)),
             _ => wrapped("states", names.iter().cloned(), "  "),
         };
+        let mut kernels = ["K".into(), "P".into()].into_iter().chain((1..).map(|n| format!("K{n}")));
+        spec += "\n\nkernel ";
+        spec.extend(kernels.find(|kernel| !names.contains(kernel)));
         let (size, values) = (names.len(), self.values());
         if size <= MATRIX_STATES && 3 * self.kernel.stored() >= size * size {
-            spec += "\n\nkernel K = [\n";
+            spec += " = [\n";
             for from in self.kernel.states() {
                 let value = |to| self.kernel.id(from, to).map_or("0", |id| &values[id as usize]);
                 let _ = writeln!(spec, "  [{}],", self.kernel.states().map(value).join(", "));
             }
             spec += "]\n";
         } else {
-            spec += "\n\nkernel K {\n";
+            spec += " {\n";
             for (from, name) in self.kernel.states().zip(&names) {
                 let moves = (self.kernel.cells(from).iter())
                     .map(|&(to, id)| [&*names[to as usize], ": ", &values[id as usize]].concat());
@@ -59,16 +61,10 @@ pub fn short_decimal(value: &Scalar) -> Option<String> {
     value.to_decimal((0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)? as usize)
 }
 
-/// A state's name, in quotes where a bare one would clash with another or hide it.
+/// A state's name, in quotes where a bare one could pass for the start of a statement.
 fn spelled(state: &Value) -> String {
     match state {
-        Value::Name(name)
-            if &**name == "K"
-                || Builtin::named(name).is_some()
-                || Keyword::from_word(name).is_some() =>
-        {
-            format!("\"{name}\"")
-        }
+        Value::Name(name) if Keyword::from_word(name).is_some() => format!("\"{name}\""),
         Value::Name(name) => spell_state(name),
         number => number.to_string(),
     }

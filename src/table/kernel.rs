@@ -26,13 +26,16 @@ pub fn finish(mut draft: Draft) -> Result<Table, Vec<Diagnostic>> {
 fn missing_rows<'a>(draft: &'a Draft) -> impl Iterator<Item = Diagnostic> + 'a {
     let missing = (0..).zip(&draft.places).filter(|(_, (_, row))| row.is_none());
     missing.map(|(label, (place, _))| {
-        let message = format!("{} has a column and no row", draft.name(label));
-        Diagnostic::error(&LABEL, message)
-            .label(*place, "nothing says where this state moves")
-            .help(
-                "if it is never left, give it a move to itself with probability 1; otherwise check \
-             its spelling, or remove the column if it holds totals",
-            )
+        let (lack, other) = match draft.is_matrix {
+            true => ("has a column and no row", ", or remove the column if it holds totals"),
+            false => ("has no line that starts from it", ""),
+        };
+        let help = format!(
+            "if it is never left, give it a move to itself with probability 1; otherwise check \
+             its spelling{other}"
+        );
+        let error = Diagnostic::error(&LABEL, format!("{} {lack}", draft.name(label)));
+        error.label(*place, "nothing says where this state moves").help(help)
     })
 }
 

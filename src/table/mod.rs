@@ -64,8 +64,10 @@ pub fn read(source: &str, options: Options, budget: &Budget) -> Result<Table, Ve
             None => grid::read(&sheet, &mut draft),
         })
     };
-    draft.errors.extend(filled.err().map(|error| *error));
-    kernel::finish(draft)
+    match filled {
+        Ok(()) => kernel::finish(draft),
+        Err(last) => Err(draft.errors.into_iter().chain([*last]).collect()),
+    }
 }
 
 /// Analyses a table as a spec with no claims would be analysed.

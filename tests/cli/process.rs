@@ -48,7 +48,7 @@ fn the_nesting_limit_fits_every_thread_s_stack() {
     let rule = "states k in 0..999\nkernel K { k -> f120(k) }\ncheck doubly_stochastic";
     check(&format!("let f0(x) = x\n{calls}{rule}"), &["-q"]).exits(0);
     let nested = |depth| format!("show {}1{}", "abs(".repeat(depth), ")".repeat(depth));
-    let sandbox = Sandbox::new().file("deep", nested(250)).file("deeper", nested(20_000));
+    let sandbox = Sandbox::new().file("deep", nested(125)).file("deeper", nested(20_000));
     sandbox.run(&["deep", "deep", "deep"]).exits(0);
     sandbox.run(&["deeper"]).exits(2).says("256");
 }

@@ -18,6 +18,8 @@ fn labelled_tables_from_any_program_agree() {
         "to,sun,rain\nfrom,,\nsun,3/4,1 / 4\nrain,1,-0.0\n",
         ",,,,\n,,sun,rain,\n,sun,\"0,75\",\"0,25\",\n,rain,1,,\n",
         "state, \"sun\", \"rain\"\rsun, 0.75, 0.25\rrain, 1, 0\r",
+        "# sun,rain\n0.75,0.25\n1,0\n",
+        "Weather,,,\n,,SUN,Rain\n,sun,0.75,0.25\n,rain,1,0\n",
         "sun,rain\n0.75,0.25\n1,0\n",
         ",sun,rain\n0,0.75,0.25\n1,1,0\n",
         "\"\",\"V1\",\"V2\"\n\"sun\",0.75,0.25\n\"rain\",1,0\n",

@@ -47,6 +47,8 @@ fn shapes_and_labels() {
         ("t.csv", ",a,b\na,0,1\nb,1,0\na,1,0", &[]),
         ("t.csv", ",a,b,a\na,0,1,0\nb,1,0,0", &[]),
         ("t.csv", "from,to,p\na,a,0.5\na,a,0.5", &[]),
+        ("t.csv", "a,a,NA\na,b,1\nb,a,1", &["--normalize"]),
+        ("t.csv", ",a,b,c,note\na,0,1,0,x\nb,0,0,1,y\nc,1,0,0,z", &[]),
         ("t.csv", "from,to,p\na,b,1", &[]),
     ]));
 }
