@@ -7,8 +7,10 @@ use super::load;
 use super::workers::Monitor;
 use crate::derivation::{Term, visible};
 use crate::explain::{Detail, Explainer};
-use crate::proof::Verdict;
+use crate::number::Scalar;
+use crate::number::symbolic::Variable;
 use crate::proof::certificate::{self, Goal, GoalKind, Rejection, Verified};
+use crate::proof::{Log, Verdict};
 use crate::report::{Report, Status};
 use clap::ColorChoice;
 use itertools::Itertools;
@@ -92,12 +94,8 @@ fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<St
     let more =
         if space.len() > SHOWN_STATES { format!(", … ({})", space.len()) } else { "".into() };
     let mut lines = Vec::from_iter((!space.is_empty()).then(|| format!("  states {states}{more}")));
-    lines.extend(goals.iter().map(|goal| match (goal.kind, goal.verdict) {
-        (GoalKind::Declaration, _) => format!("  {}", explainer.statement(goal.node)),
-        (_, Some(Verdict::Undecided)) => "? a claim that was left undecided".into(),
-        _ if !as_claimed(goal) => format!("✗ {}", explainer.statement(goal.node)),
-        _ => format!("✓ {}", explainer.statement(goal.node)),
-    }));
+    lines.extend(assumptions(log));
+    lines.extend(goals.iter().map(|goal| statement(goal, log, &explainer)));
     let about = spec.map(|spec| format!(", and it is about {spec}")).unwrap_or_default();
     lines.extend([String::new(), format!("The certificate is valid{about}.")]);
     if goals.iter().all(as_claimed) {
@@ -105,6 +103,37 @@ fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<St
     }
     lines.push("But the claims marked ✗ or ? did not come out as their file says.".into());
     (lines, Status::Failed)
+}
+
+/// A verdict about parameters holds only under these, so none may be left out.
+fn assumptions(log: &Log) -> impl Iterator<Item = String> {
+    let parameters = log.domain().parameters().iter().map(|parameter| {
+        let range = if parameter.natural { "a natural number" } else { "a real number" };
+        format!("  {} is {range}", Term::from(Scalar::from(parameter.variable.clone())))
+    });
+    parameters.chain(log.assumptions().iter().map(|assumed| {
+        let value = Scalar::from(assumed.polynomial.clone());
+        format!("  assume {}", Term::condition(&value, assumed.signs))
+    }))
+}
+
+fn statement(goal: &Goal, log: &Log, explainer: &Explainer) -> String {
+    let mark = if as_claimed(goal) { '✓' } else { '✗' };
+    let pinned = |(name, value): &(_, Scalar)| {
+        Term::from(Scalar::from(Variable::clone(name))).equals(value.into())
+    };
+    match (goal.verdict, log.counterexample(goal.node)) {
+        (Some(Verdict::Undecided), _) => "? a claim that was left undecided".into(),
+        (Some(Verdict::Refuted), Some(counterexample)) => {
+            let point = counterexample.point.iter().map(pinned).join(", ");
+            format!("{mark} at {point}: {}", explainer.assertion(goal.node, false))
+        }
+        (Some(verdict), _) => {
+            format!("{mark} {}", explainer.assertion(goal.node, verdict == Verdict::Proved))
+        }
+        _ if goal.kind == GoalKind::Declaration => format!("  {}", explainer.statement(goal.node)),
+        _ => format!("{mark} {}", explainer.statement(goal.node)),
+    }
 }
 
 fn as_claimed(goal: &Goal) -> bool {

@@ -59,3 +59,10 @@ fn spec_ties_a_certificate_to_its_file_and_settings() {
 fn a_valid_certificate_of_a_failed_check_is_no_success() {
     certified(REFUTED).run(&["verify", "certs"]).exits(1).says("is valid").says("not invariant");
 }
+
+#[test]
+fn verify_states_assumptions_and_the_point_of_a_counterexample() {
+    let sandbox = certified("param a in [0, 1]\nassume 2 * a < 1\ncheck a < 1\nrefute a > 0");
+    let verified = sandbox.run(&["verify", "certs"]).exits(0);
+    verified.says("a is a real number").says("assume").says("at a = 0:").never_says("✓ a > 0");
+}
