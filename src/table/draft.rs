@@ -57,7 +57,8 @@ pub enum Mark {
 
 impl<'a> Draft<'a> {
     pub fn new(options: Options<'a>, budget: &'a Budget) -> Self {
-        let (is_matrix, labels, places, order, figures, entries, errors, marks) = Default::default();
+        let (is_matrix, labels, places, order, figures, entries, errors, marks) =
+            Default::default();
         Self { options, budget, is_matrix, labels, places, order, figures, entries, errors, marks }
     }
 

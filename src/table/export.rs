@@ -103,13 +103,18 @@ pub fn needs_mark(text: &str) -> bool {
         && integer(text).is_none()
 }
 
+/// A name as a label that reads back as that name.
+pub fn marked(name: &str) -> String {
+    if needs_mark(name) { format!("'{name}") } else { name.into() }
+}
+
 /// A state's name as one CSV cell, which no spreadsheet runs.
 pub fn csv_cell(name: &str) -> String {
-    let mark = if needs_mark(name) { "'" } else { "" };
+    let name = marked(name);
     // Other separators are quoted too, as they could be taken for the file's own.
     if name.contains([',', '"', '\n', '\r', '\t', ';', '|']) {
-        format!("\"{mark}{}\"", name.replace('"', "\"\""))
+        format!("\"{}\"", name.replace('"', "\"\""))
     } else {
-        format!("{mark}{name}")
+        name
     }
 }

@@ -149,8 +149,11 @@ impl<'a> Layout<'a> {
 
     fn refuse_text_column(&self, sheet: &Sheet) -> Step {
         let body = sheet.rows(self.first);
-        let words = |row: Row, column| row.cell(column).contains(char::is_alphabetic) && is_text(row.cell(column));
-        let is_words = |&column: &usize| body.len() > 2 && body.clone().all(|row| words(row, column));
+        let words = |row: Row, column| {
+            row.cell(column).contains(char::is_alphabetic) && is_text(row.cell(column))
+        };
+        let is_words =
+            |&column: &usize| body.len() > 2 && body.clone().all(|row| words(row, column));
         let Some(column) = (1..sheet.row(self.first).len()).find(is_words) else { return Ok(()) };
         Err(Diagnostic::error(&SHAPE, "this column holds text, not numbers")
             .label(sheet.row(self.first).cell_span(column), "")

@@ -21,7 +21,8 @@ impl Table {
             Shape::Range { first, len } => format!("states {first}..{}", first + (len as i64 - 1)),
             _ => wrapped("states", names.iter().cloned(), "  "),
         };
-        let mut kernels = ["K".into(), "P".into()].into_iter().chain((1..).map(|n| format!("K{n}")));
+        let mut kernels =
+            ["K".into(), "P".into()].into_iter().chain((1..).map(|n| format!("K{n}")));
         spec += "\n\nkernel ";
         spec.extend(kernels.find(|kernel| !names.contains(kernel)));
         let (size, values) = (names.len(), self.values());

@@ -71,7 +71,8 @@ impl Layout {
     fn by_shape(sheet: &Sheet) -> Option<Self> {
         let first = sheet.rows(0).position(|row| row.len() == 3 && is_number(row.cell(2)))?;
         // A first move with a mistyped number must not pass for a header.
-        let recurs = |place: &usize| sheet.rows(first).any(|row| row.cell(0) == sheet.row(*place).cell(0));
+        let recurs =
+            |place: &usize| sheet.rows(first).any(|row| row.cell(0) == sheet.row(*place).cell(0));
         let first = first.checked_sub(1).filter(recurs).unwrap_or(first);
         let is_label = |cell: &str| integer(cell).is_some() || !cell.is_empty() && !is_number(cell);
         let sample = sheet.rows(first).take(TITLE_ROWS);

@@ -3,6 +3,7 @@
 use super::Step;
 use super::codes::{LABEL, SHAPE, beyond};
 use super::draft::{Draft, Label, shown};
+use super::export::marked;
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
@@ -79,7 +80,7 @@ impl Reader<'_, '_> {
         self.draft.budget.allow_states(count as u64).map_err(beyond)?;
         let place = span(self.source, line);
         for (state, name) in names.enumerate() {
-            if self.draft.label(&name, || place)? as usize != state {
+            if self.draft.label(&marked(&name), || place)? as usize != state {
                 let message = format!("two states are called {}", shown(&name));
                 let error = Diagnostic::error(&LABEL, message).label(place, "");
                 return Err(error.help("rename one of them").into());
