@@ -5,9 +5,10 @@ use super::console::{self, Error, Result, colored};
 use super::inputs::Input;
 use super::load;
 use super::workers::Monitor;
-use crate::chain::{Matrix, State, StateSpace, Value, Vector};
+use crate::chain::{State, StateSpace, Value};
 use crate::derivation::visible;
 use crate::limits::{Budget, Limits};
+use crate::number::Scalar;
 use crate::proof::Node;
 use crate::report::{DeclarationKind, Report, Status};
 use crate::simulate::{Named, Refusal, Request, Simulation, Start};
@@ -45,8 +46,11 @@ fn stream(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) -> R
 }
 
 pub fn export(report: &Report, chain: &Chain, format: table::Export) -> Result<()> {
-    let kernel = kernel(report, chain.kernel.as_deref())?;
-    stream(|out| table::export(report.log.space(), &kernel.value, format, out))
+    let Value::Matrix(kernel) = kernel(report, chain.kernel.as_deref())?.value else {
+        return Err(Error::new("a table needs a finite space")
+            .help("give the states an end, as in `states k in 0..100`"));
+    };
+    stream(|out| table::export(report.log.space(), &kernel, format, out))
 }
 
 pub fn draw(report: &Report, arguments: &arguments::Draw) -> Result<()> {
@@ -61,24 +65,25 @@ pub fn draw(report: &Report, arguments: &arguments::Draw) -> Result<()> {
 pub fn simulate(report: &Report, arguments: &arguments::Simulate, monitor: &Monitor) -> Result<()> {
     let arguments::Simulate { ref chain, ref from, steps, past, seed, format } = *arguments;
     let kernel = kernel(report, chain.kernel.as_deref())?;
-    let target =
-        report.target().map(|(name, node)| distribution(report, name, node)).transpose()?;
-    let start = from.as_deref().map_or(Ok(Start::Target), |from| start(report, from))?;
+    let target = report.target().map(|(name, node)| numeric(report, name, node)).transpose()?;
+    let start = from.as_deref().map_or(Ok(Start::Target), |from| start(report, &kernel, from))?;
     let space = report.log.space().clone();
     let request = Request { space, kernel, target, start, steps, past, seed, format };
     let prepare = |budget: &_| Simulation::new(request, budget);
     let simulation = monitor.alone("the start", chain.reading.limits.get(), prepare);
     let simulation = simulation.map_err(|refusal| match refusal {
-        Refusal::NoStart(_) => Error::new(refusal).help("say where to start with --from"),
+        Refusal::NoStart(_) | Refusal::NoConstant(_) => {
+            Error::new(refusal).help("say where to start with --from")
+        }
         Refusal::NotInvariant { .. } => {
             Error::new(refusal).help("start from an invariant distribution, or leave out --past")
         }
-        Refusal::Fault(_) => Error::new(refusal).help("raise that limit, or leave out --past"),
+        Refusal::NoReversal(_) | Refusal::Fault(_) => Error::new(refusal).help("leave out --past"),
     })?;
     stream(|out| simulation.write(out))
 }
 
-fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named<Matrix>> {
+fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named> {
     let names = report.kernels().map(|(name, _)| name).join(", ");
     let candidates = report.kernels().filter(|&(name, _)| wanted.is_none_or(|it| it == name));
     let Ok((name, node)) = candidates.exactly_one() else {
@@ -89,21 +94,21 @@ fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named<Matrix>> {
         }
         .or_help(format!("choose one of {names} with --kernel")));
     };
-    match report.log.fact(node).map(|fact| fact.value()) {
-        Ok(Value::Matrix(value)) if !value.pool().iter().any(|entry| entry.is_symbolic()) => {
-            Ok(Named { name: name.into(), value })
-        }
-        _ => Err(unpinned(report, name)),
-    }
+    numeric(report, name, node)
 }
 
-fn distribution(report: &Report, name: &str, node: Node) -> Result<Named<Vector>> {
-    let numeric =
-        |vector: &Vector| !vector.pool().iter().chain([vector.scale()]).any(|x| x.is_symbolic());
-    match report.log.fact(node).map(|fact| fact.value()) {
-        Ok(Value::Vector(value)) if numeric(&value) => Ok(Named { name: name.into(), value }),
-        _ => Err(unpinned(report, name)),
-    }
+/// A declared kernel or distribution, unless it has parameters.
+fn numeric(report: &Report, name: &str, node: Node) -> Result<Named> {
+    let is_numeric = |value: &Value| match value {
+        Value::Matrix(matrix) => !matrix.pool().iter().any(Scalar::is_symbolic),
+        Value::Vector(law) => !law.pool().iter().chain([law.scale()]).any(Scalar::is_symbolic),
+        Value::Countable(chain) => {
+            chain.formulas().flat_map(Scalar::parameters).all(|name| name == chain.line().variable)
+        }
+        _ => false,
+    };
+    let value = report.log.fact(node).ok().map(|fact| fact.value()).filter(is_numeric);
+    Ok(Named { name: name.into(), value: value.ok_or_else(|| unpinned(report, name))? })
 }
 
 fn unpinned(report: &Report, name: &str) -> Error {
@@ -114,19 +119,28 @@ fn unpinned(report: &Report, name: &str) -> Error {
 }
 
 /// The state or declared distribution that `--from` names.
-fn start(report: &Report, from: &str) -> Result<Start> {
+fn start(report: &Report, kernel: &Named, from: &str) -> Result<Start> {
     let (space, from) = (report.log.space(), syntax::normal_form(from.trim()));
+    let unknown = |help: String| {
+        Error::new(format!("--from names `{from}`, which is no state or distribution")).help(help)
+    };
     let laws = [DeclarationKind::Target, DeclarationKind::Dist];
     let mut laws = laws.into_iter().flat_map(|kind| report.declarations(kind));
     if let Some(node) = laws.find(|law| law.name == *from).and_then(|law| law.node) {
-        return distribution(report, &from, node).map(Start::Distribution);
+        return numeric(report, &from, node).map(Start::Distribution);
     }
-    find_state(space, &from).map(Start::State).ok_or_else(|| {
+    if let Value::Countable(chain) = &kernel.value {
+        let state = from.replace('−', "-").parse().ok().filter(|&k| chain.line().contains(k));
+        let least = chain.line().start.map(|start| format!(" from {start} on")).unwrap_or_default();
+        return state
+            .map(Start::State)
+            .ok_or_else(|| unknown(format!("the states are the integers{least}")));
+    }
+    find_state(space, &from).map(|state| Start::State(state.into())).ok_or_else(|| {
         let names = space.states().take(100).map(|s| space.value(s).to_string()).collect_vec();
         let near = super::did_you_mean(&from, names.iter().map(String::as_str));
         let more = if names.len() > 6 { ", …" } else { "" };
-        Error::new(format!("--from names `{from}`, which is no state or distribution"))
-            .help(format!("{near}the states are {}{more}", names.iter().take(6).join(", ")))
+        unknown(format!("{near}the states are {}{more}", names.iter().take(6).join(", ")))
     })
 }
 

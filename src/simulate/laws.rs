@@ -1,6 +1,8 @@
 //! The distributions around a path: where it starts, and what it is compared with.
 
-use super::{Format, Request};
+use super::model::normalized;
+use super::{Format, Place, Request, Rows};
+use crate::chain::countable::Countable;
 use crate::chain::{State, Value, Vector};
 use crate::derivation::Term;
 use crate::limits::{Budget, Limits};
@@ -13,16 +15,10 @@ use std::sync::Arc;
 const SIDE_WORK: u64 = 1000;
 
 /// A value under the user's name for it.
-#[derive(Debug)]
-pub struct Named<T> {
+#[derive(Clone, Debug)]
+pub struct Named {
     pub name: String,
-    pub value: Arc<T>,
-}
-
-impl<T> Clone for Named<T> {
-    fn clone(&self) -> Self {
-        Self { name: self.name.clone(), value: self.value.clone() }
-    }
+    pub value: Value,
 }
 
 /// The law of X₀.
@@ -30,8 +26,8 @@ impl<T> Clone for Named<T> {
 pub enum Start {
     /// The target or, without one, the invariant distribution.
     Target,
-    State(State),
-    Distribution(Named<Vector>),
+    State(Place),
+    Distribution(Named),
 }
 
 /// Why there is no path to draw.
@@ -41,15 +37,19 @@ pub enum Refusal {
     NoStart(Fault),
     #[error("only a stationary path has a past, and {start} is not invariant for {kernel}")]
     NotInvariant { start: String, kernel: String },
+    #[error("the masses of {0} are known only up to a constant, so no start can be drawn from it")]
+    NoConstant(String),
+    #[error("a countable chain has a past here only if it is reversible, and {0} is not")]
+    NoReversal(String),
     #[error(transparent)]
     Fault(#[from] Fault),
 }
 
 #[derive(Debug)]
 pub struct Laws {
-    pub start: Named<Vector>,
+    pub start: Named,
     /// What frequencies are compared with.
-    pub reference: Option<Named<Vector>>,
+    pub reference: Option<Named>,
     /// Set if the reference is known not to be invariant.
     pub reference_drifts: bool,
     /// Whether a path with a past is reversible.
@@ -71,30 +71,31 @@ impl Laws {
                 reference.insert(stationary(request, budget).map_err(Refusal::NoStart)?).clone()
             }
         };
-        if request.past > 0 && !holds(request, Op::Invariant, &start, budget)? {
-            let (start, kernel) = (start.name, request.kernel.name.clone());
-            return Err(Refusal::NotInvariant { start, kernel });
+        if matches!(start.value, Value::Countable(_)) && normalized(&start.value).is_none() {
+            return Err(Refusal::NoConstant(start.name));
         }
+        let reversible = request.past > 0 && check_past(request, &start, budget)?;
         if reference.is_none() && request.format != Format::Csv {
             reference = stationary(request, side).ok();
         }
-        let in_text =
-            |op, law| (request.format == Format::Text).then(|| holds(request, op, law, side));
-        let target = request.target.as_ref();
+        let shown = request.target.as_ref().filter(|_| request.format == Format::Text);
         let reference_drifts =
-            target.and_then(|law| in_text(Op::Invariant, law)) == Some(Ok(false));
-        let reversible = request.past > 0 && in_text(Op::DetailedBalance, &start) == Some(Ok(true));
+            shown.is_some_and(|target| holds(request, Op::Invariant, target, side) == Ok(false));
         Ok(Self { start, reference, reference_drifts, reversible, limits })
+    }
+
+    pub fn side_budget(&self) -> Budget {
+        Budget::new(self.limits)
     }
 
     /// The total variation between `from` · Kᵗ and the reference, for t = 0, 1, … as far as
     /// `last`, or as the budget reaches.
-    pub fn distances(&self, request: &Request, from: &Named<Vector>, last: u64) -> Vec<Scalar> {
+    pub fn distances(&self, request: &Request, from: &Named, last: u64) -> Vec<Scalar> {
         let mut distances = Vec::new();
-        let mut extend = |reference: &Named<Vector>| {
-            let (mut prover, kernel) = prover(request, &Budget::new(self.limits))?;
-            let reference = prover.literal(Value::Vector(reference.value.clone()))?;
-            let mut law = prover.literal(Value::Vector(from.value.clone()))?;
+        let mut extend = |reference: &Named| {
+            let (mut prover, kernel) = prover(request, &self.side_budget())?;
+            let reference = literal(&mut prover, reference)?;
+            let mut law = literal(&mut prover, from)?;
             for _ in 0..=last {
                 let distance = prover.apply(Op::Tv, &[law, reference])?;
                 distances.extend(prover.log().fact(distance)?.value().as_number().cloned());
@@ -108,35 +109,60 @@ impl Laws {
     }
 }
 
-pub fn point(request: &Request, state: State) -> Named<Vector> {
-    let name = format!("point({})", Term::state(&request.space, state));
-    Named { name, value: Arc::new(Vector::point(request.space.len(), state)) }
+/// Refuses a start that has no past. True if the chain is reversible under it.
+fn check_past(request: &Request, start: &Named, budget: &Budget) -> Result<bool, Refusal> {
+    if holds(request, Op::DetailedBalance, start, budget)? {
+        return Ok(true);
+    }
+    let (name, kernel) = (start.name.clone(), request.kernel.name.clone());
+    if !holds(request, Op::Invariant, start, budget)? {
+        return Err(Refusal::NotInvariant { start: name, kernel });
+    }
+    if request.space.is_empty() { Err(Refusal::NoReversal(kernel)) } else { Ok(false) }
+}
+
+/// On a countable space, a number stands for the point mass at it.
+pub fn point(request: &Request, state: Place) -> Named {
+    let space = &request.space;
+    if space.is_empty() {
+        return Named { name: format!("point({state})"), value: state.into() };
+    }
+    let name = format!("point({})", Term::state(space, state as State));
+    Named { name, value: Vector::point(space.len(), state as State).into() }
+}
+
+/// Logs a value as if it were only written down, so that the prover proves it again.
+fn literal(prover: &mut Prover, named: &Named) -> Result<Node, Fault> {
+    let Value::Countable(value) = &named.value else { return prover.literal(named.value.clone()) };
+    let plain = match &**value {
+        Countable::Kernel(rows) => Countable::Rows(rows.clone()),
+        Countable::Distribution { masses, .. } => Countable::Masses(masses.clone()),
+        plain => plain.clone(),
+    };
+    prover.literal(Value::Countable(Arc::new(plain)))
 }
 
 fn prover(request: &Request, budget: &Budget) -> Result<(Prover, Node), Fault> {
     let mut prover = Prover::new(budget.clone());
     prover.declare(request.space.clone());
-    let kernel = prover.literal(Value::Matrix(request.kernel.value.clone()))?;
+    let kernel = literal(&mut prover, &request.kernel)?;
     Ok((prover, kernel))
 }
 
-fn stationary(request: &Request, budget: &Budget) -> Result<Named<Vector>, Fault> {
+fn stationary(request: &Request, budget: &Budget) -> Result<Named, Fault> {
     let (mut prover, kernel) = prover(request, budget)?;
     let node = prover.apply(Op::Stationary, &[kernel])?;
-    let Value::Vector(value) = prover.log().fact(node)?.value() else {
-        unreachable!("an invariant distribution is a vector")
-    };
-    Ok(Named { name: format!("stationary({})", request.kernel.name), value })
+    let name = format!("stationary({})", request.kernel.name);
+    Ok(Named { name, value: prover.log().fact(node)?.value() })
 }
 
-fn holds(
-    request: &Request,
-    claim: Op,
-    law: &Named<Vector>,
-    budget: &Budget,
-) -> Result<bool, Fault> {
+fn holds(request: &Request, claim: Op, law: &Named, budget: &Budget) -> Result<bool, Fault> {
+    if let (Value::Countable(kernel), Value::Number(state)) = (&request.kernel.value, &law.value) {
+        let stays = |(rows, state)| Rows::moves(rows, state) == [(state, Scalar::ONE)];
+        return Ok(kernel.rows().zip(state.as_i64()).is_some_and(stays));
+    }
     let (mut prover, kernel) = prover(request, budget)?;
-    let law = prover.literal(Value::Vector(law.value.clone()))?;
+    let law = literal(&mut prover, law)?;
     let node = prover.apply(claim, &[kernel, law])?;
     Ok(prover.log().fact(node)?.truth() == Some(true))
 }

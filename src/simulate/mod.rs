@@ -1,6 +1,8 @@
 //! Exact sample paths: each step applies the update function to a uniform draw from (0, 1].
 
+mod cache;
 mod laws;
+mod model;
 mod path;
 mod plot;
 mod stepper;
@@ -10,18 +12,22 @@ mod summary;
 pub use laws::{Named, Refusal, Start};
 pub use stepper::{Rows, Stepper};
 
-use crate::chain::{Matrix, StateSpace, Vector};
+use crate::chain::StateSpace;
 use crate::limits::Budget;
 use laws::Laws;
 use std::io::{self, Write};
 use std::sync::Arc;
 
-/// What to simulate. Every entry must be a number.
+/// A state: its rank in a finite space, or the integer that it is in a countable one.
+pub type Place = i64;
+
+/// What to simulate: a proved kernel and distributions, with no parameters.
 #[derive(Clone, Debug)]
 pub struct Request {
+    /// Empty for a countable chain.
     pub space: Arc<StateSpace>,
-    pub kernel: Named<Matrix>,
-    pub target: Option<Named<Vector>>,
+    pub kernel: Named,
+    pub target: Option<Named>,
     pub start: Start,
     /// The path runs from time `-past` to time `steps`.
     pub steps: u64,

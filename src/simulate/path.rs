@@ -1,8 +1,6 @@
 //! One path in the order of time, from a seed.
 
-use super::{Rows, Simulation, Stepper};
-use crate::chain::{Matrix, State, Vector};
-use crate::number::Scalar;
+use super::{Place, Simulation, Stepper};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -12,64 +10,36 @@ const BLOCK: u64 = 1 << 20;
 /// A position on a path, with the generator that continues it.
 #[derive(Clone)]
 struct Walker {
-    state: State,
+    state: Place,
     generator: Xoshiro256PlusPlus,
 }
 
 impl Walker {
     #[inline]
-    fn advance(&mut self, stepper: &mut Stepper) -> State {
+    fn advance(&mut self, stepper: &mut Stepper) -> Place {
         self.state = stepper.step(self.state, || self.generator.next_u64());
         self.state
     }
 }
 
-/// A distribution is the row that every state shares.
-impl Rows for Vector {
-    fn moves(&self, _: State) -> Vec<(State, Scalar)> {
-        self.states().zip(self.entries()).filter(|(_, mass)| !mass.is_zero()).collect()
-    }
-}
-
-/// K*(i, j) = π(j)·K(j, i) / π(i), on the states where an invariant π is positive.
-pub struct Reversal<'a> {
-    transposed: Matrix,
-    invariant: &'a Vector,
-}
-
-impl Rows for Reversal<'_> {
-    fn moves(&self, state: State) -> Vec<(State, Scalar)> {
-        let weight = |state| self.invariant.weight(state);
-        let back = |(from, entry)| Some((from, (weight(from) * entry).over(weight(state))?));
-        self.transposed.row(state).filter_map(back).filter(|(_, p)| !p.is_zero()).collect()
-    }
-}
-
 impl Simulation {
     fn origin(&self) -> Walker {
-        let generator = Xoshiro256PlusPlus::seed_from_u64(self.request.seed);
-        let mut walker = Walker { state: 0, generator };
-        walker.advance(&mut Stepper::new(&*self.laws.start.value));
-        walker
-    }
-
-    pub(super) fn reversal(&self) -> Reversal<'_> {
-        let transposed = self.request.kernel.value.transpose();
-        Reversal { transposed, invariant: &self.laws.start.value }
+        let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.request.seed);
+        Walker { state: self.first_state(&mut || generator.next_u64()), generator }
     }
 
     /// Visits each time and state from `-past` to `steps`. A shorter path is part of a longer.
     pub(super) fn walk<E>(
         &self,
         (past, steps): (u64, u64),
-        mut visit: impl FnMut(i64, State) -> Result<(), E>,
+        mut visit: impl FnMut(i64, Place) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut walker = self.origin();
         if past > 0 {
             self.walk_past(walker.clone(), past, &mut visit)?;
         }
         visit(0, walker.state)?;
-        let mut stepper = Stepper::new(&*self.request.kernel.value);
+        let mut stepper = Stepper::new(self.forwards());
         (1..steps as i64 + 1).try_for_each(|time| visit(time, walker.advance(&mut stepper)))
     }
 
@@ -78,12 +48,12 @@ impl Simulation {
         &self,
         mut walker: Walker,
         past: u64,
-        visit: &mut impl FnMut(i64, State) -> Result<(), E>,
+        visit: &mut impl FnMut(i64, Place) -> Result<(), E>,
     ) -> Result<(), E> {
         // The past has its own stream, so asking for it does not change the future.
         walker.generator.jump();
-        let reversal = self.reversal();
-        let mut stepper = Stepper::new(&reversal);
+        let reversal = self.backwards();
+        let mut stepper = Stepper::new(&*reversal);
         let mut starts = vec![walker.clone()];
         for _ in 1..past.div_ceil(BLOCK) {
             (0..BLOCK).for_each(|_| _ = walker.advance(&mut stepper));
@@ -105,7 +75,7 @@ impl Simulation {
     }
 
     /// At most `length` steps of the path around time 0, with their times.
-    pub(super) fn excerpt(&self, length: u64) -> Vec<(i64, State)> {
+    pub(super) fn excerpt(&self, length: u64) -> Vec<(i64, Place)> {
         let past = self.request.past.min(length - self.request.steps.min(length / 2));
         let mut path = Vec::new();
         let Ok(()) = self.walk((past, self.request.steps.min(length - past)), |time, state| {

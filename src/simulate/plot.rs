@@ -1,7 +1,6 @@
 //! A path, and the exact distance to the target, plotted against time.
 
-use super::{Simulation, laws};
-use crate::chain::State;
+use super::{Place, Simulation, laws};
 use crate::derivation::visible;
 use crate::diagram::escape_xml;
 use crate::number::Scalar;
@@ -51,22 +50,21 @@ fn text(words: &str) -> String {
     escape_xml(&visible(words)).into()
 }
 
-fn path_panel(simulation: &Simulation, path: &[(i64, State)]) -> Panel {
+fn path_panel(simulation: &Simulation, path: &[(i64, Place)]) -> Panel {
     let Simulation { request, laws } = simulation;
     let states = path.iter().map(|&(_, state)| state);
-    let (low, high) = match states.minmax().into_option() {
-        Some(visited) if request.space.len() > MOST_LEVELS => visited,
-        _ => (0, request.space.len() as State - 1),
-    };
-    let height = |state: State| f64::from(state - low) / f64::from((high - low).max(1));
-    let name = |state| request.space.value(state).to_string();
+    let few = simulation.is_finite() && request.space.len() <= MOST_LEVELS;
+    let visited = states.minmax().into_option().filter(|_| !few);
+    let (low, high) = visited.unwrap_or_else(|| simulation.sample().into_inner());
+    let height = |state: Place| (state - low) as f64 / (high - low).max(1) as f64;
+    let name = |state| simulation.name(state);
     let level = |state| (height(state), shortened(name(state)));
     let stride = ((high - low) as usize + 1).div_ceil(MOST_LEVELS);
     let total = request.past + request.steps;
     let shown = path.len() as u64 - 1;
     let part = if shown < total { format!(" ({shown} of its {total} steps)") } else { "".into() };
     let (kernel, start, seed) = (&request.kernel.name, &laws.start.name, request.seed);
-    let point = |&(time, state): &(i64, State)| (time, height(state), name(state));
+    let point = |&(time, state): &(i64, Place)| (time, height(state), name(state));
     Panel {
         caption: format!("A path of {kernel} from {start}, seed {seed}{part}"),
         levels: (low..=high).step_by(stride).map(level).collect(),
@@ -82,9 +80,9 @@ fn shortened(label: String) -> String {
 }
 
 /// A path that starts from the target is at distance 0 throughout, so it is taken given its X₀.
-fn distance_panel(simulation: &Simulation, origin: State) -> Option<Panel> {
+fn distance_panel(simulation: &Simulation, origin: Place) -> Option<Panel> {
     let Simulation { request, laws } = simulation;
-    let reference = laws.reference.as_ref()?;
+    let reference = laws.reference.as_ref().filter(|_| simulation.is_finite())?;
     let from = match &laws.start {
         start if start.name == reference.name => &laws::point(request, origin),
         start => start,

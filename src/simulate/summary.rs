@@ -1,7 +1,7 @@
 //! A path for a reader: how its steps are drawn, how it starts, and where it spends its time.
 
-use super::{Rows, Simulation};
-use crate::chain::State;
+use super::streams::Visits;
+use super::{Place, Rows, Simulation};
 use crate::derivation::{Relation, Sentence, Step, Term};
 use crate::number::Scalar;
 use crate::render::steps_text;
@@ -23,13 +23,13 @@ pub fn text(simulation: &Simulation) -> String {
     let heading = sentence!["A path of ", kernel, " at ", times, ", X₀ from ", start, seed];
     let forwards = "Each step draws z uniformly from (0, 1], and moves by its interval.";
     let mut parts = vec![vec![Step::Say(heading)]];
-    parts.push(intervals(simulation, sentence![forwards], &*request.kernel.value));
+    parts.push(intervals(simulation, sentence![forwards], simulation.forwards()));
     if laws.reversible {
         let same = "The chain is reversible, so steps into the past use the same intervals.";
         parts.push(vec![Step::Say(sentence![same])]);
     } else if request.past > 0 {
         let backwards = sentence!["Steps into the past use the reversed kernel."];
-        parts.push(intervals(simulation, backwards, &simulation.reversal()));
+        parts.push(intervals(simulation, backwards, &*simulation.backwards()));
     }
     parts.extend([excerpt(simulation), frequencies(simulation)]);
     parts.iter().map(|steps| steps_text(steps)).join("\n")
@@ -45,31 +45,31 @@ fn number(value: &Scalar) -> Term {
 }
 
 fn intervals(simulation: &Simulation, opening: Sentence, chain: &dyn Rows) -> Vec<Step> {
-    let space = &simulation.request.space;
-    let of_state = |from: State| {
+    let of_state = |from: Place| {
         let mut high = Scalar::ZERO;
         chain.moves(from).into_iter().enumerate().map(move |(place, (to, probability))| {
             let low = Box::new(number(&high));
             high = &high + &probability;
             let high = Box::new(number(&high));
             vec![
-                if place == 0 { sentence![Term::state(space, from)] } else { sentence![] },
+                if place == 0 { sentence![simulation.term(from)] } else { sentence![] },
                 sentence![Term::Interval { low, high, low_closed: false, high_closed: true }],
-                sentence![Term::state(space, to)],
+                sentence![simulation.term(to)],
             ]
         })
     };
-    let mut all = space.states().flat_map(of_state);
+    let mut all = simulation.sample().flat_map(of_state);
     let rows = all.by_ref().take(SHOWN_INTERVALS).collect();
     let header = ["from", "z in", "to"].map(|title| sentence![title]).into();
-    let more = all.next().map(|_| Step::Say(sentence!["… and so on, in the order of the states."]));
+    let more = (all.next().is_some() || !simulation.is_finite())
+        .then(|| Step::Say(sentence!["… and so on, in the order of the states."]));
     [Step::Say(opening), Step::Table { header, rows }].into_iter().chain(more).collect()
 }
 
 fn excerpt(simulation: &Simulation) -> Vec<Step> {
     let path = simulation.excerpt(SHOWN_STEPS);
     let (first, last) = (path[0].0, path[path.len() - 1].0);
-    let states = path.iter().map(|&(_, state)| Term::state(&simulation.request.space, state));
+    let states = path.iter().map(|&(_, state)| simulation.term(state));
     let walk = states.reduce(|walk, next| walk.related(Relation::To, next));
     let opening = Step::Say(sentence![format!("At times {first} to {last}:")]);
     [opening].into_iter().chain(walk.map(Step::Display)).collect()
@@ -77,25 +77,30 @@ fn excerpt(simulation: &Simulation) -> Vec<Step> {
 
 fn frequencies(simulation: &Simulation) -> Vec<Step> {
     let Simulation { request, laws } = simulation;
-    let mut visits = vec![0i64; request.space.len()];
+    let mut visits = Visits::new(simulation);
     let Ok(()) = simulation.walk(simulation.span(), |_, state| {
-        visits[state as usize] += 1;
+        visits.add(state);
         Ok::<_, std::convert::Infallible>(())
     });
-    let total: i64 = visits.iter().sum();
-    let busiest = |&state: &State| (Reverse(visits[state as usize]), state);
-    let shown = request.space.states().k_smallest_by_key(SHOWN_STATES, busiest).sorted();
-    let row = |state: State| {
-        let count = visits[state as usize];
-        let frequency = Term::decimal(&Scalar::ratio(count, total)).expect("it is a number");
-        let terms = [Term::state(&request.space, state), count.into(), frequency];
-        let mass = laws.reference.as_ref().map(|law| with_decimal(&law.value.get(state)));
+    let (visits, total) = (visits.counts(), request.past + request.steps + 1);
+    let shown =
+        visits.iter().k_smallest_by_key(SHOWN_STATES, |(state, count)| (Reverse(count), state));
+    let (states, counts): (Vec<_>, Vec<_>) = shown.copied().sorted().unzip();
+    let masses = simulation.masses(&states);
+    let row = |place: usize| {
+        let frequency =
+            Term::decimal(&Scalar::ratio(counts[place], total)).expect("it is a number");
+        let terms = [simulation.term(states[place]), counts[place].into(), frequency];
+        let mass = masses.as_ref().map(|masses| with_decimal(&masses[place]));
         terms.into_iter().chain(mass).map(|term| sentence![term]).collect()
     };
     let reference = laws.reference.as_ref().map(|law| symbol(&law.name));
     let titles = ["state", "visits", "frequency"].map(Term::word).into_iter();
-    let header = titles.chain(reference.clone()).map(|title| sentence![title]).collect();
-    let mut steps = vec![Step::Table { header, rows: shown.map(row).collect() }];
+    let header = titles
+        .chain(reference.clone().filter(|_| masses.is_some()))
+        .map(|title| sentence![title])
+        .collect();
+    let mut steps = vec![Step::Table { header, rows: (0..states.len()).map(row).collect() }];
     if visits.len() > SHOWN_STATES {
         let states = visits.len();
         let rest = format!("These are the {SHOWN_STATES} most visited of {states} states.");

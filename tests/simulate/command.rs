@@ -118,3 +118,38 @@ fn parameters_must_be_pinned() {
     simulate(spec, "--steps 1").exits(2).says("--set a=VALUE");
     simulate(spec, "--steps 1 --set a=1/3").exits(0).says("(2/3, 1]");
 }
+
+const QUEUE: &str = "states k in 0..
+kernel K { k -> k + 1: 1/3; k -> k - 1: 2/3 if k > 0; 0 -> 0: rest }
+target pi(k) = (1/2) * (1/2)^k";
+
+#[test]
+fn a_countable_chain_starts_from_its_target_and_keeps_to_it() {
+    let first = |seed| reference_words(seed).next().unwrap().leading_ones().to_string();
+    for seed in 0..8 {
+        assert_eq!(path(QUEUE, &format!("--steps 0 --seed {seed}"))[0].1, first(seed));
+    }
+    let report = simulate(QUEUE, "--steps 100000 --past 100000 --format json").exits(0).json();
+    assert_eq!(report["states"][1]["mass"], "1/4");
+    assert!((report["states"][1]["visits"].as_i64().unwrap() - 50_000).abs() < 2000);
+    simulate(QUEUE, "--steps 9").exits(0).says("(2/3, 1]").says("1/2 ≈");
+    simulate(QUEUE, "--steps 9 --format svg").exits(0).says("<polyline");
+}
+
+#[test]
+fn a_drifting_path_outruns_the_rows_that_are_kept() {
+    let down = path("states k in integers\nkernel K { k -> k - 1 }", "--steps 140000 --from 5");
+    assert!(down.iter().all(|(time, state)| *state == (5 - time).to_string()));
+}
+
+#[test]
+fn countable_requests_that_cannot_be_met_are_refused() {
+    let runs =
+        "states k in 0..\nkernel K { k -> k + 1: 1/2, 0: 1/2 }\ntarget pi(k) = (1/2)^(k + 1)";
+    simulate(runs, "--steps 1 --past 1").exits(2).says("only if it is reversible");
+    simulate(QUEUE, "--steps 1 --past 1 --from 3").exits(2).says("not invariant");
+    simulate(QUEUE, "--steps 1 --from -1").exits(2).says("integers from 0 on");
+    let poisson = QUEUE.replace("= (1/2) * (1/2)^k", "~ 1 / factorial(k)");
+    simulate(&poisson, "--steps 1").exits(2).says("up to a constant").says("--from");
+    Sandbox::new().file("a", QUEUE).run(&["export", "a"]).exits(2).says("finite space");
+}

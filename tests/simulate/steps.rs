@@ -1,18 +1,21 @@
 //! A step is the update function of the number that the random words spell.
 
-use chaincheck::chain::State;
 use chaincheck::number::{IBig, Scalar};
-use chaincheck::simulate::{Rows, Stepper};
+use chaincheck::simulate::{Place, Rows, Stepper};
 
 struct OneRow(Vec<Scalar>);
 
 impl Rows for OneRow {
-    fn moves(&self, _: State) -> Vec<(State, Scalar)> {
+    fn moves(&self, _: Place) -> Vec<(Place, Scalar)> {
         (0..).zip(self.0.iter().cloned()).collect()
+    }
+
+    fn kept(&self) -> usize {
+        1
     }
 }
 
-fn step(row: &OneRow, words: &[u64]) -> State {
+fn step(row: &OneRow, words: &[u64]) -> Place {
     let mut words = words.iter();
     Stepper::new(row).step(0, || *words.next().expect("no more digits are needed"))
 }
@@ -52,6 +55,6 @@ fn draws_near_the_ends_of_intervals_agree_with_plain_sums() {
 
         let word = |place| u64::try_from((&digits >> (64 * place)) & IBig::from(u64::MAX)).unwrap();
         let words: Vec<_> = (0..WORDS).rev().map(word).collect();
-        assert_eq!(step(&row, &words), expected as State);
+        assert_eq!(step(&row, &words), expected as Place);
     }
 }
