@@ -188,7 +188,8 @@ impl Explainer<'_> {
         if !is_counted {
             self.say("Every other pair with a move between its states is checked in the same way.");
         }
-        if pairs.len() < size * (size - 1) / 2 && matrix.stored() < size * (size - 1) {
+        let linked = if is_counted { pairs.len() } else { matrix.stored() };
+        if linked < size * (size - 1) / 2 {
             self.say("Where neither state of a pair can move to the other, both flows are 0.");
         }
         Ok(())
