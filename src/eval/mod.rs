@@ -18,6 +18,7 @@ mod written;
 
 pub use builtins::{BUILTINS, Builtin};
 pub use errors::codes::CODES;
+pub use errors::{clip, nearest};
 
 use crate::chain::{Matrix, StateSpace};
 use crate::limits::Budget;

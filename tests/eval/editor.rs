@@ -11,7 +11,9 @@ fn every_use_is_found_even_where_nothing_is_computed() {
                   kernel L { s -> t: 1/0 for t in states }\ncheck L(up, up) == f(p) + missing";
     let index = check_with(source, &Options { index: true, ..Options::default() }).index;
     let symbols = index.symbols.iter().map(|symbol| {
-        assert!(symbol.uses.iter().all(|used| source[used.range()].trim_matches('"') == symbol.name));
+        assert!(
+            symbol.uses.iter().all(|used| source[used.range()].trim_matches('"') == symbol.name)
+        );
         format!("{:?} {} {}", symbol.kind, symbol.name, symbol.uses.len())
     });
     assert_eq!(

@@ -20,7 +20,9 @@ fn tower(first: &str, body: &str, height: usize) -> String {
 #[test]
 fn calls_that_multiply() {
     is_refused(&(tower("x + 1", "f(x) + f(x + 1)", 60) + "show f60(1)"));
-    is_refused(&(tower("x + 1", "f(x) + f(x + 1)", 60) + "states k in 1..2\ntarget pi(k) ~ f60(k)"));
+    is_refused(
+        &(tower("x + 1", "f(x) + f(x + 1)", 60) + "states k in 1..2\ntarget pi(k) ~ f60(k)"),
+    );
     is_refused(&tower("x", "f(x)", 200));
 }
 

@@ -17,7 +17,8 @@ fn the_page_lists_every_built_in() {
     for topic in BUILTINS.chunk_by(|a, b| a.topic == b.topic) {
         page += &format!("\n## {}\n\n| built-in | meaning |\n|---|---|\n", topic[0].topic);
         for builtin in topic {
-            page += &format!("| `{}` | {} |\n", builtin.signature, builtin.manual.replace('|', "\\|"));
+            page +=
+                &format!("| `{}` | {} |\n", builtin.signature, builtin.manual.replace('|', "\\|"));
         }
     }
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/builtins.md");

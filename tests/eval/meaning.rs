@@ -42,14 +42,17 @@ fn a_claim_and_a_rule_read_an_expression_alike() {
 fn names_hide_one_another_as_documented() {
     passes("let sum = 3\nlet f(sum) = sum + 1\ncheck f(1) == 2 and sum == 3");
     passes("let i = 5\ncheck sum(i for i in 1..i) == 15 and i == 5");
-    passes("states work, rest\nkernel K { work -> rest: 1/4, work: rest; rest -> work }\ncheck K(work, work) == 3/4");
+    passes(
+        "states work, rest\nkernel K { work -> rest: 1/4, work: rest; rest -> work }\ncheck K(work, work) == 3/4",
+    );
     passes("states s in {lazy, busy}\nkernel K { s -> \"lazy\" }\ncheck K(busy, lazy) == 1");
     passes("states k in 0..1\nlet f(k) = k + 1\ncheck sum(f(k) for k in states) == 3");
 }
 
 #[test]
 fn states_keep_the_order_written() {
-    let order = |states: &str| shown(&passes(&format!("states {states}\nshow states")))[0].to_string();
+    let order =
+        |states: &str| shown(&passes(&format!("states {states}\nshow states")))[0].to_string();
     assert_eq!(order("b, 2, \"a a\", 0..1"), "{b, 2, a a, 0, 1}");
     assert_eq!(order("x in {1, 0}, y in {0, 1}"), "{(1, 0), (1, 1), (0, 0), (0, 1)}");
     assert_eq!(order("x in 1..3, y in 1..3 where x < y"), "{(1, 2), (1, 3), (2, 3)}");
@@ -58,24 +61,40 @@ fn states_keep_the_order_written() {
 
 #[test]
 fn places_of_different_orders_are_ranked_apart() {
-    passes("states x in {1, 0}, y in {0, 1}\nkernel K { (x, y) -> (y, x) }\ncheck K((1, 0), (0, 1)) == 1\ncheck K == [[0, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]]");
+    passes(
+        "states x in {1, 0}, y in {0, 1}\nkernel K { (x, y) -> (y, x) }\ncheck K((1, 0), (0, 1)) == 1\ncheck K == [[0, 0, 0, 1], [0, 1, 0, 0], [0, 0, 1, 0], [1, 0, 0, 0]]",
+    );
 }
 
 #[test]
 fn rules_add_up_and_zero_moves_go_anywhere() {
-    passes("states k in 0..1\nkernel K { k -> 0: 1/4; k -> k: 1/4; k -> 1: rest; k -> 9: 0 }\ncheck K == [[1/2, 1/2], [1/4, 3/4]]");
+    passes(
+        "states k in 0..1\nkernel K { k -> 0: 1/4; k -> k: 1/4; k -> 1: rest; k -> 9: 0 }\ncheck K == [[1/2, 1/2], [1/4, 3/4]]",
+    );
     passes("states k in 0..1\nkernel K { k -> 0: 1, k + 5: rest }\ncheck K(1, 0) == 1");
-    passes("states k in 0..2\nkernel K { 0 -> k + 1; 1 -> j: 1/2 for j in 0..k; i -> 0 for i in {2} }\ncheck K == [[0, 1, 0], [1/2, 1/2, 0], [1, 0, 0]]");
-    passes("states k in 0..2\nkernel K ~ { k <-> k + 1: k + 1 if k < 2; 0 <-> 0 }\ncheck K == [[1/2, 1/2, 0], [1/3, 0, 2/3], [0, 1, 0]]");
-    passes("states x in 0..1, y in 0..1\nkernel K { (i, y) -> (1 - i, y) for i in 0..1 }\ncheck K((0, 1), (1, 1)) == 1");
+    passes(
+        "states k in 0..2\nkernel K { 0 -> k + 1; 1 -> j: 1/2 for j in 0..k; i -> 0 for i in {2} }\ncheck K == [[0, 1, 0], [1/2, 1/2, 0], [1, 0, 0]]",
+    );
+    passes(
+        "states k in 0..2\nkernel K ~ { k <-> k + 1: k + 1 if k < 2; 0 <-> 0 }\ncheck K == [[1/2, 1/2, 0], [1/3, 0, 2/3], [0, 1, 0]]",
+    );
+    passes(
+        "states x in 0..1, y in 0..1\nkernel K { (i, y) -> (1 - i, y) for i in 0..1 }\ncheck K((0, 1), (1, 1)) == 1",
+    );
 }
 
 #[test]
 fn a_function_or_list_stands_for_a_vector() {
     let chain = "states x in 0..1, y in 0..1\nkernel K { (x, y) -> (y, x) }\n";
-    passes(&format!("{chain}let f(a, b) = 2 * a + b\nlet g(s) = s[1]\ncheck K * f == [0, 2, 1, 3]\ncheck expect(uniform, g) == 1/2"));
-    passes(&format!("{chain}let w = [1, 2, 3, 4]\ntarget pi(s) ~ w(s)\ncheck pi(1, 0) == 3/10 and sum(pi) == 1"));
-    passes(&format!("{chain}check hitting_time(K, (0, 1), (1, 0)) == 1\ncheck hitting_time(K, [0, 1/2, 1/2, 0], (1, 0)) == 1/2"));
+    passes(&format!(
+        "{chain}let f(a, b) = 2 * a + b\nlet g(s) = s[1]\ncheck K * f == [0, 2, 1, 3]\ncheck expect(uniform, g) == 1/2"
+    ));
+    passes(&format!(
+        "{chain}let w = [1, 2, 3, 4]\ntarget pi(s) ~ w(s)\ncheck pi(1, 0) == 3/10 and sum(pi) == 1"
+    ));
+    passes(&format!(
+        "{chain}check hitting_time(K, (0, 1), (1, 0)) == 1\ncheck hitting_time(K, [0, 1/2, 1/2, 0], (1, 0)) == 1/2"
+    ));
 }
 
 fn steps(report: &Report, op: &Op) -> usize {
@@ -95,7 +114,8 @@ fn a_system_is_solved_once_and_a_power_is_not_formed() {
 
 #[test]
 fn a_claim_about_a_computed_set_rests_on_its_step() {
-    let report = passes("states 0..1\nkernel K = identity\ncheck all(len(c) == 1 for c in classes(K))");
+    let report =
+        passes("states 0..1\nkernel K = identity\ncheck all(len(c) == 1 for c in classes(K))");
     let mut reached = vec![report.goals().last().unwrap().node];
     let mut ops = Vec::new();
     while let Some(node) = reached.pop() {
@@ -107,8 +127,13 @@ fn a_claim_about_a_computed_set_rests_on_its_step() {
 
 #[test]
 fn a_long_loop_is_exact_and_still_shows_its_counterexample() {
-    let report = passes("check sum(k for k in 1..300000) == 45000150000\nrefute all(k < 299999 for k in 1..300000)");
-    assert_eq!(report.diagnostics.iter().map(|note| note.code.name).collect::<Vec<_>>(), ["long-loop"]);
+    let report = passes(
+        "check sum(k for k in 1..300000) == 45000150000\nrefute all(k < 299999 for k in 1..300000)",
+    );
+    assert_eq!(
+        report.diagnostics.iter().map(|note| note.code.name).collect::<Vec<_>>(),
+        ["long-loop"]
+    );
     let refuted = report.log.step(report.goals()[1].node);
     assert!(matches!(report.log.step(refuted.arguments[0]).op, Op::Compare(_)));
 }
@@ -121,19 +146,31 @@ fn a_file_with_no_claim_gets_the_usual_ones() {
             ItemKind::Claim(claim) => Some((claim.intent, claim.decision.verdict)),
             _ => None,
         };
-        (report.items.iter().filter_map(claim).collect::<Vec<_>>(), shown(&report).len(), codes(&report))
+        (
+            report.items.iter().filter_map(claim).collect::<Vec<_>>(),
+            shown(&report).len(),
+            codes(&report),
+        )
     };
     let cycle = "states k in 0..2\nkernel K { k -> (k + 1) mod 3 }\n";
-    let (unbalanced, invariant) = ((Intent::Report, Verdict::Refuted), (Intent::Check, Verdict::Proved));
+    let (unbalanced, invariant) =
+        ((Intent::Report, Verdict::Refuted), (Intent::Check, Verdict::Proved));
     assert_eq!(claims(cycle), (vec![unbalanced], 1, vec![]));
-    assert_eq!(claims(&format!("{cycle}target pi = uniform")), (vec![invariant, unbalanced], 0, vec![]));
+    assert_eq!(
+        claims(&format!("{cycle}target pi = uniform")),
+        (vec![invariant, unbalanced], 0, vec![])
+    );
     assert_eq!(claims(&format!("{cycle}target pi = point(0)")).2, ["refuted"]);
-    assert_eq!(claims("states 0..1\nkernel K = identity"), (vec![(Intent::Report, Verdict::Proved)], 1, vec![]));
+    assert_eq!(
+        claims("states 0..1\nkernel K = identity"),
+        (vec![(Intent::Report, Verdict::Proved)], 1, vec![])
+    );
 }
 
 #[test]
 fn the_last_setting_replaces_a_constant() {
-    let settings = [("N", "7"), ("other", "1"), ("N", "2 * M")].map(|(name, value)| (name.into(), value.into()));
+    let settings = [("N", "7"), ("other", "1"), ("N", "2 * M")]
+        .map(|(name, value)| (name.into(), value.into()));
     let options = Options { settings: settings.into(), ..Options::default() };
     let report = check_with("let M = 2\nlet N = 10\nstates 1..N\nshow len(states)", &options);
     assert_eq!(shown(&report), [4.into()]);
@@ -142,6 +179,12 @@ fn the_last_setting_replaces_a_constant() {
 #[test]
 fn skipping_claims_keeps_named_values() {
     let options = Options { skip_claims: true, ..Options::default() };
-    let report = check_with("check 1 == 2\nshow 1/0\nshow n = 2\nstates 1..n\nkernel K = identity", &options);
-    assert_eq!((codes(&report), shown(&report), report.kernels().count()), (vec![], vec![2.into()], 1));
+    let report = check_with(
+        "check 1 == 2\nshow 1/0\nshow n = 2\nstates 1..n\nkernel K = identity",
+        &options,
+    );
+    assert_eq!(
+        (codes(&report), shown(&report), report.kernels().count()),
+        (vec![], vec![2.into()], 1)
+    );
 }

@@ -41,7 +41,9 @@ fn energy(word: &[i64]) -> i64 {
 const WEIGHTS: &[Weight] = &[
     ("1", |_, _, _| Scalar::ONE),
     ("min(1, energy(t) / energy(s))", |s, t, _| Scalar::ratio(energy(t).min(energy(s)), energy(s))),
-    ("energy(t) / (energy(s) + energy(t))", |s, t, _| Scalar::ratio(energy(t), energy(s) + energy(t))),
+    ("energy(t) / (energy(s) + energy(t))", |s, t, _| {
+        Scalar::ratio(energy(t), energy(s) + energy(t))
+    }),
     ("(2/3)^(20 * i)", |_, _, i| Scalar::ratio(2, 3).pow(20 * (i + 1))),
     ("if s[i] < t[i] then 1/7 else 0", |s, t, i| Scalar::ratio(i64::from(s[i] < t[i]), 7)),
 ];
@@ -61,7 +63,9 @@ fn random_space(rng: &mut Rng, n: usize) -> (String, Vec<Word>) {
     };
     let (line, mut words): (_, Vec<Word>) = match letters.len() == n && rng.bool() {
         true => (format!("permutations({set})"), letters.into_iter().permutations(n).collect()),
-        false => (format!("({set})^n"), vec![letters; n].into_iter().multi_cartesian_product().collect()),
+        false => {
+            (format!("({set})^n"), vec![letters; n].into_iter().multi_cartesian_product().collect())
+        }
     };
     if rng.bool() {
         return (line, words);
@@ -76,13 +80,16 @@ fn random_rules_give_the_matrix_that_plain_loops_do() {
         let rng = &mut Rng::with_seed(seed);
         let n = rng.usize(1..=4);
         let (line, words) = random_space(rng, n);
-        let ((change, moved), (weight, weigh)) = (CHANGES[rng.usize(..CHANGES.len())], WEIGHTS[rng.usize(..WEIGHTS.len())]);
+        let ((change, moved), (weight, weigh)) =
+            (CHANGES[rng.usize(..CHANGES.len())], WEIGHTS[rng.usize(..WEIGHTS.len())]);
         let source = format!(
             "let n = {n}\nlet energy(w) = 1 + sum(w[k]^2 * k for k in 1..n)\nstates s in {line}\nkernel K {{\n\
              s -> t: ({weight}) / n^2 for i in 1..n, j in 1..n, t = {change} if t in states\ns -> s: rest\n}}\ncheck true"
         );
         let report = passes(&source);
-        let Value::Matrix(kernel) = report.log.fact(report.kernels().next().unwrap().1).unwrap().value() else {
+        let Value::Matrix(kernel) =
+            report.log.fact(report.kernels().next().unwrap().1).unwrap().value()
+        else {
             panic!("a kernel is a matrix")
         };
         let ranks: BTreeMap<_, _> = words.iter().zip(0..).collect();
@@ -102,7 +109,8 @@ fn random_rules_give_the_matrix_that_plain_loops_do() {
 }
 
 fn random_number(rng: &mut Rng, depth: u32) -> String {
-    const LEAVES: &[&str] = &["k", "k", "0", "1", "2", "7", "(3/4)", "4611686018427387904", "9223372036854775807"];
+    const LEAVES: &[&str] =
+        &["k", "k", "0", "1", "2", "7", "(3/4)", "4611686018427387904", "9223372036854775807"];
     if depth == 0 {
         return LEAVES[rng.usize(..LEAVES.len())].to_owned();
     }
@@ -125,8 +133,12 @@ fn random_number(rng: &mut Rng, depth: u32) -> String {
 fn word_sized_arithmetic_agrees_with_the_core() {
     let mut defined = 0;
     for seed in 0..400 {
-        let start = format!("states -2..2\nlet f(k) = {}\n", random_number(&mut Rng::with_seed(seed), 4));
-        let (logged, computed) = (check(&format!("{start}show [f(k) for k in states]")), check(&format!("{start}show f")));
+        let start =
+            format!("states -2..2\nlet f(k) = {}\n", random_number(&mut Rng::with_seed(seed), 4));
+        let (logged, computed) = (
+            check(&format!("{start}show [f(k) for k in states]")),
+            check(&format!("{start}show f")),
+        );
         assert_eq!(crate::codes(&logged), crate::codes(&computed), "{start}");
         let items = |report| crate::shown(report).first().and_then(Value::items);
         assert_eq!(items(&logged), items(&computed), "{start}");

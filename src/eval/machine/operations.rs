@@ -145,7 +145,8 @@ impl Machine<'_> {
         self.write_out(datum)
     }
 
-    fn written_size(&self, datum: &Datum) -> u64 {
+    /// How many items a value has, at every depth, once its sets are written out.
+    pub fn written_size(&self, datum: &Datum) -> u64 {
         let count = self.space.count(datum).unwrap_or(0);
         match datum {
             Datum::List(list) => {

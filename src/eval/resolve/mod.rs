@@ -31,6 +31,8 @@ pub struct Resolver<'a> {
     depth: usize,
     deepest: usize,
     failed: bool,
+    /// The unknown names reported so far, so that each is reported once.
+    unknown: Vec<Box<str>>,
 }
 
 /// Where an expression stands.
@@ -68,6 +70,7 @@ impl<'a> Resolver<'a> {
             depth: 0,
             deepest: 0,
             failed: false,
+            unknown: Vec::new(),
         }
     }
 

@@ -52,9 +52,10 @@ fn synonym(name: &str) -> Option<&'static str> {
 impl Resolver<'_> {
     /// `arguments` is their number, if the name is called.
     pub(super) fn unknown(&mut self, name: &str, span: Span, arguments: Option<usize>) -> Kind {
-        if self.errors.is_full() {
+        if self.errors.is_full() || self.unknown.iter().any(|known| **known == *name) {
             return self.poison();
         }
+        self.unknown.push(name.into());
         if let Some(&later) = self.scope.ahead.names.get(name) {
             return self.declared_later(name, span, later);
         }

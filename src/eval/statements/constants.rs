@@ -52,8 +52,7 @@ impl<'a> Session<'a> {
         let body = self.resolver().body(value)?;
         let written = self.writer().definition(name, &[], Relation::Equal, value);
         let datum = self.run(|machine| machine.log(&body)).at(value.span)?;
-        let size = self.space.count(&datum).unwrap_or(1).max(datum.extent().size);
-        if size > MOST_LOGGED {
+        if self.run(|machine| Ok(machine.written_size(&datum)))? > MOST_LOGGED {
             self.budget.store(datum.extent().size.saturating_mul(32)).at(value.span)?;
             return Ok((Meaning::Value(datum), (None, written)));
         }

@@ -3,7 +3,7 @@
 use super::{Origin, Session};
 use crate::chain::State;
 use crate::derivation::{Relation, Sentence};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::kernel::{self, Compiled, Move, Plan, Rest};
@@ -186,6 +186,7 @@ impl Session<'_> {
                 None => valid = false,
             }
         }
+        self.warn_of_repeats(&rules);
         if valid && general && rules.len() <= MOST_PRINTED {
             printed.extend(rules.iter().map(|rule| match rule {
                 Rule::Plain(plain) => {
@@ -198,6 +199,41 @@ impl Session<'_> {
             Ok(plan)
         } else {
             Err(Cause::Reported.into())
+        }
+    }
+
+    /// Moves of one rule add up, but the same destination spelt twice is more likely a slip.
+    fn warn_of_repeats(&mut self, rules: &[Rule]) {
+        let destinations = rules.iter().flat_map(|rule| {
+            let (plain, general) = match rule {
+                Rule::Plain(plain) => (Some((plain.from.span, plain.to.span)), None),
+                Rule::General(rule) => (None, Some(rule)),
+            };
+            let is_rest = |weight: &Expr| &self.source[weight.span.range()] == "rest";
+            let moves = general.into_iter().flat_map(move |rule| {
+                let given = rule
+                    .moves
+                    .iter()
+                    .filter(move |step| !step.probability.as_ref().is_some_and(is_rest));
+                given.map(|step| (rule.from.span, step.to.span))
+            });
+            plain.into_iter().chain(moves)
+        });
+        let (mut current, mut seen) = (Span::default(), Vec::new());
+        for (rule, to) in destinations {
+            if std::mem::replace(&mut current, rule) != rule || seen.len() > MOST_PRINTED {
+                seen.clear();
+            }
+            let same = |other: &&Span| self.source[other.range()] == self.source[to.range()];
+            if let Some(&first) = seen.iter().find(same) {
+                let message = "one rule lists this destination twice, so the two moves add up";
+                let warning = Diagnostic::new(&codes::GIVEN_TWICE, Severity::Warning, message);
+                let warning = warning.label(to, "listed again").label(first, "first listed here");
+                return self
+                    .errors
+                    .push(warning.help("correct one of them, or write their sum once"));
+            }
+            seen.push(to);
         }
     }
 

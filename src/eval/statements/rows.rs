@@ -98,6 +98,9 @@ impl Session<'_> {
             1 => String::new(),
             _ => format!("{terms}{more} = {}; ", errors::exact(sum)),
         };
+        if sum.is_zero() {
+            return error.help("these look like rates; for a generator `let G = …`, a kernel is `identity + G / c` with c large enough");
+        }
         let as_weights = vec![errors::weights_edit(self.source, origin.name.end)];
         if entries.iter().all(|(_, weight)| weight.to_integer().is_some()) {
             let percent = if *sum == Scalar::from(100) { "percentages take a `%`; " } else { "" };
@@ -203,10 +206,13 @@ impl Session<'_> {
         Ok(match &row.remainder {
             Some((span, _)) if *span == step.span => {
                 let others = errors::number(&(&Scalar::ONE - &step.weight));
-                error.help(format!("the row's other entries already sum to {others}, which is more than 1"))
+                error.help(format!(
+                    "the row's other entries already sum to {others}, which is more than 1"
+                ))
             }
-            _ if step.to == from && !weights => error.help("a kernel holds probabilities, not rates; for a generator G, use `identity + G / c` with c large enough"),
-            _ => error.help("correct the entry, or keep the move to the states where it applies with `if`"),
+            _ => error.help(
+                "correct the entry, or keep the move to the states where it applies with `if`",
+            ),
         })
     }
 }

@@ -113,7 +113,7 @@ impl Session<'_> {
                 .label(item.span, "")
                 .label(global.span, "declared here")
                 .help(format!(
-                    "for a new state, choose another name; for its value, write `states s in {name}` if it is a set, or `{{…, {name}}}`"
+                    "for a new state, choose another name; for its value, write `states s in {name}` if it is a set, or list the states in braces: `states {{0, {name}}}`"
                 ))
                 .into());
         }
