@@ -4,6 +4,7 @@ mod index;
 
 pub use index::{Index, Rest, Symbol, SymbolKind};
 
+use crate::chain::countable::Line;
 use crate::derivation::{Sentence, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::proof::certificate::{Goal, GoalKind};
@@ -20,6 +21,8 @@ pub struct Report {
     pub log: Log,
     /// The state variables, in order. There are none if the states are only listed.
     pub variables: Vec<String>,
+    /// The states, if they are countable. The log then has an empty space.
+    pub line: Option<Line>,
     /// Empty unless the options ask for it.
     pub index: Index,
 }

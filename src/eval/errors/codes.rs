@@ -44,7 +44,6 @@ codes! {
     SETTING = "setting",
     ASSUMPTION = "assumption",
     NOTHING_TO_CHECK = "nothing-to-check",
-    UNSUPPORTED = "unsupported",
     INTERNAL = "internal",
     LONG_LOOP = "long-loop",
     REFUTED = "refuted",

@@ -71,9 +71,7 @@ pub fn limit(exceeded: Exceeded) -> Diagnostic {
     }
 }
 
-pub fn unsupported(what: &str, span: Span) -> Diagnostic {
-    Diagnostic::error(&codes::UNSUPPORTED, format!("{what} is not supported yet")).label(span, "")
-}
+
 
 pub fn needs_finite(what: &str) -> Diagnostic {
     Diagnostic::error(&codes::NEEDS_FINITE, format!("{what} needs a finite state space"))

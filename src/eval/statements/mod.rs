@@ -8,6 +8,7 @@ mod distributions;
 mod failure;
 mod kernels;
 mod rows;
+mod rules;
 mod states;
 
 use super::Options;
@@ -107,7 +108,8 @@ impl<'a> Session<'a> {
             diagnostics: self.errors.into_sorted(),
             log: self.prover.into_log(),
             variables: self.scope.variables.iter().map(ToString::to_string).collect(),
-            index: self.scope.index.unwrap_or_default(),
+            line: self.scope.line,
+ index: self.scope.index.unwrap_or_default(),
         }
     }
 
