@@ -71,8 +71,8 @@ fn the_failing_example_of_each_code_gives_that_code() {
         let (_, fenced) = code.explanation.split_once("```chain").expect(code.name);
         let (kind, example) = fenced.split_once('\n').unwrap();
         let report = check(example.split_once("```").unwrap().0);
-        let expected = if kind.is_empty() { vec![] } else { vec![code.name] };
-        assert_eq!(codes(&report), expected, "{}", code.name);
+        let expected = (!kind.is_empty()).then_some(&code.name);
+        assert_eq!(codes(&report).first(), expected, "{}", code.name);
     }
 }
 

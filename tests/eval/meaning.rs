@@ -25,7 +25,7 @@ const TRUTHS: &[&str] = &[
     "(1, 0) in {0, 1}^2 and (2, 0) not in {0, 1}^2 and 1/2 not in 0..1 and 5 in 1..10^12",
     "1 < 2 <= 2 and not (1 < 3 < 2) and not (2 < 1 < 1/0)",
     "not (false and 1/0 == 1) and (true or 1/0 == 1) and (if 1 > 2 then 1/0 else 3) == 3",
-    "any(6 / i == 3 for i in [2, 0]) and not all(6 / i == 1 for i in [2, 0])",
+    "any(6 / i == 3 for i in [2, 0, 1]) and not all(6 / i == 1 for i in [2, 0, 1])",
 ];
 
 #[test]

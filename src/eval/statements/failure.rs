@@ -99,7 +99,10 @@ impl Session<'_> {
             failure.labels[0].1 = format!("this is false for {}", bindings.join(", "));
         }
         match self.prover.log().step(node).op {
-            Op::Compare(_) => self.label_sides(node, found, failure),
+            Op::Compare(_) => {
+                self.label_sides(node, found, failure);
+                make_way_for_sides(failure, &bindings);
+            }
             _ => found.into_iter().for_each(|found| self.label_chain(node, &found, failure)),
         }
     }
@@ -134,7 +137,7 @@ impl Session<'_> {
                 (None, _) => continue,
                 (Some(Value::Number(number)), 0) => errors::number(&number),
                 (Some(whole), 0) => errors::value(&whole),
-                (Some(entry), _) if by_state => format!("{} at {at}", errors::value(&entry)),
+                (Some(entry), _) if by_state => format!("{} at ({at})", errors::value(&entry)),
                 (Some(entry), _) => format!("{} in place {at}", errors::value(&entry)),
             };
             if text.split(" ≈").next() != self.source.get(span.range()) {
@@ -301,6 +304,18 @@ impl Session<'_> {
             *failure =
                 failure.clone().fix(format!("Make `{pi}` the invariant distribution"), vec![edit]);
         }
+    }
+}
+
+/// A label inside another is hard to read, so the sides of a claim speak for it.
+fn make_way_for_sides(failure: &mut Diagnostic, bindings: &[String]) {
+    if let [(claim, _), (side, text), ..] = &mut failure.labels[..]
+        && claim.to(*side) == *claim
+    {
+        if !bindings.is_empty() {
+            *text += &format!(", for {}", bindings.join(", "));
+        }
+        failure.labels.remove(0);
     }
 }
 

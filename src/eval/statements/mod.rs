@@ -109,7 +109,7 @@ impl<'a> Session<'a> {
             log: self.prover.into_log(),
             variables: self.scope.variables.iter().map(ToString::to_string).collect(),
             line: self.scope.line,
- index: self.scope.index.unwrap_or_default(),
+            index: self.scope.index.unwrap_or_default(),
         }
     }
 
