@@ -74,7 +74,11 @@ impl Table {
                 }
                 Self::Distribution(masses) => format!("({})", notation.value(&masses[i as usize])?),
             };
-            text += &format!("  {item} ::  -- {i}: {}\n", remark(log.space().value(i)));
+            let name = Some(remark(log.space().value(i))).filter(|name| *name != i.to_string());
+            text += &format!(
+                "  {item} ::  -- {i}{}\n",
+                name.map_or(String::new(), |name| format!(": {name}"))
+            );
         }
         Ok(text + "  []\n")
     }

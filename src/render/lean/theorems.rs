@@ -19,7 +19,7 @@ use std::collections::BTreeSet;
 const BY_COMPUTING: &str = "(by decide +kernel)";
 
 /// Millions of work units for finding the proofs of one spec.
-const WORK: u64 = 3000;
+const WORK: u64 = 1000;
 
 pub struct Export<'a> {
     log: &'a Log,

@@ -221,18 +221,21 @@ impl Algebra {
             };
             scope.region.conditions_on(x).filter_map(bound)
         };
+        let gap = |to: &Scalar| &Scalar::from(x.clone()) - to;
         let beyond = |bound: Scalar, way: i64| {
             &bound + &(&(&(&bound * &bound) + &Scalar::ONE) * &way.into())
         };
         let middle =
             match (bounds(Less).max().map(Scalar::from), bounds(Greater).min().map(Scalar::from)) {
+                // Between two closed ends the bounds prove no strict sign, so one is a case apart.
+                (Some(low), _) if scope.region.evident(&gap(&low).fraction().0).has(Equal) => low,
                 (Some(low), Some(high)) => &(&low + &high) * &Scalar::HALF,
                 (Some(low), None) => beyond(low, 1),
                 (None, Some(high)) => beyond(high, -1),
                 (None, None) => Scalar::ZERO,
             };
         self.afford(middle.bits().pow(2))?;
-        let condition = Condition::new(&(&Scalar::from(x.clone()) - &middle), Signs::NonPositive);
+        let condition = Condition::new(&gap(&middle), Signs::NonPositive);
         self.split(scope, &condition, &whole, |this, part| this.prove(part, &whole, wanted))
     }
 

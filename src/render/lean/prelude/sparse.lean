@@ -132,13 +132,23 @@ theorem entry_flows (i j k : Nat) : entry (under j (flows k rows masses)) i =
       · simp [h, Nat.not_succ_le_self, Lean.Grind.Semiring.add_zero]
       · rw [if_neg (by omega), if_neg (by omega), if_neg (by omega), Lean.Grind.Semiring.add_zero]
 
+/-- The least depth from `depth` on that is enough for so many keys. -/
+def enough (keys : Nat) : (tries depth : Nat) → Nat
+  | 0, _ => keys
+  | tries + 1, depth => bif Nat.ble keys (2 ^ depth) then depth else enough keys tries (depth + 1)
+
+theorem le_enough (keys tries depth : Nat) : keys ≤ 2 ^ enough keys tries depth := by
+  induction tries generalizing depth with
+  | zero => exact Nat.le_of_lt Nat.lt_two_pow_self
+  | succ tries ih => rw [enough]; cases h : Nat.ble keys (2 ^ depth); exact ih _; exact Nat.le_of_ble_eq_true h
+
 /-- For each state: its moves, its mass, and the flows into it with their origins. -/
 noncomputable def ledger (rows : List (List (Nat × 𝔽))) (masses : List 𝔽) :=
-  rows.zip (masses.zip (buckets (rows.length.log2 + 1) 0 (flows 0 rows masses)))
+  rows.zip (masses.zip (buckets (enough rows.length 32 0) 0 (flows 0 rows masses)))
 
 theorem mem_ledger (size : rows.length = n ∧ masses.length = n) (j : Fin n) :
     (rows.getD j [], vector masses j, under j (flows 0 rows masses)) ∈ ledger rows masses := by
-  have := Nat.lt_log2_self (n := n)
+  have := le_enough n 32 0
   refine List.mem_iff_getElem.mpr ⟨j, by simp [ledger, buckets_eq, size]; omega, ?_⟩
   simp [ledger, buckets_eq, vector, size]
 
