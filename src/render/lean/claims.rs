@@ -62,7 +62,8 @@ pub fn parts(log: &Log, claim: &Claim) -> (Vec<Part>, Option<Reason>) {
         true => parts.len() == conjuncts.len() && !parts.is_empty(),
         false => parts.iter().any(|part| part.failure.is_some()),
     };
-    (parts, (!settled).then_some(Reason::OtherClaim))
+    let reason = if log.space().is_empty() { Reason::NotFinite } else { Reason::OtherClaim };
+    (parts, (!settled).then_some(reason))
 }
 
 /// The operands of `and` and `all`, however they nest, each once.

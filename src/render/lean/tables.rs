@@ -25,8 +25,10 @@ pub enum Table {
 impl Table {
     /// The kernel or distribution that a step holds, with choices where it has several cases.
     pub fn of(log: &Log, node: Node, budget: &Budget) -> Result<Self, Reason> {
-        if log.space().len() > MAX_STATES {
-            return Err(Reason::TooLarge);
+        match log.space().len() {
+            0 => return Err(Reason::NotFinite),
+            1..=MAX_STATES => {}
+            _ => return Err(Reason::TooLarge),
         }
         let value = match log.fact(node) {
             Ok(fact) => fact.value(),
