@@ -76,6 +76,9 @@ impl<'a> Checker<'a> {
 
     #[inline]
     pub fn equal(&mut self, left: &Scalar, right: &Scalar) -> Result<bool, Fault> {
+        if left.as_words().is_none() {
+            self.budget.spend(left.bytes() / 32)?;
+        }
         Ok(left == right || self.compare(left, Signs::Zero, right)?)
     }
 

@@ -2,7 +2,7 @@
 
 use super::parameters::{Case, Domain};
 use super::{Checker, Fact, Fault, Op, Oracle, Witness};
-use crate::chain::StateSpace;
+use crate::chain::{StateSpace, Value};
 use crate::limits::Budget;
 use std::sync::Arc;
 
@@ -20,11 +20,30 @@ pub struct Step {
     symbolic: bool,
 }
 
+impl Step {
+    fn bytes(&self) -> u64 {
+        (size_of::<Self>() + 32 + 4 * self.arguments.len()) as u64
+    }
+}
+
+impl Fact {
+    /// The memory that an operation's result takes, unless it shares that of its first argument.
+    pub(super) fn bytes_beyond(&self, op: &Op, first: Option<&Self>) -> u64 {
+        match (self.value(), first.map(Self::value)) {
+            _ if matches!(op, Op::Define(_)) => 0,
+            (Value::Matrix(own), Some(Value::Matrix(old))) if Arc::ptr_eq(&own, &old) => 0,
+            (Value::Vector(own), Some(Value::Vector(old))) if Arc::ptr_eq(&own, &old) => 0,
+            (own, _) => own.bytes(),
+        }
+    }
+}
+
 /// Steps enter only through [`Log::push`], which checks them.
 #[derive(Clone, Debug, Default)]
 pub struct Log {
     space: Arc<StateSpace>,
     steps: Vec<Step>,
+    symbolic_bytes: u64,
     pub(super) domain: Domain,
 }
 
@@ -79,7 +98,7 @@ impl Log {
             }
         };
         let steps = (0..).zip(&self.steps).map(step).collect();
-        Self { space: self.space.clone(), steps, domain: Domain::of_case(case) }
+        Self { space: self.space.clone(), steps, domain: Domain::of_case(case), ..*self }
     }
 
     /// Checks one more step, asking the oracle for any witness that its rule needs.
@@ -91,23 +110,31 @@ impl Log {
         budget: &Budget,
     ) -> Result<Node, Fault> {
         let step = self.work_out(op, arguments, oracle, budget)?;
-        let shared = matches!(
-            step.op,
-            Op::Define(_) | Op::Kernel | Op::Distribution | Op::Classify | Op::LongRun
-        );
-        let own =
-            step.fact.as_ref().ok().filter(|_| !shared).map_or(0, |fact| fact.value().bytes());
+        let first = step.arguments.first().and_then(|&first| self.fact(first).ok());
+        let own = step.fact.as_ref().map_or(0, |fact| fact.bytes_beyond(&step.op, first));
         let asked: u64 = step.witnesses.iter().map(Witness::bytes).sum();
-        budget.store((size_of::<Step>() + 32 + 4 * step.arguments.len()) as u64 + own + asked)?;
-        self.steps.push(step);
-        Ok(Node(self.steps.len() as u32 - 1))
+        budget.store(step.bytes() + own + asked)?;
+        Ok(self.append(step))
     }
 
     /// Adds a step as open, without running its rule. It establishes nothing until cases cover it.
     pub fn defer(&mut self, op: Op, arguments: Vec<Node>) -> Node {
         let fact = Err(Box::new(unsettled()));
-        self.steps.push(Step { op, arguments, witnesses: Vec::new(), fact, symbolic: true });
+        self.append(Step { op, arguments, witnesses: Vec::new(), fact, symbolic: true })
+    }
+
+    fn append(&mut self, step: Step) -> Node {
+        if step.symbolic {
+            let literal = if let Op::Literal(value) = &step.op { value.bytes() } else { 0 };
+            self.symbolic_bytes += step.bytes() + literal;
+        }
+        self.steps.push(step);
         Node(self.steps.len() as u32 - 1)
+    }
+
+    /// The size of the steps that depend on parameters, which bounds the work of walking them.
+    pub(super) fn symbolic_bytes(&self) -> u64 {
+        self.symbolic_bytes
     }
 
     pub(super) fn rework(

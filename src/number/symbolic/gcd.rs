@@ -2,9 +2,11 @@
 
 use super::polynomial::{Nest, Pair, pair};
 use super::{Polynomial, Variable};
+use crate::limits::{Budget, Exceeded, Limits};
 use dashu_int::ops::{RemEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use num_integer::Integer;
+use std::convert::Infallible;
 use std::hash::BuildHasher;
 
 const PRIME: u64 = (1 << 31) - 1;
@@ -12,8 +14,12 @@ const PRIME: u64 = (1 << 31) - 1;
 /// Packing every variable into one integer pays while that integer stays below this size.
 const MAX_PACKED_BITS: u64 = 1 << 19;
 
+/// The millions of work units after which Euclid's algorithm gives up.
+const EUCLID_WORK: u64 = 200;
+
 impl Polynomial {
-    /// The greatest common divisor, with a positive lowest term.
+    /// The greatest common divisor, with a positive lowest term. For polynomials far beyond any
+    /// textbook it may be a lesser common divisor, which only leaves a fraction unreduced.
     pub fn gcd(&self, other: &Self) -> Self {
         match pair(self, other) {
             _ if self.is_zero() || other.is_one() => other.upright(),
@@ -58,19 +64,49 @@ impl Polynomial {
 
     /// The remainder in x of this times an even power of the divisor's leading coefficient.
     pub fn pseudo_remainder(&self, divisor: &Self, x: &Variable) -> Self {
+        let Ok(rest) = self.divide(divisor, x, |_| Ok::<_, Infallible>(()));
+        rest
+    }
+
+    /// [`Polynomial::pseudo_remainder`], paying for each round, as the coefficients can swell.
+    pub fn paid_remainder(
+        &self,
+        divisor: &Self,
+        x: &Variable,
+        budget: &Budget,
+    ) -> Result<Self, Exceeded> {
+        let leading = divisor.coefficients(x)[divisor.degree(x)].bits() / 64;
+        let words = divisor.bits() / 64;
+        self.divide(divisor, x, |rest| {
+            let (all, top) =
+                (rest.iter().map(Self::bits).sum::<u64>(), rest[rest.len() - 1].bits());
+            budget.allow_bits(all / 16)?;
+            budget.spend(
+                (all / 64).saturating_mul(leading).saturating_add((top / 64).saturating_mul(words)),
+            )
+        })
+    }
+
+    fn divide<E>(
+        &self,
+        divisor: &Self,
+        x: &Variable,
+        pay: impl Fn(&[Self]) -> Result<(), E>,
+    ) -> Result<Self, E> {
         let (mut rest, mut lower) = (self.coefficients(x), divisor.coefficients(x));
         let leading = lower.pop().expect("there is always a coefficient");
         if rest.len().saturating_sub(lower.len()) % 2 == 1 {
             rest.push(Self::ZERO);
         }
         while rest.len() > lower.len() {
+            pay(&rest)?;
             let top = rest.pop().expect("it is the longer");
             rest.iter_mut().for_each(|part| *part = &*part * &leading);
             for (part, low) in rest.iter_mut().rev().zip(lower.iter().rev()) {
                 *part = &*part - &(low * &top);
             }
         }
-        Self::horner(&rest, &x.clone().into())
+        Ok(Self::horner(&rest, &x.clone().into()))
     }
 
     /// The value at x = base, from which [`Polynomial::unpack`] recovers small coefficients.
@@ -168,8 +204,9 @@ fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial) -> Option<Pol
 fn by_remainders(x: &Variable, left: &Polynomial, right: &Polynomial) -> Polynomial {
     let (first, second) = (left.content_in(x), right.content_in(x));
     let (mut a, mut b) = (left.without(&first), right.without(&second));
+    let budget = Budget::new(Limits { work: EUCLID_WORK, ..Limits::default() });
     loop {
-        let rest = a.pseudo_remainder(&b, x);
+        let Ok(rest) = a.paid_remainder(&b, x, &budget) else { return first.gcd(&second) };
         if rest.is_zero() {
             return &b * &first.gcd(&second);
         }

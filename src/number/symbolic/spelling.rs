@@ -117,12 +117,15 @@ impl<'a> Reader<'a> {
                     let exponent =
                         self.take("^").map_or(Some(1u32), |()| self.word().parse().ok())?;
                     self.afford(self.budget.store(32 * u64::from(exponent)))?;
+                    monomial.last().is_none_or(|(before, _)| *before < variable).then_some(())?;
                     monomial.push((variable, exponent as usize));
                 }
                 if self.take("*").is_none() {
                     break;
                 }
             }
+            let degree: u64 = monomial.iter().map(|&(_, k)| k as u64).sum();
+            self.afford(self.budget.allow_bits(degree.saturating_mul(32)))?;
             terms.push((monomial, if negative { -number } else { number }));
             negative = self.take(" - ").is_some();
             if !negative && self.take(" + ").is_none() {

@@ -179,7 +179,11 @@ impl Decoder<'_> {
     }
 
     fn values(&self, stored: Vec<wire::Value>) -> Result<Vec<Value>, Reason> {
-        stored.into_iter().map(|value| self.value(value)).collect()
+        let items =
+            stored.into_iter().map(|value| self.value(value)).collect::<Result<Vec<_>, _>>()?;
+        // The rule for literals checks the form of a countable value only where it stands alone.
+        let nested = items.iter().any(|item| matches!(item, Value::Countable(_)));
+        require(!nested, "a countable kernel or distribution is inside a list").map(|()| items)
     }
 
     fn distinct(&self, stored: Vec<wire::Value>) -> Result<Vec<Value>, Reason> {

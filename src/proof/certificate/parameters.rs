@@ -126,6 +126,8 @@ impl Decoder<'_> {
 /// Gives a log with no steps its parameters and assumptions.
 pub fn declare(log: &mut Log, stored: wire::Domain, budget: &Budget) -> Result<(), Reason> {
     let decoder = Decoder { size: 0, budget };
+    // Each parameter is compared with the others, here and at every point.
+    budget.spend((stored.parameters.len() as u64).saturating_pow(2).saturating_mul(200))?;
     for wire::Parameter { name, natural } in stored.parameters {
         super::decode::require_name(&name)?;
         log.add_parameter(Parameter { variable: Variable::parameter(&name), natural })?;

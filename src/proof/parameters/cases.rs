@@ -31,6 +31,8 @@ pub struct Case {
     pub fact: Fact,
     pub witnesses: Vec<Witness>,
     pub(in crate::proof) facts: FxHashMap<Node, Fact>,
+    /// The memory that the facts and witnesses take.
+    pub(super) bytes: u64,
 }
 
 /// Cases that have been checked to cover the domain.
@@ -50,9 +52,9 @@ impl Region {
         for (variable, value) in point {
             let gap = &Scalar::from(variable.clone()) - value;
             region = region.narrowed(&gap, Signs::Zero, budget)?;
-            require(!region.is_contradictory(), "the point is not admissible")?;
         }
-        require(region.conditions().is_empty(), "the point is not admissible")?;
+        let met = region.conditions().is_empty() && !region.is_contradictory();
+        require(met, "the point is not admissible")?;
         Ok(region)
     }
 }
@@ -69,11 +71,12 @@ impl Log {
     ) -> Result<Case, (Node, Fault)> {
         let mut checker = Checker::new(self.space(), oracle, budget).within(&region);
         let mut facts = FxHashMap::<Node, Fact>::default();
-        let mut pending = vec![(node, Vec::new())];
+        let (mut pending, mut bytes) = (vec![(node, Vec::new())], 0);
         let fact = loop {
             let (current, arguments) = pending.pop().expect("the last step ends the loop");
             let step = self.step(current);
             let known = facts.get(&current).or(self.fact_on(current, &region));
+            let is_new = known.is_none();
             let fact = match (known, step.op.next_argument(&step.arguments, &arguments)) {
                 (Some(fact), _) => Ok(fact.clone()),
                 (None, Some(next)) => {
@@ -89,6 +92,10 @@ impl Log {
                 },
             };
             let fact = fact.map_err(|fault| (current, fault))?;
+            let own = if is_new { fact.bytes_beyond(&step.op, arguments.first()) } else { 0 };
+            bytes += 64 + own;
+            let paid = budget.spend(own / 8).and(budget.allow_bytes(bytes));
+            paid.map_err(|exceeded| (current, exceeded.into()))?;
             facts.insert(current, fact.clone());
             match pending.last_mut() {
                 Some((_, arguments)) => arguments.push(fact),
@@ -96,7 +103,8 @@ impl Log {
             }
         };
         let witnesses = checker.into_witnesses();
-        Ok(Case { conditions: Vec::new(), region, fact, witnesses, facts })
+        bytes += witnesses.iter().map(Witness::bytes).sum::<u64>() + region.bytes();
+        Ok(Case { conditions: Vec::new(), region, fact, witnesses, facts, bytes })
     }
 
     /// A fact about the whole domain holds on a part. It is worked out afresh only where that
@@ -136,7 +144,8 @@ impl Log {
                     let case = self.replay(node, Arc::new(region), &mut tape, budget);
                     let case = case.map_err(|(_, fault)| fault)?;
                     tape.finish()?;
-                    budget.store(case.facts.len() as u64 * 64 + case.fact.value().bytes())?;
+                    budget
+                        .store(case.bytes + (conditions.len() * size_of::<Condition>()) as u64)?;
                     cases.push(Case { conditions, ..case });
                 }
             }

@@ -121,6 +121,9 @@ impl Log {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<(), Fault> {
+        // Finding the parameters that bear on the claim may take every step and assumption.
+        let ties = self.assumptions().len() * self.admissible_point().len().pow(2);
+        budget.spend(self.symbolic_bytes().saturating_add(ties as u64))?;
         let whole = completed(&point, self.admissible_point());
         require(
             point == self.restrict(claim, whole.clone()),
@@ -129,6 +132,7 @@ impl Log {
         let region = Arc::new(self.domain().at(&whole, budget)?);
         let case = self.replay(claim, region, oracle, budget).map_err(|(_, fault)| fault)?;
         require(case.fact.truth() == Some(false), "the claim is not false at the point")?;
+        budget.store(case.bytes)?;
         self.domain.counterexamples.insert(claim, Arc::new(Pinned { point, case }));
         Ok(())
     }

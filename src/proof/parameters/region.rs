@@ -77,6 +77,12 @@ impl Region {
         self.contradictory
     }
 
+    /// Roughly the memory that a copy takes. Its polynomials are shared.
+    pub(super) fn bytes(&self) -> u64 {
+        let lists = size_of_val(&self.parameters[..]) + size_of_val(&self.conditions[..]);
+        (size_of::<Self>() + lists + size_of_val(&self.solved[..])) as u64
+    }
+
     pub fn parameter(&self, variable: &Variable) -> Option<&Parameter> {
         self.parameters.iter().find(|parameter| parameter.variable == *variable)
     }
@@ -117,7 +123,10 @@ impl Region {
 
     /// The part of this region where a formula that is defined on it has these signs.
     pub fn narrowed(&self, value: &Scalar, signs: Signs, budget: &Budget) -> Result<Self, Fault> {
-        budget.spend(200 + 20 * (self.conditions.len() + self.parameters.len()) as u64)?;
+        let known = self.conditions.len() + self.parameters.len() + 4 * self.solved.len();
+        let (above, below) = value.fraction();
+        let (above, below) = (above.bits() / 64, below.bits() / 64);
+        budget.spend(200 + 20 * known as u64 + above.saturating_mul(below))?;
         let mut region = self.clone();
         region.add(value, signs, budget)?;
         Ok(region)

@@ -243,6 +243,7 @@ impl Region {
         let mut chains = Vec::new();
         for member in members {
             chains.push(Sturm::new(member, &x, budget)?);
+            budget.spend((product.bits() / 64).saturating_mul(member.bits() / 64))?;
             product = &product * member;
             budget.allow_bits(product.bits())?;
         }

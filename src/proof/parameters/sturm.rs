@@ -26,16 +26,20 @@ impl Sturm {
                 return Ok(Self { chain, bits });
             }
             budget.allow_bits(next.bits())?;
-            budget.spend((current.bits() / 64).saturating_mul(next.bits() / 64))?;
-            let remainder = -&current.pseudo_remainder(&next, x).primitive();
+            budget.allow_bytes(bits / 8)?;
+            let remainder = current.paid_remainder(&next, x, budget)?;
+            let longest = remainder.coefficients(x).iter().map(Polynomial::bits).max().unwrap_or(0);
+            budget.spend((remainder.bits() / 64).saturating_mul(longest / 64))?;
+            let remainder = -&remainder.primitive();
             (current, next) = (next, remainder);
         }
     }
 
     /// Work units for one evaluation of the whole chain.
     pub fn cost(&self, at: &BigRatio) -> u64 {
-        let words = crate::number::Scalar::from(at.clone()).bits() / 64 + 1;
-        (self.bits / 4).saturating_mul(words * words)
+        let bits = crate::number::Scalar::from(at.clone()).bits();
+        let (words, power) = (bits / 64 + 1, bits.saturating_mul(self.chain[0].len() as u64) / 512);
+        (self.bits / 4).saturating_mul(words.saturating_mul(words + power))
     }
 
     /// The sign of the polynomial itself.

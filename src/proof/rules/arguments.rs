@@ -126,7 +126,8 @@ impl Argument<'_> {
 
     fn row(&self, cx: &Checker, place: Option<usize>, items: &[Value]) -> Outcome<Vec<Scalar>> {
         require_length(cx, place, items.len())?;
-        cx.budget.spend(20 * items.len() as u64)?;
+        cx.budget
+            .spend(items.iter().filter_map(Value::as_number).map(|x| 20 + x.bytes() / 16).sum())?;
         items.iter().map(|item| self.number_in(item)).collect()
     }
 

@@ -48,6 +48,7 @@ pub fn key(value: &Value) -> Outcome<Value> {
             Value::Set(keys.into())
         }
         Value::Matrix(_) | Value::Table(_) => return Err(Fault::Undefined("a set of matrices")),
+        Value::Countable(_) => return Err(Fault::Undefined("a set of countable distributions")),
         _ => value.clone(),
     })
 }

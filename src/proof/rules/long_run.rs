@@ -72,11 +72,11 @@ pub fn limit(cx: &mut Checker, k: &Argument) -> Outcome {
     let masses = cx.space.states().map(mass).collect::<Outcome<Vec<_>>>()?;
     let any_transient = classes.classes.iter().any(|class| !class.closed);
     let chances = if any_transient { hitting::absorption(cx, classes)? } else { Vec::new() };
-    let budget = cx.budget;
+    let (budget, pooling) = (cx.budget, vectors::pooling_cost(&masses));
     let limit = Matrix::from_rows(masses.len(), budget, |i, row| -> Outcome<()> {
         let own = classes.of(i);
         if own.closed {
-            budget.spend(20 * own.states.len() as u64)?;
+            budget.spend(pooling.saturating_mul(own.states.len() as u64))?;
             own.states.iter().for_each(|&j| row.push(j, masses[j as usize].clone()));
             return Ok(());
         }

@@ -108,7 +108,7 @@ pub fn lazy(cx: &mut Checker, k: &Argument) -> Outcome {
 
 pub fn stopped(cx: &mut Checker, k: &Argument, set: &Argument) -> Outcome {
     let (moving, stops) = (k.kernel(cx)?, set.marks(cx)?);
-    cx.budget.spend(20 * moving.stored() as u64)?;
+    cx.budget.spend(vectors::pooling_cost(moving.pool()).saturating_mul(moving.stored() as u64))?;
     let stopped = Matrix::from_rows(moving.size(), cx.budget, |i, row| -> Outcome<()> {
         match stops[i as usize] {
             true => row.push(i, Scalar::ONE),

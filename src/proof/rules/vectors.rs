@@ -47,6 +47,11 @@ pub fn dot(cx: &Checker, left: &Vector, right: &Vector) -> Outcome<Scalar> {
     cx.multiply(&cx.total(terms)?, &cx.multiply(left.scale(), right.scale())?)
 }
 
+/// Work units for putting any one of these values in a pool, which hashes all of it.
+pub fn pooling_cost(values: &[Scalar]) -> u64 {
+    20 + values.iter().map(Scalar::bytes).max().unwrap_or(0) / 16
+}
+
 /// 1 on the marked states, and 0 elsewhere.
 pub fn indicator(marks: &[bool]) -> Vector {
     let ids = marks.iter().map(|&mark| u32::from(mark)).collect();
