@@ -81,10 +81,10 @@ fn written(groups: &[u32]) -> String {
         }
         triples
     };
-    let digits = |&group: &u32| {
-        [group / 1_000_000, group / 1000 % 1000, group % 1000]
-            .map(|triple| TRIPLES[triple as usize])
-    };
-    let digits: Vec<_> = groups.iter().rev().map(digits).collect();
-    String::from_utf8(digits.into_flattened().into_flattened()).expect("digits are ASCII")
+    let mut digits = vec![[0; 3]; 3 * groups.len()];
+    for (triples, &group) in digits.as_chunks_mut().0.iter_mut().zip(groups.iter().rev()) {
+        let triple = |scale: u32| TRIPLES[(group / scale % 1000) as usize];
+        *triples = [triple(1_000_000), triple(1000), triple(1)];
+    }
+    String::from_utf8(digits.into_flattened()).expect("digits are ASCII")
 }

@@ -3,8 +3,9 @@
 use super::{IBig, Scalar, UBig};
 use crate::limits::{Budget, Exceeded};
 use dashu_int::{Sign, Word};
+use multiversion::multiversion;
 
-/// A running sum of fewer than 2³² products.
+/// A running sum of products.
 #[derive(Debug, Default)]
 pub struct Sum {
     word: i128,
@@ -13,9 +14,8 @@ pub struct Sum {
 
 #[derive(Debug, Default)]
 struct Long {
-    /// Products of a short and a long integer, word by word, with the carries put off.
-    positive: Vec<u128>,
-    negative: Vec<u128>,
+    positive: Columns,
+    negative: Columns,
     integer: IBig,
     fraction: Option<Scalar>,
 }
@@ -26,13 +26,14 @@ impl Sum {
         let (short, long) = (left.min(right), left.max(right).div_ceil(64));
         match short {
             _ if long <= 1 => 4,
-            ..32 => 10 + long / 2,
+            ..32 => 15 + long / 2,
             // Beyond some dozens of words, multiplication is better than quadratic.
             _ => 50 + long.saturating_mul(short.div_ceil(128).min(short.isqrt() / 2) + 1),
         }
     }
 
-    /// The caller pays [`Sum::term_cost`]. What fractions cost beyond that is paid here.
+    /// The caller pays [`Sum::term_cost`]. What fractions cost beyond that is paid here. It is
+    /// quickest with the shorter factor first.
     #[inline]
     pub fn add_product(&mut self, a: &Scalar, b: &Scalar, budget: &Budget) -> Result<(), Exceeded> {
         if let (Some(a), Some(b)) = (a.as_i64(), b.as_i64())
@@ -54,8 +55,8 @@ impl Sum {
     pub fn take(&mut self) -> Scalar {
         let word = std::mem::take(&mut self.word);
         let Some(long) = &mut self.long else { return Scalar::from_wide(word) };
-        let integer = carry(&mut long.positive) + std::mem::take(&mut long.integer) + word;
-        let integer = Scalar::from(integer - carry(&mut long.negative));
+        let integer = long.positive.take() + std::mem::take(&mut long.integer) + word;
+        let integer = Scalar::from(integer - long.negative.take());
         match long.fraction.take() {
             Some(fraction) => &integer + &fraction,
             None => integer,
@@ -65,12 +66,14 @@ impl Sum {
 
 impl Long {
     fn add_product(&mut self, a: &Scalar, b: &Scalar, budget: &Budget) -> Result<(), Exceeded> {
-        let short = |x: &Scalar| i32::try_from(x.as_i64()?).ok();
-        match (a.as_integer(), b.as_integer(), short(a), short(b)) {
-            (Some(long), _, _, Some(short)) | (_, Some(long), Some(short), _) => {
-                self.add_multiple(short, &long);
-            }
-            (Some(a), Some(b), ..) => self.integer += &*a * &*b,
+        if let Some(short) = a.as_i64().and_then(|a| i32::try_from(a).ok())
+            && let Some(long) = b.as_integer()
+        {
+            self.add_multiple(short, &long);
+            return Ok(());
+        }
+        match (a.as_integer(), b.as_integer()) {
+            (Some(a), Some(b)) => self.integer += &*a * &*b,
             _ => {
                 budget.spend(a.cost_with(b))?;
                 let mut sum = a * b;
@@ -89,26 +92,59 @@ impl Long {
         let (sign, words) = integer.as_sign_words();
         let negative = (sign == Sign::Negative) != (factor < 0);
         let columns = if negative { &mut self.negative } else { &mut self.positive };
-        if columns.len() < words.len() {
-            columns.resize(words.len(), 0);
+        if u32::try_from(columns.load + u64::from(factor.unsigned_abs())).is_err() {
+            let full = columns.take();
+            self.integer += if negative { -full } else { full };
         }
-        for (column, &word) in columns.iter_mut().zip(words) {
-            *column += u128::from(factor.unsigned_abs()) * u128::from(word);
-        }
+        columns.add(factor.unsigned_abs(), words);
     }
 }
 
-/// Empties the columns into the integer that they stand for.
-fn carry(columns: &mut Vec<u128>) -> IBig {
-    let (mut words, mut carried) = (Vec::with_capacity(columns.len() + 2), 0);
-    for column in columns.drain(..) {
-        carried += column;
-        words.push(carried as Word);
-        carried >>= Word::BITS;
+const HALF: u32 = Word::BITS / 2;
+
+/// A sum of short multiples of long integers, half a word to a column, with the carries put off.
+#[derive(Debug, Default)]
+struct Columns {
+    low: Vec<u64>,
+    high: Vec<u64>,
+    /// The sum of the multipliers. No column overflows while this is below 2³².
+    load: u64,
+}
+
+impl Columns {
+    fn add(&mut self, factor: u32, words: &[Word]) {
+        if self.low.len() < words.len() {
+            self.low.resize(words.len(), 0);
+            self.high.resize(words.len(), 0);
+        }
+        self.load += u64::from(factor);
+        add_halves(&mut self.low, &mut self.high, factor, words);
     }
-    while carried > 0 {
-        words.push(carried as Word);
-        carried >>= Word::BITS;
+
+    /// Empties the columns into the integer that they stand for.
+    fn take(&mut self) -> IBig {
+        if std::mem::take(&mut self.load) == 0 {
+            return IBig::ZERO;
+        }
+        let (mut words, mut carried) = (vec![0; self.low.len() + 2], 0);
+        for (i, word) in words.iter_mut().enumerate() {
+            if let (Some(&low), Some(&high)) = (self.low.get(i), self.high.get(i)) {
+                carried += u128::from(low) + (u128::from(high) << HALF);
+            }
+            *word = carried as Word;
+            carried >>= Word::BITS;
+        }
+        self.low.clear();
+        self.high.clear();
+        UBig::from_words(&words).into()
     }
-    UBig::from_words(&words).into()
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn add_halves(low: &mut [u64], high: &mut [u64], factor: u32, words: &[Word]) {
+    let (low, high) = (&mut low[..words.len()], &mut high[..words.len()]);
+    for i in 0..words.len() {
+        low[i] += u64::from(factor) * u64::from((words[i] & (Word::MAX >> HALF)) as u32);
+        high[i] += u64::from(factor) * u64::from((words[i] >> HALF) as u32);
+    }
 }

@@ -151,7 +151,8 @@ fn reversible_chains_and_near_misses_agree_with_gaussian_elimination() {
 
 #[test]
 fn larger_chains_of_every_density_are_solved() {
-    for (size, moves, bits) in [(70, 300, 5), (40, 100, 40), (300, 9, 3), (500, 3, 2), (150, 20, 2)]
+    for (size, moves, bits) in
+        [(120, 500, 2), (40, 100, 40), (300, 9, 3), (500, 3, 2), (150, 20, 2)]
     {
         assert_equations_hold(&random_kernel(&mut Rng::with_seed(1), size, moves, bits));
     }

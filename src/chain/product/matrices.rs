@@ -29,25 +29,32 @@ pub fn scaled_product(
     let cost = pay(products, longest(left.pool()), bits, budget)?;
     let entries = products.min((left.size() as u64).pow(2));
     let block = |rows: Range<State>, result: &mut MatrixBuilder| {
-        // The running sums of a row, and for each column the place of its own.
-        let (mut sums, mut columns) = (Vec::<Sum>::new(), Vec::<State>::new());
-        let mut places = vec![0u32; left.size()];
+        // The terms of each entry of a row, and for each column the place of its own.
+        let (mut terms, mut columns) = (Vec::<Vec<(u32, u32)>>::new(), Vec::<State>::new());
+        let (mut places, mut sum) = (vec![0u32; left.size()], Sum::default());
         for i in rows {
             let (firsts, denominator) = cleared(left.row(i).map(|(_, entry)| entry), 2, budget)?;
-            for (k, first) in left.successors(i).zip(&firsts) {
-                for (j, second) in right.row(k) {
+            for (k, first) in left.successors(i).zip(0..) {
+                for &(j, second) in right.cells(k) {
                     let place = &mut places[j as usize];
                     if columns.get(*place as usize) != Some(&j) {
                         *place = columns.len() as u32;
                         columns.push(j);
-                        sums.resize_with(sums.len().max(columns.len()), Sum::default);
+                        terms.resize_with(terms.len().max(columns.len()), Vec::new);
                     }
-                    sums[*place as usize].add_product(first, second, budget)?;
+                    terms[*place as usize].push((first, second));
                 }
             }
             budget.spend(columns.len() as u64 * (60 + bits / 16))?;
             let share = times(factor, &inverse(&denominator), budget)?;
-            for (j, sum) in columns.drain(..).zip(&mut sums) {
+            for (j, terms) in columns.drain(..).zip(&mut terms) {
+                for (first, second) in terms.drain(..) {
+                    sum.add_product(
+                        &firsts[first as usize],
+                        &right.pool()[second as usize],
+                        budget,
+                    )?;
+                }
                 result.push(j, times(&sum.take(), &share, budget)?);
             }
             result.end_row();

@@ -1,18 +1,19 @@
 //! Dixon's method: solves an integer system one digit in base p at a time, from one factoring.
 //!
 //! A first pass finds the solution's denominator d from one random combination of its entries.
-//! A second solves for the integers d·x, and has proved them when nothing of the source is left.
-//! The work of both follows the size of the answer, not a bound on it.
+//! The integers d·x then come from those digits, or from a second pass, and are proved when nothing
+//! of the source is left. The work follows the size of the answer, not a bound on it.
 
 use super::factors::Factors;
 use super::prime::Prime;
 use super::radix::{self, Radix};
 use super::residual::{Multiplier, Residual};
-use super::{Side, Solution, scramble};
-use crate::chain::Matrix;
+use super::{Side, Solution, integer, scramble};
+use crate::chain::{Matrix, Vector, product};
 use crate::limits::{Budget, Exceeded};
-use crate::number::{IBig, Scalar, parallel};
-use dashu_int::ops::BitTest;
+use crate::number::{IBig, Scalar, Sum, parallel};
+use dashu_int::fast_div::ConstDivisor;
+use dashu_int::ops::{BitTest, DivEuclid, UnsignedAbs};
 
 /// Solves A·x = b for each source b. No principal minor of A may be 0.
 pub fn solve(
@@ -26,12 +27,24 @@ pub fn solve(
     let system = System { factors, rows, columns, budget };
     let Some(last) = sources.pop() else { return Ok(Vec::new()) };
     // Solutions of one system mostly share their denominator.
-    let guess = system.denominator(&last, 0)?;
+    let (guess, digits) = system.denominator(&last, 0)?;
     let cost = system.step_cost() * (guess.digits * sources.len()) as u64;
     budget.allow_work(cost / 2)?;
-    sources.push(last);
-    budget.allow_bytes((sources.len() * system.size()) as u64 * (24 + 4 * guess.digits as u64))?;
-    parallel::try_map(sources, cost, |source| system.solve(source, guess.clone()))
+    let count = ((sources.len() + 1) * system.size()) as u64;
+    budget.allow_bytes(count * (24 + 4 * guess.digits as u64))?;
+    let last = system.solve(last, guess.clone(), digits)?;
+    let others = |source| system.solve(source, guess.clone(), Vec::new());
+    Ok(parallel::try_map(sources, cost, others)?.into_iter().chain([last]).collect())
+}
+
+/// For each power of p, that digit of every unknown.
+type Digits = Vec<Vec<i32>>;
+
+/// Integers y and a rest r such that A·y + unit·r is a multiple of the source.
+struct Part {
+    numerators: Vec<IBig>,
+    unit: IBig,
+    rest: Vec<IBig>,
 }
 
 struct System<'a> {
@@ -57,41 +70,58 @@ impl System<'_> {
         self.factors.solving_cost() + self.rows.cost
     }
 
-    fn solve(&self, mut source: Vec<IBig>, mut guess: Guess) -> Result<Solution, Exceeded> {
-        let prime = self.factors.prime;
-        let (mut numerators, mut denominator) = (vec![IBig::ZERO; self.size()], IBig::ONE);
-        let (mut unit, mut round) = (IBig::ONE, 0);
-        // Throughout, denominator · x = numerators + unit · A⁻¹ · source.
-        loop {
-            let (digits, rest) = self.lift_multiple(&source, &guess)?;
-            let radix = Radix::new(prime, digits.len());
-            let cost = (Radix::cost(digits.len()) + unit.bit_len() as u64 / 8) * self.size() as u64;
-            self.budget.spend(cost)?;
-            numerators =
-                parallel::map(numerators.into_iter().enumerate().collect(), cost, |(i, old)| {
-                    let new = radix.join(&digits.iter().map(|step| step[i]).collect::<Vec<_>>());
-                    if unit.is_one() { new } else { old * &guess.denominator + new * &unit }
-                });
-            denominator *= guess.denominator;
-            if rest.iter().all(Residual::is_zero) {
-                let numerators = numerators.into_iter().map(Scalar::from).collect();
-                return Ok(Solution { numerators, denominator: denominator.into() });
+    /// `digits` are those of the solution, or none.
+    fn solve(&self, source: Vec<IBig>, guess: Guess, digits: Digits) -> Result<Solution, Exceeded> {
+        let rescaling = 4 * Radix::cost(digits.len()) * self.size() as u64;
+        let mut known =
+            if !digits.is_empty() && rescaling < 2 * self.step_cost() * guess.digits as u64 {
+                self.rescale(&source, &guess.denominator, digits)?
+            } else {
+                drop(digits);
+                self.lift_multiple(source, &guess)?
+            };
+        let mut denominator = guess.denominator;
+        // One combination misses a prime factor q once in q times, so each round takes another.
+        for round in 1.. {
+            if known.rest.iter().all(IBig::is_zero) {
+                break;
             }
-            unit *= IBig::from(prime.value()).pow(digits.len());
-            source = rest.iter().map(Residual::to_integer).collect();
-            // One combination misses a prime factor q once in q times, so each round takes another.
-            round += 1;
-            guess = self.denominator(&source, round)?;
+            let (guess, _) = self.denominator(&known.rest, round)?;
+            let more = self.lift_multiple(known.rest, &guess)?;
+            let each = 2 * Sum::term_cost(known.unit.bit_len() as u64, more.unit.bit_len() as u64);
+            self.budget.spend(each * self.size() as u64)?;
+            for (old, new) in known.numerators.iter_mut().zip(more.numerators) {
+                *old = &*old * &guess.denominator + new * &known.unit;
+            }
+            (known.unit, known.rest) = (known.unit * more.unit, more.rest);
+            denominator *= guess.denominator;
         }
+        let numerators = known.numerators.into_iter().map(Scalar::from).collect();
+        Ok(Solution { numerators, denominator: denominator.into() })
     }
 
-    /// The digits of the solution for a multiple of the source, and the residual that they leave.
-    fn lift_multiple(
+    /// Each unknown's digits as an integer, passed through `finish`.
+    fn join(
         &self,
-        source: &[IBig],
-        guess: &Guess,
-    ) -> Result<(Vec<Vec<i32>>, Vec<Residual>), Exceeded> {
-        let source: Vec<Residual> = source.iter().cloned().map(Residual::from).collect();
+        digits: Digits,
+        effort: u64,
+        finish: impl Fn(IBig) -> IBig + Sync,
+    ) -> Result<Vec<IBig>, Exceeded> {
+        let radix = Radix::new(self.factors.prime, digits.len());
+        let cost = effort * Radix::cost(digits.len()) * self.size() as u64;
+        self.budget.spend(cost)?;
+        Ok(parallel::map((0..self.size()).collect(), cost, |i| {
+            finish(radix.join(&digits.iter().map(|step| step[i]).collect::<Vec<_>>()))
+        }))
+    }
+
+    fn unit(&self, digits: &Digits) -> IBig {
+        IBig::from(self.factors.prime.value()).pow(digits.len())
+    }
+
+    /// Lifts the solution for a multiple of the source.
+    fn lift_multiple(&self, source: Vec<IBig>, guess: &Guess) -> Result<Part, Exceeded> {
+        let source: Vec<_> = source.into_iter().map(Residual::from).collect();
         let multiplier = radix::digits(guess.denominator.clone(), self.factors.prime);
         let mut lift = Lift::new(self, Side::Column, vec![Residual::Word(0); self.size()]);
         let mut digits = Vec::new();
@@ -105,43 +135,64 @@ impl System<'_> {
             }
             digits.push(lift.step()?);
         }
-        Ok((digits, lift.rest))
+        let (unit, rest) =
+            (self.unit(&digits), lift.rest.iter().map(Residual::to_integer).collect());
+        Ok(Part { numerators: self.join(digits, 1, |joined| joined)?, unit, rest })
+    }
+
+    /// The same from the solution's own digits, which is quicker when a step is dear.
+    fn rescale(
+        &self,
+        source: &[IBig],
+        multiplier: &IBig,
+        digits: Digits,
+    ) -> Result<Part, Exceeded> {
+        let unit = self.unit(&digits);
+        let (ring, half) = (ConstDivisor::new((&unit).unsigned_abs()), &unit >> 1);
+        let numerators = self.join(digits, 4, |joined| {
+            let shifted = ring.reduce(joined * multiplier + &half).residue();
+            IBig::from(shifted) - &half
+        })?;
+        // The rest is whole, so leading bits that put it within a half settle it.
+        let matrix = &self.rows.matrix;
+        let longest = matrix.pool().iter().map(Scalar::bits).max().unwrap_or(0) as usize;
+        let dropped = unit.bit_len().saturating_sub(longest + 40);
+        let leading: Vector = numerators.iter().map(|y| Scalar::from(y >> dropped)).collect();
+        let images = product::matrix_vector(matrix, &leading, self.budget)?;
+        let rest = source.iter().zip(0..).map(|(b, i)| {
+            let gap = b * multiplier - (integer(images.weight(i)) << dropped);
+            (gap + &half).div_euclid(&unit)
+        });
+        Ok(Part { rest: rest.collect(), numerators, unit })
     }
 
     /// Lifts x = A⁻¹·b and y = u·A⁻¹ side by side. With k digits of each and the residual r of x,
     /// u·A⁻¹·b is u·x + pᵏ·y·r to 2k digits.
-    fn denominator(&self, source: &[IBig], round: u64) -> Result<Guess, Exceeded> {
+    fn denominator(&self, source: &[IBig], round: u64) -> Result<(Guess, Digits), Exceeded> {
         let prime = self.factors.prime;
-        let probe: Vec<_> =
-            (0..self.size() as u64).map(|i| (scramble(round << 32 | i) >> 48) as i64).collect();
+        let random = |i| Residual::Word((scramble(round << 32 | i) >> 48).into());
+        let probe: Vec<_> = (0..self.size() as u64).map(random).collect();
         let source = source.iter().cloned().map(Residual::from).collect();
         let mut right = Lift::new(self, Side::Column, source);
-        let mut left =
-            Lift::new(self, Side::Row, probe.iter().map(|&u| Residual::Word(u.into())).collect());
-        let (mut probed, mut left_digits) = (Vec::new(), Vec::new());
+        let mut left = Lift::new(self, Side::Row, probe.clone());
+        let (mut right_digits, mut left_digits, mut probed) = (Vec::new(), Vec::new(), Vec::new());
         loop {
-            let more = 1 + probed.len() / 6;
+            let more = 1 + probed.len() / 8;
             let count = probed.len() + more;
-            // The answer will be about as long as these digits, and is held twice as they are joined.
             self.budget.allow_bytes(8 * (count * self.size()) as u64)?;
             self.budget.allow_bits((probed.len() * Prime::BITS) as u64)?;
             self.budget.spend(2 * (count as u64).pow(2) + (count * self.size()) as u64)?;
-            let probe_right = |_| {
-                let terms = right.step()?.into_iter().zip(&probe).map(|(x, u)| i64::from(x) * u);
-                probed.push(IBig::from(terms.map(i128::from).sum::<i128>()));
-                Ok(())
-            };
-            let (first, second) = parallel::join(
-                self.step_cost() * 2 * more as u64,
-                || (0..more).try_for_each(probe_right),
-                || (0..more).try_for_each(|_| left.step().map(|digits| left_digits.push(digits))),
-            );
-            first.and(second)?;
+            let cost = self.step_cost() * 2 * more as u64;
+            let (new_right, new_left) =
+                parallel::join(cost, || right.steps(more), || left.steps(more));
+            right_digits.extend(new_right?);
+            left_digits.extend(new_left?);
+            probed.extend(right_digits[count - more..].iter().map(|digits| weigh(&probe, digits)));
             let high = left_digits.iter().map(|digits| weigh(&right.rest, digits));
-            let terms: Vec<_> = probed.iter().cloned().chain(high).collect();
-            let value = terms.into_iter().rfold(IBig::ZERO, |sum, term| sum * prime.value() + term);
+            let terms = probed.iter().cloned().chain(high);
+            let value = terms.rfold(IBig::ZERO, |sum, term| sum * prime.value() + term);
             if let Some((denominator, bits)) = radix::fraction(value, prime, 2 * count) {
-                return Ok(Guess { denominator, digits: bits / Prime::BITS + 2 });
+                return Ok((Guess { denominator, digits: bits / Prime::BITS + 2 }, right_digits));
             }
         }
     }
@@ -171,6 +222,10 @@ struct Lift<'a> {
 impl<'a> Lift<'a> {
     fn new(system: &'a System, side: Side, source: Vec<Residual>) -> Self {
         Self { system, side, rest: source, scratch: Vec::new() }
+    }
+
+    fn steps(&mut self, count: usize) -> Result<Digits, Exceeded> {
+        (0..count).map(|_| self.step()).collect()
     }
 
     /// The next digit of each unknown.

@@ -5,8 +5,8 @@ use crate::chain::{Matrix, State};
 use crate::limits::{Budget, Exceeded};
 use std::ops::Range;
 
-/// A dense entry is about this many times cheaper than a sparse one.
-const DENSE_ADVANTAGE: usize = 4;
+/// A matrix with one entry in this many is best treated as dense from the start.
+const DENSE_FROM: usize = 4;
 const SMALLEST_DENSE: usize = 32;
 
 /// The pattern is that of A + Aᵀ, so L and the transpose of U share it. Indices count pivots.
@@ -24,25 +24,30 @@ impl Pattern {
     /// The matrix has a full diagonal.
     pub fn new(matrix: &Matrix, transpose: &Matrix, budget: &Budget) -> Result<Self, Exceeded> {
         let size = matrix.size();
-        let sparse = matrix.stored() * DENSE_ADVANTAGE < size * size;
-        let order =
-            if sparse { minimum_degree(matrix, budget)? } else { matrix.states().collect() };
+        let sparse = matrix.stored() * DENSE_FROM < size * size;
+        let (order, entries) =
+            if sparse { minimum_degree(matrix, budget)? } else { (matrix.states().collect(), 0) };
         let mut place = vec![0; size];
         order.iter().zip(0..).for_each(|(&state, pivot)| place[state as usize] = pivot);
         let mut pattern = Self { order, place, starts: vec![0], below: Vec::new() };
         if sparse {
-            pattern.fill(matrix, transpose);
+            pattern.fill(matrix, transpose, entries);
         }
         budget.allow_bytes(12 * pattern.below.len() as u64 + 8 * (pattern.tail() as u64).pow(2))?;
         Ok(pattern)
     }
 
-    /// A column holds its own entries and those of its children in the elimination tree.
-    fn fill(&mut self, matrix: &Matrix, transpose: &Matrix) {
+    /// A column holds its own entries and those of its children in the elimination tree. This
+    /// stops where the rest of L, which has about `entries` in all, is four fifths full.
+    fn fill(&mut self, matrix: &Matrix, transpose: &Matrix, entries: usize) {
         let size = matrix.size();
         let mut children = Buckets::new(size);
         let (mut seen_by, mut column) = (vec![u32::MAX; size], Vec::new());
         for (&state, pivot) in self.order.iter().zip(0..) {
+            let (left, to_come) = (size - pivot as usize, entries.saturating_sub(self.below.len()));
+            if left >= SMALLEST_DENSE && 5 * to_come >= 2 * left * left {
+                return;
+            }
             column.clear();
             let mut note = |row: u32| {
                 if row > pivot && std::mem::replace(&mut seen_by[row as usize], pivot) != pivot {
@@ -53,10 +58,6 @@ impl Pattern {
             neighbours.for_each(|neighbour| note(self.place[neighbour as usize]));
             while let Some(child) = children.pop(pivot as usize) {
                 self.below[self.column(child)].iter().for_each(|&row| note(row));
-            }
-            let left = size - pivot as usize;
-            if left >= SMALLEST_DENSE && column.len() * DENSE_ADVANTAGE >= left {
-                return;
             }
             column.sort_unstable();
             if let Some(&parent) = column.first() {
@@ -89,11 +90,12 @@ impl Pattern {
     }
 
     pub fn solving_cost(&self) -> u64 {
-        (2 * self.below.len() + self.tail().pow(2) / 6 + 15 * self.order.len()) as u64
+        (2 * self.below.len() + self.tail().pow(2) / 5 + 15 * self.order.len()) as u64
     }
 }
 
-fn minimum_degree(matrix: &Matrix, budget: &Budget) -> Result<Vec<State>, Exceeded> {
+/// An order, and about how many entries L then has.
+fn minimum_degree(matrix: &Matrix, budget: &Budget) -> Result<(Vec<State>, usize), Exceeded> {
     let entries = (matrix.stored() + 4 * matrix.size()) as u64;
     budget.allow_bytes(40 * entries)?;
     budget.spend(60 * entries)?;
@@ -105,8 +107,8 @@ fn minimum_degree(matrix: &Matrix, budget: &Budget) -> Result<Vec<State>, Exceed
     let (order, _, forecast) =
         amd::order(matrix.size() as u32, &starts, &columns, &amd::Control::default())
             .expect("the rows of a matrix are valid");
-    budget.allow_bytes(12 * forecast.lnz as u64)?;
-    Ok(order)
+    budget.allow_bytes(16 * forecast.lnz as u64)?;
+    Ok((order, forecast.lnz))
 }
 
 /// Stacks of indices, where each index is in at most one stack.

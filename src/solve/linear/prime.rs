@@ -1,4 +1,4 @@
-//! Arithmetic modulo a prime just below 2²⁸. Residues lie within p/2 of 0, so 256 products fit a word.
+//! Arithmetic modulo a prime just below 2²⁸. Residues lie within p/2 of 0, so 511 products fit a word.
 
 use crate::number::{IBig, Scalar};
 use multiversion::multiversion;
@@ -89,13 +89,16 @@ impl Prime {
 /// The exact sum of the products of numbers no larger than residues.
 #[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2", "x86_64+sse4.1"))]
 pub fn dot(left: &[i32], right: &[i32]) -> i128 {
-    let mut total = 0;
-    for (left, right) in left.chunks(256).zip(right.chunks(256)) {
-        let mut sum = 0;
-        for (&a, &b) in left.iter().zip(right) {
-            sum += i64::from(a) * i64::from(b);
+    const RUN: usize = 496;
+    let (mut total, mut start) = (0, 0);
+    while start < left.len() {
+        let end = left.len().min(start + RUN);
+        let (left, right, mut sum) = (&left[start..end], &right[start..end], 0);
+        for i in 0..left.len() {
+            sum += i64::from(left[i]) * i64::from(right[i]);
         }
         total += i128::from(sum);
+        start = end;
     }
     total
 }
