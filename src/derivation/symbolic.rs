@@ -58,7 +58,8 @@ impl From<&Formula> for Term {
 fn reads_side_by_side((place, factor): (usize, &Formula)) -> bool {
     match factor {
         Formula::Name(name) => name.chars().count() == 1,
-        Formula::Number(_) => place == 0 || !factor.is_atom(),
+        Formula::Number(_) => place == 0,
+        Formula::Negative(inner) => reads_side_by_side((place, inner)),
         Formula::Power(base, _) => reads_side_by_side((place, base)),
         Formula::Call(..) | Formula::If(..) => false,
         _ => true,

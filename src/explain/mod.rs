@@ -99,9 +99,12 @@ impl<'a> Explainer<'a> {
         let inline = self.fits_inline(node);
         let steps = self.item(|this| {
             let body = this.adopt_name(node, name);
-            this.derive(body)?;
+            this.attempt(|this| this.derive(body))?;
             this.note_seen(Topic::Step(this.subject(node)), node);
             if inline {
+                return Ok(());
+            }
+            if this.attempt(|this| this.present_eventually(body))? {
                 return Ok(());
             }
             if this.ends_with_value(body) {
@@ -120,7 +123,7 @@ impl<'a> Explainer<'a> {
             return derivation;
         }
         let headline = self.declaration_headline(node, written);
-        Derivation { headline, steps: self.item(|this| this.declare(node, written)) }
+        Derivation { headline, steps: self.item(|this| this.declare_or_present(node, written)) }
     }
 
     /// The headline of [`Explainer::show`] alone, always with the value.

@@ -126,7 +126,7 @@ fn powers_have_a_closed_form_or_a_recurrence() {
             .passes()
     };
     let repeated = powers("[[1/2, 1/2, 0], [0, 1/2, 1/2], [0, 0, 1]]", "(K^n)(0, 1)");
-    assert_eq!(repeated.values(), ["n(1/2)ⁿ"]);
+    assert_eq!(repeated.values(), ["n·(1/2)ⁿ"]);
     let cycle = powers("[[0, 1, 0], [0, 0, 1], [1, 0, 0]]", "K^n");
     assert!(cycle.arguments().contains("Kⁿ⁺³ = Kⁿ"));
 }

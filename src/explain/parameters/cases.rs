@@ -58,9 +58,10 @@ impl<'a> Explainer<'a> {
                 format!("There are {}, which cover all the values.", counted(count, "case")).into()
             }
         })];
-        for case in &cases[..shown] {
+        for (place, case) in cases[..shown].iter().enumerate() {
             let headline = sentence!["Case ", self.case_name(&case.conditions)];
-            let mut working = self.working(case, node, brief);
+            // The first case is the general one; the others mostly repeat its working.
+            let mut working = self.working(case, node, brief || (place > 0 && !self.is_full()));
             working.extend(working.is_empty().then(|| Step::Say("The claim holds here.".into())));
             steps.push(Step::Part(Derivation { headline, steps: working }));
         }

@@ -9,6 +9,7 @@ use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
 use crate::solve::parameters::{Root, Spectrum};
+use itertools::Itertools;
 
 impl Explainer<'_> {
     fn coefficients(&self, node: Node) -> Option<Vec<Scalar>> {
@@ -58,7 +59,11 @@ impl Explainer<'_> {
     pub(super) fn factored(&mut self, name: &Term, coefficients: &[Scalar]) -> Written<Spectrum> {
         let (spectrum, letter) = (Spectrum::of(coefficients), self.letter(&["x", "z", "s"]));
         let x = letter.clone().known(crate::proof::induction_variable().into());
-        let linear = spectrum.roots.iter().map(|(root, times)| (vec![-root, Scalar::ONE], *times));
+        let linear = spectrum
+            .roots
+            .iter()
+            .sorted_by_key(|root| !root.0.is_zero())
+            .map(|(root, times)| (vec![-root, Scalar::ONE], *times));
         let factor = |(factor, times): (Vec<Scalar>, usize)| match times {
             1 => polynomial(&factor, &x),
             _ => polynomial(&factor, &x).power((times as i64).into()),

@@ -64,6 +64,19 @@ impl Explainer<'_> {
         }
     }
 
+    /// A declaration's working; or only its value, where choices keep that from being written.
+    pub(super) fn declare_or_present(&mut self, node: Node, written: Option<&Term>) -> Written {
+        if !self.log.is_symbolic(node) {
+            return self.declare(node, written);
+        }
+        let declared = self.attempt(|this| {
+            let declared = this.declare(node, written);
+            this.excuse(node, declared)
+        })?;
+        self.note_seen(Topic::Step(node), node);
+        if declared || self.fits_inline(node) { Ok(()) } else { self.present(node) }
+    }
+
     fn involves_more_than_parameters(&self, node: Node) -> bool {
         let steps = (0..=node.0).map(Node).filter(|&step| self.log.is_symbolic(step));
         let values = steps.filter_map(|step| self.value_of(step).ok());

@@ -2,7 +2,7 @@
 
 use super::budget;
 use crate::chain::{Matrix, State, Value, Vector, product};
-use crate::derivation::{Equation, Term};
+use crate::derivation::{Equation, Relation, Term};
 use crate::explain::Explainer;
 use crate::explain::notation::NamedMatrix;
 use crate::explain::page::{DOZEN, FEW, Gap, Written};
@@ -23,6 +23,8 @@ struct Formula {
     n: Variable,
     rows: Vec<Vec<Scalar>>,
     is_matrix: bool,
+    /// The least n for which it holds.
+    from: i64,
 }
 
 /// An eigenvalue, and the rows that its power multiplies.
@@ -101,29 +103,29 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn induction(&mut self, node: Node) -> Written {
         let (kernel, exponent) = self.base_and_exponent(node)?;
-        let fixed = |n: &&Variable| {
-            !Value::Matrix(kernel.value.clone()).variables().iter().any(|x| depends(x, n))
-        };
-        let Some(n) = self.number(exponent)?.as_variable().filter(fixed).cloned() else {
+        let Some(formula) = self.formula_of(node, &kernel)? else {
             self.say("The formula for each number of steps is proved by induction, and the exponent is then put in.");
             return Ok(());
         };
-        let (rows, is_matrix) = match self.value_of(node)? {
-            Value::Matrix(matrix) if matrix.size() <= 4 * DOZEN => {
-                (matrix.states().map(|i| matrix.dense_row(i)).collect(), true)
-            }
-            Value::Vector(vector) => (vec![vector.entries()], false),
-            _ => return Err(Gap::Unavailable),
-        };
-        if !is_matrix && self.named_vector(self.operands(node)[0])?.value.entries() == rows[0] {
+        let is_matrix = formula.is_matrix;
+        if !is_matrix
+            && self.named_vector(self.operands(node)[0])?.value.entries() == formula.rows[0]
+        {
             return self.fixed_start(node, &kernel, exponent);
         }
-        let formula = Formula { n, rows, is_matrix };
-        let start = if is_matrix { Term::symbol("I") } else { self.name(self.operands(node)[0]) };
+        let formula = match formula.geometric_parts(&kernel.value) {
+            Some(_) => formula,
+            None => self.eventually(&formula)?,
+        };
+        let start = match (formula.from, is_matrix) {
+            (0, true) => Term::symbol("I"),
+            (0, false) => self.name(self.operands(node)[0]),
+            (from, _) => self.power_at(node, from),
+        };
         let name = self.letter(&["F", "G"]);
         self.say(sentence![
             "Show by induction on ",
-            formula.exponent(),
+            formula.range(),
             " that ",
             self.expression(node).equals(name.clone().call([formula.exponent()])),
             if kernel.value.size() <= MOST_STATES { ", where" } else { ", the formula for it." }
@@ -135,16 +137,76 @@ impl<'a> Explainer<'a> {
         }
     }
 
+    /// `None` unless the exponent is one parameter, on which the kernel does not depend.
+    fn formula_of(&self, node: Node, kernel: &NamedMatrix) -> Written<Option<Formula>> {
+        let exponent = self.number(*self.operands(node).last().ok_or(Gap::Unavailable)?)?;
+        let variables = Value::Matrix(kernel.value.clone()).variables();
+        let fixed = |n: &&Variable| !variables.iter().any(|x| depends(x, n));
+        let Some(n) = exponent.as_variable().filter(fixed).cloned() else { return Ok(None) };
+        let (rows, is_matrix) = match self.value_of(node)? {
+            Value::Matrix(matrix) if matrix.size() <= 4 * DOZEN => {
+                (matrix.states().map(|i| matrix.dense_row(i)).collect(), true)
+            }
+            Value::Vector(vector) => (vec![vector.entries()], false),
+            _ => return Err(Gap::Unavailable),
+        };
+        Ok(Some(Formula { n, rows, is_matrix, from: 0 }))
+    }
+
+    /// The formula from the step on at which the eigenvalue 0 has died out.
+    fn eventually(&self, formula: &Formula) -> Written<Formula> {
+        let n = Scalar::from(formula.n.clone());
+        let special = |x: Variable| (&n - &x.as_choice()?.test).as_i64();
+        let last =
+            formula.rows.iter().flatten().flat_map(Scalar::variables).filter_map(special).max();
+        let from = last.map_or(0, |last| last + 1);
+        let tail =
+            self.log.domain().narrowed(&(&n - &from.into()), Signs::NonNegative, &budget())?;
+        let rows = self.check(|cx| {
+            cx.inside(tail, |cx| {
+                formula
+                    .rows
+                    .iter()
+                    .map(|row| row.iter().map(|x| cx.simplify(x)).collect())
+                    .collect()
+            })
+        })?;
+        Ok(Formula { n: formula.n.clone(), rows, from, ..*formula })
+    }
+
+    /// `K²` or `μ·K²`
+    fn power_at(&self, node: Node, steps: i64) -> Term {
+        let mut factors = self.operands(node).iter().rev().skip(1).map(|&factor| self.name(factor));
+        let power = factors
+            .next()
+            .map(|kernel| if steps == 1 { kernel } else { kernel.power(steps.into()) });
+        Term::product(factors.chain(power))
+    }
+
+    /// Writes a power whose first values are exceptions as those, and one formula for the rest.
+    pub(in crate::explain) fn present_eventually(&mut self, node: Node) -> Written {
+        let node = Some(self.subject(node)).filter(|&node| self.is_symbolic_power(node));
+        let node = node.filter(|_| self.log.space().len() <= DOZEN).ok_or(Gap::Unavailable)?;
+        let kernel = self.named_matrix(self.operands(node)[self.operands(node).len() - 2])?;
+        let whole = self.formula_of(node, &kernel)?.ok_or(Gap::Unavailable)?;
+        let tail =
+            Some(self.eventually(&whole)?).filter(|tail| tail.from > 0).ok_or(Gap::Unavailable)?;
+        for steps in 0..tail.from {
+            self.display(self.power_at(node, steps).equals(whole.term(&whole.at(&steps.into())?)));
+        }
+        self.say(sentence!["For ", tail.range(), ":"]);
+        self.display(self.name(node).equals(tail.term(&tail.rows)));
+        Ok(())
+    }
+
     /// μ·Kⁿ = μ, because μ·K = μ.
     fn fixed_start(&mut self, node: Node, kernel: &NamedMatrix, exponent: Node) -> Written {
         let (mu, n) = (self.vector(self.operands(node)[0])?, self.name(exponent));
         let after = |steps: Term| mu.name.clone().times(kernel.name.clone().power(steps));
         let once = mu.name.clone().times(kernel.name.clone());
         self.say(sentence!["Use induction on ", &n, "."]);
-        self.part("Base", |this| {
-            this.display(after(0.into()).equals(mu.name.clone()));
-            Ok(())
-        })?;
+        self.say("Base:");
+        self.display(after(0.into()).equals(mu.name.clone()));
         self.part("Step", |this| {
             let assumed = after(n.clone()).equals(mu.name.clone());
             let next = after(n.clone().plus(1.into())).equals(once.clone());
@@ -186,11 +248,14 @@ impl<'a> Explainer<'a> {
         for (place, (_, rows)) in parts.iter().enumerate() {
             self.display(part_name(place).equals(formula.term(rows)));
         }
-        let first = formula.term(&formula.at(&Scalar::ZERO)?);
-        self.part("Base", |this| {
-            this.display(at(&0.into()).equals(combination(None)).equals(first).equals(start));
-            Ok(())
-        })?;
+        let first = formula.term(&formula.at(&formula.from.into())?);
+        self.say("Base:");
+        self.display(
+            at(&formula.from.into())
+                .equals(combination((formula.from > 0).then(|| formula.from.into())))
+                .equals(first)
+                .equals(start),
+        );
         self.part("Step", |this| {
             this.say(sentence!["Multiplying by ", &kernel.name, " only scales each part."]);
             for (place, (root, rows)) in parts.iter().enumerate() {
@@ -213,15 +278,13 @@ impl<'a> Explainer<'a> {
     ) -> Written {
         let (n, next) = (formula.exponent(), formula.exponent().plus(1.into()));
         let at = |steps: &Term| name.clone().call([steps.clone()]);
-        let mut base = at(&0.into());
+        let mut base = at(&formula.from.into());
         if kernel.value.size() <= MOST_STATES {
             self.display(at(&n).equals(formula.term(&formula.rows)));
-            base = base.equals(formula.term(&formula.at(&Scalar::ZERO)?));
+            base = base.equals(formula.term(&formula.at(&formula.from.into())?));
         }
-        self.part("Base", |this| {
-            this.display(base.equals(start));
-            Ok(())
-        })?;
+        self.say("Base:");
+        self.display(base.equals(start));
         let later = formula.at(&(&Scalar::from(formula.n.clone()) + &Scalar::ONE))?;
         let places = (0..formula.rows.len()).cartesian_product(kernel.value.states());
         let places = places.filter(|&(i, j)| later[i][j as usize].is_symbolic()).collect_vec();
@@ -252,6 +315,13 @@ impl<'a> Explainer<'a> {
 impl Formula {
     fn exponent(&self) -> Term {
         Scalar::from(self.n.clone()).into()
+    }
+
+    fn range(&self) -> Term {
+        match self.from {
+            0 => self.exponent(),
+            from => self.exponent().related(Relation::GreaterOrEqual, from.into()),
+        }
     }
 
     fn at(&self, steps: &Scalar) -> Written<Vec<Vec<Scalar>>> {

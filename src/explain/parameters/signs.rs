@@ -6,8 +6,8 @@ use crate::explain::Explainer;
 use crate::explain::page::{DOZEN, Gap, Written};
 use crate::number::symbolic::{Polynomial, SignSet};
 use crate::number::{Scalar, Signs};
-use crate::proof::Node;
 use crate::proof::parameters::{Identity, SignStep, check_signs};
+use crate::proof::{Node, Op};
 use crate::sentence;
 use crate::solve::parameters::prove_sign;
 
@@ -26,6 +26,16 @@ impl Explainer<'_> {
         let [left, right] = self.arguments(node)?;
         let (signs, gap) =
             (if self.truth(node)? { signs } else { signs.complement() }, self.gap(node)?);
+        let is_name = |side| matches!(self.op(self.subject(side)), Op::Define(_) | Op::Literal(_));
+        let (above, below) = gap.fraction();
+        if is_name(left)
+            && below.is_constant()
+            && self.number(right)?.sign().is_some()
+            && self.log.domain().evident(&above).within(signs)
+        {
+            self.say("This is given.");
+            return Ok(());
+        }
         for side in [left, right] {
             self.leaf_lemmas(side)?;
         }
@@ -46,7 +56,6 @@ impl Explainer<'_> {
             self.say(sentence!["Here ", known, how]);
             return Ok(());
         }
-        let (above, below) = gap.fraction();
         let factors = [above.factors().powers, below.factors().powers].concat();
         if factors.len() <= self.at_most(DOZEN) {
             for (factor, exponent) in &factors {

@@ -37,7 +37,10 @@ impl Formula {
         let mut bottom_powers = bottom.powers;
         // `p − 1` reads better than `−(1 − p)`, and `a − b` than `−(b − a)`.
         let mixed = |(factor, exponent): &&mut (Polynomial, usize)| {
-            exponent % 2 == 1 && factor.terms().iter().any(|term| term.1 < IBig::ZERO)
+            let terms = factor.terms();
+            let short =
+                terms.len() == 2 || terms.iter().all(|term| matches!(term.0[..], [] | [(_, 1)]));
+            exponent % 2 == 1 && short && terms.iter().any(|term| term.1 < IBig::ZERO)
         };
         let candidates = top.powers.iter_mut().rev().chain(&mut bottom_powers);
         if let Some((factor, _)) = candidates.filter(|_| negative).find(mixed) {

@@ -108,10 +108,15 @@ impl Log {
     }
 
     /// A fact about the whole domain holds on a part. It is worked out afresh only where that
-    /// puts in solved parameters, so that a point takes the path of numbers.
+    /// puts in solved parameters, so that a point takes the path of numbers, or may settle a choice.
     pub(in crate::proof) fn fact_on(&self, node: Node, region: &Region) -> Option<&Fact> {
-        let same = !self.is_symbolic(node) || region.solved() == self.domain().solved();
-        self.fact(node).ok().filter(|_| same)
+        let (fact, domain) = (self.fact(node).ok()?, self.domain());
+        let plain = || fact.value().variables().iter().all(|x| x.as_choice().is_none());
+        let same = || {
+            region.solved() == domain.solved()
+                && (region.conditions() == domain.conditions() || plain())
+        };
+        (!self.is_symbolic(node) || same()).then_some(fact)
     }
 
     pub(in crate::proof) fn check_cover(

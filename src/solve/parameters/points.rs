@@ -70,7 +70,9 @@ impl Walk<'_> {
         };
         // Parameters with different values make the more telling example.
         usual.sort_by_key(|value| region.solved().iter().any(|known| known.1 == *value));
-        if self.seed > 0 {
+        if next.natural {
+            usual.rotate_left(self.seed as usize % NATURALS.len());
+        } else if self.seed > 0 {
             usual.sort_by_key(|value| {
                 rustc_hash::FxBuildHasher.hash_one((self.seed, x, value)).rotate_left(20)
             });
