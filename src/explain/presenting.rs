@@ -168,6 +168,9 @@ impl Explainer<'_> {
         if shown < size {
             rows.push(vec![Term::Ellipsis.into(), counted(size - shown, "more state").into()]);
         }
+        if let Some((letter, total)) = denominator.and_then(|z| Some((z.clone(), z.value()?))) {
+            rows.push(vec!["where".into(), letter.equals(total.into()).into()]);
+        }
         let header = vec!["state".into(), name.map_or_else(|| "value".into(), Sentence::from)];
         self.push(Step::Table { header, rows });
     }

@@ -34,7 +34,9 @@ fn rows_stay_on_the_line() {
 
 #[test]
 fn a_changed_tail_changes_the_verdict() {
-    assert!(rejection(RUNS, r#"{"by":1}"#, r#"{"by":2}"#).contains("(invariant): the stored result"));
+    assert!(
+        rejection(RUNS, r#"{"by":1}"#, r#"{"by":2}"#).contains("(invariant): the stored result")
+    );
     assert!(rejection(RUNS, r#"{"by":1},"1/3""#, r#"{"by":1},"1/4""#).contains("sums to 11/12"));
     assert!(rejection(RUNS, r#""tails":["1/3"]"#, r#""tails":["1"]"#).contains("diverges"));
 }

@@ -183,7 +183,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Gives a letter to the long denominator that a vector of formulas repeats, if it has one.
-    pub(in crate::explain) fn name_denominator(&mut self, vector: &Value) -> Option<Term> {
+    pub(in crate::explain) fn name_denominator(&self, vector: &Value) -> Option<Term> {
         let Value::Vector(vector) = vector else { return None };
         let below = Some(vector)
             .filter(|vector| vector.is_symbolic())?
@@ -194,7 +194,6 @@ impl<'a> Explainer<'a> {
             .max_by_key(|below| below.bits())
             .filter(|below| below.terms().len() > MOST_CASES)?;
         let (letter, total) = (self.letter(&["Z", "D", "C"]), Scalar::from(longest));
-        self.display(letter.clone().equals((&total).into()));
         Some(letter.known(total))
     }
 

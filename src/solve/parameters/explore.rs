@@ -132,7 +132,7 @@ impl Explorer<'_> {
         match (self.log.replay(self.node, region.clone(), &mut Solver, self.budget), point) {
             (Ok(case), None) if self.claim && case.fact.truth() == Some(false) => {
                 self.findings.tree.push(Branch::Replay(case.witnesses));
-                self.findings.undecided.get_or_insert(pointless("it is false", place()));
+                self.findings.undecided.get_or_insert(pointless("it would be false", place()));
             }
             (Ok(case), point) => {
                 self.findings.tree.push(Branch::Replay(case.witnesses));
@@ -159,7 +159,7 @@ impl Explorer<'_> {
             }
             (Err((_, fault)), None) => {
                 self.findings.covered = false;
-                let what = format!("it has no value ({fault})");
+                let what = format!("it would have no value ({fault})");
                 self.findings.undecided.get_or_insert(pointless(&what, place()));
             }
         }
@@ -204,7 +204,7 @@ const NARROW: &str = "add what you know with `assume`, use open intervals, or gi
 fn pointless(what: &str, place: String) -> Undecided {
     Undecided {
         reason: format!(
-            "{what} where {place}; no rational point of that case was found, and no proof that it is empty"
+            "{what} where {place}, but no rational values of that kind were found, nor a proof that there are no values"
         ),
         help: "if that case cannot arise, or does not matter, rule it out with `assume`".into(),
     }
