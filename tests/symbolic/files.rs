@@ -160,6 +160,13 @@ fn a_sample_is_never_a_proof() {
 }
 
 #[test]
+fn endless_cases_end_undecided() {
+    let chain = "states 0..1\nkernel K = [[1 - p, p], [p, 1 - p]]\ncheck mixing_time(K, 1/4) >= 1";
+    assert_eq!(with_p("[1/4, 1/2]", chain).verdicts(), [Proved]);
+    with_p("(0, 1/2]", chain).reports("undecided", "has not mixed");
+}
+
+#[test]
 fn assumptions_come_first_and_leave_some_value() {
     with_p("(0, 1/2)", "assume p > 1/2").reports("assumption", "no value");
     with_p("(1, 0)", "check p > 0").reports("assumption", "no value");

@@ -6,7 +6,10 @@ use crate::chain::product::{Powers, Scaled};
 use crate::chain::{Matrix, Value, Vector};
 use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
-use crate::proof::Checker;
+use crate::proof::{Checker, Fault};
+
+/// With parameters each further step is a case of its own, and there may be no last one.
+const MOST_SYMBOLIC_STEPS: u64 = 4;
 
 fn distance(cx: &mut Checker, mu: &Vector, nu: &Vector) -> Outcome<Scalar> {
     let gaps = vectors::difference(cx, mu, nu)?;
@@ -26,6 +29,11 @@ pub fn tv(cx: &mut Checker, mu: &Argument, nu: &Argument) -> Outcome {
 
 /// Whether every row of a power is within ε of π.
 fn mixed(cx: &mut Checker, power: &Scaled, pi: &Vector, eps: &Scalar) -> Outcome<bool> {
+    if power.exponent > MOST_SYMBOLIC_STEPS && power.whole.pool().iter().any(Scalar::is_symbolic) {
+        let reason =
+            format!("for some values the chain has not mixed after {MOST_SYMBOLIC_STEPS} steps");
+        return Err(Fault::Undecided(reason));
+    }
     let share = cx.divide(&Scalar::ONE, &power.denominator)?;
     for state in power.whole.states() {
         let row = Vector::from_iter(power.whole.dense_row(state)).scaled(&share);
