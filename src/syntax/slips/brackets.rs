@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::grammar::Rule;
+use crate::syntax::grammar::{Rule, Token};
 use crate::syntax::layout::line_length;
 use crate::syntax::repair::{indentation, insert, line_end, replace};
 use crate::syntax::tree::Keyword;
@@ -90,8 +90,8 @@ pub(super) fn unbalanced(site: &Site) -> Option<Diagnostic> {
         });
     };
     let wanted = closer(site.word(open));
-    let count = |rule: fn(&_) -> bool| site.tokens.iter().filter(|token| rule(token)).count();
-    let is_short = count(|token| token.opens()) > count(|token| token.closes());
+    let excess = |token: &Token| i64::from(token.opens()) - i64::from(token.closes());
+    let is_short = site.tokens.iter().map(excess).sum::<i64>() > 0;
     if found.closes() && word != wanted && !is_short {
         let message = format!("`{}` is closed by `{word}`", site.word(open));
         let error = site.error(&codes::UNBALANCED, message, &format!("expected `{wanted}`"));
