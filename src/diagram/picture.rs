@@ -146,7 +146,7 @@ fn spread(
     let least = if arrangement.on_line && arrangement.places.len() > 6 { 32.0 } else { 56.0 };
     let gap = (2.0 * text + 10.0).max(least);
     let mut step = Point::new(2.0 * half.x + gap, half.x + half.y + gap);
-    for attempt in 0.. {
+    for attempt in 0..100 {
         let node = |p: &Point| Rectangle { centre: Point::new(p.x * step.x, p.y * step.y), half };
         let nodes = arrangement.places.iter().map(node).collect_vec();
         let curves = route::curves(edges, &nodes, arrangement.on_line);

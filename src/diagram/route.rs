@@ -64,8 +64,10 @@ fn freest(mut angles: Vec<f64>, upright: bool) -> f64 {
 }
 
 fn self_loop(node: Rectangle, angle: f64) -> Curve {
-    let outward = Point::at_angle(angle);
-    let (tip, aside) = (node.oval_edge(outward), outward.left());
+    let (ray, half) = (Point::at_angle(angle), node.half);
+    // Square to the outline, so that the loop and its label clear even a long oval.
+    let outward = Point::new(ray.x / half.x.powi(2), ray.y / half.y.powi(2)).unit();
+    let (tip, aside) = (node.oval_edge(ray), outward.left());
     let foot = |side: f64| node.oval_edge(tip + aside * (8.0 * side) - node.centre);
     let control = |side: f64| tip + outward * LOOP_REACH + aside * (24.0 * side);
     Curve([foot(1.0), control(1.0), control(-1.0), foot(-1.0)])

@@ -4,13 +4,13 @@ use super::prose::{self, Inline, Paragraph};
 use super::view::View;
 use super::{Format, Options, figures, text};
 use crate::chain::countable::Line;
-use crate::chain::{State, StateSpace, Value};
+use crate::chain::{State, StateSpace};
 use crate::derivation::{Derivation, Relation, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
 use crate::explain::{Detail, Explainer};
 use crate::number::Scalar;
-use crate::proof::{Log, Op, Verdict};
+use crate::proof::{Log, Verdict};
 use crate::report::{Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
 use crate::sentence;
 
@@ -114,7 +114,7 @@ impl<'a> Builder<'a> {
             }
             ItemKind::States => {
                 let report = self.view.report;
-                let states = match line(&report.log) {
+                let states = match &report.line {
                     Some(line) => integers(line),
                     None => states(report.log.space(), self.options.full),
                 };
@@ -183,14 +183,6 @@ impl<'a> Builder<'a> {
 
 fn stated(headline: Sentence) -> Derivation {
     Derivation { headline, steps: Vec::new() }
-}
-
-/// The states of a countable chain, whose log has an empty space.
-fn line(log: &Log) -> Option<&Line> {
-    log.steps().iter().find_map(|step| match &step.op {
-        Op::Literal(Value::Countable(countable)) => Some(countable.line()),
-        _ => None,
-    })
 }
 
 fn integers(line: &Line) -> Sentence {

@@ -2,7 +2,7 @@
 
 use crate::chain::Value;
 use crate::derivation::{Sentence, Term};
-use crate::diagram::{Balance, Diagram};
+use crate::diagram::{Balance, Diagram, plain};
 use crate::proof::{Log, Node};
 use crate::sentence;
 
@@ -11,6 +11,7 @@ const MOST_STATES: usize = 12;
 const MOST_ARROWS: usize = 56;
 /// Balanced flows are drawn only while the eye can compare them.
 const MOST_BALANCED_ARROWS: usize = 16;
+const LONGEST_FLOW: usize = 16;
 
 /// Of a countable chain only a few states are drawn.
 fn is_within(kernel: &Value, arrows: usize) -> bool {
@@ -36,6 +37,9 @@ pub(super) fn of_claim(log: &Log, claim: Node) -> Option<(Diagram, Sentence)> {
         return None;
     }
     let diagram = Diagram::of(log.space(), &kernel, Some(&masses), counterexample)?;
+    if diagram.arrows.iter().any(|arrow| plain(&arrow.label).chars().count() > LONGEST_FLOW) {
+        return None;
+    }
     Some((
         diagram,
         "The flow along each move: its probability times the mass that it leaves from.".into(),

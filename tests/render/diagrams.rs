@@ -74,6 +74,17 @@ fn up_to_a_dozen_states_no_label_overlaps_another_or_leaves_the_picture() {
 }
 
 #[test]
+fn loops_on_long_ovals_have_room_for_their_labels() {
+    for states in 3..=12 {
+        let mut ring = diagram(states, |from, to| {
+            (to == from || to == (from + 1) % states).then_some(Scalar::HALF)
+        });
+        ring.nodes[0].name = Term::Label("W".repeat(22));
+        assert_eq!(Picture::of(&ring).labels.len(), 3 * states);
+    }
+}
+
+#[test]
 fn a_line_runs_from_left_to_right() {
     let centres = centres(7, |from, to| from.abs_diff(to) <= 1);
     assert!(centres.windows(2).all(|pair| pair[0].x < pair[1].x && pair[0].y == pair[1].y));

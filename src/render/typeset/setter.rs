@@ -185,7 +185,7 @@ impl Setter {
     /// A diagram that would shrink too far to read is left out, since its matrix says as much.
     fn figure(&self, diagram: &Diagram, caption: &Sentence) -> String {
         let picture = Picture::of(diagram);
-        if picture.size.x.max(picture.size.y) / FONT_SIZE > 2.2 * f64::from(LINE) {
+        if picture.size.x.max(picture.size.y) / FONT_SIZE > 1.9 * f64::from(LINE) {
             return String::new();
         }
         let caption = picture
