@@ -11,6 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Work units for running one node of code once.
 const NODE_COST: u64 = 20;
+/// The same within code that is tried on machine words.
+const WORD_COST: u64 = 8;
 
 /// The place of a variable in its frame. Outer variables have lower slots.
 pub type Slot = usize;
@@ -22,6 +24,17 @@ pub struct Code {
     pub span: Span,
     /// How many variables are in scope here.
     pub scope: Slot,
+    pub form: Form,
+}
+
+/// What folded code is likely to come to, if it is simple enough for a quick try.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    General,
+    Integer,
+    /// A packed sequence.
+    Word,
+    Truth,
 }
 
 /// What a node does with its parts.
@@ -147,8 +160,15 @@ impl Code {
 
     /// Work units for one run. Loops and calls pay for their own bodies.
     pub fn cost(&self) -> u64 {
-        let own = matches!(self.kind, Kind::Loop(..));
-        NODE_COST + if own { 0 } else { self.parts.iter().map(Self::cost).sum() }
+        match (&self.kind, self.form) {
+            (Kind::Loop(..), _) => NODE_COST,
+            (_, Form::General) => NODE_COST + self.parts.iter().map(Self::cost).sum::<u64>(),
+            _ => NODE_COST + self.size() * WORD_COST,
+        }
+    }
+
+    fn size(&self) -> u64 {
+        1 + self.parts.iter().map(Self::size).sum::<u64>()
     }
 
     pub fn constant(&self) -> Option<&Datum> {

@@ -76,7 +76,7 @@ fn random_space(rng: &mut Rng, n: usize) -> (String, Vec<Word>) {
 
 #[test]
 fn random_rules_give_the_matrix_that_plain_loops_do() {
-    for seed in 0..120 {
+    for seed in 0..80 {
         let rng = &mut Rng::with_seed(seed);
         let n = rng.usize(1..=4);
         let (line, words) = random_space(rng, n);

@@ -71,8 +71,6 @@ pub fn limit(exceeded: Exceeded) -> Diagnostic {
     }
 }
 
-
-
 pub fn needs_finite(what: &str) -> Diagnostic {
     Diagnostic::error(&codes::NEEDS_FINITE, format!("{what} needs a finite state space"))
 }

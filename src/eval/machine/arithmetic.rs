@@ -14,20 +14,22 @@ use std::slice;
 const FRACTION_COST: u64 = 100;
 
 #[inline(always)]
-fn on_integers(operator: Operator, x: i64, y: i64) -> Option<Datum> {
-    Datum::integer(match operator {
+pub(super) fn on_integers(operator: Operator, x: i64, y: i64) -> Option<i64> {
+    let result = match operator {
         Operator::Add => x.checked_add(y),
         Operator::Subtract => x.checked_sub(y),
         Operator::Multiply => x.checked_mul(y),
         Operator::Modulo if (0..y).contains(&x) => Some(x),
         Operator::Modulo if y > 0 => Some(x.rem_euclid(y)),
         _ => None,
-    })
+    };
+    result.filter(|&result| result != i64::MIN)
 }
 
 #[inline]
 fn on_words(operator: Operator, left: &Datum, right: &Datum) -> Option<Datum> {
-    let (x, y) = (left.words().and(left.scalar())?, right.words().and(right.scalar())?);
+    left.words().and(right.words())?;
+    let (x, y) = (left.scalar()?, right.scalar()?);
     Some(Datum::from(match operator {
         Operator::Add => &x + &y,
         Operator::Subtract => &x - &y,
@@ -99,7 +101,7 @@ impl Machine<'_> {
         if let (Datum::Integer(x), Datum::Integer(y), false) = (left, right, self.logging)
             && let Some(result) = on_integers(operator, *x, *y)
         {
-            return Ok(result);
+            return Ok(Datum::Integer(result));
         }
         self.combine_any(operator, left, right, places)
     }

@@ -1,6 +1,6 @@
 //! Works out, once, the parts of a rule or function that no variable affects.
 
-use super::Machine;
+use super::{Machine, words};
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Clause, Code, Function, Kind};
 use crate::eval::values::Datum;
@@ -19,6 +19,7 @@ impl Machine<'_> {
         {
             (folded.kind, folded.parts) = (Kind::Constant(datum), Box::default());
         }
+        folded.form = words::form(&folded);
         folded
     }
 
@@ -38,12 +39,16 @@ impl Machine<'_> {
                 _ => self.fold(part),
             });
         }
-        match &code.kind {
+        let mut kind = code.kind.clone();
+        match &mut kind {
             Kind::Call(function) => self.prepare(function),
-            Kind::Loop(_, clauses) => self.list_sources(&clauses.roles, &mut parts),
+            Kind::Loop(_, clauses) => {
+                self.list_sources(&clauses.roles, &mut parts);
+                clauses.cost = parts.iter().map(Code::cost).sum();
+            }
             _ => {}
         }
-        Code { kind: code.kind.clone(), parts: parts.into(), ..*code }
+        Code { kind, parts: parts.into(), ..*code }
     }
 
     fn is_matrix_power(&self, code: &Code) -> bool {

@@ -15,12 +15,13 @@ mod sets;
 mod spread;
 mod tails;
 mod weights;
+mod words;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
 pub use tails::undecided;
 
-use super::code::{Body, Code, Kind, Slot};
+use super::code::{Body, Code, Form, Kind, Slot};
 use super::halt::{At, Attempt, Cause, Outcome};
 use super::values::{Datum, Items, Space};
 use crate::diagnostic::Span;
@@ -149,9 +150,12 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn value(&mut self, code: &Code) -> Outcome<Datum> {
-        match self.leaf(code) {
-            Some(Datum::Integer(integer)) => Ok(Datum::Integer(*integer)),
-            Some(Datum::Packed(word)) => Ok(Datum::Packed(*word)),
+        match (self.leaf(code), code.form) {
+            (Some(Datum::Integer(integer)), _) => Ok(Datum::Integer(*integer)),
+            (Some(Datum::Packed(word)), _) => Ok(Datum::Packed(*word)),
+            (None, Form::Integer) if let Some(x) = self.integer(code) => Ok(Datum::Integer(x)),
+            (None, Form::Word) if let Some(word) = self.word(code) => Ok(Datum::Packed(word)),
+            (None, Form::Truth) if let Some(x) = self.integer_test(code) => Ok(Datum::Truth(x)),
             _ => self.compound(code),
         }
     }

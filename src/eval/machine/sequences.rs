@@ -138,12 +138,6 @@ impl Machine<'_> {
             {
                 Ok(list.items[place as usize - 1].clone())
             }
-            (Some(Datum::Packed(word)), &Datum::Range { first, len })
-                if within(first, word.len()) && len <= (word.len() as i64 + 1 - first) as u64 =>
-            {
-                let start = first as usize - 1;
-                Ok(Datum::Packed(word.slice(start, start + len as usize)))
-            }
             _ => self.index_any(place, code),
         }
     }
@@ -215,7 +209,13 @@ impl Machine<'_> {
     }
 
     #[inline]
-    fn edit_packed(&self, edit: Edit, word: Packed, place: i64, last: &Datum) -> Option<Packed> {
+    pub(super) fn edit_packed(
+        &self,
+        edit: Edit,
+        word: Packed,
+        place: i64,
+        last: &Datum,
+    ) -> Option<Packed> {
         let len = word.len();
         let at =
             within(place, len + usize::from(edit == Edit::Insert)).then(|| place as usize - 1)?;
@@ -259,7 +259,7 @@ impl Machine<'_> {
 }
 
 #[inline]
-fn within(place: i64, len: usize) -> bool {
+pub(super) fn within(place: i64, len: usize) -> bool {
     (place as u64).wrapping_sub(1) < len as u64
 }
 

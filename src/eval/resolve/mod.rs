@@ -5,7 +5,7 @@ mod names;
 mod unknown;
 
 use super::builtins::Gather;
-use super::code::{Body, Clause, Clauses, Code, Kind, Pattern, Slot, Test};
+use super::code::{Body, Clause, Clauses, Code, Form, Kind, Pattern, Slot, Test};
 use super::errors::{Errors, codes, limit};
 use super::halt::{Cause, Outcome};
 use super::scope::Scope;
@@ -101,7 +101,7 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn node(&self, span: Span, kind: Kind, parts: impl Into<Box<[Code]>>) -> Code {
-        Code { kind, parts: parts.into(), span, scope: self.locals.len() }
+        Code { kind, parts: parts.into(), span, scope: self.locals.len(), form: Form::General }
     }
 
     /// Notes that code nests this much deeper than here.

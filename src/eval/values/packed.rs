@@ -116,10 +116,16 @@ impl Alphabet {
 
     #[inline]
     pub fn letter(&self, code: u64) -> Datum {
+        self.integer(code).map_or_else(|| self.listed[code as usize].clone(), Datum::Integer)
+    }
+
+    /// The letter of a code, if it is an integer.
+    #[inline]
+    pub fn integer(&self, code: u64) -> Option<i64> {
         match self.listed.get(code as usize) {
-            Some(Datum::Integer(integer)) => Datum::Integer(*integer),
-            Some(letter) => letter.clone(),
-            None => Datum::Integer(self.first + code as i64),
+            Some(Datum::Integer(integer)) => Some(*integer),
+            Some(_) => None,
+            None => Some(self.first + code as i64),
         }
     }
 
