@@ -13,6 +13,8 @@ use std::sync::{Arc, OnceLock};
 const NODE_COST: u64 = 20;
 /// The same within code that is tried on machine words.
 const WORD_COST: u64 = 8;
+/// Work units for entering and leaving a function.
+const CALL_COST: u64 = 300;
 
 /// The place of a variable in its frame. Outer variables have lower slots.
 pub type Slot = usize;
@@ -137,7 +139,7 @@ impl Function {
     pub fn new(name: Arc<str>, arguments: Vec<Arc<str>>, body: Body, depth: usize) -> Self {
         let repeats =
             |code: &Code| matches!(code.kind, Kind::Loop(..) | Kind::Items(_) | Kind::Call(_));
-        let (cost, worth_remembering) = (body.code.cost() + NODE_COST, body.code.any(&repeats));
+        let (cost, worth_remembering) = (body.code.cost() + CALL_COST, body.code.any(&repeats));
         let (folded, remembered, vector) = Default::default();
         Self { name, arguments, body, depth, cost, worth_remembering, folded, remembered, vector }
     }

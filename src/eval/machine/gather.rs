@@ -1,5 +1,6 @@
 //! Makes one value of many terms: `sum`, `all`, `[… for …]` and the like.
 
+use super::loops::LEAST_PASS_COST;
 use super::operations::ITEM_BYTES;
 use super::{Flow, Machine};
 use crate::diagnostic::Diagnostic;
@@ -58,7 +59,8 @@ impl Machine<'_> {
     pub(super) fn gather_items(&mut self, gather: Gather, code: &Code) -> Outcome<Datum> {
         self.within_allowance(code, |machine, code| {
             let source = machine.collection(&code.parts[0])?;
-            let (mut total, cost) = (Total::new(gather), 40 + machine.item_cost(&source));
+            let (mut total, cost) =
+                (Total::new(gather), LEAST_PASS_COST + machine.item_cost(&source));
             for place in 0..machine.space.count(&source).unwrap_or(0) {
                 machine.pay(cost)?;
                 let term = machine.space.item(&source, place);

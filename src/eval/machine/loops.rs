@@ -10,6 +10,9 @@ use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::Datum;
 
+/// Work units for one pass of a loop, however little it does.
+pub(super) const LEAST_PASS_COST: u64 = 100;
+
 /// Whether a loop goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -74,7 +77,7 @@ impl Machine<'_> {
             }
         };
         let count = self.space.count(source).unwrap_or(0);
-        let cost_here = cost + self.item_cost(source);
+        let cost_here = cost.max(LEAST_PASS_COST) + self.item_cost(source);
         for place in 0..count {
             self.pay(cost_here)?;
             self.bind(pattern, self.space.item(source, place))?;
