@@ -52,7 +52,7 @@ impl Machine<'_> {
     ) -> Outcome<Value> {
         let (region, budget) = (self.region()?, self.budget);
         let outer = self.case.take();
-        let outcome = piecewise(&region, budget, |halt: &Box<Halt>| fault_of(halt), &mut |case| {
+        let outcome = piecewise::<Box<Halt>>(&region, budget, |halt| fault_of(halt), &mut |case| {
             self.case = Some(case.clone());
             work(self)
         });

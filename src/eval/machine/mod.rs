@@ -177,8 +177,8 @@ impl<'a> Machine<'a> {
     #[inline(always)]
     fn operation(&mut self, code: &Code) -> Outcome<Datum> {
         match &code.kind {
-            Kind::Constant(datum) => return Ok(datum.clone()),
-            Kind::Variable(slot) => return Ok(self.variable(*slot).clone()),
+            Kind::Constant(datum) => Ok(datum.clone()),
+            Kind::Variable(slot) => Ok(self.variable(*slot).clone()),
             Kind::Arithmetic(operators) => self.arithmetic(code, operators),
             Kind::Comparison(tests) => self.comparison(code, tests),
             Kind::Negate => self.negate(code),
