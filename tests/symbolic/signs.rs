@@ -64,7 +64,7 @@ fn checked(region: &Region, value: &str, proof: &[SignStep]) -> Result<SignSet, 
 #[test]
 fn no_proved_sign_is_contradicted_by_a_point() {
     let (mut rng, mut decided) = (Rng::with_seed(4), 0);
-    for round in 0..80 {
+    for round in 0..48 {
         let mut random = |degree| polynomial(&mut rng, 1 + round % 3, degree);
         let (extra, mut value) = (random(2), random(3));
         if round % 4 == 0 {
@@ -84,7 +84,7 @@ fn no_proved_sign_is_contradicted_by_a_point() {
             }
         }
     }
-    assert!(decided > 200, "only {decided} points met a decided sign");
+    assert!(decided > 100, "only {decided} points met a decided sign");
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Explainer<'_> {
 
     fn factor_sign(&mut self, factor: &Polynomial, exponent: usize, wanted: Signs) -> Written {
         let (region, value, budget) = (self.log.domain(), Scalar::from(factor.clone()), budget());
-        if exponent % 2 == 0 && wanted.contains(std::cmp::Ordering::Equal) {
+        if exponent.is_multiple_of(2) && wanted.contains(std::cmp::Ordering::Equal) {
             let power = Term::from(&value).power((exponent as i64).into());
             self.say(sentence!["The factor ", power, " is a square, so it is not negative."]);
             return Ok(());

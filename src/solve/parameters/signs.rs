@@ -138,7 +138,7 @@ impl<'a> Search<'a> {
     pub fn is_plausible(&self, value: &Scalar, goal: Goal) -> Result<bool, Fault> {
         let mut seen = SignSet::NONE;
         for seed in 0..8 {
-            let fuelled = self.burn(POINT_FUEL / 4)?;
+            let fuelled = self.burn(POINT_FUEL)?;
             let Some(point) = points::find_point(self.region, seed, self.budget)? else { break };
             let sign = value.substitute(&point, self.budget).ok().and_then(|value| value.sign());
             seen = sign.map_or(seen, |sign| seen | sign.into());
