@@ -76,8 +76,6 @@ fn serve() -> Result<Status> {
 
 /// The opening of a help that offers the nearest name, or nothing if none is near.
 fn did_you_mean<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
-    let distance = |known: &str| strsim::osa_distance(&name.to_lowercase(), &known.to_lowercase());
-    let near = known.min_by_key(|known| distance(known));
-    let near = near.filter(|near| distance(near) <= name.chars().count().div_ceil(3));
+    let near = crate::eval::nearest(name, known);
     near.map_or(String::new(), |near| format!("did you mean `{near}`? "))
 }

@@ -156,10 +156,7 @@ pub fn name(cell: &str) -> Cow<'_, str> {
 
 /// A cell as a message quotes it.
 pub fn shown(cell: &str) -> String {
-    match cell.char_indices().nth(40) {
-        Some((end, _)) => format!("`{}…`", &cell[..end]),
-        None => format!("`{cell}`"),
-    }
+    format!("`{}`", crate::eval::clip(&cell))
 }
 
 fn not_a_number(cell: &str, span: Span) -> Diagnostic {
