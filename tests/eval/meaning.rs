@@ -188,3 +188,11 @@ fn skipping_claims_keeps_named_values() {
         (vec![], vec![2.into()], 1)
     );
 }
+
+#[test]
+fn names_that_share_a_start_are_different_states() {
+    let names = (13..19).map(|len| "s".repeat(len)).collect::<Vec<_>>();
+    let moves = (0..6).map(|i| format!("{} -> {}: 1\n", names[i], names[(i + 1) % 6]));
+    let (states, moves) = (names.join(", "), moves.collect::<String>());
+    passes(&format!("states {states}\nkernel K {{\n{moves}}}\ncheck period == 6"));
+}

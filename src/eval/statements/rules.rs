@@ -12,6 +12,21 @@ use crate::eval::scope::{Meaning, States};
 use crate::eval::values::Datum;
 use crate::proof::Fault;
 use crate::syntax::{Expr, GeneralRule, Plain, PlainMove, PlainValue, Rule};
+use rustc_hash::FxHashMap;
+
+/// States by their short names. The names lie in the table itself, so that a look-up among many
+/// states reads memory once.
+type Ranks = FxHashMap<ShortName, State>;
+
+/// A name's length, then its bytes.
+type ShortName = [u8; 16];
+
+fn short(name: &str) -> Option<ShortName> {
+    let mut short = ShortName::default();
+    short.get_mut(1..=name.len())?.copy_from_slice(name.as_bytes());
+    short[0] = name.len() as u8;
+    Some(short)
+}
 
 impl Session<'_> {
     pub(super) fn plan_rules(
@@ -21,9 +36,10 @@ impl Session<'_> {
         printed: &mut Vec<Sentence>,
     ) -> Outcome<Plan> {
         let (mut plan, mut valid, mut general) = (Plan::default(), true, false);
+        let mut ranks = Ranks::default();
         for rule in &rules {
             let (added, span) = match rule {
-                Rule::Plain(plain) => match self.plain_move(*plain) {
+                Rule::Plain(plain) => match self.plain_move(*plain, &mut ranks) {
                     Some((from, step)) => {
                         (plan.list(from, step, self.budget).map(|()| false), plain.from.span)
                     }
@@ -134,10 +150,10 @@ impl Session<'_> {
     }
 
     /// A move between two states with a number for its probability, read without compiling it.
-    fn plain_move(&mut self, plain: PlainMove) -> Option<(State, Move)> {
+    fn plain_move(&mut self, plain: PlainMove, ranks: &mut Ranks) -> Option<(State, Move)> {
         let PlainValue::Number(weight) = plain.probability.value(self.source) else { return None };
         let weight = weight.value(self.budget).ok()?;
-        let (from, to) = (self.plain_state(plain.from)?, self.plain_state(plain.to)?);
+        let (from, to) = (self.plain_state(plain.from, ranks)?, self.plain_state(plain.to, ranks)?);
         Some((
             from,
             Move {
@@ -150,17 +166,24 @@ impl Session<'_> {
         ))
     }
 
-    fn plain_state(&mut self, plain: Plain) -> Option<State> {
-        let datum = match plain.value(self.source) {
+    fn plain_state(&mut self, plain: Plain, ranks: &mut Ranks) -> Option<State> {
+        let name = match plain.value(self.source) {
             _ if self.scope.states != States::Declared => return None,
-            PlainValue::Number(number) => number.value(self.budget).ok()?.into(),
-            PlainValue::Name(name) | PlainValue::Quoted(name) => {
-                let global = self.scope.get(name)?;
-                let Meaning::State(name) = global.meaning.clone() else { return None };
-                self.scope.note_use(global.symbol, plain.span);
-                Datum::Name(name)
+            PlainValue::Number(number) => {
+                return self.space.state(&number.value(self.budget).ok()?.into());
             }
+            PlainValue::Name(name) | PlainValue::Quoted(name) => name,
         };
-        self.space.state(&datum)
+        // An index needs every use, so then no name takes the short cut.
+        let key = short(name).filter(|_| self.scope.index.is_none());
+        if let Some(&state) = key.and_then(|key| ranks.get(&key)) {
+            return Some(state);
+        }
+        let global = self.scope.get(name)?;
+        let Meaning::State(name) = global.meaning.clone() else { return None };
+        self.scope.note_use(global.symbol, plain.span);
+        let state = self.space.state(&Datum::Name(name))?;
+        ranks.extend(key.map(|key| (key, state)));
+        Some(state)
     }
 }
