@@ -42,7 +42,12 @@ impl Formula {
                 terms.len() == 2 || terms.iter().all(|term| matches!(term.0[..], [] | [(_, 1)]));
             exponent % 2 == 1 && short && terms.iter().any(|term| term.1 < IBig::ZERO)
         };
-        let candidates = top.powers.iter_mut().rev().chain(&mut bottom_powers);
+        // A denominator such as `4 − p` is left as it is, as it is usually positive.
+        let has_no_constant = |power: &&mut (Polynomial, usize)| {
+            power.0.terms().iter().all(|term| !term.0.is_empty())
+        };
+        let candidates =
+            top.powers.iter_mut().rev().chain(bottom_powers.iter_mut().filter(has_no_constant));
         if let Some((factor, _)) = candidates.filter(|_| negative).find(mixed) {
             (*factor, negative) = (-&*factor, false);
         }
