@@ -55,6 +55,7 @@ pub fn parts(log: &Log, claim: &Claim) -> (Vec<Part>, Option<Reason>) {
             Ok(&Fact::False(Counterexample::Pair { from, to, .. })) => failure(vec![from, to]),
             _ => return None,
         };
+        let (kernel, distribution) = (named(log, kernel), named(log, distribution));
         Some(Part { node, balance: step.op == Op::DetailedBalance, kernel, distribution, failure })
     };
     let parts: Vec<_> = conjuncts.iter().filter_map(part).collect();
@@ -79,4 +80,12 @@ fn conjuncts(log: &Log, claim: Node) -> Vec<Node> {
         }
     }
     found
+}
+
+/// The step that names a value or first makes it, behind those that only establish things about it.
+fn named(log: &Log, mut node: Node) -> Node {
+    while log.step(node).op.is_transparent() {
+        node = log.step(node).arguments[0];
+    }
+    node
 }

@@ -4,6 +4,7 @@
 
 mod algebra;
 mod claims;
+mod export;
 mod notation;
 mod tables;
 mod theorems;
@@ -12,8 +13,8 @@ use super::lines::Lines;
 use super::view::View;
 use crate::derivation::visible;
 use crate::diagnostic::Span;
+use export::Export;
 use std::io::{self, Write};
-use theorems::Export;
 
 const HEADER: &str = "-- Written by chaincheck. Check it with `lean FILE`: no output means that \
     every theorem is proved.\n\n";
@@ -60,14 +61,14 @@ pub(super) fn file(
 ) -> io::Result<()> {
     let export = Export::of(view);
     if place == 0 {
-        let algebra = if files > 1 || export.has_parameters() { ALGEBRA } else { "" };
+        let algebra = if files > 1 || export.writer.has_parameters() { ALGEBRA } else { "" };
         write!(out, "{HEADER}{DEFINITIONS}{SPARSE}{algebra}")?;
     }
     let number = if files > 1 { (place + 1).to_string() } else { String::new() };
     let rule = "-".repeat(100);
     writeln!(out, "\n{rule}\n-- {}\n{rule}\n", visible(path))?;
     writeln!(out, "noncomputable section\nnamespace Spec{number}\n")?;
-    out.write_all(export.text().as_bytes())?;
+    out.write_all(export.writer.text().as_bytes())?;
     for line in omissions(view, &export) {
         writeln!(out, "-- {line}")?;
     }

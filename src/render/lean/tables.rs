@@ -96,17 +96,13 @@ pub fn sums_to_one(row: &[Scalar]) -> Equation {
 /// For each state, its inflow and its mass.
 pub fn inflows(kernel: &Matrix, masses: &[Scalar]) -> Vec<Equation> {
     let arrivals = kernel.transpose();
-    let flow = |(i, p): (State, &Scalar)| Expression::from(&masses[i as usize]).times(p.into());
-    let equation = |j| [Expression::sum(arrivals.row(j).map(flow)), (&masses[j as usize]).into()];
+    let equation = |j| {
+        let flows = arrivals.successors(j).map(|i| flow(kernel, masses, i, j));
+        [Expression::sum(flows), (&masses[j as usize]).into()]
+    };
     kernel.states().map(equation).collect()
 }
 
-/// For each move out of a state, the flow along it and the flow back.
-pub fn flows(kernel: &Matrix, masses: &[Scalar], i: State) -> Vec<Equation> {
-    let mass = |state: State| Expression::from(&masses[state as usize]);
-    let equation = |(j, p): (State, &Scalar)| {
-        let back = kernel.id(j, i).map(|_| mass(j).times(kernel.get(j, i).into()));
-        [mass(i).times(Expression::sum([p.into()])), Expression::sum(back)]
-    };
-    kernel.row(i).map(equation).collect()
+pub fn flow(kernel: &Matrix, masses: &[Scalar], from: State, to: State) -> Expression {
+    Expression::from(&masses[from as usize]).times(kernel.get(from, to).into())
 }

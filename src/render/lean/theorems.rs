@@ -1,76 +1,34 @@
-//! The definitions and theorems for one spec.
+//! Writes definitions and theorems. Numbers are left to Lean's kernel, which computes with them.
 
+use super::Reason;
 use super::algebra::Algebra;
-use super::claims::{self, Failure, Part};
-use super::notation::{Names, Notation, remark};
-use super::tables::{self, Equation, Table};
-use super::{Omission, Reason};
-use crate::limits::{Budget, Limits};
+use super::claims::{Failure, Part};
+use super::tables::{self, Table};
+use crate::chain::{Matrix, State};
 use crate::number::Scalar;
-use crate::number::symbolic::Variable;
-use crate::proof::{Log, Node, Op};
-use crate::render::view::View;
-use crate::report::{DeclarationKind, Item, ItemKind};
-use indexmap::IndexMap;
+use crate::proof::Log;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 
 const BY_COMPUTING: &str = "(by decide +kernel)";
 
-/// Millions of work units for finding the proofs of one spec.
-const WORK: u64 = 1000;
-
-pub struct Export<'a> {
-    log: &'a Log,
-    algebra: Algebra,
-    /// Each kernel and distribution with its identifier, once its own theorem is written.
-    tables: FxHashMap<Node, Result<(String, Table), Reason>>,
-    claims: FxHashMap<Node, Result<(), Reason>>,
-    definitions: String,
-    theorems: String,
-    pub omissions: Vec<Omission>,
+/// A kernel or distribution in the export.
+pub struct Defined {
+    name: String,
+    table: Table,
+    /// The name of the theorem that it is one.
+    theorem: String,
 }
 
-impl<'a> Export<'a> {
-    pub fn of(view: &View<'a>) -> Self {
-        let (log, budget) =
-            (&view.report.log, Budget::new(Limits { work: WORK, ..Limits::default() }));
-        let mut found = IndexMap::new();
-        for node in view.items.iter().flat_map(|item| subjects(log, item)) {
-            found.entry(named(log, node)).or_insert_with(|| Table::of(log, node, &budget));
-        }
-        let used = found.iter().filter(|(_, table)| table.is_ok());
-        let used: BTreeSet<_> = used.flat_map(|(&node, _)| log.parameters_of(node)).collect();
+pub struct Writer<'a> {
+    log: &'a Log,
+    algebra: Algebra,
+    definitions: String,
+    theorems: String,
+}
 
-        let (mut names, mut notation) = (Names::default(), Notation::default());
-        let declared = log.domain().parameters().iter().map(|parameter| &parameter.variable);
-        let name = |x: &Variable| (x.clone(), names.user(x.name().unwrap_or_default()));
-        notation.parameters = declared.filter(|x| used.contains(x)).map(name).collect();
-        let name =
-            |(&node, table): (&Node, &Result<Table, Reason>)| match (&log.step(node).op, table) {
-                (Op::Define(name), _) => names.user(name),
-                (_, Ok(Table::Kernel(_))) => names.numbered("kernel"),
-                _ => names.numbered("distribution"),
-            };
-        let identifiers = found.iter().map(name).collect_vec();
-
-        let mut export = Self {
-            log,
-            algebra: Algebra::new(log, names, notation, budget),
-            tables: FxHashMap::default(),
-            claims: FxHashMap::default(),
-            definitions: String::new(),
-            theorems: String::new(),
-            omissions: Vec::new(),
-        };
-        for ((node, table), name) in found.into_iter().zip(identifiers) {
-            let defined =
-                table.and_then(|table| export.define(&name, &table).map(|()| (name, table)));
-            export.tables.insert(node, defined);
-        }
-        view.items.iter().for_each(|item| export.item(item));
-        export
+impl<'a> Writer<'a> {
+    pub fn new(log: &'a Log, algebra: Algebra) -> Self {
+        Self { log, algebra, definitions: String::new(), theorems: String::new() }
     }
 
     pub fn has_parameters(&self) -> bool {
@@ -78,162 +36,141 @@ impl<'a> Export<'a> {
     }
 
     pub fn text(&self) -> String {
-        let chain = format!("/-! ## The chain -/\n\n{}", self.definitions);
-        let theorems = format!("/-! ## Theorems -/\n\n{}", self.theorems);
-        if self.has_parameters() {
-            format!("{}{chain}{}{theorems}", self.algebra.domain(), self.algebra.lemmas())
-        } else {
-            chain + &theorems
-        }
-    }
-
-    fn item(&mut self, item: &Item) {
-        let (what, reason) = match &item.kind {
-            ItemKind::Claim(claim) => {
-                let (parts, rest) = claims::parts(self.log, claim);
-                let reasons = parts
-                    .iter()
-                    .filter_map(|part| self.part(part, &claim.written).err())
-                    .collect_vec();
-                let some = if reasons.len() < parts.len() { "part of " } else { "" };
-                (format!("{some}{}", remark(&claim.written)), reasons.first().copied().or(rest))
-            }
-            ItemKind::Declaration(declaration) => {
-                let table =
-                    subjects(self.log, item).pop().map(|node| &self.tables[&named(self.log, node)]);
-                (remark(&declaration.name), table.and_then(|table| table.as_ref().err().copied()))
-            }
-            _ => return,
-        };
-        self.omissions.extend(reason.map(|reason| Omission { span: item.span, what, reason }));
+        let sections = [
+            ("The parameters", &self.algebra.domain),
+            ("The chain", &self.definitions),
+            ("Steps of the proofs", &self.algebra.lemmas),
+            ("Theorems", &self.theorems),
+        ];
+        let filled = sections.iter().filter(|(_, text)| !text.is_empty());
+        filled.map(|(title, text)| format!("/-! ## {title} -/\n\n{text}")).collect()
     }
 
     /// Defines a kernel or distribution, with the theorem that it is one.
-    fn define(&mut self, name: &str, table: &Table) -> Result<(), Reason> {
+    pub fn define(&mut self, name: String, table: Table) -> Result<Defined, Reason> {
         let (rows, arguments) = (table.rows(), self.algebra.notation.arguments());
         let (binders, field) = match self.has_parameters() {
             true => (format!(" ({} : 𝔽)", arguments.trim_start()), "𝔽"),
             false => (String::new(), "Rat"),
         };
         let definition = table.definition(self.log, field, &mut self.algebra.notation)?;
-        let sum =
-            |this: &mut Self, row: &Vec<Scalar>| this.algebra.equation(&tables::sums_to_one(row));
-        let signs = |this: &mut Self, row: &Vec<Scalar>| {
-            this.each(row, |this, x| this.algebra.nonnegative(x))
-        };
-        let (property, signs, sums) = match table {
-            Table::Kernel(_) => ("Stochastic", self.each(&rows, signs)?, self.each(&rows, sum)?),
-            Table::Distribution(_) if self.has_parameters() => {
-                ("Distribution", signs(self, &rows[0])?, sum(self, &rows[0])?)
+        let (property, proofs) = match table {
+            Table::Kernel(_) => {
+                let signs = self.each(&rows, |this, row| this.signs(row))?;
+                let sums = self.each(&rows, |this, row| this.sum(row))?;
+                ("Stochastic", [self.sizes().into(), signs, sums])
             }
-            Table::Distribution(_) => ("Distribution", BY_COMPUTING.into(), BY_COMPUTING.into()),
+            Table::Distribution(_) => {
+                ("Distribution", ["rfl".into(), self.signs(&rows[0])?, self.sum(&rows[0])?])
+            }
         };
         let denominators = self.algebra.denominators(rows.iter().flatten())?;
 
         self.definitions += &format!("def {name}{binders} : {definition}\n");
-        let (lemma, size) = (
-            property.to_lowercase(),
-            if matches!(table, Table::Kernel(_)) { "⟨rfl, rfl⟩" } else { "rfl" },
-        );
-        let proof = format!("Sparse.{lemma} {}\n    {signs}\n    {sums}", self.size(size));
-        self.theorem(
-            &[name],
-            &lemma,
-            true,
-            &format!("{property} {}", applied(name, &arguments)),
-            &proof,
-        );
+        let (lemma, statement) = (property.to_lowercase(), applied(&name, &arguments));
+        let theorem = self.algebra.names.theorem(&[&name], &lemma);
+        self.for_all(&theorem, &format!("{property} {statement}"), &by(&lemma, &proofs));
         if let Some((statement, proof)) = denominators {
-            self.theorem(&[name], "denominators", true, &statement, &proof);
+            let theorem = self.algebra.names.theorem(&[&name], "denominators");
+            self.for_all(&theorem, &statement, &proof);
         }
-        Ok(())
+        Ok(Defined { name, table, theorem })
     }
 
-    fn part(&mut self, part: &Part, written: &impl ToString) -> Result<(), Reason> {
-        if !self.claims.contains_key(&part.node) {
-            let outcome = self.claim(part, &remark(written.to_string()));
-            self.claims.insert(part.node, outcome);
-        }
-        self.claims[&part.node]
-    }
-
-    fn claim(&mut self, part: &Part, written: &str) -> Result<(), Reason> {
-        let table = |node| self.tables[&named(self.log, node)].clone();
-        let ((k, Table::Kernel(kernel)), (pi, Table::Distribution(masses))) =
-            (table(part.kernel)?, table(part.distribution)?)
-        else {
+    /// Proves or refutes one claim about a kernel and a distribution, which may be known to be in
+    /// detailed balance.
+    pub fn claim(
+        &mut self,
+        part: &Part,
+        [k, pi]: [&Defined; 2],
+        balanced: bool,
+        written: &str,
+    ) -> Result<(), Reason> {
+        let (Table::Kernel(kernel), Table::Distribution(masses)) = (&k.table, &pi.table) else {
             return Err(Reason::NotFinite);
+        };
+        let proof = match &part.failure {
+            Some(failure) => refutation(failure),
+            None if part.balance => self.balance(kernel, masses)?,
+            // The inflow into one state may hold many choices, and a pair of flows holds few.
+            None if balanced && self.has_parameters() => {
+                let (rows, balance) =
+                    (format!("({} admissible)", k.theorem), self.balance(kernel, masses)?);
+                by("invariant_of_balance", &[rows, format!("({balance})")])
+            }
+            None => {
+                let sums = self.each(&tables::inflows(kernel, masses), |this, sum| {
+                    this.algebra.equation(sum)
+                })?;
+                by("invariant", &[self.sizes().into(), sums])
+            }
         };
         let (property, name) = match part.balance {
             true => ("DetailedBalance", "detailed_balance"),
             false => ("Invariant", "invariant"),
         };
-        let about = |at: &str| format!("{property} {} {}", applied(&k, at), applied(&pi, at));
-        let equations = |this: &mut Self, all: &[Equation]| {
-            this.each(all, |this, one| this.algebra.equation(one))
-        };
-        let (size, everywhere) =
-            (self.size("⟨rfl, rfl⟩"), about(&self.algebra.notation.arguments()));
-        let (statement, proof) = match &part.failure {
-            Some(failure) => self.refutation(failure, about),
-            None if part.balance => {
-                let row =
-                    |this: &mut Self, &i: &_| equations(this, &tables::flows(&kernel, &masses, i));
-                (
-                    everywhere,
-                    format!(
-                        "Sparse.balance {size}\n    {}",
-                        self.each(&kernel.states().collect_vec(), row)?
-                    ),
-                )
-            }
-            None => {
-                let sums = equations(self, &tables::inflows(&kernel, &masses))?;
-                (everywhere, format!("Sparse.invariant {size}\n    {sums}"))
-            }
-        };
+        let about =
+            |at: &str| format!("{property} {} {}", applied(&k.name, at), applied(&pi.name, at));
         let name = format!("{}{name}", if part.failure.is_some() { "not_" } else { "" });
+        let name = self.algebra.names.theorem(&[&k.name, &pi.name], &name);
         self.theorems += &format!("-- {written}\n");
-        self.theorem(&[&k, &pi], &name, part.failure.is_none(), &statement, &proof);
+        match part.failure.as_ref().map(|failure| self.algebra.at(&failure.point)) {
+            None => self.for_all(&name, &about(&self.algebra.notation.arguments()), &proof),
+            Some(at) if at.is_empty() => self.theorem(&name, &format!("¬ {}", about("")), &proof),
+            Some(at) => {
+                let proof = format!("⟨by unfold Admissible; decide +kernel, {proof}⟩");
+                self.theorem(&name, &format!("Admissible{at} ∧ ¬ {}", about(&at)), &proof);
+            }
+        }
         Ok(())
     }
 
-    /// A statement and its proof. With parameters, it is about one admissible rational point.
-    fn refutation(&self, failure: &Failure, about: impl Fn(&str) -> String) -> (String, String) {
-        let at = self.algebra.at(&failure.point);
-        let proof = match failure.states[..] {
-            [j] => format!("Sparse.leak {j} {BY_COMPUTING} {BY_COMPUTING}"),
-            _ => format!(
-                "fun balance => absurd (balance {}) {BY_COMPUTING}",
-                failure.states.iter().join(" ")
-            ),
+    fn balance(&mut self, kernel: &Matrix, masses: &[Scalar]) -> Result<String, Reason> {
+        let row = |this: &mut Self, &i: &State| {
+            let moves = kernel.successors(i).collect_vec();
+            this.each(&moves, |this, &j| this.pair(kernel, masses, i, j))
         };
-        match self.has_parameters() {
-            true => (
-                format!("Admissible{at} ∧ ¬ {}", about(&at)),
-                format!("⟨by unfold Admissible; decide +kernel, {proof}⟩"),
+        let pairs = self.each(&kernel.states().collect_vec(), row)?;
+        Ok(by("balance", &[self.sizes().into(), pairs]))
+    }
+
+    /// That the flow from i to j, which is listed, is the flow back. Both moves share one lemma.
+    fn pair(
+        &mut self,
+        kernel: &Matrix,
+        masses: &[Scalar],
+        i: State,
+        j: State,
+    ) -> Result<String, Reason> {
+        let flow = |from, to| tables::flow(kernel, masses, from, to);
+        Ok(match kernel.id(j, i) {
+            None => format!(
+                "Sparse.one_way {}",
+                self.algebra.equation(&[flow(i, j), (&Scalar::ZERO).into()])?
             ),
-            false => (format!("¬ {}", about("")), proof),
+            Some(_) if flow(i, j) == flow(j, i) => "Sparse.pair rfl".into(),
+            Some(_) => {
+                let same =
+                    self.algebra.equation(&[flow(i.min(j), i.max(j)), flow(i.max(j), i.min(j))])?;
+                format!("Sparse.pair {same}{}", if i < j { "" } else { ".symm" })
+            }
+        })
+    }
+
+    fn signs(&mut self, row: &[Scalar]) -> Result<String, Reason> {
+        self.each(row, |this, entry| this.algebra.nonnegative(entry))
+    }
+
+    fn sum(&mut self, row: &[Scalar]) -> Result<String, Reason> {
+        match self.has_parameters() {
+            true => self.algebra.equation(&tables::sums_to_one(row)),
+            false => Ok(BY_COMPUTING.into()),
         }
     }
 
-    fn theorem(
-        &mut self,
-        subjects: &[&str],
-        property: &str,
-        for_all: bool,
-        statement: &str,
-        proof: &str,
-    ) {
-        let name = self.algebra.names.theorem(subjects, property);
-        let binders =
-            if for_all && self.has_parameters() { self.algebra.binders() } else { String::new() };
-        self.theorems += &format!("theorem {name}{binders} : {statement} :=\n  {proof}\n\n");
-    }
-
     /// A proof that the lists have one item for each state.
-    fn size(&self, by_unfolding: &'static str) -> &'static str {
-        if self.has_parameters() { by_unfolding } else { BY_COMPUTING }
+    fn sizes(&self) -> &'static str {
+        if self.has_parameters() { "⟨rfl, rfl⟩" } else { BY_COMPUTING }
     }
 
     /// A proof of `Sparse.Each`: with parameters, one for each item.
@@ -248,32 +185,29 @@ impl<'a> Export<'a> {
         let proofs = items.iter().map(|item| Ok(prove(self, item)? + ", "));
         Ok(format!("⟨{}trivial⟩", proofs.collect::<Result<String, Reason>>()?))
     }
-}
 
-/// The kernels and distributions that an item declares or makes a claim about.
-fn subjects(log: &Log, item: &Item) -> Vec<Node> {
-    use DeclarationKind::{Dist, Kernel, Target};
-    match &item.kind {
-        ItemKind::Declaration(declaration)
-            if matches!(declaration.kind, Kernel | Target | Dist) =>
-        {
-            declaration.node.into_iter().collect()
-        }
-        ItemKind::Claim(claim) => claims::parts(log, claim)
-            .0
-            .iter()
-            .flat_map(|part| [part.kernel, part.distribution])
-            .collect(),
-        _ => Vec::new(),
+    /// A theorem about all admissible values of any parameters.
+    fn for_all(&mut self, name: &str, statement: &str, proof: &str) {
+        let binders = if self.has_parameters() { self.algebra.binders() } else { String::new() };
+        self.theorem(&format!("{name}{binders}"), statement, proof);
+    }
+
+    fn theorem(&mut self, head: &str, statement: &str, proof: &str) {
+        self.theorems += &format!("theorem {head} : {statement} :=\n  {proof}\n\n");
     }
 }
 
-/// The step that names a value or first makes it, behind those that only establish things about it.
-fn named(log: &Log, mut node: Node) -> Node {
-    while log.step(node).op.is_transparent() {
-        node = log.step(node).arguments[0];
+fn refutation(failure: &Failure) -> String {
+    match failure.states[..] {
+        [i, j] => format!("fun balance => absurd (balance {i} {j}) {BY_COMPUTING}"),
+        _ => format!("Sparse.leak {} {BY_COMPUTING} {BY_COMPUTING}", failure.states[0]),
     }
-    node
+}
+
+/// A lemma of `prelude/sparse.lean`, with its arguments on one line if they are short.
+fn by(lemma: &str, proofs: &[String]) -> String {
+    let gap = if proofs.iter().map(String::len).sum::<usize>() < 70 { " " } else { "\n    " };
+    format!("Sparse.{lemma} {}", proofs.join(gap))
 }
 
 fn applied(name: &str, arguments: &str) -> String {

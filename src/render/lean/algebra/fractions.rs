@@ -54,11 +54,10 @@ impl Algebra {
 
     pub(super) fn value(&mut self, scope: &Scope, value: &Scalar) -> Result<Fraction, Reason> {
         let (above, below) = value.fraction();
-        let nonzero = match scope.depth {
-            _ if below.is_one() => return self.whole(&above),
-            0 => self.never_zero(&below)?,
-            _ => self.nonzero(scope, &below)?,
-        };
+        if below.is_one() {
+            return self.whole(&above);
+        }
+        let nonzero = self.never_zero(scope, &below)?;
         let proof = format!("(Fraction.quotient {} {nonzero})", self.notation.polynomial(&above)?);
         Ok(Fraction { above, below, proof, lowest: true })
     }

@@ -22,8 +22,8 @@ use rustc_hash::FxHashMap;
 use scope::Scope;
 use std::rc::Rc;
 
-/// The bytes of lemmas for one spec that Lean checks in about a minute.
-const MAX_TEXT: usize = 1 << 20;
+/// The bytes of lemmas for one spec that Lean checks in a few minutes.
+const MAX_TEXT: usize = 500_000;
 
 /// One side of an equation, in the shape that Lean gets by unfolding the sparse lemmas.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -56,8 +56,9 @@ pub struct Algebra {
     budget: Budget,
     /// All the admissible values.
     whole: Result<Rc<Scope>, Reason>,
-    domain: String,
-    lemmas: String,
+    /// The definition of `Admissible`.
+    pub domain: String,
+    pub lemmas: String,
     /// The proof for each statement that has a lemma.
     proved: FxHashMap<String, String>,
 }
@@ -68,18 +69,10 @@ impl Algebra {
         let mut algebra =
             Self { names, notation, budget, whole: Err(Reason::NoProof), domain, lemmas, proved };
         if !algebra.notation.parameters.is_empty() {
-            algebra.whole = algebra.admissible(log).map(Rc::new);
+            algebra.whole =
+                algebra.admissible(log).map(Rc::new).inspect_err(|_| algebra.lemmas.clear());
         }
         algebra
-    }
-
-    /// The definition of `Admissible`.
-    pub fn domain(&self) -> &str {
-        &self.domain
-    }
-
-    pub fn lemmas(&self) -> String {
-        format!("/-! ## Steps of the proofs -/\n\n{}", self.lemmas)
     }
 
     /// What a theorem about all admissible values starts with.
@@ -125,14 +118,18 @@ impl Algebra {
         let (mut statements, mut proofs) = (Vec::new(), Vec::new());
         for below in &found {
             statements.push(format!("{} ≠ 0", self.notation.value(&below.clone().into())?));
-            proofs.push(self.never_zero(below)?);
+            proofs.push(self.never_zero(&*self.whole.clone()?, below)?);
         }
         let proof = proofs.into_iter().rev().reduce(|rest, first| format!("⟨{first}, {rest}⟩"));
         Ok(proof.map(|proof| (statements.join(" ∧ "), proof)))
     }
 
-    fn never_zero(&mut self, polynomial: &Polynomial) -> Result<String, Reason> {
+    /// By a lemma, unless the proof may need the side of some split.
+    fn never_zero(&mut self, scope: &Scope, polynomial: &Polynomial) -> Result<String, Reason> {
         let statement = format!("{} ≠ 0", self.notation.polynomial(polynomial)?);
+        if scope.depth > 0 && !polynomial.is_constant() && !self.proved.contains_key(&statement) {
+            return self.nonzero(scope, polynomial);
+        }
         self.lemma(statement, |this, scope| this.nonzero(scope, polynomial))
     }
 

@@ -55,7 +55,7 @@ impl Algebra {
         }
         let arguments = self.notation.arguments();
         self.domain = format!(
-            "/-! ## The parameters -/\n\nvariable {{𝔽 : Type}} [OrderedField 𝔽]\n\n\
+            "variable {{𝔽 : Type}} [OrderedField 𝔽]\n\n\
             def Admissible ({} : 𝔽) : Prop :=\n  {}\n\n\
             example : Admissible{} := by unfold Admissible; decide +kernel\n\n",
             arguments.trim_start(),

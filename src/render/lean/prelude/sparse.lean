@@ -186,4 +186,15 @@ theorem balance (size : rows.length = n ∧ masses.length = n)
   intro i j
   have := either i j; have := either j i; grind only
 
+theorem pair {m p x : 𝔽} (same : m * p = x) : m * (p + 0) = x + 0 := by
+  rwa [Lean.Grind.Semiring.add_zero, Lean.Grind.Semiring.add_zero]
+
+theorem one_way {m p : 𝔽} (none : m * p = 0) : m * (p + 0) = 0 := by rwa [Lean.Grind.Semiring.add_zero]
+
+theorem invariant_of_balance {K : Fin n → Fin n → 𝔽} {π : Fin n → 𝔽} (rows : Stochastic K)
+    (balance : DetailedBalance K π) : Invariant K π := fun j => by
+  have := rows.2 j
+  simp only [balance _ j, total, sum_mul] at this ⊢
+  rw [this, Lean.Grind.Semiring.mul_one]
+
 end Sparse
