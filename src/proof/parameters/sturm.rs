@@ -16,6 +16,7 @@ pub struct Sturm {
 impl Sturm {
     /// The polynomial must not be 0, and must hold no variable but x.
     pub fn new(polynomial: &Polynomial, x: &Variable, budget: &Budget) -> Result<Self, Exceeded> {
+        budget.spend((polynomial.degree(x) as u64).saturating_pow(2).saturating_mul(10))?;
         let (mut chain, mut bits) = (Vec::new(), 0);
         let (mut current, mut next) = (polynomial.clone(), polynomial.derivative(x));
         loop {
