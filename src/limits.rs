@@ -6,6 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 /// How deep expressions, calls and values may nest.
 pub const MAX_NESTING: usize = 256;
 
+/// A thread's stack with room for that nesting. Only pages in use take memory.
+pub const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 << 20 } else { 24 << 20 };
+
 /// The limits that a user can raise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {

@@ -2,15 +2,13 @@
 
 use super::console::{Error, Result};
 use crate::derivation::visible;
-use crate::limits::{Budget, Limits};
+use crate::limits::{Budget, Limits, STACK_BYTES};
 use crossbeam_channel::{RecvTimeoutError, bounded};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// Room for the nesting limit, even in an unoptimised build. Only pages in use take memory.
-const STACK_BYTES: usize = if cfg!(debug_assertions) { 64 << 20 } else { 24 << 20 };
 /// A job that ends sooner than this starts only one thread.
 const SOLO: Duration = Duration::from_millis(3);
 /// A file that takes longer than this beside others is given up, and checked alone later.

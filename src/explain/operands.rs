@@ -172,6 +172,10 @@ impl<'a> Explainer<'a> {
             Value::Truth(holds) => {
                 self.lemma(self.assertion(node, holds), |this| this.derive(node))
             }
+            // A function of the state has only its values to show.
+            Value::Vector(_) if matches!(self.op(self.definition(node)), Op::Literal(_)) => {
+                self.derive_and_present(node)
+            }
             Value::Vector(_) | Value::Matrix(_) | Value::Table(_) => {
                 self.lemma(self.name(node), |this| this.derive_and_present(node))
             }

@@ -2,7 +2,7 @@
 
 use super::analysis::{Analysis, Depth};
 use super::text::Text;
-use crate::limits::Budget;
+use crate::limits::{Budget, STACK_BYTES};
 use crossbeam_channel::Sender;
 use lsp_types::Uri;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -11,8 +11,6 @@ use std::time::{Duration, Instant};
 
 /// How long requests wait for a full check before they are answered from names alone.
 const PATIENCE: Duration = Duration::from_millis(200);
-/// Enough for the deepest nesting that the limits allow.
-const STACK_BYTES: usize = 64 << 20;
 
 pub(super) struct Document {
     uri: Uri,
