@@ -5,12 +5,13 @@ use super::console::{self, Error, Result, colored};
 use super::inputs::{self, Input};
 use super::load;
 use super::workers::Monitor;
+use crate::chain::Value;
 use crate::derivation::{Term, visible};
 use crate::explain::{Detail, Explainer};
 use crate::number::Scalar;
 use crate::number::symbolic::Variable;
 use crate::proof::certificate::{self, Goal, GoalKind, Rejection, Verified};
-use crate::proof::{Log, Verdict};
+use crate::proof::{Log, Op, Step, Verdict};
 use crate::report::{Report, Status};
 use clap::ColorChoice;
 use itertools::Itertools;
@@ -88,12 +89,8 @@ fn rejected(rejection: &Rejection) -> Vec<String> {
 
 /// Everything printed here comes from the replayed log, and nothing from stored text.
 fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<String>, Status) {
-    let (explainer, space) = (Explainer::new(log, Detail::Normal), log.space());
-    let states =
-        space.states().take(SHOWN_STATES).map(|state| Term::state(space, state)).join(", ");
-    let more =
-        if space.len() > SHOWN_STATES { format!(", … ({})", space.len()) } else { "".into() };
-    let mut lines = Vec::from_iter((!space.is_empty()).then(|| format!("  states {states}{more}")));
+    let explainer = Explainer::new(log, Detail::Normal);
+    let mut lines = Vec::from_iter(states(log).map(|states| format!("  states {states}")));
     lines.extend(assumptions(log));
     lines.extend(goals.iter().map(|goal| statement(goal, log, &explainer)));
     let about = spec.map(|spec| format!(", and it is about {spec}")).unwrap_or_default();
@@ -103,6 +100,23 @@ fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<St
     }
     lines.push("But the claims marked ✗ or ? did not come out as their file says.".into());
     (lines, Status::Failed)
+}
+
+fn states(log: &Log) -> Option<String> {
+    let space = log.space();
+    let countable = |step: &Step| match &step.op {
+        Op::Literal(Value::Countable(countable)) => {
+            let line = countable.line();
+            let range = line.start.map_or_else(|| "integers".into(), |first| format!("{first}.."));
+            Some(format!("{} in {range}", Scalar::from(line.variable.clone())))
+        }
+        _ => None,
+    };
+    if space.is_empty() {
+        return log.steps().iter().find_map(countable);
+    }
+    let first = space.states().take(SHOWN_STATES).map(|state| Term::state(space, state)).join(", ");
+    Some(if space.len() > SHOWN_STATES { format!("{first}, … ({})", space.len()) } else { first })
 }
 
 /// A verdict about parameters holds only under these, so none may be left out.
@@ -124,7 +138,7 @@ fn statement(goal: &Goal, log: &Log, explainer: &Explainer) -> String {
     };
     match (goal.verdict, log.counterexample(goal.node)) {
         (Some(Verdict::Undecided), _) => "? a claim that was left undecided".into(),
-        (Some(Verdict::Refuted), Some(counterexample)) => {
+        (Some(Verdict::Refuted), Some(counterexample)) if !counterexample.point.is_empty() => {
             let point = counterexample.point.iter().map(pinned).join(", ");
             format!("{mark} at {point}: {}", explainer.assertion(goal.node, false))
         }

@@ -37,7 +37,7 @@ impl Explainer<'_> {
     }
 
     /// What a step establishes, read from the log alone, and bounded in size whatever the log.
-    /// A claim whose truth depends on parameters is stated as it was made.
+    /// Nothing is asserted of a step whose value depends on the parameters.
     pub fn statement(&self, node: Node) -> Sentence {
         let node = self.subject(node);
         match (self.fact(node).map(|fact| fact.truth()), self.op(node)) {
@@ -45,7 +45,15 @@ impl Explainer<'_> {
                 self.name(node).equals(abridged(self.value(node))).into()
             }
             (Ok(None), _) | (Ok(_), Op::Define(_)) => self.with_value(self.name(node), node).into(),
-            (truth, _) => self.assertion(node, truth.ok().flatten().unwrap_or(true)),
+            (Ok(Some(holds)), _) => self.assertion(node, holds),
+            (Err(_), Op::Define(_)) => {
+                sentence![self.name(node), " stands for ", self.expression(self.definition(node))]
+            }
+            (Err(_), _) => sentence![
+                "The value of ",
+                self.expression(self.definition(node)),
+                " is found case by case"
+            ],
         }
     }
 

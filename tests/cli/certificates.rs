@@ -66,3 +66,18 @@ fn verify_states_assumptions_and_the_point_of_a_counterexample() {
     let verified = sandbox.run(&["verify", "certs"]).exits(0);
     verified.says("a is a real number").says("assume").says("at a = 0:").never_says("✓ a > 0");
 }
+
+#[test]
+fn a_shown_condition_is_not_printed_as_a_claim() {
+    let sandbox = certified("param p in [0, 1]\nshow p > 1/2");
+    sandbox.run(&["verify", "certs"]).exits(0).says("✓ The value of p > 1/2 is found case by case");
+}
+
+#[test]
+fn verify_names_a_countable_space() {
+    let sandbox = certified(
+        "states k in 1..\nkernel K { k -> k + 1 }\ntarget pi(k) = (1/2)^k\nrefute invariant",
+    );
+    let verified = sandbox.run(&["verify", "certs"]).exits(0);
+    verified.says("states k in 1..").says("✓ pi is not invariant for K");
+}
