@@ -174,7 +174,7 @@ impl<'a> Explainer<'a> {
             }
             // A function of the state has only its values to show.
             Value::Vector(_) if matches!(self.op(self.definition(node)), Op::Literal(_)) => {
-                self.derive_and_present(node)
+                return self.derive_and_present(node);
             }
             Value::Vector(_) | Value::Matrix(_) | Value::Table(_) => {
                 self.lemma(self.name(node), |this| this.derive_and_present(node))
