@@ -3,10 +3,11 @@
 use super::text::{Text, shorten, touches};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Span;
+use crate::eval;
 use crate::limits::Budget;
+use crate::render;
 use crate::report::{Report, Symbol};
 use crate::syntax::{self, File, Statement};
-use crate::{eval, render};
 use lsp_types::{Uri, WorkspaceEdit};
 use std::sync::Arc;
 
