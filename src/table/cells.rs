@@ -2,8 +2,11 @@
 
 use super::Step;
 use super::codes::{SHAPE, beyond};
+use super::numbers::is_number;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
+use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 use std::ops::Range;
 
 /// The lines of a table that hold something, without margins of empty columns.
@@ -80,9 +83,8 @@ impl<'a> Sheet<'a> {
 
     /// Drops remarks under the table, and empty columns at its sides.
     fn trim(&mut self) {
-        while self.len() > 1 && self.row(self.len() - 1).is_remark() {
-            self.records.pop();
-        }
+        let body = (0..self.len()).rfind(|&p| !self.row(p).is_remark()).map_or(1, |last| last + 1);
+        self.records.truncate(self.last_mistyped(body).map_or(body, |last| last + 1));
         let filled = |cell: &str| !cell.is_empty();
         let (mut first, mut end) = (usize::MAX, 0);
         for row in self.rows(0).filter(|row| !row.is_remark()) {
@@ -93,6 +95,19 @@ impl<'a> Sheet<'a> {
         let mut records = std::mem::take(&mut self.records);
         records.retain(|record| Row { sheet: self, record }.cells().any(filled));
         self.records = records;
+    }
+
+    /// The last line under the `body` that is no remark, but a state and its numbers typed with
+    /// another separator.
+    fn last_mistyped(&self, body: usize) -> Option<usize> {
+        let states = LazyCell::new(|| -> FxHashSet<_> {
+            self.rows(0).take(body).flat_map(|row| row.cells().take(2)).collect()
+        });
+        (body..self.len()).rfind(|&place| {
+            let mut parts = self.row(place).cell(0).split(['\t', ';', '|', ',', ' ']);
+            let ends = parts.next().zip(parts.next_back());
+            ends.is_some_and(|(first, last)| is_number(last) && states.contains(first))
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -130,9 +145,7 @@ impl<'a> Row<'a> {
     /// Whether this is words in the first cell and nothing else, as a title or a footnote is.
     pub fn is_remark(self) -> bool {
         let first = self.cell(0);
-        !first.is_empty()
-            && self.cells().skip(1).all(str::is_empty)
-            && !super::numbers::is_number(first)
+        !first.is_empty() && self.cells().skip(1).all(str::is_empty) && !is_number(first)
     }
 
     fn is_comment(self) -> bool {

@@ -4,7 +4,7 @@ use super::Step;
 use super::cells::{Row, Sheet};
 use super::codes::{LABEL, SHAPE};
 use super::draft::{Draft, Label, Mark, name, shown};
-use super::list::misfit;
+use super::list::{misfit, refuse_possible_list};
 use super::numbers::{integer, is_blank, is_number};
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
@@ -30,6 +30,7 @@ pub fn read(sheet: &Sheet, draft: &mut Draft) -> Step {
         draft.marks[0] = Mark::Decimal;
     }
     draft.is_matrix = true;
+    refuse_possible_list(sheet)?;
     let layout = Layout::find(sheet)?;
     layout.refuse_text_column(sheet)?;
     let width = layout.margin + layout.columns;
@@ -95,11 +96,27 @@ fn labels_rows_below(sheet: &Sheet, place: usize) -> bool {
         && !flip
 }
 
+/// A state's line of numbers above the header is no title.
+fn refuse_earlier_table(sheet: &Sheet, place: usize) -> Step {
+    let header = sheet.row(place);
+    let is_row = |row: &Row| {
+        row.cells().skip(1).any(is_number)
+            && header.cells().skip(1).any(|label| label == row.cell(0))
+    };
+    let Some(row) = sheet.rows(0).take(place).find(is_row) else { return Ok(()) };
+    Err(Diagnostic::error(&SHAPE, "this file holds more than one table")
+        .label(row.span(), "a row of one")
+        .label(header.span(), "the header of another")
+        .help("keep each table in a file of its own")
+        .into())
+}
+
 impl<'a> Layout<'a> {
     fn find(sheet: &'a Sheet) -> Step<Self> {
         let after = |place: usize| (place + 1..sheet.len()).find(|&p| !sheet.row(p).is_remark());
         let labelled = (0..sheet.len().min(TITLE_ROWS)).find(|&p| labels_rows_below(sheet, p));
         if let Some((header, first)) = labelled.and_then(|place| Some((place, after(place)?))) {
+            refuse_earlier_table(sheet, header)?;
             let header = sheet.row(header);
             let columns = header.len() - 1;
             return Ok(Self { header: Some(header), corner: 1, first, margin: 1, columns });

@@ -7,8 +7,11 @@ use super::draft::{Draft, Mark};
 use super::grid::{TITLE_ROWS, rises};
 use super::numbers::{integer, is_number};
 use crate::diagnostic::Diagnostic;
+use itertools::Itertools;
 
-const FROM: [&str; 7] = ["from", "source", "src", "origin", "start", "current", "state"];
+const FROM: [&str; 7] = ["from", "source", "src", "origin", "start", "previous", "prev"];
+/// These stand for the start of a move only beside a word for its end.
+const PRESENT: [&str; 2] = ["current", "state"];
 const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "end", "next"];
 const VALUE: [&str; 11] = [
     "probability",
@@ -42,16 +45,12 @@ impl Layout {
 
     fn under_header(sheet: &Sheet, place: usize) -> Option<Self> {
         let header = sheet.row(place);
-        let titled = |words: &[&str]| {
-            let holds = |cell: &str, word| cell.split([' ', '_', '.']).any(|part| part == word);
-            let titles: Vec<_> = header.cells().take(20).map(str::to_lowercase).collect();
-            words.iter().find_map(|&word| titles.iter().position(|title| holds(title, word)))
-        };
-        let (from, to) = (titled(&FROM)?, titled(&TO)?);
+        let from = titled(header, &FROM).or_else(|| titled(header, &PRESENT))?;
+        let to = titled(header, &TO)?;
         let others = (0..header.len()).filter(|&c| c != from && c != to);
         let mut others = others.filter(|&column| !header.cell(column).is_empty());
         let only = others.next().filter(|_| others.next().is_none());
-        let value = only.or_else(|| titled(&VALUE))?;
+        let value = only.or_else(|| titled(header, &VALUE))?;
         // States may be called `start` and `end` too, but then they label rows.
         let labels_a_row = |row: Row| row.cell(0) == header.cell(to);
         let probabilities = |row: Row| is_number(row.cell(to)) && integer(row.cell(to)).is_none();
@@ -67,7 +66,8 @@ impl Layout {
         })
     }
 
-    /// Three columns that cannot be a matrix are from, to and probability.
+    /// Three columns that cannot be a matrix are from, to and probability, unless a title puts
+    /// one end of the moves in the other's place.
     fn by_shape(sheet: &Sheet) -> Option<Self> {
         let first = sheet.rows(0).position(|row| row.len() == 3 && is_number(row.cell(2)))?;
         // A first move with a mistyped number must not pass for a header.
@@ -79,11 +79,17 @@ impl Layout {
         let fits = |row: Row| row.len() == 3 && is_label(row.cell(0)) && is_label(row.cell(1));
         let named = sample.clone().all(|row| !is_number(row.cell(1)));
         let too_long = sample.len() > 4 || sample.len() == 4 && !rises(sheet.row(first).cells());
+        let header =
+            first.checked_sub(1).map(|place| sheet.row(place)).filter(|row| row.len() == 3);
+        let reversed = header.is_some_and(|header| {
+            let ends = (titled(header, &FROM), titled(header, &TO));
+            matches!(ends, (None, Some(0)) | (Some(1), None))
+        });
         (sample.clone().all(fits) && (named || too_long)).then_some(Self {
             first,
             width: 3,
-            from: 0,
-            to: 1,
+            from: usize::from(reversed),
+            to: usize::from(!reversed),
             value: 2,
         })
     }
@@ -120,6 +126,36 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// The column whose title holds the earliest of these words, as `to_id` and `toState` hold `to`.
+fn titled(header: Row, words: &[&str]) -> Option<usize> {
+    let titles: Vec<_> = header.cells().take(20).map(str::to_lowercase).collect();
+    let holds = |title: &str, word| {
+        let mut parts = title.split([' ', '_', '.', '-']);
+        parts.any(|part| part == word || part.strip_suffix("state") == Some(word))
+    };
+    words.iter().find_map(|&word| titles.iter().position(|title| holds(title, word)))
+}
+
+/// Four lines of three integers may be a matrix under numbered columns, and also a whole list.
+pub fn refuse_possible_list(sheet: &Sheet) -> Step {
+    let step = |row: Row| {
+        let (from, to, count) = row.cells().map(integer).collect_tuple()?;
+        count.filter(|&count| count > 0).and(from.zip(to))
+    };
+    let moves: Option<Vec<_>> = sheet.rows(0).map(step).collect();
+    let is_list = moves.is_some_and(|moves| {
+        let has_row = |state| moves.iter().any(|&(from, _)| from == state);
+        moves.len() == 4 && moves.iter().all_unique() && moves.iter().all(|&(_, to)| has_row(to))
+    });
+    if !is_list {
+        return Ok(());
+    }
+    Err(Diagnostic::error(&SHAPE, "this could be a matrix or a list of moves")
+        .label(sheet.row(0).span(), "three states, or the first move?")
+        .help("put the line `from,to,count` above a list; above a matrix, leave this line out")
+        .into())
 }
 
 /// The error for a line with too few or too many cells.

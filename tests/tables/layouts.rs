@@ -116,3 +116,19 @@ fn prism_s_transitions_take_their_names_from_the_states_file() {
     sandbox.write("m.sta", "(x)\n0:(5)\n");
     export().exits(2).says("names 1 states, not 2");
 }
+
+#[test]
+fn a_header_may_put_the_ends_of_a_move_in_either_order() {
+    let moves = "a,b,1\nb,c,1\nc,a,1\n";
+    let under = |titles: &str| read(&format!("{titles},p\n{moves}"), &[]);
+    let (forwards, backwards) = (under("from,to"), under("to,from"));
+    assert_ne!(forwards, backwards);
+    for titles in ["i,j", "last,current", "previous,state", "fromState,toState"] {
+        assert_eq!(under(titles), forwards, "{titles}");
+    }
+    for titles in
+        ["toState,fromState", "to-id,from-id", "next state,state", "next,prev", "state,previous"]
+    {
+        assert_eq!(under(titles), backwards, "{titles}");
+    }
+}

@@ -118,3 +118,14 @@ fn no_scrap_of_a_table_panics() {
         }
     }
 }
+
+#[test]
+fn rescaling_hides_no_line_that_was_left_out() {
+    for (table, message) in [
+        (",a,b\na,1,2\nb,3,4\n\n,a,b\na,5,6\nb,7,8\n", "more than one table"),
+        ("from,to,count\na,b,1\nb,a,3\nb;b;7\nSource: diary 2020\n", "has 1 cell, but needs 3"),
+        ("0,1,5\n0,2,5\n1,2,3\n2,0,2\n", "a matrix or a list"),
+    ] {
+        run("t.csv", table, &["import", "--normalize"]).exits(2).says(message);
+    }
+}
