@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::proof::Node;
 use crate::report::{Index, Symbol, SymbolKind};
 use crate::syntax::Name;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -181,6 +182,11 @@ impl Scope {
             _ => Ok(Source::Given(places.next().unwrap_or_default())),
         };
         inputs[..required].iter().map(source).collect()
+    }
+
+    /// Whether these arguments are the state variables in another order.
+    pub fn are_reordered(&self, arguments: &[Arc<str>]) -> bool {
+        arguments != self.variables && arguments.iter().sorted().eq(self.variables.iter().sorted())
     }
 
     /// Whether a reader could take π for nothing but the stationary distribution.

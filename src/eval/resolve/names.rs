@@ -57,6 +57,9 @@ impl Resolver<'_> {
         match meaning {
             Meaning::State(name) => Kind::Constant(Datum::Name(name)),
             Meaning::Value(datum) => Kind::Constant(datum),
+            Meaning::Function(function) if self.scope.are_reordered(&function.arguments) => {
+                self.reordered(name, span)
+            }
             Meaning::Function(function) => {
                 self.require_states(span);
                 self.reach(function.depth, span);
@@ -65,6 +68,17 @@ impl Resolver<'_> {
             Meaning::Variable(_) => self.stray_variable(name, span),
             Meaning::Failed => self.poison(),
         }
+    }
+
+    fn reordered(&mut self, function: &str, span: Span) -> Kind {
+        let message =
+            format!("the arguments of `{function}` are the state variables in another order");
+        let help = format!(
+            "declare it as `{function}({})`, or give its arguments other names",
+            self.scope.variables.join(", ")
+        );
+        let error = Diagnostic::error(&codes::TWO_READINGS, message);
+        self.report(error.label(span, "they could go by name or by place").help(help))
     }
 
     fn stray_variable(&mut self, name: &str, span: Span) -> Kind {

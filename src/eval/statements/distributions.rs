@@ -12,7 +12,6 @@ use crate::number::Scalar;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{Distribution, DistributionBody, Expr, ExprKind};
-use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -103,11 +102,8 @@ impl Session<'_> {
         function.worth_remembering = false;
         let list =
             law.arguments.iter().map(|argument| argument.span).reduce(Span::to).unwrap_or_default();
-        let variables = &self.scope.variables;
-        if function.arguments != *variables
-            && function.arguments.iter().sorted().eq(variables.iter().sorted())
-        {
-            let order = variables.join(", ");
+        if self.scope.are_reordered(&function.arguments) {
+            let order = self.scope.variables.join(", ");
             let message = "the arguments are the state variables in another order";
             return Err(Diagnostic::error(&codes::TWO_READINGS, message)
                 .label(list, "these could go by name or by place")
