@@ -196,3 +196,30 @@ fn names_that_share_a_start_are_different_states() {
     let (states, moves) = (names.join(", "), moves.collect::<String>());
     passes(&format!("states {states}\nkernel K {{\n{moves}}}\ncheck period == 6"));
 }
+
+#[test]
+fn a_function_of_swapped_variables_may_be_called_but_is_no_vector() {
+    let setting = "states x in 0..1, y in 0..2\nlet f(y, x) = y\n";
+    passes(&format!("{setting}check f(2, 1) == 2"));
+    assert_eq!(codes(&check(&format!("{setting}show expect(uniform, f)"))), ["two-readings"]);
+}
+
+#[test]
+fn a_named_condition_on_a_parameter_counts_where_nothing_is_logged() {
+    passes(
+        "param p in [0, 1]
+        let high = p > 1/2
+        let low = p < 2/3
+        let both = [high, low]
+        let positive = p > 0
+        states k in 0..1
+        kernel A { k -> 0: if high and low then 1 else 0; k -> 1: rest }
+        kernel B { k -> 0: count(both) / 2; k -> 1: rest }
+        kernel C { k -> 0: 1/2 if high or not low; k -> 1: rest }
+        dist mu(k) ~ if positive then 1 + k / p else 1
+        check A(0, 0) == (if 1/2 < p < 2/3 then 1 else 0)
+        check B(0, 0) == (if 1/2 < p < 2/3 then 1 else 1/2)
+        check C(0, 0) == (if p > 1/2 then 1/2 else 0)
+        check mu(0) == (if p > 0 then p / (2 * p + 1) else 1/2)",
+    );
+}

@@ -5,8 +5,9 @@ use crate::chain::Value;
 use crate::eval::code::{Code, Kind};
 use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::Datum;
-use crate::proof::Fault;
 use crate::proof::parameters::Region;
+use crate::proof::{Checker, Fault, Node};
+use crate::solve::Solver;
 use crate::solve::parameters::{at_values, find_point, piecewise};
 use std::sync::Arc;
 
@@ -23,6 +24,22 @@ impl Machine<'_> {
     /// Where the parameters lie for the work in hand.
     pub(super) fn region(&self) -> Outcome<Arc<Region>> {
         self.case.clone().map_or_else(|| Ok(self.steps()?.domain().clone()), Ok)
+    }
+
+    /// The value that a step with no one formula has in the case at hand. If it has several there,
+    /// this asks for cases.
+    pub(super) fn value_in_case(&self, node: Node) -> Outcome<Option<Value>> {
+        let (mut solver, region) = (Solver, self.region()?);
+        let mut cx = Checker::new(&self.space.states, &mut solver, self.budget).within(&region);
+        'cases: for case in self.steps()?.cover(node).iter().flat_map(|cover| &cover.cases) {
+            for condition in &case.conditions {
+                if !cx.holds(&condition.value(), condition.signs)? {
+                    continue 'cases;
+                }
+            }
+            return Ok(Some(case.fact.value()));
+        }
+        Ok(None)
     }
 
     /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to

@@ -200,9 +200,10 @@ impl Machine<'_> {
         self.include_any(total, term, code)
     }
 
-    fn include_any(&mut self, total: &mut Total, term: Datum, code: &Code) -> Outcome<Flow> {
+    fn include_any(&mut self, total: &mut Total, mut term: Datum, code: &Code) -> Outcome<Flow> {
         let gather = total.gather;
         if let Gather::All | Gather::Any | Gather::Count = gather {
+            term = self.logged_or_known(term)?;
             let truth = self.truth(&term, code)?;
             total.stopped = gather != Gather::Count && truth == Some(gather == Gather::Any);
         }

@@ -47,6 +47,12 @@ impl Machine<'_> {
         }
     }
 
+    /// Only the log can leave a condition open. Elsewhere it is decided, or asks for cases.
+    #[inline]
+    pub(super) fn logged_or_known(&mut self, condition: Datum) -> Outcome<Datum> {
+        if self.logging { Ok(condition) } else { self.concrete(condition) }
+    }
+
     /// Whether a condition holds, where that must not depend on the parameters.
     #[inline]
     pub fn condition(&mut self, code: &Code) -> Outcome<bool> {
@@ -211,6 +217,7 @@ impl Machine<'_> {
         let mut chosen = loop {
             let [condition, then, later @ ..] = parts else { break self.value(&parts[0])? };
             let test = self.value(condition)?;
+            let test = self.logged_or_known(test)?;
             let truth = self.truth(&test, condition)?;
             if let Datum::Step(_) = test {
                 passed.push((test, if truth.is_none() { Some(self.value(then)?) } else { None }));

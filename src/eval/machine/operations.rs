@@ -107,7 +107,13 @@ impl Machine<'_> {
     }
 
     fn read(&mut self, node: Node) -> Outcome<Datum> {
-        match self.prover()?.value(node)? {
+        let value = match self.prover()?.value(node) {
+            Err(fault) if fault.is_open() && !self.logging => {
+                self.value_in_case(node)?.ok_or(fault)?
+            }
+            value => value?,
+        };
+        match value {
             value @ (Value::Vector(_)
             | Value::Matrix(_)
             | Value::Table(_)
