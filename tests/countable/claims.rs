@@ -158,3 +158,26 @@ fn what_is_outside_the_method_is_undecided() {
         check ergodic(Two)";
     assert_eq!(verdicts(source), [Verdict::Undecided; 4]);
 }
+
+#[test]
+fn a_guard_on_a_range_ends_even_if_the_states_step_over_its_ends() {
+    passes(
+        "states k in integers
+        kernel K { k -> k + 1: 1/2 if 2 * k in -7..20; k -> k: rest }
+        check all(K(i, i + 1) == (if -3 <= i <= 10 then 1/2 else 0) for i in -15..15)",
+    );
+}
+
+#[test]
+fn unknown_constants_of_two_distributions_are_not_confused() {
+    let setting = "states k in 0..\ndist a(k) ~ 1 / factorial(k)\ndist b(k) ~ 2^k / factorial(k)\n";
+    passes(&format!(
+        "{setting}let relative(k) = a(k) / a(0)
+        kernel K {{ k -> k + 1: b(k + 1) / b(k) / 2, k: rest }}
+        dist c(k) = b(0) / b(1) * relative(k) * factorial(k) / 2^k
+        check c(1) == 1/4"
+    ));
+    let unknown = crate::check(&format!("{setting}dist c(k) ~ a(0) / 2^k\ncheck c(0) == 1/2"));
+    let codes: Vec<_> = unknown.diagnostics.iter().map(|finding| finding.code.name).collect();
+    assert_eq!(codes, ["undecided"]);
+}

@@ -131,3 +131,10 @@ pub fn weights_edit(source: &str, start: u32) -> (Span, String) {
         false => (Span::new(place, place), "~ ".into()),
     }
 }
+
+/// The error for a `<->` rule that gives some `pairs` from both ends.
+pub fn both_orders(pairs: &str, weight: Span) -> Diagnostic {
+    Diagnostic::error(&codes::GIVEN_TWICE, format!("this rule gives {pairs} twice, once from each end"))
+        .label(weight, "this would count double")
+        .help("`<->` already gives both moves: write `->`, or keep one order with a condition such as `if i < j`")
+}

@@ -230,7 +230,8 @@ impl Plan {
             }
             let pair = |step: &Listed| (step.from, step.to);
             if self.listed[given.clone()].binary_search_by_key(&(to, from), pair).is_ok() {
-                return Err(both_orders(machine, from, to, span).into());
+                let [from, to] = [from, to].map(|end| errors::state(&machine.space.states, end));
+                return Err(errors::both_orders(&format!("the pair {from} <-> {to}"), span).into());
             }
             let weight = self.weights.value(weight).clone();
             self.list(to, Move { to: from, weight, span, rule, written }, machine.budget)?;
@@ -387,12 +388,4 @@ fn given_twice(machine: &Machine, from: State, mut moves: [&Move; 2]) -> Diagnos
         .label(second.span, format!("given again, as {}", errors::number(&second.weight)))
         .label(first.span, format!("first given as {}", errors::number(&first.weight)))
         .help("if one replaces the other, remove it or keep it away with `if`; if they add up, write their sum once")
-}
-
-fn both_orders(machine: &Machine, from: State, to: State, span: Span) -> Diagnostic {
-    let name = |state| errors::state(&machine.space.states, state);
-    let (from, to) = (name(from), name(to));
-    Diagnostic::error(&codes::GIVEN_TWICE, format!("this rule gives the pair {from} <-> {to} twice, once from each end"))
-        .label(span, "this would count double")
-        .help("`<->` already gives both moves: write `->`, or keep one order with a condition such as `if i < j`")
 }

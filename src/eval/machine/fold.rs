@@ -75,9 +75,11 @@ impl Machine<'_> {
     /// Folds a function's body, unless that is done.
     pub(super) fn prepare(&mut self, function: &Function) {
         if function.folded.get().is_none() && self.case.is_none() {
-            let frame = self.stack.len();
+            // The factors of a tail mean nothing on another, so none may become a constant.
+            let (frame, frontier) = (self.stack.len(), self.frontier.take());
             let folded =
                 self.in_frame(frame, function, |machine| machine.fold(&function.body.code));
+            self.frontier = frontier;
             function.folded.get_or_init(|| folded);
         }
     }

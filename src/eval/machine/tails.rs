@@ -150,20 +150,19 @@ impl Machine<'_> {
     /// A state that is far enough out is in no finite set.
     fn tail_member(&mut self, item: &Datum, collection: &Datum) -> Outcome<bool> {
         let item = item.scalar().filter(|item| self.linear(item).is_some());
-        let ends = match collection {
-            Datum::Range { first, len } => {
-                Some(vec![Scalar::from(*first), &Scalar::from(*first) + &Scalar::ratio(*len, 1)])
-            }
-            _ => self
-                .export(collection)?
-                .items()
-                .and_then(|items| items.iter().map(|x| x.as_number().cloned()).collect()),
-        };
-        let Some((item, ends)) = item.zip(ends) else {
+        if let (Some(item), &Datum::Range { first, len }) = (&item, collection) {
+            let place = item - &first.into();
+            return Ok(self.must_settle(&place, Signs::NonNegative)?
+                && self.must_settle(&(&place - &Scalar::ratio(len, 1)), Signs::Negative)?);
+        }
+        let members = self.export(collection)?.items();
+        let members: Option<Vec<_>> =
+            members.and_then(|items| items.iter().map(|x| x.as_number().cloned()).collect());
+        let Some((item, members)) = item.zip(members) else {
             return undecided("on a countable space, `in` needs an integer and a set of numbers");
         };
-        for end in ends {
-            if self.must_settle(&(&item - &end), Signs::Zero)? {
+        for member in members {
+            if self.must_settle(&(&item - &member), Signs::Zero)? {
                 return Ok(true);
             }
         }

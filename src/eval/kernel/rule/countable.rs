@@ -11,7 +11,7 @@ use crate::eval::values::Datum;
 use crate::number::Scalar;
 use crate::proof::Fault;
 use itertools::Itertools;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 /// One move as a rule gives it.
@@ -122,6 +122,8 @@ pub struct Builder<'a> {
     sources: Sources,
     /// The states that are listed so far.
     range: RangeInclusive<i64>,
+    /// The pairs that each `<->` rule has given so far, in the order that it gave them.
+    pairs: BTreeSet<(Span, i64, i64)>,
 }
 
 impl<'a> Builder<'a> {
@@ -131,7 +133,8 @@ impl<'a> Builder<'a> {
         machine: &mut Machine,
     ) -> Outcome<(Rows, Sources)> {
         let anchor = line.start.unwrap_or(0);
-        let mut builder = Self { rules, line, sources: Sources::default(), range: anchor..=anchor };
+        let (sources, pairs) = Default::default();
+        let mut builder = Self { rules, line, sources, range: anchor..=anchor, pairs };
         for rule in rules.iter().filter(|rule| !rule.is_per_state()) {
             builder.list(machine, rule, None)?;
         }
@@ -162,6 +165,14 @@ impl<'a> Builder<'a> {
             if let (true, &Ok(Destination::Fixed(to))) = (rule.both_ways, &given.to)
                 && to != from
             {
+                if self.pairs.contains(&(rule.span, to, from)) {
+                    return Err(errors::both_orders(
+                        &format!("the pair {to} <-> {from}"),
+                        given.span,
+                    )
+                    .into());
+                }
+                self.pairs.insert((rule.span, from, to));
                 let back = Given { to: Ok(Destination::Fixed(from)), ..given.clone() };
                 self.sources.listed.entry(to).or_default().push(back);
                 if state.is_none_or(|state| self.range.contains(&state)) {
@@ -260,12 +271,7 @@ fn mirrored(machine: &mut Machine, mut moves: Vec<Given>) -> Outcome<Vec<Given>>
                 .iter()
                 .any(|other| other.to.as_ref().ok() == Some(&Destination::Step(-step)))
             {
-                let error = Diagnostic::error(
-                    &codes::GIVEN_TWICE,
-                    "this rule gives each pair twice, once from each end",
-                );
-                let help = "`<->` already gives both moves: write `->`, or keep one direction";
-                return Err(error.label(given.span, "this would count double").help(help).into());
+                return Err(errors::both_orders("each pair", given.span).into());
             }
             machine.go_past(tail.state(-1) + step);
             let weight =
