@@ -24,7 +24,8 @@ fn entry(rng: &mut Rng, kind: u8) -> Scalar {
 fn random_matrix(rng: &mut Rng, size: usize) -> Matrix {
     let (kind, tenths) = (rng.u8(..3), rng.u8(2..=10));
     matrix(size, |_| {
-        (0..size).filter_map(|j| (rng.u8(..10) < tenths).then(|| (j, entry(rng, kind)))).collect()
+        let columns: Vec<_> = (0..size).filter(|_| rng.u8(..10) < tenths).collect();
+        columns.into_iter().map(|j| (j, entry(rng, kind))).collect()
     })
 }
 

@@ -179,7 +179,8 @@ impl System<'_> {
         loop {
             let more = 1 + probed.len() / 8;
             let count = probed.len() + more;
-            self.budget.allow_bytes(8 * (count * self.size()) as u64)?;
+            // An answer as long as these digits is held three times over while it is checked.
+            self.budget.allow_bytes(12 * (count * self.size()) as u64)?;
             self.budget.allow_bits((probed.len() * Prime::BITS) as u64)?;
             self.budget.spend(2 * (count as u64).pow(2) + (count * self.size()) as u64)?;
             let cost = self.step_cost() * 2 * more as u64;
