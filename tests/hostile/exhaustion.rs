@@ -1,0 +1,232 @@
+//! Small certificates that ask for endless time or memory, through the binary under a 1 GB cap.
+
+use crate::common::{Output, Sandbox};
+use itertools::Itertools;
+use serde_json::{Value, json};
+
+const GIGABYTE: u64 = 1_000_000;
+
+/// Less work than by default, so that the tests are quick. Unpaid work would not notice.
+const WORK: &str = "--max-work=300";
+
+fn verify(json: impl ToString) -> Output {
+    let sandbox = Sandbox::new().file("a.cert.json", json.to_string());
+    sandbox.run_capped(GIGABYTE, &["verify", "a.cert.json", WORK]).exits(1).says("rejected")
+}
+
+/// A certificate under construction, whose one goal shows its last step.
+struct Builder(Value);
+
+impl Builder {
+    fn new(states: u64) -> Self {
+        let states = json!({"shape": {"range": {"first": 0, "count": states}}});
+        Self(json!({"chaincheck_certificate": 1, "states": states, "steps": [], "goals": []}))
+    }
+
+    fn with_parameters(states: u64, names: &[String]) -> Self {
+        let mut builder = Self::new(states);
+        let parameters = names.iter().map(|name| json!({"name": name})).collect_vec();
+        let point = names.iter().map(|name| json!([name, "0"])).collect_vec();
+        builder.0["domain"] = json!({"parameters": parameters, "assumptions": [], "point": point});
+        builder
+    }
+
+    fn step(&mut self, step: Value) -> usize {
+        let steps = self.0["steps"].as_array_mut().unwrap();
+        steps.push(step);
+        let last = steps.len() - 1;
+        self.0["goals"] = json!([{"kind": "show", "step": last}]);
+        last
+    }
+
+    fn number(&mut self, text: impl ToString) -> usize {
+        self.step(json!({"operation": {"literal": {"number": text.to_string()}}}))
+    }
+
+    fn rule(&mut self, rule: &str, arguments: &[usize]) -> usize {
+        self.step(json!({"operation": {"rule": rule}, "arguments": arguments}))
+    }
+
+    /// A step that is worked out only in the goal's cases, so that it stores no result.
+    fn open(&mut self, rule: impl Into<Value>, arguments: &[usize]) -> usize {
+        let node = self.step(
+            json!({"operation": {"rule": rule.into()}, "arguments": arguments, "open": true}),
+        );
+        self.0["goals"][0]["cases"] = json!([{"replay": []}]);
+        node
+    }
+
+    /// A number of about two million bits.
+    fn huge(&mut self) -> usize {
+        let arguments = [self.number(3), self.number(1_300_000)];
+        self.rule("power", &arguments)
+    }
+
+    fn verify(&self) -> Output {
+        verify(&self.0)
+    }
+}
+
+#[test]
+fn cycles() {
+    for arguments in [[0], [1], [u32::MAX as usize]] {
+        let mut builder = Builder::new(2);
+        builder.rule("negate", &arguments);
+        builder.rule("negate", &[0]);
+        builder.verify().says("step 0").says("not an earlier step");
+    }
+}
+
+#[test]
+fn huge_declared_sizes() {
+    let range = |count: u64| json!({"range": {"first": 0, "count": count}});
+    for states in [
+        json!({"shape": range(1 << 40)}),
+        json!({"shape": range(u64::MAX)}),
+        json!({"shape": {"product": vec![range(1 << 16); 4]}}),
+        json!({"shape": {"product": vec![range(1); 5000]}}),
+        json!({"shape": {"permutations": range(1 << 40)}}),
+        json!({"shape": {"permutations": range(1 << 40)}, "kept": [0]}),
+        json!({"shape": {"product": [range(0), {"permutations": range(1 << 40)}]}}),
+    ] {
+        let mut builder = Builder::new(1);
+        builder.0["states"] = states;
+        builder.rule("uniform", &[]);
+        builder.verify().says("the states");
+    }
+}
+
+#[test]
+fn deep_nesting() {
+    let depth = 200_000;
+    let literal = format!("{}[]{}", "[{\"sequence\":".repeat(depth), "}]".repeat(depth));
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    builder.number("HERE");
+    let text = builder.0.to_string();
+    verify(text.replace("\"number\":\"HERE\"", &format!("\"sequence\":{literal}")))
+        .says("recursion");
+    verify(text.replace("HERE", &format!("{}p{}", "min(1, ".repeat(depth), ")".repeat(depth))))
+        .says("nests");
+
+    let mut builder = Builder::new(2);
+    let start = builder.huge();
+    (0..1000).fold(start, |inner, _| builder.rule("sequence", &[inner]));
+    builder.verify().says("nests");
+
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    builder.open("identity", &[]);
+    builder.0["goals"][0]["cases"] = json!(vec![json!({"split": ["p", ">"]}); 100_000]);
+    builder.verify().says("nests");
+}
+
+#[test]
+fn sharing_that_doubles_at_each_step() {
+    for rule in ["sequence", "set", "multiply"] {
+        let mut builder = Builder::new(2);
+        let start = builder.number(10i128.pow(38).to_string() + &"0".repeat(60));
+        (0..200).fold([start; 2], |[a, b], _| [b, builder.rule(rule, &[a, b])]);
+        builder.verify().says("limit");
+    }
+}
+
+#[test]
+fn costly_operations() {
+    for (rule, arguments) in [
+        ("power", &["3", "1000000000000"][..]),
+        ("factorial", &["1000000000"]),
+        ("binomial", &["1000000000000", "500000000000"]),
+        ("round", &["1/3", "1000000000000"]),
+    ] {
+        let mut builder = Builder::new(2);
+        let arguments = arguments.iter().map(|text| builder.number(text)).collect_vec();
+        builder.rule(rule, &arguments);
+        builder.verify().says("limit");
+    }
+    for rule in ["characteristic_polynomial", "visits", "limit", "fundamental"] {
+        let mut builder = Builder::new(100_000);
+        let (law, place) = (builder.rule("uniform", &[]), builder.number(1));
+        let dense = builder.rule("gibbs", &[law, place]);
+        builder.rule(rule, &[dense]);
+        builder.verify().says("limit");
+    }
+}
+
+#[test]
+fn many_large_values() {
+    let mut builder = Builder::new(1 << 22);
+    (0..1000).for_each(|_| _ = builder.rule("uniform", &[]));
+    builder.verify().says("more memory");
+
+    let mut builder = Builder::new(1 << 22);
+    let laws = (0..1000).map(|_| builder.open("uniform", &[])).collect_vec();
+    builder.open("add", &laws);
+    builder.verify().says("more memory");
+}
+
+#[test]
+fn many_tables_from_one_list() {
+    let mut builder = Builder::new(300);
+    let entry = builder.number("1/300");
+    let row = builder.rule("sequence", &[entry; 300]);
+    let rows = builder.rule("sequence", &[row; 300]);
+    (0..40).for_each(|_| _ = builder.rule("kernel", &[rows]));
+    let sandbox = Sandbox::new().file("a.cert.json", builder.0.to_string());
+    sandbox.run(&["verify", "a.cert.json", "--max-memory=10"]).exits(1).says("more memory");
+}
+
+#[test]
+fn many_comparisons_of_one_long_number() {
+    let mut builder = Builder::new(1 << 22);
+    let (first, second, law) = (builder.huge(), builder.huge(), builder.rule("uniform", &[]));
+    let zero = builder.number(0);
+    let point = builder.rule("point", &[zero]);
+    let sides = [first, second].map(|factor| {
+        let scaled = builder.open("multiply", &[factor, law]);
+        builder.open("add", &[scaled, point])
+    });
+    builder.open(json!({"compare": "=="}), &sides);
+    builder.verify().says("more work");
+}
+
+#[test]
+fn many_parameters() {
+    let names = (0..200_000).map(|index| format!("p{index}")).collect_vec();
+    Builder::with_parameters(2, &names).verify().says("limit");
+}
+
+#[test]
+fn many_goals_about_a_long_chain_of_steps() {
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    let start = builder.step(json!({"operation": {"literal": {"truth": false}}, "open": true}));
+    let last = (0..30_000).fold(start, |inner, _| builder.open("and", &[start, inner]));
+    let refuted = json!({"kind": "refute", "step": last, "verdict": "refuted", "counterexample": {"point": [], "witnesses": []}});
+    builder.0["goals"] = json!(vec![refuted; 30_000]);
+    builder.verify().says("more work");
+}
+
+#[test]
+fn huge_formulas() {
+    let names = ["a", "b", "c", "d", "e", "f"].map(String::from);
+    let monomial =
+        |exponent: usize| names.iter().map(|name| format!("{name}^{exponent}")).join("*");
+    for formula in [
+        "a^4000000000".into(),
+        monomial(100_000),
+        "(1 + a^60000 + a^120000)/(3 + 7*a^59999 + a^110001)".into(),
+        format!("(1 + a*f + {})/(1 + b*e + {})", monomial(9000), monomial(8000)),
+        "pow(1 + a + b + c, 1000000*d)".into(),
+    ] {
+        let mut builder = Builder::with_parameters(2, &names);
+        builder.number(formula);
+        builder.verify().says("step 0");
+    }
+}
+
+#[test]
+fn a_costly_count_of_roots() {
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    let arguments = [builder.number("1 + 1000003*p + p^20000"), builder.number(0)];
+    let witness = json!([{"sign": [{"roots": ["0"]}]}]);
+    builder.step(json!({"operation": {"rule": {"compare": ">"}}, "arguments": arguments, "witnesses": witness}));
+    builder.verify().says("limit");
+}
