@@ -156,9 +156,18 @@ impl<'a> Writer<'a> {
             }
             left => Term::Spaced(vec![left, Term::word(word), right]),
         };
-        let mut total = self.term(&run.first);
-        for link in run.links.iter().take(MOST_ITEMS) {
-            let operand = self.term(&link.operand);
+        // A Σ or Π would seem to reach over the factors after it.
+        let closed = |term: Term, next: usize| match (&term, run.links.get(next)) {
+            (Term::BigOperator { .. }, Some(link))
+                if matches!(link.operator, Operator::Multiply | Operator::Modulo) =>
+            {
+                term.group()
+            }
+            _ => term,
+        };
+        let mut total = closed(self.term(&run.first), 0);
+        for (next, link) in (1..).zip(&run.links).take(MOST_ITEMS) {
+            let operand = closed(self.term(&link.operand), next);
             total = match (link.operator, total) {
                 (Operator::Add, left) => left.plus(operand),
                 (Operator::Subtract, left) => left.minus(operand),

@@ -223,3 +223,13 @@ fn a_named_condition_on_a_parameter_counts_where_nothing_is_logged() {
         check mu(0) == (if p > 0 then p / (2 * p + 1) else 1/2)",
     );
 }
+
+#[test]
+fn a_factor_after_a_product_is_printed_outside_it() {
+    let printed = |expr| match &passes(&format!("show {expr}")).items[0].kind {
+        ItemKind::Show(show) => show.written.to_string(),
+        _ => unreachable!("the file is one query"),
+    };
+    assert!(printed("product(i for i in 1..3) * 7").starts_with("(Π"));
+    assert!(printed("product(i * 7 for i in 1..3)").starts_with('Π'));
+}
