@@ -56,3 +56,18 @@ fn a_pair_given_from_both_ends_is_refused_before_the_tail_too() {
         "given-twice: this rule gives the pair 1 <-> 2 twice, once from each end"
     );
 }
+
+#[test]
+fn the_masses_of_all_states_are_not_an_empty_list() {
+    for slip in ["check sum(pi) == 0", "check all(x < 0 for x in pi)", "dist mu(k) ~ 0^k + sum(pi)"]
+    {
+        let found = finding(&format!("target pi(k) ~ 1 / 2^k\n{slip}"));
+        assert_eq!(found, "needs-finite: this needs a finite state space", "{slip}");
+    }
+}
+
+#[test]
+fn the_state_is_combined_only_with_numbers() {
+    let found = finding("target pi(k) ~ 1 / 2^k\nkernel K { k -> k + 1: pi / (k + 1), k: rest }");
+    assert!(found.starts_with("undefined: arithmetic between the state"), "{found}");
+}

@@ -233,7 +233,7 @@ impl Machine<'_> {
 }
 
 /// Whether an operation needs nothing that the log has established, and is not worth sharing.
-fn is_elementary(op: &Op, arguments: &[Datum]) -> bool {
+pub(super) fn is_elementary(op: &Op, arguments: &[Datum]) -> bool {
     let number =
         |datum: &Datum| matches!(datum, Datum::Integer(_) | Datum::Number(_) | Datum::Infinity);
     let plain = |datum: &Datum| !matches!(datum, Datum::Held(_)) && !datum.extent().logged;

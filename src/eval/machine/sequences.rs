@@ -9,7 +9,8 @@ use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::{Datum, Items, Packed};
 use crate::limits::{Exceeded, MAX_NESTING};
-use crate::proof::{Node, Op};
+use crate::proof::countable::Defect;
+use crate::proof::{Fault, Node, Op};
 
 impl Machine<'_> {
     /// The sequence of these items, if it is within the limits.
@@ -52,6 +53,9 @@ impl Machine<'_> {
     /// A value whose items can be read one by one, if it has any. Those of a step stay steps, so
     /// that what is logged about them is still about that step.
     pub fn open(&mut self, datum: Datum) -> Outcome<Datum> {
+        if self.space.line.is_some() && self.is_countable(&datum) {
+            return Err(Fault::Countable(Defect::NeedsFinite).into());
+        }
         let node = match &datum {
             Datum::Step(node) => *node,
             Datum::Held(held) if self.dimensions(&datum) == Some(1) => {
@@ -78,6 +82,14 @@ impl Machine<'_> {
             _ => return self.concrete(datum),
         };
         self.sequence(items)
+    }
+
+    fn is_countable(&self, datum: &Datum) -> bool {
+        match datum {
+            Datum::Step(node) => matches!(self.specimen(*node), Some(Value::Countable(_))),
+            Datum::Held(held) => matches!(held.value, Value::Countable(_)),
+            _ => false,
+        }
     }
 
     fn apply_to_each(

@@ -3,6 +3,7 @@
 
 use super::Machine;
 use super::factors::Factor;
+use super::operations::is_elementary;
 use crate::chain::Value;
 use crate::chain::countable::Tail;
 use crate::eval::halt::Outcome;
@@ -100,7 +101,24 @@ impl Machine<'_> {
         if let (Op::In, [item, collection]) = (op, arguments) {
             return self.tail_member(item, collection).map(|found| Some(Datum::Truth(found)));
         }
-        let Some(numbers) = numbers(arguments) else { return Ok(None) };
+        let Some(numbers) = numbers(arguments) else {
+            return match op {
+                // The log takes no formula in the state.
+                Op::Add
+                | Op::Subtract
+                | Op::Multiply
+                | Op::Divide
+                | Op::Power
+                | Op::Min
+                | Op::Max
+                    if !is_elementary(op, arguments) =>
+                {
+                    Err(Fault::Undefined("arithmetic between the state and what is no number")
+                        .into())
+                }
+                _ => Ok(None),
+            };
+        };
         let result = match (op, &numbers[..]) {
             (Op::Compare(signs), [x, y]) => {
                 return Ok(self.eventually(&(x - y), *signs)?.map(Datum::Truth));
