@@ -5,6 +5,7 @@
 
 mod matrices;
 mod powers;
+mod transformed;
 mod vectors;
 
 pub use matrices::matrix_matrix;

@@ -1,6 +1,7 @@
 //! Powers of a matrix, kept as integers over one denominator until the end.
 
 use super::matrices::{multiplications, scaled_product};
+use super::transformed::Transform;
 use super::{inverse, longest, matrix_vector, row_length, vector_matrix};
 use crate::chain::{Matrix, Vector};
 use crate::limits::{Budget, Exceeded};
@@ -92,9 +93,15 @@ impl<'a> Powers<'a> {
             return (0..left.exponent).try_fold(right.clone(), |power, _| self.next(&power));
         }
         self.budget.allow_bits(left.denominator.bits() + right.denominator.bits())?;
+        let (first, second) = (&left.whole, &right.whole);
+        let direct = direct_cost(first, second, (longest(first.pool()), longest(second.pool())));
+        let whole = match Transform::product(first, second, direct, self.budget)? {
+            Some(whole) => whole,
+            None => scaled_product(first, second, &Scalar::ONE, self.budget)?,
+        };
         self.cancel(Scaled {
             exponent: left.exponent + right.exponent,
-            whole: scaled_product(&left.whole, &right.whole, &Scalar::ONE, self.budget)?,
+            whole,
             denominator: &left.denominator * &right.denominator,
         })
     }
@@ -107,12 +114,16 @@ impl<'a> Powers<'a> {
 
     /// The work of those two ways, for matrices shaped like these with entries of so many bits.
     fn costs(&self, left: &Scaled, right: &Scaled, steps: u64, bits: (u64, u64)) -> (u64, u64) {
-        let cost = |left: &Matrix, short, long| {
-            let products = multiplications(left, &right.whole) + 8 * right.whole.stored() as u64;
-            products.saturating_mul(Sum::term_cost(short, long))
-        };
-        let step = cost(self.matrix, longest(self.matrix.pool()), bits.1 + bits.0 / 2);
-        (cost(&left.whole, bits.0, bits.1), step.saturating_add(2000).saturating_mul(steps))
+        let step = direct_cost(
+            self.matrix,
+            &right.whole,
+            (longest(self.matrix.pool()), bits.1 + bits.0 / 2),
+        );
+        let transformed =
+            Transform::new(self.matrix.size(), bits, self.budget).map(Transform::cost);
+        let at_once =
+            direct_cost(&left.whole, &right.whole, bits).min(transformed.unwrap_or(u64::MAX));
+        (at_once, step.saturating_add(2000).saturating_mul(steps))
     }
 
     /// Takes out what all the entries share with the denominator, so that a projection stays short.
@@ -169,4 +180,10 @@ impl<'a> Powers<'a> {
             };
         Ok(power.whole.with_pool(parallel::map(pool.iter().collect(), cost, reduce)))
     }
+}
+
+/// The work of a product term by term, for matrices shaped like these with entries of so many bits.
+fn direct_cost(left: &Matrix, right: &Matrix, bits: (u64, u64)) -> u64 {
+    let products = multiplications(left, right) + 8 * right.stored() as u64;
+    products.saturating_mul(Sum::term_cost(bits.0, bits.1))
 }
