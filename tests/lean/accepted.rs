@@ -71,7 +71,7 @@ fn an_export_with_an_altered_number_fails() {
     ];
     // One file holds them all, as Lean takes seconds over the lemmas that they share.
     let letters = export(LETTERS).stdout;
-    let mut text = format!("{}", &letters[..letters.find("namespace Spec").unwrap()]);
+    let mut text = letters[..letters.find("namespace Spec").unwrap()].to_string();
     for (place, (source, changes, theorem)) in alterations.iter().enumerate() {
         let export = export(source).stdout;
         let altered = changes.iter().fold(body(&export).to_string(), |text, (old, new)| {

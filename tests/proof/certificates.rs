@@ -2,7 +2,7 @@
 
 use chaincheck::limits::Budget;
 use chaincheck::proof::Verdict;
-use chaincheck::proof::certificate::{Rejection, Verified, verify};
+use chaincheck::proof::certificate::{Rejection, Verified, same_statements, verify, write};
 use serde_json::{Value, json};
 
 /// Written from `fixtures/version_1.chain`. It must never be written again.
@@ -86,4 +86,27 @@ fn every_truncation_is_rejected() {
             "at {end}"
         );
     }
+}
+
+#[test]
+fn a_replayed_log_is_written_back_as_it_was_read() {
+    let (verified, mut json) = (replay(VERSION_1).unwrap(), Vec::new());
+    write(&verified.log, &verified.goals, &mut json).unwrap();
+    let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).unwrap();
+    assert_eq!(parse(&json), parse(VERSION_1.as_bytes()));
+    assert_eq!(same_statements(&verified, &verified.log, &verified.goals), Ok(()));
+    let (fewer, _) = verified.goals.split_at(verified.goals.len() - 1);
+    assert!(same_statements(&verified, &verified.log, fewer).is_err());
+}
+
+#[test]
+fn an_index_just_out_of_range_is_rejected() {
+    let original: Value = serde_json::from_str(VERSION_1).unwrap();
+    let last = original["steps"].as_array().unwrap().len() - 1;
+    let (mut argument, mut goal) = (original.clone(), original);
+    argument["steps"][last]["arguments"][0] = json!(last);
+    goal["goals"][0]["step"] = json!(last + 1);
+    let rejection = |certificate: Value| replay(certificate.to_string()).unwrap_err().to_string();
+    assert!(rejection(argument).ends_with("an argument is not an earlier step"));
+    assert!(rejection(goal).ends_with("there is no such step"));
 }

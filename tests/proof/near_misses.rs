@@ -1,18 +1,11 @@
 //! For each rule, cases that are right and cases that are only nearly so.
 
-use crate::support::{apply_with, describe, list, number as n, outcome, rows, set};
+use crate::support::{apply_with, cases, describe, list, number as n, rows, set};
 use chaincheck::chain::{Shape, StateSpace, Value};
 use chaincheck::limits::Budget;
 use chaincheck::number::Signs;
 use chaincheck::proof::Op;
 use chaincheck::solve::Solver;
-
-/// `size: op, arguments => outcome;`
-macro_rules! cases {
-    ($($size:literal: $op:expr $(, $argument:expr)* => $expected:expr;)+) => {
-        $(assert_eq!(outcome($size, $op, &[$($argument),*]), $expected);)+
-    };
-}
 
 const TWO: &str = "3/4 1/4; 1/2 1/2";
 const CYCLE: &str = "0 1 0; 0 0 1; 1 0 0";

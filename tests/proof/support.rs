@@ -59,3 +59,11 @@ pub fn describe(outcome: Result<Fact, Fault>) -> String {
         Err(fault) => fault.to_string(),
     }
 }
+
+/// `size: op, arguments => outcome;`
+macro_rules! cases {
+    ($($size:literal: $op:expr $(, $argument:expr)* => $expected:expr;)+) => {
+        $(assert_eq!($crate::support::outcome($size, $op, &[$($argument),*]), $expected);)+
+    };
+}
+pub(crate) use cases;

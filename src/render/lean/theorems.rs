@@ -11,6 +11,9 @@ use itertools::Itertools;
 
 const BY_COMPUTING: &str = "(by decide +kernel)";
 
+/// With parameters Lean unfolds the lists slowly. This many states may have four moves each.
+const MAX_SYMBOLIC_STATES: usize = 256;
+
 /// A kernel or distribution in the export.
 pub struct Defined {
     name: String,
@@ -49,7 +52,9 @@ impl<'a> Writer<'a> {
     /// Defines a kernel or distribution, with the theorem that it is one.
     pub fn define(&mut self, name: String, table: Table) -> Result<Defined, Reason> {
         let (rows, arguments) = (table.rows(), self.algebra.notation.arguments());
+        let size = self.log.space().len().max(rows.iter().map(Vec::len).sum::<usize>() / 4);
         let (binders, field) = match self.has_parameters() {
+            true if size > MAX_SYMBOLIC_STATES => return Err(Reason::TooLarge),
             true => (format!(" ({} : 𝔽)", arguments.trim_start()), "𝔽"),
             false => (String::new(), "Rat"),
         };

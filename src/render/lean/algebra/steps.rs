@@ -4,7 +4,7 @@ use super::fractions::Fraction;
 use super::scope::Scope;
 use super::signs::Signed;
 use super::{Algebra, Reason};
-use crate::number::symbolic::{Polynomial, SignSet, Variable};
+use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{IBig, Signs};
 use crate::proof::parameters::{Identity, SignStep};
 use std::cmp::Ordering::Equal;
@@ -99,7 +99,7 @@ impl Algebra {
             return Ok(Signed::any(&f));
         }
         let found = sum.over(multiplier, &f);
-        let signs: SignSet = found.signs;
+        let signs = found.signs;
         Ok(Signed { signs, proof: format!("({bindings}{})", found.widened(signs)?.proof) })
     }
 }

@@ -56,7 +56,7 @@ theorem total_entry {moves : List (Nat × 𝔽)} (h : ∀ move ∈ moves, move.1
       by_cases same : move.1 = j <;> simp [entry, same, Lean.Grind.AddCommMonoid.zero_add]
     simp [split, total_add, total_point, first, ih rest]
 
-theorem stochastic (size : rows.length = n ∧ rows.all (·.all (·.1 < n)) = true)
+theorem stochastic (size : rows.length = n ∧ rows.all (·.all fun (j, _) => j < n) = true)
     (signs : Each (Each (0 ≤ ·.2)) rows) (sums : Each (fun row => (row.map (·.2)).sum = 1) rows) :
     Stochastic (matrix (n := n) rows) := by
   simp only [each, List.all_eq_true, decide_eq_true_eq] at size signs sums
@@ -71,41 +71,51 @@ theorem distribution (size : masses.length = n) (signs : Each (0 ≤ ·) masses)
   refine ⟨fun i => each.mp signs _ (by simp [vector, size]), Eq.trans ?_ sum⟩
   exact congrArg List.sum (List.ext_getElem (by simp [size]) fun i _ h => by simp [vector, h])
 
-/-- `List.filter`, in a form that Lean's kernel runs several times faster. -/
-noncomputable def keep (p : α → Bool) (xs : List α) : List α :=
-  xs.rec [] fun x _ rest => (p x).rec rest (x :: rest)
+/-- A filter on keys, in a form that Lean runs fast. Pairs are taken apart here and below, as Lean
+counts in unary with a number that is part of a term with variables. -/
+noncomputable def keep (p : Nat → Bool) (xs : List (Nat × α)) : List (Nat × α) :=
+  xs.rec [] fun x _ rest => x.rec fun key value => (p key).rec rest ((key, value) :: rest)
 
-theorem keep_eq (p : α → Bool) (xs : List α) : keep p xs = xs.filter p := by
+theorem keep_eq (p : Nat → Bool) (xs : List (Nat × α)) : keep p xs = xs.filter (p ·.1) := by
   induction xs with
   | nil => rfl
-  | cons x xs ih => rw [List.filter, ← ih]; unfold keep; cases h : p x <;> simp only [h]
+  | cons x xs ih => obtain ⟨key, _⟩ := x; rw [List.filter, ← ih]; unfold keep; cases h : p key <;> simp only [h]
 
 noncomputable def under (key : Nat) (xs : List (Nat × α)) : List α :=
-  (keep (Nat.beq ·.1 key) xs).map (·.2)
+  (keep (Nat.beq · key) xs).map (·.2)
 
 theorem under_eq (key : Nat) (xs : List (Nat × α)) : under key xs = (xs.filter (·.1 == key)).map (·.2) := by
   rw [under, keep_eq]; congr; funext x; exact Bool.eq_iff_iff.mpr (by simp)
 
+/-- `use xs`, with the list worked out first, and so only once. -/
+noncomputable def sharing {β : Type} (xs : List α) (use : List α → β) : β :=
+  xs.rec (motive := fun _ => (List α → β) → β) (· []) (fun x _ rest use => rest fun xs => use (x :: xs)) use
+
+theorem sharing_eq {β : Type} (xs : List α) (use : List α → β) : sharing xs use = use xs := by
+  induction xs generalizing use with
+  | nil => rfl
+  | cons x xs ih => exact ih _
+
 /-- What is under each of the 2^depth keys from `low` on, found by halving. -/
 noncomputable def buckets : (depth low : Nat) → List (Nat × α) → List (List α)
   | 0, low, xs => [under low xs]
-  | depth + 1, low, xs =>
-    buckets depth low (keep (Nat.blt ·.1 (low + 2 ^ depth)) xs) ++
-      buckets depth (low + 2 ^ depth) (keep (Nat.ble (low + 2 ^ depth) ·.1) xs)
+  | depth + 1, low, xs => sharing xs fun xs =>
+    buckets depth low (keep (Nat.blt · (low + 2 ^ depth)) xs) ++
+      buckets depth (low + 2 ^ depth) (keep (Nat.ble (low + 2 ^ depth) ·) xs)
 
 theorem buckets_eq (depth low : Nat) (xs : List (Nat × α)) :
     buckets depth low xs = (List.range' low (2 ^ depth)).map (under · xs) := by
   induction depth generalizing low xs with
   | zero => rfl
   | succ depth ih =>
-    rw [buckets, ih, ih, Nat.pow_succ, Nat.mul_two, ← List.range'_append_1, List.map_append]
+    rw [buckets, sharing_eq, ih, ih, Nat.pow_succ, Nat.mul_two, ← List.range'_append_1, List.map_append]
     congr 1 <;> refine List.map_congr_left fun key within => ?_ <;>
       rw [List.mem_range'_1] at within <;> rw [under_eq, under_eq, keep_eq, List.filter_filter] <;>
       refine congrArg _ (List.filter_congr fun x _ => ?_) <;> simp <;> omega
 
 /-- Each listed move as (destination, origin, flow), where the first row is that of state k. -/
 def flows (k : Nat) (rows : List (List (Nat × 𝔽))) (masses : List 𝔽) : List (Nat × Nat × 𝔽) :=
-  ((rows.zip masses).zipIdx k).flatMap fun ((row, mass), i) => row.map fun move => (move.1, i, mass * move.2)
+  ((rows.zip masses).zipIdx k).flatMap fun ((row, mass), i) => row.map fun (j, p) => (j, i, mass * p)
 
 theorem entry_flows (i j k : Nat) : entry (under j (flows k rows masses)) i =
     if k ≤ i then masses.getD (i - k) 0 * entry (rows.getD (i - k) []) j else 0 := by
@@ -172,7 +182,7 @@ theorem leak (j : Fin n) (size : rows.length = n ∧ masses.length = n)
 
 theorem balance (size : rows.length = n ∧ masses.length = n)
     (pairs : Each (fun (row, mass, inflows) =>
-      Each (fun move => mass * (under move.1 row).sum = (under move.1 inflows).sum) row) (ledger rows masses)) :
+      Each (fun (j, _) => mass * (under j row).sum = (under j inflows).sum) row) (ledger rows masses)) :
     DetailedBalance (matrix (n := n) rows) (vector masses) := by
   have either (i j : Fin n) : vector masses i * matrix rows i j = vector masses j * matrix rows j i ∨
       vector masses i * matrix rows i j = 0 := by
@@ -180,7 +190,8 @@ theorem balance (size : rows.length = n ∧ masses.length = n)
     · exact .inr (by rw [matrix, entry, absent]; exact Lean.Grind.Semiring.mul_zero _)
     · have ⟨move, found⟩ := List.exists_mem_of_ne_nil _ absent
       have ⟨listed, to⟩ := List.mem_filter.mp found
-      have pair := each.mp (each.mp pairs _ (mem_ledger size i)) move listed
+      have pair : _ * (under move.1 _).sum = (under move.1 _).sum :=
+        each.mp (each.mp pairs _ (mem_ledger size i)) move listed
       rw [eq_of_beq to, under_eq j.val, under_eq j.val] at pair
       exact .inl (pair.trans (entry_flows j i 0))
   intro i j
