@@ -1,6 +1,7 @@
 //! Small certificates that ask for endless time or memory, through the binary under a 1 GB cap.
 
 use crate::common::{Output, Sandbox};
+use chaincheck::number::Scalar;
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -229,4 +230,16 @@ fn a_costly_count_of_roots() {
     let witness = json!([{"sign": [{"roots": ["0"]}]}]);
     builder.step(json!({"operation": {"rule": {"compare": ">"}}, "arguments": arguments, "witnesses": witness}));
     builder.verify().says("limit");
+}
+
+#[test]
+fn a_short_fraction_whose_lowest_terms_are_vast() {
+    let names = ["a", "b", "c", "d"].map(String::from);
+    let product = |exponent| {
+        let factor = |name: &String| &Scalar::ONE - &Scalar::parameter(name).pow(exponent);
+        names.iter().map(factor).product::<Scalar>().spelling()
+    };
+    let mut builder = Builder::with_parameters(2, &names);
+    builder.number(format!("({})/({})", product(200), product(1)));
+    builder.verify().says("step 0");
 }

@@ -14,6 +14,10 @@ const PRIME: u64 = (1 << 31) - 1;
 /// Packing every variable into one integer pays while that integer stays below this size.
 const MAX_PACKED_BITS: u64 = 1 << 19;
 
+/// A short polynomial can have a vast quotient, as the product of `1 − xᵢ²⁰⁰` has by that of `1 − xᵢ`.
+const MAX_QUOTIENT_BITS: u64 = 1 << 25;
+const FEW_TERMS: u64 = 1 << 16;
+
 /// The millions of work units after which Euclid's algorithm gives up.
 const EUCLID_WORK: u64 = 200;
 
@@ -21,6 +25,20 @@ impl Polynomial {
     /// The greatest common divisor, with a positive lowest term. For polynomials far beyond any
     /// textbook it may be a lesser common divisor, which only leaves a fraction unreduced.
     pub fn gcd(&self, other: &Self) -> Self {
+        match self.common_divisor(other) {
+            found if self.can_lose(&found) && other.can_lose(&found) => found,
+            _ => self.content().gcd(&other.content()).into(),
+        }
+    }
+
+    /// Whether the quotient by a divisor is of a size that can be written down.
+    fn can_lose(&self, divisor: &Self) -> bool {
+        divisor.is_constant()
+            || self.dense_terms(1) < FEW_TERMS
+            || self.quotient(divisor, &mut Some(MAX_QUOTIENT_BITS)).is_some()
+    }
+
+    fn common_divisor(&self, other: &Self) -> Self {
         match pair(self, other) {
             _ if self.is_zero() || other.is_one() => other.upright(),
             _ if other.is_zero() || self.is_one() || self == other => self.upright(),
@@ -31,7 +49,9 @@ impl Polynomial {
                 if images_are_coprime(left, right) {
                     return gcd_with_all(&gcd_with_all(&Self::ZERO, left), right);
                 }
-                let divides = |a: &Self, b: &Self| b.divided_by(a).map(|_| a.clone());
+                let divides = |a: &Self, b: &Self| {
+                    b.quotient(a, &mut Some(MAX_QUOTIENT_BITS)).map(|_| a.clone())
+                };
                 (divides(self, other).or_else(|| divides(other, self)))
                     .or_else(|| by_packing(x, self, other))
                     .unwrap_or_else(|| by_remainders(x, self, other))
@@ -54,7 +74,8 @@ impl Polynomial {
 
     /// The greatest divisor that does not hold x.
     pub fn content_in(&self, x: &Variable) -> Self {
-        gcd_with_all(&Self::ZERO, &self.coefficients(x))
+        let found = gcd_with_all(&Self::ZERO, &self.coefficients(x));
+        if self.can_lose(&found) { found } else { self.content().into() }
     }
 
     /// The quotient by a known divisor.

@@ -204,6 +204,11 @@ impl Polynomial {
 
     /// The quotient, if it is a polynomial with integer coefficients.
     pub fn divided_by(&self, divisor: &Self) -> Option<Self> {
+        self.quotient(divisor, &mut None)
+    }
+
+    /// The same, but `None` too once the parts of the quotient pass any room, in bits.
+    pub(super) fn quotient(&self, divisor: &Self, room: &mut Option<u64>) -> Option<Self> {
         match pair(self, divisor) {
             _ if divisor.is_zero() => None,
             _ if divisor.is_one() || self.is_zero() => Some(self.clone()),
@@ -212,7 +217,7 @@ impl Polynomial {
                 remainder.is_zero().then(|| quotient.into())
             }
             Pair::Left(x, parts) => {
-                let parts = parts.iter().map(|part| part.divided_by(divisor));
+                let parts = parts.iter().map(|part| part.quotient(divisor, room));
                 Some(Self::nested(x, parts.collect::<Option<_>>()?))
             }
             Pair::Right(..) => None,
@@ -221,7 +226,10 @@ impl Polynomial {
                 let mut rest = dividend.to_vec();
                 let mut quotient = vec![Self::ZERO; rest.len().checked_sub(lower.len())?];
                 for k in (0..quotient.len()).rev() {
-                    quotient[k] = rest.pop()?.divided_by(leading)?;
+                    quotient[k] = rest.pop()?.quotient(leading, room)?;
+                    if let Some(room) = room {
+                        *room = room.checked_sub(quotient[k].bits())?;
+                    }
                     for (left, part) in rest[k..].iter_mut().zip(lower) {
                         *left = &*left - &(part * &quotient[k]);
                     }

@@ -11,9 +11,9 @@ use crate::proof::{Log, Node};
 use crate::solve::parameters::merged;
 use std::sync::Arc;
 
-/// The most states, moves and bits in all the entries that Lean checks in about a minute.
+/// The most states, moves and bits in all the entries that Lean checks in a minute and 3 GB.
 const MAX_STATES: usize = 1024;
-const MAX_MOVES: usize = 5000;
+const MAX_MOVES: usize = 2500;
 const MAX_BITS: u64 = 1 << 22;
 
 #[derive(Clone)]
