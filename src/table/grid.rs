@@ -4,7 +4,7 @@ use super::Step;
 use super::cells::{Row, Sheet};
 use super::codes::{LABEL, SHAPE};
 use super::draft::{Draft, Label, Mark, name, shown};
-use super::list::{misfit, refuse_possible_list};
+use super::list::{FROM, TO, misfit, refuse_possible_list};
 use super::numbers::{integer, is_blank, is_number};
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
@@ -33,6 +33,9 @@ pub fn read(sheet: &Sheet, draft: &mut Draft) -> Step {
     refuse_possible_list(sheet)?;
     let layout = Layout::find(sheet)?;
     layout.refuse_text_column(sheet)?;
+    if !draft.options.transpose {
+        layout.refuse_moves_by_column()?;
+    }
     let width = layout.margin + layout.columns;
     for row in sheet.rows(layout.first).filter(|row| row.len() != width) {
         if row.len() < width || row.cells().skip(width).any(|cell| !cell.is_empty()) {
@@ -176,6 +179,21 @@ impl<'a> Layout<'a> {
             .label(sheet.row(self.first).cell_span(column), "")
             .help("put the states' labels in the first column, and remove any other text")
             .into())
+    }
+
+    /// A corner such as `to\from` names the rows first, so the moves are down the columns.
+    fn refuse_moves_by_column(&self) -> Step {
+        let Some(header) = self.header.filter(|_| self.corner == 1) else { return Ok(()) };
+        let corner = header.cell(0).to_lowercase();
+        match corner.split(['\\', '/']).map(str::trim).collect_tuple() {
+            Some((rows, columns)) if TO.contains(&rows) && FROM.contains(&columns) => {
+                Err(Diagnostic::error(&SHAPE, "the corner says that the columns hold the moves")
+                    .label(header.cell_span(0), "")
+                    .help("read it with --transpose, or correct the corner")
+                    .into())
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The states of the rows, and of the columns.

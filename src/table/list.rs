@@ -9,10 +9,10 @@ use super::numbers::{integer, is_number};
 use crate::diagnostic::Diagnostic;
 use itertools::Itertools;
 
-const FROM: [&str; 7] = ["from", "source", "src", "origin", "start", "previous", "prev"];
+pub const FROM: [&str; 7] = ["from", "source", "src", "origin", "start", "previous", "prev"];
 /// These stand for the start of a move only beside a word for its end.
 const PRESENT: [&str; 2] = ["current", "state"];
-const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "end", "next"];
+pub const TO: [&str; 7] = ["to", "target", "dst", "dest", "destination", "end", "next"];
 const VALUE: [&str; 11] = [
     "probability",
     "prob",

@@ -95,3 +95,20 @@ fn a_hopeless_power_is_refused_at_once() {
         assert!(budget.spent() < 10_000_000);
     }
 }
+
+/// Such squares go through the transform. Digits that are all ones give its largest coefficients.
+#[test]
+fn squares_of_long_dense_matrices_agree_with_their_definition() {
+    for (seed, size, bits) in [(0, 12, 3000), (1, 9, 12_288), (2, 20, 1536), (3, 4, 500_000)] {
+        let (rng, budget) = (&mut Rng::with_seed(seed), &Budget::default());
+        let ones = &Scalar::from(2).pow(bits) - &Scalar::ONE;
+        let mut entry = || match rng.u8(..12) {
+            0 => Scalar::ZERO,
+            1 => &Scalar::from(3).pow(rng.usize(..bits / 2)) + &Scalar::ONE,
+            _ => ones.clone(),
+        };
+        let rows: Dense = (0..size).map(|_| (0..size).map(|_| entry()).collect()).collect();
+        let base = matrix(size, |i| rows[i].iter().cloned().enumerate().collect());
+        assert!(dense(&power(&base, 2, budget).unwrap()) == times(&rows, &rows), "seed {seed}");
+    }
+}

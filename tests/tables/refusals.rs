@@ -129,3 +129,10 @@ fn rescaling_hides_no_line_that_was_left_out() {
         run("t.csv", table, &["import", "--normalize"]).exits(2).says(message);
     }
 }
+
+#[test]
+fn a_corner_that_puts_the_moves_in_columns_is_heeded() {
+    let table = "To \\ From,a,b\na,1,1\nb,3,1\n";
+    run("t.csv", table, &["import", "--normalize"]).exits(2).says("--transpose");
+    run("t.csv", table, &["import", "--normalize", "--transpose"]).exits(0).says("3/4");
+}
