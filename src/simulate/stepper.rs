@@ -3,6 +3,7 @@
 use super::Place;
 use super::cache::Cache;
 use crate::number::{IBig, Scalar};
+use std::num::NonZeroU32;
 use std::ops::Range;
 
 /// The moves of a chain.
@@ -19,14 +20,22 @@ pub trait Rows {
 pub struct Stepper<'a> {
     rows: &'a dyn Rows,
     known: Cache,
-    /// For each move, the first 32 bits of the upper end of its interval, or one less.
-    bounds: Vec<u32>,
-    destinations: Vec<Place>,
+    moves: Vec<Move>,
 }
+
+/// Eight bytes, as a step on a large chain mostly waits for memory.
+struct Move {
+    /// The first 32 bits of the upper end of its interval, or one less.
+    bound: u32,
+    /// How far it leads, plus 2³¹; `None` if that does not fit.
+    offset: Option<NonZeroU32>,
+}
+
+const BIAS: Place = 1 << 31;
 
 impl<'a> Stepper<'a> {
     pub fn new(rows: &'a dyn Rows) -> Self {
-        Self { rows, known: Cache::new(rows.kept()), bounds: Vec::new(), destinations: Vec::new() }
+        Self { rows, known: Cache::new(rows.kept()), moves: Vec::new() }
     }
 
     /// The k whose interval (Σ_{j<k} K(s, j), Σ_{j≤k} K(s, j)] holds z, where `word` gives the
@@ -34,11 +43,11 @@ impl<'a> Stepper<'a> {
     #[inline]
     pub fn step(&mut self, state: Place, mut word: impl FnMut() -> u64) -> Place {
         let row = self.known.get(state).unwrap_or_else(|| self.learn(state));
-        let (bounds, first) = (&self.bounds[row.clone()], word());
+        let (moves, first) = (&self.moves[row], word());
         let leading = first >> 32;
-        let passed = bounds.partition_point(|&bound| u64::from(bound) + 1 < leading);
-        if leading < u64::from(bounds[passed]) {
-            return self.destinations[row.start + passed];
+        let found = &moves[moves.partition_point(|step| u64::from(step.bound) + 1 < leading)];
+        if let Some(offset) = found.offset.filter(|_| leading < u64::from(found.bound)) {
+            return state + Place::from(offset.get()) - BIAS;
         }
         exactly(self.rows.moves(state).into_iter(), first, &mut word)
     }
@@ -46,18 +55,17 @@ impl<'a> Stepper<'a> {
     #[cold]
     fn learn(&mut self, state: Place) -> Range<usize> {
         if self.known.start_over() {
-            self.bounds.clear();
-            self.destinations.clear();
+            self.moves.clear();
         }
-        let start = self.bounds.len();
+        let start = self.moves.len();
         // Each term is short by less than 2⁻⁶⁴, and a row has fewer than 2³² of them.
         let mut total = 0u128;
         for (to, probability) in self.rows.moves(state) {
             total += fixed_point(&probability);
-            self.bounds.push(u32::try_from(total >> 32).unwrap_or(u32::MAX));
-            self.destinations.push(to);
+            let offset = u32::try_from(to - state + BIAS).ok().and_then(NonZeroU32::new);
+            self.moves.push(Move { bound: u32::try_from(total >> 32).unwrap_or(u32::MAX), offset });
         }
-        self.known.set(state, start..self.bounds.len())
+        self.known.set(state, start..self.moves.len())
     }
 }
 
