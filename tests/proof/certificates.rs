@@ -110,15 +110,3 @@ fn an_index_just_out_of_range_is_rejected() {
     assert!(rejection(argument).ends_with("an argument is not an earlier step"));
     assert!(rejection(goal).ends_with("there is no such step"));
 }
-
-#[test]
-fn a_range_of_states_stays_within_machine_words() {
-    let accepts = |first: i64, count: u64| {
-        let states = json!({"shape": {"range": {"first": first, "count": count}}});
-        let certificate =
-            json!({"chaincheck_certificate": 1, "states": states, "steps": [], "goals": []});
-        replay(certificate.to_string()).is_ok()
-    };
-    assert!(accepts(i64::MIN + 1, 2) && accepts(i64::MAX - 2, 2));
-    assert!(!accepts(i64::MIN, 2) && !accepts(i64::MAX - 1, 2) && !accepts(0, 0));
-}

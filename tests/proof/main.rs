@@ -5,5 +5,6 @@ mod lists;
 mod near_misses;
 mod plain;
 mod random_chains;
+mod stored_forms;
 mod support;
 mod witnesses;
