@@ -63,3 +63,13 @@ fn the_trusted_core_has_no_floats_and_no_unsafe_code() {
         assert_eq!(mentions(layer, &["f32", "f64", "unsafe "].map(String::from)), [""; 0]);
     }
 }
+
+#[test]
+fn the_manual_gives_the_size_of_the_trusted_core() {
+    let trusted = layers().into_iter().take(4).flat_map(|layer| files(&source().join(layer)));
+    let lines: usize = trusted.map(|file| fs::read_to_string(file).unwrap().lines().count()).sum();
+    let manual = fs::read_to_string(source().join("../docs/certificates.md")).unwrap();
+    let stated = manual.split_once(" lines with").unwrap().0.rsplit(' ').next().unwrap();
+    let stated: usize = stated.replace(',', "").parse().unwrap();
+    assert!(stated.abs_diff(lines) <= lines / 50, "the core has {lines} lines");
+}

@@ -1,7 +1,7 @@
 //! Writes the worked argument for a step of a log.
 //!
 //! Every number comes from a fact of the log or is tied to one by an [`Equation`], which is
-//! evaluated as it is built. Each file here writes one kind of argument onto the [`page`].
+//! evaluated as it is built. Each file here writes one kind of argument onto the page.
 //!
 //! [`Equation`]: crate::derivation::Equation
 

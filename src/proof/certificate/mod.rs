@@ -17,7 +17,7 @@ pub use replay::verify;
 use super::{Fault, Log, Node, Verdict};
 use serde::{Deserialize, Serialize};
 
-/// The version of the format that [`write`] writes.
+/// The version of the format that [`write()`] writes.
 pub const VERSION: u64 = 1;
 
 /// A step that the file asked for.
