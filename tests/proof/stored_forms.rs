@@ -103,3 +103,14 @@ fn the_values_of_a_log_count_towards_its_memory() {
     };
     assert!(accepts(2) && !accepts(3));
 }
+
+#[test]
+fn a_kernel_stores_its_working_up_to_a_dozen_states() {
+    let steps = [
+        json!({"operation": {"rule": "identity"}}),
+        json!({"operation": {"rule": "doubly_stochastic"}, "arguments": [0], "result": {"truth": true}}),
+        json!({"operation": {"rule": "kernel"}, "arguments": [0]}),
+    ];
+    assert!(accepts_within(Limits::default(), json!({"shape": range(0, 13)}), &steps));
+    assert!(!accepts_within(Limits::default(), json!({"shape": range(0, 12)}), &steps));
+}

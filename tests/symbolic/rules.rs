@@ -147,3 +147,35 @@ fn an_induction_is_checked_at_its_base_and_at_every_step() {
         assert!(!with(wrong.clone()), "{wrong}");
     }
 }
+
+#[test]
+fn a_loop_that_may_vanish_does_not_settle_the_period() {
+    let mut prover = prover();
+    let kernel = prover.literal(matrix([["(p)/(2)", "(2 - p)/(2)"], ["1", "0"]])).unwrap();
+    let claim = prover.apply(Op::Aperiodic, &[kernel]).unwrap();
+    assert_eq!(prover.decide(claim).unwrap().verdict, Verdict::Refuted);
+}
+
+#[test]
+fn and_and_or_do_not_look_past_the_operand_that_settles_them() {
+    let (mut log, open) = positive();
+    for (op, truth) in [(Op::And, false), (Op::Or, true)] {
+        let mut push = |op, arguments| log.push(op, arguments, &mut Solver, &Budget::default());
+        let first = push(Op::Literal(Value::Truth(truth)), vec![]).unwrap();
+        let whole = push(op, vec![first, open]).unwrap();
+        assert_eq!(log.fact(whole).unwrap().truth(), Some(truth));
+    }
+}
+
+#[test]
+fn flows_that_are_equal_only_by_cases_are_balanced() {
+    let mut prover = prover();
+    let (p, half) = (formula("p"), Scalar::HALF);
+    let (out, back) = (p.lesser(&half), &(&p + &half) - &p.greater(&half));
+    let (out, back) = ([&Scalar::ONE - &out, out], [back.clone(), &Scalar::ONE - &back]);
+    let rows = [out, back].map(|row| Value::Sequence(row.map(Value::from).into()));
+    let kernel = prover.literal(Value::Sequence(rows.into())).unwrap();
+    let uniform = prover.apply(Op::Uniform, &[]).unwrap();
+    let claim = prover.apply(Op::DetailedBalance, &[kernel, uniform]).unwrap();
+    assert_eq!(prover.decide(claim).unwrap().verdict, Verdict::Proved);
+}
