@@ -39,7 +39,7 @@ fn mentions(layer: &str, texts: &[String]) -> Vec<String> {
 fn a_layer_uses_only_those_before_it() {
     let layers = layers();
     assert_eq!(layers[..4], ["limits", "number", "chain", "proof"], "the trusted core comes first");
-    for (place, layer) in layers.iter().enumerate() {
+    for (place, layer) in layers[..layers.len() - 1].iter().enumerate() {
         let mut later: Vec<_> =
             layers[place + 1..].iter().map(|name| format!("crate::{name}")).collect();
         // A grouped import would hide a layer from this test.

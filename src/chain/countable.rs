@@ -192,6 +192,7 @@ impl Rows {
 impl Masses {
     /// The weights of the states in a range of the line, and of those between it and the listed ones.
     pub fn extended(&self, range: RangeInclusive<i64>, budget: &Budget) -> Result<Self, NoValue> {
+        budget.spend(10 * self.listed.len() as u64)?;
         let (mut extended, mut bytes) = (self.clone(), 0);
         for (tail, ratio) in self.each_tail() {
             let end = if tail.sign > 0 { *range.end() } else { *range.start() };
