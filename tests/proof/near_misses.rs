@@ -213,3 +213,28 @@ fn a_list_compared_with_a_vector_or_matrix_has_its_size() {
         2: EQUAL, vector("1 0"), vector("1 2") => "Entry([1])";
     }
 }
+
+#[test]
+fn negation_and_rounded_infinity() {
+    cases! {
+        0: Op::Not, Value::Truth(true) => "false";
+        0: Op::Not, Value::Truth(false) => "true";
+        0: Op::Round, list("inf 1/3"), n("1") => "(infinity, 3/10)";
+    }
+}
+
+#[test]
+fn a_reducible_chain_is_absorbing_only_if_its_closed_classes_are_single_states() {
+    for (kernel, absorbing) in [(RUIN, true), ("0 1 0; 1 0 0; 0 1 0", false)] {
+        let fault = crate::support::apply(3, Op::Fundamental, &[rows(kernel)]).unwrap_err();
+        assert_eq!(fault, chaincheck::proof::Fault::Reducible { absorbing });
+    }
+}
+
+#[test]
+fn a_large_sparse_matrix_is_not_written_out_to_be_compared() {
+    let identity = Value::from(chaincheck::chain::Matrix::identity(5000));
+    cases! {
+        5000: EQUAL, identity, rows("1") => "this needs more memory than the limit of 600 MB";
+    }
+}
