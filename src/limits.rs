@@ -45,8 +45,6 @@ pub enum Exceeded {
     Memory(u64),
     #[error("this needs more work than the limit of {0} million units")]
     Work(u64),
-    #[error("this needs a polynomial beyond the limit of {0} terms")]
-    Terms(u64),
     #[error("this nests deeper than the limit of {MAX_NESTING}")]
     Nesting,
     #[error("the check was cancelled")]
@@ -62,7 +60,7 @@ impl Exceeded {
             Self::Bits(_) => Some("--max-bits"),
             Self::Memory(_) => Some("--max-memory"),
             Self::Work(_) => Some("--max-work"),
-            Self::Terms(_) | Self::Nesting | Self::Cancelled => None,
+            Self::Nesting | Self::Cancelled => None,
         }
     }
 }
