@@ -43,8 +43,8 @@ impl Term {
                 _ => parts.push(term),
             }
         }
-        // A formula that stands for one value keeps its brackets even in the first place.
-        if let [first @ Self::Known(..), _, ..] = parts.as_mut_slice()
+        // A sum in the first place has been spliced in, so whatever is loose there is one operand.
+        if let [first, _, ..] = parts.as_mut_slice()
             && first.is_loose()
         {
             *first = first.clone().group();
@@ -95,7 +95,10 @@ impl Term {
     }
 
     pub fn subscript(self, index: Self) -> Self {
-        Self::Subscript(Box::new(self.atom()), Box::new(index))
+        // Two indices in a row would read as one.
+        let is_indexed = matches!(self.shown(), Self::Subscript(..));
+        let base = if is_indexed { self.group() } else { self.atom() };
+        Self::Subscript(Box::new(base), Box::new(index))
     }
 
     pub fn star(self) -> Self {
@@ -152,7 +155,8 @@ impl Term {
         }
     }
 
-    fn atom(self) -> Self {
+    /// This term, in brackets unless it is an atom.
+    pub fn atom(self) -> Self {
         if self.is_atom() { self } else { self.group() }
     }
 

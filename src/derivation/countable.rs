@@ -99,17 +99,26 @@ fn closed_form(tail: &Tail, edge: &Scalar, ratio: &Scalar) -> Term {
         return 0.into();
     }
     let growth = if tail.varies(ratio) {
-        let index = Scalar::parameter(if tail.variable.name() == Some("j") { "i′" } else { "j" });
+        let index = unused_index(&[edge, ratio]);
         let body = ratio.substitute(&[(tail.variable.clone(), index.clone())], &Default::default());
         let (near, far) = (Term::from(tail.from), beside(tail, 0));
         let (low, high) = if tail.sign > 0 { (near, far) } else { (far, near) };
         let under =
             low.related(Relation::LessOrEqual, index.into()).related(Relation::LessOrEqual, high);
-        let body = body.map_or(Term::Ellipsis, |body| Term::product([body.into()]));
-        let body = if matches!(body, Term::Sum(_)) { body.group() } else { body };
+        let body = body.map_or(Term::Ellipsis, Term::from);
         Term::BigOperator { product: true, under: Box::new(under), body: Box::new(body) }
     } else {
         Term::from(ratio).power((&tail.outwards() - &(tail.sign * tail.state(-1)).into()).into())
     };
     if edge.is_one() { growth } else { Term::from(edge).times(growth) }
+}
+
+/// An index for a product, which captures no variable of these formulas.
+fn unused_index(formulas: &[&Scalar]) -> Scalar {
+    let used: Vec<_> = formulas.iter().flat_map(|formula| formula.parameters()).collect();
+    let mut name = String::from("j");
+    while used.iter().any(|variable| variable.name() == Some(&name)) {
+        name.push('′');
+    }
+    Scalar::parameter(&name)
 }

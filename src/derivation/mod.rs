@@ -8,8 +8,10 @@ mod symbolic;
 mod term;
 mod text;
 mod values;
+mod words;
 
 pub use equation::{Equation, Unconfirmed};
 pub use step::{Derivation, Phrase, Relation, Sentence, Step};
 pub use term::Term;
 pub use text::visible;
+pub use words::{counted, greek};

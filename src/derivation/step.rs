@@ -88,6 +88,16 @@ impl Sentence {
         })
     }
 
+    /// With a capital letter, if it begins with words.
+    pub fn capitalised(mut self) -> Self {
+        if let Some(Phrase::Words(words)) = self.0.first_mut()
+            && let Some(initial) = words.get_mut(..1)
+        {
+            initial.make_ascii_uppercase();
+        }
+        self
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -2,6 +2,7 @@
 
 use super::Diagram;
 use super::labels::plain;
+use itertools::Itertools;
 
 pub(super) fn graph(diagram: &Diagram, name: &str) -> String {
     let pen =
@@ -13,7 +14,9 @@ pub(super) fn graph(diagram: &Diagram, name: &str) -> String {
         let label = quoted(&plain(&arrow.label));
         format!("  {} -> {} [label={label}{}];\n", arrow.from, arrow.to, pen(arrow.marked))
     });
-    let body: String = nodes.chain(arrows).collect();
+    let caption = (!diagram.notes.is_empty())
+        .then(|| format!("  label={};\n", quoted(&diagram.notes.iter().join(" "))));
+    let body: String = caption.into_iter().chain(nodes).chain(arrows).collect();
     format!("digraph {} {{\n  rankdir=LR;\n{body}}}\n", quoted(name))
 }
 

@@ -3,20 +3,9 @@
 use super::geometry::{Curve, Point, Rectangle};
 use super::picture::{FONT_SIZE, Label};
 use super::route::Edge;
-use crate::derivation::Term;
+use crate::derivation::{Term, greek};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
-
-const GREEK: &str = "alpha α beta β gamma γ delta δ epsilon ε eps ε zeta ζ eta η theta θ iota ι \
-    kappa κ lambda λ mu μ nu ν xi ξ pi π rho ρ sigma σ tau τ upsilon υ phi φ chi χ psi ψ omega ω \
-    Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ Phi Φ Psi Ψ Omega Ω";
-
-/// The Greek letter that a name such as `pi` spells.
-pub(crate) fn greek(name: &str) -> Option<char> {
-    let mut words = GREEK.split(' ');
-    words.find(|word| *word == name).filter(|word| word.is_ascii())?;
-    words.next()?.chars().next()
-}
 
 /// A label as plain text. Greek names become letters, but a state's name stays as it is.
 pub(crate) fn plain(term: &Term) -> String {

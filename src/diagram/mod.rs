@@ -17,7 +17,7 @@ mod svg;
 pub use geometry::{Curve, Point, Rectangle};
 pub(crate) use graph::Balance;
 pub use graph::{Arrow, Diagram, Node};
-pub(crate) use labels::{greek, plain};
+pub(crate) use labels::plain;
 pub use picture::{FONT_SIZE, Label, Oval, Picture, Stroke};
 pub use svg::escape_xml;
 

@@ -112,10 +112,22 @@ fn edges(diagram: &Diagram, arrangement: &Arrangement, notes: &mut Vec<Sentence>
     diagram.arrows.iter().filter_map(edge).collect()
 }
 
-fn abbreviate<'a>(terms: impl Iterator<Item = &'a mut Term>, key: &str, notes: &mut Vec<Sentence>) {
-    let mut long = Vec::new();
-    let key = |place: usize| Term::symbol(key).subscript(Term::from(place as i64 + 1));
-    for term in terms.filter(|term| plain(term).chars().count() > LONGEST_LABEL) {
+fn abbreviate<'a>(
+    terms: impl Iterator<Item = &'a mut Term>,
+    stem: &str,
+    notes: &mut Vec<Sentence>,
+) {
+    let (terms, mut long) = (terms.collect_vec(), Vec::new());
+    // A parameter `p1` is set just as the key p₁ would be.
+    let is_numbered = |text: String| {
+        text.split(stem)
+            .skip(1)
+            .any(|rest| rest.starts_with(|c: char| c == '_' || c.is_ascii_digit()))
+    };
+    let prime = if terms.iter().any(|term| is_numbered(plain(term))) { "′" } else { "" };
+    let key =
+        |place: usize| Term::symbol(format!("{stem}{prime}")).subscript((place as i64 + 1).into());
+    for term in terms.into_iter().filter(|term| plain(term).chars().count() > LONGEST_LABEL) {
         let place = long.iter().position(|known| known == term).unwrap_or(long.len());
         let whole = std::mem::replace(term, key(place));
         if place == long.len() {

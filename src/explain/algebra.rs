@@ -150,13 +150,13 @@ impl<'a> Explainer<'a> {
             self.say(sentence!["The power ", self.expression(node), " ", itself]);
             return Ok(());
         }
-        let (head, budget) = (raised(&kernel, steps - 1), self.side_budget());
+        let (head, budget) = (kernel.raised(steps - 1), self.side_budget());
         let start = |from| Vector::point(kernel.value.size(), from);
         let row =
             |from| Ok(product::vector_power(&start(from), &kernel.value, steps - 1, &budget)?);
         if let Some((from, _)) = place.filter(|_| steps > 2) {
             let title = |this: &Self, steps| {
-                raised(&kernel, steps).call([this.notation.state(from), Term::symbol("·")])
+                kernel.raised(steps).call([this.notation.state(from), Term::symbol("·")])
             };
             self.attempt(|this| this.earlier_steps(&start(from), &kernel, 2..steps, title))?;
         } else if steps > 2 {
@@ -173,7 +173,7 @@ impl<'a> Explainer<'a> {
         let power = product::power(&self.small(kernel)?.value, steps, &self.side_budget())?;
         self.say("Repeated multiplication gives the power before.");
         self.present_matrix(
-            Some(raised(kernel, steps)),
+            Some(kernel.raised(steps)),
             Term::from_value(&power.into(), self.log.space(), usize::MAX),
             false,
         );
@@ -248,16 +248,15 @@ impl<'a> Explainer<'a> {
                 self.worked_states(node, state, |this, state| this.combined(node, &[state]))
             }
             (Op::Multiply, &[kernel, f]) if is_matrix(kernel) => {
+                let is_kernel = self.fact(kernel)?.is_kernel();
                 let (kernel, f, (i, j)) =
                     (self.matrix(kernel)?, self.listed_vector(f)?, self.state_letters());
                 let mean = Term::sum_over(j.clone(), kernel.of([&i, &j]).times(f.of([&j])));
-                self.say(sentence![
-                    "Average ",
-                    &f.name,
-                    " over one step: ",
-                    self.name(node).call([i]).equals(mean),
-                    "."
-                ]);
+                let reason = match is_kernel {
+                    true => sentence!["Average ", &f.name, " over one step: "],
+                    false => sentence!["Multiply each row by ", &f.name, ": "],
+                };
+                self.say(sentence![reason, self.name(node).call([i]).equals(mean), "."]);
                 self.worked_states(node, state, |this, from| {
                     this.sum(&kernel.value.successors(from).collect::<Vec<_>>(), |&to| {
                         kernel.at(from, to).times(f.at(to))
@@ -299,7 +298,7 @@ impl<'a> Explainer<'a> {
             return Ok(());
         }
         let title = |_: &Self, steps| {
-            if steps == 0 { mu.name.clone() } else { mu.name.clone().times(raised(&kernel, steps)) }
+            if steps == 0 { mu.name.clone() } else { mu.name.clone().times(kernel.raised(steps)) }
         };
         let last_step = |this: &mut Self| {
             if steps > 1 {
@@ -319,7 +318,7 @@ impl<'a> Explainer<'a> {
                 "The vector ",
                 &mu.name,
                 " was multiplied by ",
-                raised(&kernel, steps),
+                kernel.raised(steps),
                 " exactly."
             ]);
         }
@@ -375,9 +374,4 @@ impl<'a> Explainer<'a> {
         }
         Ok(())
     }
-}
-
-/// Kⁿ, and plain K for n = 1.
-pub(super) fn raised(kernel: &NamedMatrix, steps: u64) -> Term {
-    if steps == 1 { kernel.name.clone() } else { kernel.name.clone().power((steps as i64).into()) }
 }

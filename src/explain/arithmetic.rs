@@ -2,11 +2,11 @@
 
 use super::Explainer;
 use super::naming::applied;
-use super::page::{DOZEN, FEW, Gap, Topic, Written, counted};
+use super::page::{FEW, Gap, Topic, Written};
 use super::reading::item_at;
 use super::stages::marked;
 use crate::chain::{State, Value};
-use crate::derivation::Term;
+use crate::derivation::{Term, counted};
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
@@ -123,10 +123,7 @@ impl Explainer<'_> {
         self.leaf_lemmas(node)?;
         let (name, value) = (self.page.aliases.get(&node).cloned(), self.number(node)?);
         let lead = name.map(|name| name.known(value.clone()));
-        let equation = marked(self.worked(lead, self.formula(node)?, [value.into()])?)?;
-        if !equation.rest().is_empty() {
-            self.line("", equation);
-        }
+        self.line("", marked(self.worked(lead, self.formula(node)?, [value.into()])?)?);
         Ok(())
     }
 
@@ -159,26 +156,22 @@ impl Explainer<'_> {
             (Op::Visits, &[start]) => self.visits(node, Some(start)),
             (Op::Visits, &[from, to]) => self.visits_entry(node, from, to),
             (Op::Literal(_) | Op::Sequence | Op::Identity | Op::Uniform | Op::Point, _) => Ok(()),
-            (
-                Op::Stationary
-                | Op::Fundamental
-                | Op::Limit
-                | Op::Normalize
-                | Op::Round
-                | Op::If
-                | Op::Item,
-                _,
-            ) => {
-                if !self.has_seen(&Topic::Step(node)) {
-                    return self.derive_and_present(node);
-                }
-                self.say(sentence!["Read the entry from ", self.name(node), ", found above."]);
-                Ok(())
-            }
+            (Op::Stationary | Op::Fundamental | Op::Limit, _) => self.read_entry(node),
+            (Op::Normalize | Op::Round | Op::If | Op::Item, _) => self.read_entry(node),
+            _ if self.is_symbolic_power(node) => self.read_entry(node),
             (_, &[from, to]) => self.matrix_entries(node, Some((from, to))),
             (_, &[state]) => self.vector_entries(node, Some(state)),
             _ => Err(Gap::Unavailable),
         }
+    }
+
+    /// An entry of something that is only found as a whole.
+    fn read_entry(&mut self, node: Node) -> Written {
+        if !self.has_seen(&Topic::Step(node)) {
+            return self.derive_and_present(node);
+        }
+        self.say(sentence!["Read the entry from ", self.name(node), ", found above."]);
+        Ok(())
     }
 
     pub(super) fn expectation(&mut self, node: Node) -> Written {
@@ -247,11 +240,7 @@ impl Explainer<'_> {
             self.derive_and_present(exact)?;
         }
         let places = counted(self.natural(digits)? as usize, "decimal place");
-        let what = if self.log.space().len() <= DOZEN && self.number(exact).is_err() {
-            "each entry "
-        } else {
-            ""
-        };
+        let what = if self.number(exact).is_err() { "each entry " } else { "" };
         self.say(format!("Round {what}to {places}."));
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::notation::{NamedMatrix, NamedVector};
 use super::page::{DOZEN, FEW, Gap, Topic, Written};
 use super::stages::{decimal_beside, marked, with_numbers};
 use crate::chain::{Matrix, State};
-use crate::derivation::{Equation, Relation, Term};
+use crate::derivation::{Equation, Relation, Sentence, Term};
 use crate::number::Scalar;
 use crate::proof::{Counterexample, Node, Op};
 use crate::sentence;
@@ -14,26 +14,47 @@ use crate::sentence;
 const COUNTED_MOVES: usize = 100_000;
 /// On a dozen states or fewer, up to this many pairs are all written out.
 const MOST_PAIRS: usize = 28;
+/// Flows in parameters are long, so only up to this many are all written out.
+const MOST_FORMULAS: usize = 25;
 
 impl Explainer<'_> {
     pub(super) fn invariance(&mut self, node: Node) -> Written {
         let [kernel, target] = self.arguments(node)?;
         let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
         if let Some(&Counterexample::Inflow(state)) = self.failure(node)? {
-            return self.unequal_inflow(&kernel, &pi, state);
+            let sources: Vec<_> = kernel.value.column(state).map(|(from, _)| from).collect();
+            let inflow = self.inflow(&kernel, &pi, &sources, state)?;
+            return self.unequal_inflow(self.notation.state(state), inflow, pi.at(state));
         }
         self.note_invariant(&kernel, &pi);
         if self.has_seen(&Topic::Balance(kernel.node, pi.node)) {
             return self.invariance_from_balance(&kernel, &pi);
         }
-        let (i, j) = self.state_letters();
-        let inflow = Term::sum_over(i.clone(), pi.of([&i]).times(kernel.of([&i, &j])));
-        self.say(sentence![
-            "The flow into each state equals its mass: ",
-            inflow.equals(pi.of([&j])),
-            "."
-        ]);
+        self.define_invariance(&kernel.name, &pi.name);
         self.inflows(&kernel, &pi)
+    }
+
+    /// Says what invariance asks of a kernel and a distribution with these names.
+    pub(super) fn define_invariance(&mut self, kernel: &Term, pi: &Term) {
+        let (i, j) = self.state_letters();
+        let inflow = Term::sum_over(i.clone(), flow_in_letters(kernel, pi, [&i, &j]));
+        let equation = inflow.equals(pi.clone().call([j]));
+        self.say(sentence!["The flow into each state equals its mass: ", equation, "."]);
+    }
+
+    /// π(i)·K(i, j) = π(j)·K(j, i)
+    pub(super) fn balance_in_letters(&self, kernel: &Term, pi: &Term) -> Term {
+        let (i, j) = self.state_letters();
+        flow_in_letters(kernel, pi, [&i, &j]).equals(flow_in_letters(kernel, pi, [&j, &i]))
+    }
+
+    /// Whether detailed balance was proved above for these subjects. If so, the reader is told.
+    pub(super) fn recall_balance(&mut self, [kernel, pi]: [Node; 2], node: Node) -> bool {
+        let is_known = !self.note_seen(Topic::Balance(kernel, pi), node);
+        if is_known {
+            self.say("The two flows between each pair of states were found equal above.");
+        }
+        is_known
     }
 
     /// Remembers a named invariant distribution, so that it need not be solved for.
@@ -46,11 +67,13 @@ impl Explainer<'_> {
     /// The flow into each of the first states, worked out and found equal to its mass.
     pub(super) fn inflows(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
         let size = kernel.value.size();
-        for (state, sources) in (0..).zip(first_columns(&kernel.value, self.shown(size))) {
+        let is_brief = kernel.is_numeric() || kernel.value.stored() <= self.at_most(MOST_FORMULAS);
+        let shown = if is_brief { self.shown(size) } else { FEW - 1 };
+        for (state, sources) in (0..).zip(first_columns(&kernel.value, shown)) {
             let inflow = self.inflow(kernel, pi, &sources, state)?;
             self.line(self.notation.state(state), self.worked(None, inflow, [pi.at(state)])?);
         }
-        self.others(size - self.shown(size), "state", "checked");
+        self.others(size - shown, "state", "checked");
         Ok(())
     }
 
@@ -70,13 +93,10 @@ impl Explainer<'_> {
         )
     }
 
-    fn unequal_inflow(&mut self, kernel: &NamedMatrix, pi: &NamedVector, state: State) -> Written {
-        let sources: Vec<_> = kernel.value.column(state).map(|(from, _)| from).collect();
-        let (inflow, mass) = (self.inflow(kernel, pi, &sources, state)?, pi.at(state));
-        let name = self.notation.state(state);
-        self.say(match sources.is_empty() {
-            true => sentence!["No move leads to state ", name, ", yet it has mass."],
-            false => sentence!["The flow into state ", name, " is not its mass."],
+    pub(super) fn unequal_inflow(&mut self, state: Term, inflow: Term, mass: Term) -> Written {
+        self.say(match inflow == Term::sum([]) {
+            true => sentence!["No move leads to state ", state, ", yet it has mass."],
+            false => sentence!["The flow into state ", state, " is not its mass."],
         });
         self.line("inflow", self.answer(None, inflow.clone())?);
         self.line("mass", self.answer(None, mass.clone())?);
@@ -138,22 +158,21 @@ impl Explainer<'_> {
         let [kernel, target] = self.arguments(node)?;
         let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
         if let Some(Counterexample::Pair { from, to, cycle }) = self.failure(node)? {
-            self.unbalanced_pair(&kernel, &pi, *from, *to)?;
-            return self.unbalanced_cycle(&kernel, cycle);
+            let flows = [flow(&kernel, &pi, *from, *to), flow(&kernel, &pi, *to, *from)];
+            self.unequal_flows([*from, *to].map(|state| self.notation.state(state)), flows)?;
+            return self.or_leave_out(|this| this.unbalanced_cycle(&kernel, cycle)).map(drop);
         }
-        if !self.note_seen(Topic::Balance(kernel.node, pi.node), node) {
-            self.say("The two flows between each pair of states were found equal above.");
+        if self.recall_balance([kernel.node, pi.node], node) {
             return Ok(());
         }
         let (i, j) = self.state_letters();
         self.note_invariant(&kernel, &pi);
-        let [there, back] = [[&i, &j], [&j, &i]].map(|[a, b]| pi.of([a]).times(kernel.of([a, b])));
         self.say(match self.has_seen(&Topic::BalanceGivesInvariance) {
             true => "The two flows of each pair are equal; as before, the diagonal needs no check."
                 .into(),
             false => sentence![
                 "The two flows between each pair of states are equal: ",
-                there.equals(back),
+                self.balance_in_letters(&kernel.name, &pi.name),
                 ". For ",
                 i.clone().equals(j),
                 " the two sides are the same, so the diagonal needs no check."
@@ -179,10 +198,11 @@ impl Explainer<'_> {
         let mut pairs: Vec<_> =
             pairs(matrix).take(if is_counted { usize::MAX } else { FEW }).collect();
         pairs.sort_unstable();
-        let all = size <= DOZEN && pairs.len() <= MOST_PAIRS;
+        let most = if kernel.is_numeric() { MOST_PAIRS } else { MOST_FORMULAS / 2 };
+        let all = size <= DOZEN && pairs.len() <= most;
         let shown = if all { pairs.len() } else { self.shown(pairs.len()) };
         for &(first, second) in &pairs[..shown] {
-            self.balanced_pair(kernel, pi, first, second)?;
+            self.balanced_pair(kernel, pi, (first, second), "")?;
         }
         self.others(pairs.len() - shown, "pair", "checked");
         if !is_counted {
@@ -195,32 +215,29 @@ impl Explainer<'_> {
         Ok(())
     }
 
+    /// The two flows of a pair, under its name and any condition that they rest on.
     pub(super) fn balanced_pair(
         &mut self,
         kernel: &NamedMatrix,
         pi: &NamedVector,
-        first: State,
-        second: State,
+        (first, second): (State, State),
+        condition: impl Into<Sentence>,
     ) -> Written {
         let flows = [flow(kernel, pi, first, second), flow(kernel, pi, second, first)];
         Equation::equal(flows.clone())?;
         let [there, back] = flows.map(|flow| self.worked(None, flow, None));
-        self.lines(self.notation.pair(first, second), vec![there?, back?]);
+        self.lines(sentence![self.notation.pair(first, second), condition], vec![there?, back?]);
         Ok(())
     }
 
-    fn unbalanced_pair(
+    pub(super) fn unequal_flows(
         &mut self,
-        kernel: &NamedMatrix,
-        pi: &NamedVector,
-        from: State,
-        to: State,
+        [from, to]: [Term; 2],
+        [there, back]: [Term; 2],
     ) -> Written {
-        let [first, second] = [from, to].map(|state| self.notation.state(state));
-        self.say(sentence!["The flow from ", first, " to ", second, " is not the flow back."]);
-        let (there, back) = (flow(kernel, pi, from, to), flow(kernel, pi, to, from));
+        self.say(sentence!["The flow from ", &from, " to ", &to, " is not the flow back."]);
         let flows = vec![self.answer(None, there.clone())?, self.answer(None, back.clone())?];
-        self.lines(self.notation.pair(from, to), flows);
+        self.lines(from.related(Relation::Between, to), flows);
         self.differ(&there, &back)
     }
 
@@ -228,9 +245,9 @@ impl Explainer<'_> {
         let Some(&start) = cycle.first() else { return Ok(()) };
         let mut walk = [cycle, &[start]].concat();
         self.say(sentence![
-            "The fault lies with the kernel. Under detailed balance each cycle is as likely in one ",
-"direction as in the other (Kolmogorov's criterion). Take the cycle ",
-self.notation.walk(&walk, self.at_most(DOZEN)),
+            "The fault lies with the kernel. Under detailed balance each cycle is as likely in ",
+            "one direction as in the other (Kolmogorov's criterion). Take the cycle ",
+            self.notation.walk(&walk, self.at_most(DOZEN)),
             "."
         ]);
         let mut products = Vec::new();
@@ -276,8 +293,13 @@ pub(super) fn flow(kernel: &NamedMatrix, pi: &NamedVector, from: State, to: Stat
     pi.at(from).times(kernel.at(from, to))
 }
 
+/// π(i)·K(i, j), given the names of K and π.
+pub(super) fn flow_in_letters(kernel: &Term, pi: &Term, [i, j]: [&Term; 2]) -> Term {
+    pi.clone().call([i.clone()]).times(kernel.clone().call([i.clone(), j.clone()]))
+}
+
 /// Each pair of different states with a move in either direction, once, the lesser state first.
-fn pairs(matrix: &Matrix) -> impl Iterator<Item = (State, State)> {
+pub(super) fn pairs(matrix: &Matrix) -> impl Iterator<Item = (State, State)> {
     let moves = matrix.states().flat_map(|from| matrix.successors(from).map(move |to| (from, to)));
     moves
         .filter(|&(from, to)| from < to || (from > to && matrix.id(to, from).is_none()))

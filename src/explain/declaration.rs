@@ -2,9 +2,9 @@
 
 use super::Explainer;
 use super::notation::{NamedMatrix, NamedVector};
-use super::page::{DOZEN, FEW, Gap, Topic, Written, counted};
+use super::page::{DOZEN, FEW, Gap, Topic, Written};
 use crate::chain::{State, Value};
-use crate::derivation::{Equation, Sentence, Term};
+use crate::derivation::{Equation, Sentence, Term, counted};
 use crate::number::Scalar;
 use crate::proof::{Fact, Node, Op};
 use crate::sentence;
@@ -164,7 +164,7 @@ impl Explainer<'_> {
         let is_matrix = matches!(self.value_of(node)?, Value::Matrix(_));
         let (i, j) = self.state_letters();
         if !matches!(self.op(self.subject(weights)), Op::Define(_)) {
-            let letter = self.letter(if is_matrix { &["W", "C"] } else { &["w", "u", "c"] });
+            let letter = if is_matrix { self.letter(&["W", "C"]) } else { self.weight_letter() };
             self.page.aliases.insert(self.subject(weights), letter);
         }
         self.say("The weights are");

@@ -1,54 +1,31 @@
 //! Hitting probabilities and mean hitting times, by first-step analysis.
 
 use super::Explainer;
-use super::elimination::{Linear, System, TOO_LONG};
+use super::first_step::FirstStep;
 use super::graph::{Search, path_to};
 use super::notation::NamedMatrix;
-use super::page::{DOZEN, FEW, Gap, Topic, Written};
+use super::page::{FEW, Gap, Topic, Written};
 use super::reading::item_at;
-use super::stages::marked;
 use super::structure::SEARCHED_MOVES;
 use crate::chain::{State, Value};
 use crate::derivation::{Sentence, Term};
-use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
 
-/// A function of the starting state that satisfies x(i) = reward(i) + Σ K(i, j)·x(j).
-pub(super) struct FirstStep<'f> {
-    pub letter: Term,
-    /// Its checked values, by state.
-    pub values: &'f Value,
-    /// The states at which the chain is stopped, and the value is given. They rise.
-    pub stops: &'f [State],
-    pub reward: &'f dyn Fn(State) -> Scalar,
-    /// The state whose value is asked for.
-    pub wanted: Option<State>,
+/// What is asked about reaching a set of states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Hit {
+    Probability,
+    Time,
 }
 
-impl FirstStep<'_> {
-    /// `None` is infinity.
-    pub fn get(&self, state: State) -> Option<Scalar> {
-        item_at(self.values, &[state as usize])?.as_number().cloned()
-    }
-
-    fn is_zero(&self, state: State) -> bool {
-        match self.values {
-            Value::Vector(vector) => vector.weight(state).is_zero(),
-            _ => self.get(state).is_some_and(|value| value.is_zero()),
+impl Hit {
+    fn of(op: &Op) -> Option<Self> {
+        match op {
+            Op::HittingProbability => Some(Self::Probability),
+            Op::HittingTime => Some(Self::Time),
+            _ => None,
         }
-    }
-
-    fn is_infinite(&self, state: State) -> bool {
-        matches!(self.values, Value::Table(table) if table.entries[state as usize].is_none())
-    }
-
-    fn is_stop(&self, state: State) -> bool {
-        self.stops.binary_search(&state).is_ok()
-    }
-
-    fn is_unknown(&self, state: State) -> bool {
-        !self.is_stop(state) && !self.is_zero(state) && !self.is_infinite(state)
     }
 }
 
@@ -58,17 +35,14 @@ impl Explainer<'_> {
         let [kernel, target] = self.arguments(node)?;
         let (kernel, target, values) =
             (self.matrix(kernel)?, self.target_of(target)?, self.value_of(node)?);
-        let is_time = *self.op(node) == Op::HittingTime;
+        let hit = Hit::of(self.op(node)).ok_or(Gap::Unavailable)?;
         if let Some(start) = start
             && self.evident_start(&kernel, &target, &values, start)?
         {
             return Ok(());
         }
         let letter = self.page.aliases.get(&node).cloned();
-        let letter = match is_time {
-            true => self.hitting_times(&kernel, &target, &values, letter, start)?,
-            false => self.hitting_probabilities(&kernel, &target, &values, letter, start)?,
-        };
+        let letter = self.hitting_values(hit, &kernel, &target, &values, letter, start)?;
         self.note_seen(Topic::Step(node), node);
         match start {
             Some(start) => self.read_off(&letter, &values, start)?,
@@ -80,26 +54,15 @@ impl Explainer<'_> {
         Ok(())
     }
 
-    /// Closes with the value at the start that was asked for.
-    pub(super) fn read_off(&mut self, letter: &Term, values: &Value, start: State) -> Written {
-        let value = item_at(values, &[start as usize]).and_then(|value| value.as_number().cloned());
-        let value = value.ok_or(Gap::Unavailable)?;
-        let sides = [self.notation.apply(letter, start).known(value.clone()), value.into()];
-        self.say(sentence!["Hence ", Term::from(marked(self.chain(sides)?)?), "."]);
-        Ok(())
-    }
-
     /// Whether the equations behind a vector of hitting times or chances have been solved.
     pub(super) fn is_solved(&self, node: Node) -> bool {
         let node = self.subject(node);
-        let topic = match self.op(node) {
-            Op::HittingTime => Topic::HittingTime,
-            Op::HittingProbability => Topic::HittingProbability,
-            _ => return false,
+        let (Some(hit), Ok([kernel, target])) = (Hit::of(self.op(node)), self.arguments(node))
+        else {
+            return false;
         };
-        let Ok([kernel, target]) = self.arguments(node) else { return false };
         self.target_of(target)
-            .is_ok_and(|target| self.has_seen(&topic(self.subject(kernel), target)))
+            .is_ok_and(|target| self.has_seen(&Topic::Hitting(hit, self.subject(kernel), target)))
     }
 
     /// `h(a) = h(b) = 0`, or for many states "h = 0 on {…}".
@@ -176,172 +139,86 @@ impl Explainer<'_> {
         Ok(())
     }
 
-    /// Derives the chances of reaching a set, unless the reader has seen them. Returns their letter.
-    pub(super) fn hitting_probabilities(
+    /// Derives the chances or mean times of reaching a set, unless the reader has seen them.
+    /// Returns their letter.
+    pub(super) fn hitting_values(
         &mut self,
+        hit: Hit,
         kernel: &NamedMatrix,
         target: &[State],
         values: &Value,
         letter: Option<Term>,
         wanted: Option<State>,
     ) -> Written<Term> {
-        let letter = letter.unwrap_or_else(|| self.letter(&["h", "g", "u"]));
-        let ((i, j), goal) = (self.state_letters(), self.goal(target));
-        let [h_i, h_j] = [&i, &j].map(|state| letter.clone().call([state.clone()]));
-        let meaning = sentence![&h_i, " be the probability of ever reaching ", &goal, " from ", &i];
-        if !self.note_seen(Topic::HittingProbability(kernel.node, target.to_vec()), kernel.node) {
-            self.say(sentence!["Let ", meaning, ", as found above."]);
+        let (i, goal) = (self.state_letters().0, self.goal(target));
+        let (usual_letter, meaning, reward) = match hit {
+            Hit::Probability => (
+                self.letter(&["h", "g", "u"]),
+                sentence!["the probability of ever reaching ", goal, " from ", &i],
+                0,
+            ),
+            Hit::Time => (
+                self.mean_time_letter(),
+                sentence!["the mean number of steps from ", &i, " to ", goal],
+                1,
+            ),
+        };
+        let letter = letter.unwrap_or(usual_letter);
+        let meaning = sentence!["Let ", letter.clone().call([i]), " be ", meaning];
+        if !self.note_seen(Topic::Hitting(hit, kernel.node, target.to_vec()), kernel.node) {
+            self.say(sentence![meaning, ", as found above."]);
             return Ok(letter);
         }
-        let system = FirstStep {
-            letter: letter.clone(),
-            values,
-            stops: target,
-            reward: &|_| Scalar::ZERO,
-            wanted,
+        let x = FirstStep { letter, values, stops: target, reward: &|_| reward.into(), wanted };
+        let is_lost = |&state: &State| match hit {
+            Hit::Probability => x.is_zero(state),
+            Hit::Time => x.is_infinite(state),
         };
-        let lost: Vec<_> = kernel.value.states().filter(|&state| system.is_zero(state)).collect();
-        if lost.is_empty() {
-            self.say(sentence![
-                "Let ",
-                meaning,
-                ". Every state has a path to ",
-                goal,
+        let lost: Vec<_> = kernel.value.states().filter(is_lost).collect();
+        self.say(sentence![meaning, ". ", self.known_values(hit, &x, &lost)]);
+        if hit == Hit::Time || !lost.is_empty() {
+            self.first_step_analysis(kernel, &x, (reward != 0).then(|| reward.into()))?;
+        }
+        Ok(x.letter)
+    }
+
+    /// The values that need no equation: on the target, and on the states that are `lost`.
+    fn known_values(&self, hit: Hit, x: &FirstStep, lost: &[State]) -> Sentence {
+        let (i, goal) = (self.state_letters().0, self.goal(x.stops));
+        let on_target =
+            |value: i64| sentence!["Then ", self.given(&x.letter, x.stops, value.into())];
+        let on_lost = |value| self.given(&x.letter, lost, value);
+        let all_lead = sentence!["Every state has a path to ", &goal];
+        match (hit, lost.is_empty()) {
+            (Hit::Probability, true) => sentence![
+                all_lead,
                 ", and a finite chain cannot avoid for ever what it can always reach. So ",
-                h_i.equals(1.into()),
+                x.letter.clone().call([i.clone()]).equals(1.into()),
                 " for every ",
                 i,
                 "."
-            ]);
-            return Ok(letter);
-        }
-        self.say(sentence![
-            "Let ",
-            meaning,
-            ". Then ",
-            self.given(&letter, target, 1.into()),
-            ". Where no path leads to ",
-            &goal,
-            ", ",
-            self.given(&letter, &lost, 0.into()),
-            "."
-        ]);
-        let rule = h_i.equals(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(h_j)));
-        self.first_step_analysis(kernel, &system, rule)?;
-        Ok(letter)
-    }
-
-    /// Derives the mean times to reach a set; see [`Explainer::hitting_probabilities`].
-    pub(super) fn hitting_times(
-        &mut self,
-        kernel: &NamedMatrix,
-        target: &[State],
-        values: &Value,
-        letter: Option<Term>,
-        wanted: Option<State>,
-    ) -> Written<Term> {
-        let letter = letter.unwrap_or_else(|| self.letter(&["t", "m", "τ"]));
-        let ((i, j), goal) = (self.state_letters(), self.goal(target));
-        let [t_i, t_j] = [&i, &j].map(|state| letter.clone().call([state.clone()]));
-        let meaning = sentence![&t_i, " be the mean number of steps from ", &i, " to ", &goal];
-        if !self.note_seen(Topic::HittingTime(kernel.node, target.to_vec()), kernel.node) {
-            self.say(sentence!["Let ", meaning, ", as found above."]);
-            return Ok(letter);
-        }
-        let system = FirstStep {
-            letter: letter.clone(),
-            values,
-            stops: target,
-            reward: &|_| Scalar::ONE,
-            wanted,
-        };
-        let lost: Vec<_> =
-            kernel.value.states().filter(|&state| system.is_infinite(state)).collect();
-        let elsewhere = match lost.is_empty() {
-            true => sentence!["Every state has a path to ", &goal, ", so the times are finite."],
-            false => sentence![
-                "Where the chain may never arrive, ",
-                self.given(&letter, &lost, Term::Infinity),
+            ],
+            (Hit::Probability, false) => {
+                sentence![
+                    on_target(1),
+                    ". Where no path leads to ",
+                    goal,
+                    ", ",
+                    on_lost(0.into()),
+                    "."
+                ]
+            }
+            (Hit::Time, true) => {
+                sentence![on_target(0), ". ", all_lead, ", so the times are finite."]
+            }
+            (Hit::Time, false) => sentence![
+                on_target(0),
+                ". Where the chain may never arrive, ",
+                on_lost(Term::Infinity),
                 "."
             ],
-        };
-        self.say(sentence![
-            "Let ",
-            meaning,
-            ". Then ",
-            self.given(&letter, target, 0.into()),
-            ". ",
-            elsewhere
-        ]);
-        let rule = t_i
-            .equals(Term::from(1).plus(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(t_j))));
-        self.first_step_analysis(kernel, &system, rule)?;
-        Ok(letter)
-    }
-
-    /// Writes the equation of each state whose value is not given, and solves them.
-    pub(super) fn first_step_analysis(
-        &mut self,
-        kernel: &NamedMatrix,
-        x: &FirstStep,
-        rule: Term,
-    ) -> Written {
-        let unknowns: Vec<_> = kernel.value.states().filter(|&state| x.is_unknown(state)).collect();
-        if unknowns.is_empty() {
-            return Ok(());
-        }
-        let notation = self.notation;
-        let at = |state| {
-            let name = notation.apply(&x.letter, state);
-            x.get(state).map_or_else(|| name.clone(), |value| name.clone().known(value))
-        };
-        self.say(sentence!["At the other states, condition on the first step: ", rule, "."]);
-        let mut system = System::new();
-        for &state in &unknowns[..self.shown(unknowns.len())] {
-            let moves: Vec<_> = kernel.value.row(state).collect();
-            let reward = Some((x.reward)(state)).filter(|reward| !reward.is_zero());
-            let mean = &x.get(state).ok_or(Gap::Unavailable)? - &(x.reward)(state);
-            let steps =
-                self.sum_to(&moves, |&(to, _)| self.weighted(kernel, (state, to), at(to)), &mean)?;
-            let steps = if let Term::Sum(terms) = steps { terms } else { vec![steps] };
-            let written = Term::sum(reward.iter().map(Term::from).chain(steps));
-            let collected = (moves.len() <= self.at_most(DOZEN))
-                .then(|| collect(x, state, &moves))
-                .transpose()?;
-            // Putting in the given values is worth a second line only if the first is short.
-            let is_worthwhile = moves.len() <= self.at_most(FEW + 1)
-                && moves.iter().any(|&(to, _)| !x.is_unknown(to));
-            let given = collected.iter().filter(|_| is_worthwhile).map(|row| row.term(&at));
-            let sides = [at(state), written].into_iter().chain(given);
-            self.line("", self.chain(sides)?);
-            system.extend(collected.map(|row| (state, row)));
-        }
-        self.others(unknowns.len() - self.shown(unknowns.len()), "equation", "written");
-        let solve = |this: &mut Self| match system.len() == unknowns.len() {
-            true => this.eliminate(system, &at, x.wanted).map(drop),
-            false => Err(Gap::Unavailable),
-        };
-        if !self.attempt(solve)? {
-            self.say(format!("They have one solution. {TOO_LONG}"));
-            if x.wanted.is_some() && kernel.value.size() <= DOZEN {
-                self.present_vector(Some(x.letter.clone()), x.values, false);
-            }
-        }
-        Ok(())
-    }
-}
-
-/// The equation of a state, with the given values put in.
-fn collect(x: &FirstStep, state: State, moves: &[(State, &Scalar)]) -> Written<Linear> {
-    let mut row = Linear { constant: (x.reward)(state), terms: Default::default() };
-    for &(to, entry) in moves {
-        if x.is_unknown(to) {
-            row.terms.insert(to, entry.clone());
-        } else {
-            row.constant = &row.constant + &(entry * &x.get(to).ok_or(Gap::Unavailable)?);
         }
     }
-    Ok(row)
 }
 
 /// A path from `start` that avoids the target and ends where the target is out of reach.

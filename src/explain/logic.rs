@@ -1,11 +1,11 @@
 //! Comparisons, and claims made of other claims.
 
 use super::Explainer;
-use super::page::{DOZEN, FEW, Gap, Written, counted};
+use super::page::{DOZEN, FEW, Gap, Written};
 use super::reading::item_at;
 use super::stages::{decimal_beside, marked};
 use crate::chain::{State, Value};
-use crate::derivation::{Equation, Relation, Term};
+use crate::derivation::{Equation, Relation, Term, counted};
 use crate::number::{Scalar, Signs};
 use crate::proof::{Counterexample, Node, Op};
 use crate::sentence;
@@ -74,6 +74,8 @@ impl Explainer<'_> {
         if x.is_symbolic() || y.is_symbolic() {
             if signs != Signs::Zero || x != y {
                 self.say(sentence!["Here ", stated(signs), "."]);
+            } else if open == 2 {
+                self.say("The two sides are the same formula.");
             }
             return Ok(());
         }
@@ -92,7 +94,7 @@ impl Explainer<'_> {
                 self.say(sentence!["The left side minus the right is ", difference, "."]);
             }
             Signs::NonZero => self.say(sentence!["The sides differ: ", comparison, "."]),
-            _ if holds => self.say(sentence!["Indeed ", comparison, "."]),
+            _ if holds || !self.is_outermost() => self.say(sentence!["Indeed ", comparison, "."]),
             _ => self.say(sentence!["The claim would need ", stated(signs.complement()), "."]),
         }
         Ok(())
@@ -152,12 +154,12 @@ impl Explainer<'_> {
         let size = self.log.space().len();
         let states: Vec<_> =
             places.iter().filter(|&&place| place < size).map(|&place| place as State).collect();
-        let (names, mut values) =
-            (states.iter().map(|&state| self.notation.state(state)), Vec::new());
-        self.say(match states.as_slice() {
-            [_] => sentence!["The two sides differ at state ", Term::sum(names), "."],
-            _ => sentence!["The two sides differ at the entry ", Term::Tuple(names.collect()), "."],
+        let names: Vec<_> = states.iter().map(|&state| self.notation.state(state)).collect();
+        self.say(match names.as_slice() {
+            [state] => sentence!["The two sides differ at state ", state, "."],
+            _ => sentence!["The two sides differ at the entry ", Term::Tuple(names), "."],
         });
+        let mut values = Vec::new();
         for (side, label) in sides.into_iter().zip(["left", "right"]) {
             let entry = item_at(&self.value_of(side)?, places).ok_or(Gap::Unavailable)?;
             let subject = self.subject(side);
@@ -202,7 +204,7 @@ impl Explainer<'_> {
         let branch = if holds { then } else { otherwise };
         self.say(sentence![
             "Here ",
-            self.assertion(condition, holds),
+            self.clause(condition, holds),
             ", so the value is ",
             self.name(branch),
             "."
@@ -231,11 +233,11 @@ impl Explainer<'_> {
         }
         let &decisive = claims.iter().find(|&&claim| is(claim, holds)).ok_or(Gap::Unavailable)?;
         let lead = if holds {
-            "One case that holds is enough: "
+            "One alternative that holds is enough: "
         } else {
-            "One case that fails is enough: "
+            "One part that fails is enough: "
         };
-        self.say(sentence![lead, self.assertion(decisive, holds), "."]);
+        self.say(sentence![lead, self.clause(decisive, holds), "."]);
         self.nested(|this| this.derive(decisive)).map(drop)
     }
 

@@ -11,11 +11,15 @@ mod balance;
 mod countable;
 mod declaration;
 mod elimination;
+mod first_step;
+mod fundamental;
 mod graph;
 mod hitting;
 mod kernels;
+mod letters;
+mod limit;
 mod logic;
-mod long_run;
+mod mixing;
 mod naming;
 mod notation;
 mod operands;
@@ -25,6 +29,7 @@ mod paths;
 mod periods;
 mod presenting;
 mod reading;
+mod returns;
 mod samplers;
 mod stages;
 mod statement;
@@ -91,15 +96,13 @@ impl<'a> Explainer<'a> {
             return derivation;
         }
         if self.fact(node).is_err() {
-            return Derivation {
-                headline: title.into(),
-                steps: self.item(|this| this.derive(node)),
-            };
+            let steps = self.item(|this| this.attempt(|this| this.derive(node)).map(drop));
+            return Derivation { headline: title.into(), steps };
         }
         let inline = self.fits_inline(node);
         let steps = self.item(|this| {
             let body = this.adopt_name(node, name);
-            this.attempt(|this| this.derive(body))?;
+            this.or_leave_out(|this| this.derive(body))?;
             this.note_seen(Topic::Step(this.subject(node)), node);
             if inline {
                 return Ok(());

@@ -2,12 +2,11 @@
 
 use super::Explainer;
 use super::page::{DOZEN, FEW};
-use super::presenting::each_number;
-use crate::chain::{Shape, Value};
+use super::presenting::each_item;
+use crate::chain::Value;
 use crate::derivation::{Relation, Term};
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
-use rustc_hash::FxHashSet;
 
 /// How many steps one expression may mention. It also bounds the depth.
 const MOST_STEPS: usize = 120;
@@ -44,7 +43,7 @@ impl Explainer<'_> {
                 let is_table =
                     matches!(value, Value::Vector(_) | Value::Matrix(_) | Value::Table(_));
                 *room = room.saturating_sub(if is_table { MOST_STEPS / 4 } else { 0 });
-                return abridged(self.literal(value, &mut MOST_ITEMS.clone()));
+                return self.bounded(value);
             }
             Op::Define(name) => return Term::symbol(shortened(name)),
             Op::StartingAt => self.with_start(node),
@@ -63,13 +62,23 @@ impl Explainer<'_> {
                 Op::Add | Op::Subtract | Op::Mod | Op::Item
                     if indexes && self.state_of(operand).is_ok() =>
                 {
-                    abridged(self.value(operand))
+                    self.abridged(self.value(operand))
                 }
                 _ => self.name_within(operand, room),
             })
             .collect();
         parts.extend(long.then_some(Term::Ellipsis));
+        if let Some(place) = self.unlogged_branch(node) {
+            parts[place] = Term::Ellipsis;
+        }
         applied(op, parts)
+    }
+
+    /// The place of the branch that an `if` does not take, where the log repeats the other for it.
+    fn unlogged_branch(&self, node: Node) -> Option<usize> {
+        let [condition, then, otherwise] = self.arguments(node).ok()?;
+        let holds = self.truth(condition).ok()?;
+        (*self.op(node) == Op::If && then == otherwise).then_some(if holds { 2 } else { 1 })
     }
 
     /// `hitting_time(K, A)` starting at s is written `hitting_time(K, s, A)`.
@@ -80,6 +89,11 @@ impl Explainer<'_> {
         let op = self.op(vector);
         matches!(op, Op::HittingProbability | Op::HittingTime | Op::Visits)
             .then(|| (op, vec![kernel, start, target]))
+    }
+
+    /// A value as an expression writes it, short whatever its size.
+    pub(super) fn bounded(&self, value: &Value) -> Term {
+        self.abridged(self.literal(value, &mut MOST_ITEMS.clone()))
     }
 
     /// A value with at most `room` items of its lists, however they nest.
@@ -107,52 +121,23 @@ impl Explainer<'_> {
         }
     }
 
-    /// The first of these letters that means nothing else here, or the first with primes.
-    pub(super) fn letter(&self, choices: &[&str]) -> Term {
-        let names = self.names.get_or_init(|| self.own_names());
-        let is_free = |letter: &String| {
-            !names.contains(letter)
-                && !self.page.aliases.values().any(|alias| *alias == Term::symbol(letter))
-        };
-        let primed = (1..).map(|primes| format!("{}{}", choices[0], "′".repeat(primes)));
-        let mut letters = choices.iter().map(|&letter| letter.to_owned()).chain(primed);
-        Term::symbol(letters.find(is_free).expect("there is no end to the primes"))
-    }
-
-    /// Two letters for states.
-    pub(super) fn state_letters(&self) -> (Term, Term) {
-        (self.letter(&["i", "x", "u"]), self.letter(&["j", "y", "v"]))
-    }
-
-    /// A letter for a number of steps.
-    pub(super) fn time_letter(&self) -> Term {
-        self.letter(&["n", "t", "m"])
-    }
-
-    fn own_names(&self) -> FxHashSet<String> {
-        const GREEK: [(&str, &str); 5] =
-            [("pi", "π"), ("mu", "μ"), ("nu", "ν"), ("rho", "ρ"), ("alpha", "α")];
-        let defined = self.log.steps().iter().filter_map(|step| match &step.op {
-            Op::Define(name) => Some(name.to_string()),
-            _ => None,
-        });
-        let mut names: FxHashSet<_> = defined.collect();
-        if let Shape::Listed(states) = self.log.space().shape() {
-            names.extend(states.iter().take(100).map(Value::to_string));
-        }
-        for (spelt, letter) in GREEK {
-            if names.contains(spelt) {
-                names.insert(letter.to_owned());
+    /// A value with the size of each enormous number in place of its digits. In a statement that
+    /// stands alone, a name that could be read as a formula is put in quotes.
+    pub(super) fn abridged(&self, value: Term) -> Term {
+        each_item(value, &|item| match item {
+            Term::Number(number) if number.bits() > MOST_BITS => {
+                Some(Term::word(format!("a number of {} bits", number.bits())).group())
             }
-        }
-        names
+            Term::Label(name) if !self.page.is_open && !is_word(name) => {
+                Some(Term::Label(format!("{name:?}")))
+            }
+            _ => None,
+        })
     }
 }
 
-/// A value with the size of each enormous number in place of its digits.
-pub(super) fn abridged(value: Term) -> Term {
-    let size = |number: &Scalar| Term::word(format!("a number of {} bits", number.bits())).group();
-    each_number(value, &|number| (number.bits() > MOST_BITS).then(|| size(number)))
+fn is_word(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
 fn shortened(name: &str) -> String {
@@ -188,9 +173,7 @@ pub(super) fn applied(op: &Op, mut parts: Vec<Term>) -> Term {
         (Op::Power, [x, n]) => x.clone().power(n.clone()),
         (Op::Evolve, [mu, k, n]) => mu.clone().times(k.clone().power(n.clone())),
         (Op::Mod, [x, y]) => {
-            let atom =
-                |term: &Term| if term.is_atom() { term.clone() } else { term.clone().group() };
-            Term::Spaced(vec![atom(x), Term::word("mod"), atom(y)])
+            Term::Spaced(vec![x.clone().atom(), Term::word("mod"), y.clone().atom()])
         }
         (Op::Abs, [x]) => x.clone().abs(),
         (Op::Compare(signs), [x, y]) => side(x).related((*signs).into(), side(y)),
@@ -203,7 +186,7 @@ pub(super) fn applied(op: &Op, mut parts: Vec<Term>) -> Term {
         (Op::And | Op::Or, [p]) => p.clone(),
         (Op::If, [p, x, y]) => {
             let words = ["if", "then", "else"].map(Term::word);
-            Term::Spaced(itertools::interleave(words, [p, x, y].map(tight)).collect())
+            Term::Spaced(itertools::interleave(words, [p, x, y].map(tight)).collect()).group()
         }
         (Op::Sequence, _) => Term::Tuple(parts),
         (Op::Set, _) => Term::Set(parts),

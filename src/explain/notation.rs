@@ -139,6 +139,15 @@ impl NamedMatrix<'_> {
         self.value.get(from, to)
     }
 
+    pub fn is_numeric(&self) -> bool {
+        !self.value.pool().iter().any(Scalar::is_symbolic)
+    }
+
+    /// Kⁿ, and plain K for n = 1.
+    pub fn raised(&self, steps: u64) -> Term {
+        if steps == 1 { self.name.clone() } else { self.name.clone().power((steps as i64).into()) }
+    }
+
     /// One of the entries, as a decimal if the matrix is printed in decimals.
     pub fn figure(&self, entry: &Scalar) -> Term {
         let decimal = self.value.size() <= DOZEN && look_decimal(self.value.pool().iter());

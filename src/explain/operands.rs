@@ -122,7 +122,7 @@ impl<'a> Explainer<'a> {
         let first = self.operands(subject).first().map(|&first| self.name(first));
         let letter = match (self.op(subject), first) {
             (Op::Reverse, Some(kernel)) if is_plain(&kernel) => kernel.star(),
-            (Op::Identity, _) => self.letter(&["I"]),
+            (Op::Identity, _) => self.identity_letter(),
             (Op::Flow, _) => self.letter(&["F", "G"]),
             (Op::Fundamental, _) => self.letter(&["Z", "Y"]),
             (Op::Limit | Op::Lazy, _) => self.letter(&["L", "M"]),
@@ -134,7 +134,7 @@ impl<'a> Explainer<'a> {
                     .filter(|new| !self.page.aliases.values().any(|old| old == new))
                     .unwrap_or(letter)
             }
-            (Op::Stationary, _) => self.letter(&["π", "μ", "ν", "ρ"]),
+            (Op::Stationary, _) => self.law_letter(),
             _ => match (self.value_of(node)?, self.op(node)) {
                 (Value::Matrix(_), _) => self.letter(&["M", "N", "S", "T", "U", "V"]),
                 (_, Op::AsVector | Op::Literal(_)) => self.letter(&["f", "g", "v"]),

@@ -1,11 +1,12 @@
 //! The item being written: its steps, its parts, and how much of it is left out.
 
+use super::hitting::Hit;
+use super::notation::NamedMatrix;
 use super::{Detail, Explainer};
 use crate::chain::State;
-use crate::derivation::{Derivation, Equation, Sentence, Step, Term, Unconfirmed};
+use crate::derivation::{Derivation, Equation, Sentence, Step, Term, Unconfirmed, counted};
 use crate::limits::{Budget, Exceeded, Limits};
 use crate::proof::{Fault, Node, Op};
-use crate::sentence;
 use rustc_hash::FxHashMap;
 
 /// Up to this many cases are all written out.
@@ -14,8 +15,10 @@ pub(super) const DOZEN: usize = 12;
 pub(super) const FEW: usize = 3;
 /// How many lemmas one item may have.
 const LEMMAS: usize = 5;
-/// How deep parts may nest, in normal and in full detail.
-const DEPTH: (usize, usize) = (4, 32);
+/// How deep a lemma may lie, how deep anything may, and how deep in full detail.
+const DEEPEST_LEMMA: usize = 4;
+const DEEPEST: usize = 6;
+const DEEPEST_IN_FULL: usize = 32;
 /// Millions of work units for one side calculation: some milliseconds.
 const SIDE_WORK: u64 = 4;
 
@@ -63,8 +66,8 @@ pub(super) enum Topic {
     Period(Node, usize),
     Stationary(Node),
     Fundamental(Node),
-    HittingProbability(Node, Vec<State>),
-    HittingTime(Node, Vec<State>),
+    /// The hitting probabilities or times of a set.
+    Hitting(Hit, Node, Vec<State>),
     Visits(Node, State),
 }
 
@@ -85,7 +88,8 @@ pub(super) struct Page {
     pub samplers: Vec<Op>,
     lemmas: usize,
     depth: usize,
-    skipped_lemma: bool,
+    /// Whether working was left out with nothing in its place, which the reader is then told.
+    pub is_incomplete: bool,
     /// What this item added to the reader's knowledge, so that it can be taken back.
     topics: Vec<Topic>,
 }
@@ -94,12 +98,14 @@ impl Explainer<'_> {
     /// Writes one item on a fresh page. If an equation fails, none of its steps is returned.
     pub(super) fn item(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Vec<Step> {
         self.page = Page { is_open: true, ..Page::default() };
-        match self.attempt(write) {
-            Ok(_) if self.page.skipped_lemma && !self.page.brief => {
+        match self.or_leave_out(write) {
+            Ok(_) if self.page.is_incomplete && !self.page.brief => {
                 self.say("Some working is left out here; every value is exact, and was checked.");
             }
             Err(Gap::Flaw(flaw)) => {
-                self.say(format!("The working is withheld, through a bug in chaincheck: {flaw}."));
+                self.say(
+                    "The working is withheld, through a bug in chaincheck. The result was checked.",
+                );
                 self.flaws.push(flaw);
             }
             _ => {}
@@ -126,6 +132,16 @@ impl Explainer<'_> {
         if matches!(gap, Gap::Unavailable) { Ok(false) } else { Err(gap) }
     }
 
+    /// [`Explainer::attempt`], where nothing else will be written in its place.
+    pub(super) fn or_leave_out(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Written,
+    ) -> Written<bool> {
+        let written = self.attempt(write)?;
+        self.page.is_incomplete |= !written;
+        Ok(written)
+    }
+
     /// Sets what `write` writes under a headline, and says whether there was anything.
     pub(super) fn part(
         &mut self,
@@ -147,12 +163,12 @@ impl Explainer<'_> {
 
     /// Runs `write` one level down, unless that is too deep.
     pub(super) fn nested(&mut self, write: impl FnOnce(&mut Self) -> Written) -> Written<bool> {
-        if self.page.depth >= if self.is_full() { DEPTH.1 } else { DEPTH.0 + 2 } {
-            self.page.skipped_lemma = true;
+        if self.page.depth >= if self.is_full() { DEEPEST_IN_FULL } else { DEEPEST } {
+            self.page.is_incomplete = true;
             return Ok(false);
         }
         self.page.depth += 1;
-        let written = self.attempt(write);
+        let written = self.or_leave_out(write);
         self.page.depth -= 1;
         written
     }
@@ -163,9 +179,9 @@ impl Explainer<'_> {
         headline: impl Into<Sentence>,
         write: impl FnOnce(&mut Self) -> Written,
     ) -> Written<bool> {
-        let crowded = self.page.lemmas >= LEMMAS || self.page.depth >= DEPTH.0;
+        let crowded = self.page.lemmas >= LEMMAS || self.page.depth >= DEEPEST_LEMMA;
         if self.page.brief || (crowded && !self.is_full()) {
-            self.page.skipped_lemma = true;
+            self.page.is_incomplete = true;
             return Ok(false);
         }
         self.page.lemmas += 1;
@@ -247,17 +263,19 @@ impl Explainer<'_> {
         if self.is_full() { usize::MAX } else { most }
     }
 
-    /// Counts the cases that are not written out, as in "The other 61 states were checked …".
+    /// Counts the cases that are not written out, if there are any.
     pub(super) fn others(&mut self, left: usize, noun: &str, participle: &str) {
-        match left {
-            0 => {}
-            1 => self.say(format!("The last {noun} is {participle} in the same way.")),
-            _ => self.say(sentence![
-                "The other ",
-                counted(left, noun),
-                format!(" are {participle} in the same way.")
-            ]),
+        if left > 0 {
+            self.say(the_others(left, noun, participle));
         }
+    }
+
+    /// The kernel, if it is small enough to solve again for the sake of the working.
+    pub(super) fn small<'k, 'n>(
+        &self,
+        kernel: &'k NamedMatrix<'n>,
+    ) -> Written<&'k NamedMatrix<'n>> {
+        if kernel.value.size() <= self.at_most(DOZEN) { Ok(kernel) } else { Err(Gap::Unavailable) }
     }
 
     /// The allowance for a calculation that only illustrates a fact.
@@ -267,15 +285,11 @@ impl Explainer<'_> {
     }
 }
 
-/// "1 state", "3 classes" or "65,536 entries".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    let mut figures = count.to_string();
-    if count >= 10_000 {
-        (1..figures.len()).rev().skip(2).step_by(3).for_each(|place| figures.insert(place, ','));
+/// "The other 61 states are checked in the same way."
+pub(super) fn the_others(left: usize, noun: &str, participle: &str) -> Sentence {
+    match left {
+        1 => format!("The last {noun} is {participle} in the same way."),
+        _ => format!("The other {} are {participle} in the same way.", counted(left, noun)),
     }
-    match noun.strip_suffix('y') {
-        _ if count == 1 => format!("1 {noun}"),
-        Some(stem) => format!("{figures} {stem}ies"),
-        None => format!("{figures} {noun}{}", if noun.ends_with('s') { "es" } else { "s" }),
-    }
+    .into()
 }

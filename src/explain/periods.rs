@@ -3,10 +3,10 @@
 use super::Explainer;
 use super::graph::{least_positive_power, returns};
 use super::notation::{NamedMatrix, arrows};
-use super::page::{DOZEN, FEW, Gap, Topic, Written, counted};
+use super::page::{DOZEN, FEW, Gap, Topic, Written};
 use super::structure::SEARCHED_MOVES;
 use crate::chain::{State, product};
-use crate::derivation::{Equation, Relation, Sentence, Term};
+use crate::derivation::{Equation, Relation, Sentence, Term, counted};
 use crate::proof::{Classes, Counterexample, Node, Op};
 use crate::sentence;
 
@@ -40,7 +40,7 @@ impl Explainer<'_> {
             self.say(sentence!["As shown above, ", has_period, "."]);
             return Ok(());
         }
-        let graph = self.sure_moves(&kernel.value)?;
+        let graph = self.sure_moves(kernel)?;
         let stays = |&state: &State| !graph.get(state, state).is_zero();
         if let Some(lazy) = [state].iter().chain(&class.states).copied().find(stays) {
             let entry = Term::from(self.worked(None, kernel.at(lazy, lazy), None)?);
@@ -196,14 +196,11 @@ impl Explainer<'_> {
     }
 
     fn positive_power(&mut self, kernel: &NamedMatrix) -> Written {
-        if self.sure_moves(&kernel.value)?.stored() < kernel.value.stored() {
+        if self.sure_moves(kernel)?.stored() < kernel.value.stored() {
             return Err(Gap::Unavailable);
         }
         let (least, zero) = least_positive_power(&kernel.value).ok_or(Gap::Unavailable)?;
-        let power = |exponent: u64| match exponent {
-            1 => kernel.name.clone(),
-            _ => kernel.name.clone().power((exponent as i64).into()),
-        };
+        let power = |steps| kernel.raised(steps);
         let Some((from, to)) = zero else {
             self.say(sentence!["Indeed every entry of ", &kernel.name, " is positive."]);
             return Ok(());
@@ -216,7 +213,7 @@ impl Explainer<'_> {
             entry.related(Relation::Equal, 0.into()),
             "."
         ]);
-        if kernel.value.size() <= PRINTED_POWER.0 && least <= PRINTED_POWER.1 && is_numeric(kernel)
+        if kernel.value.size() <= PRINTED_POWER.0 && least <= PRINTED_POWER.1 && kernel.is_numeric()
         {
             let matrix = product::power(&kernel.value, least, &self.side_budget())?;
             let matrix = Term::from_value(&matrix.into(), self.log.space(), DOZEN);
@@ -224,8 +221,4 @@ impl Explainer<'_> {
         }
         Ok(())
     }
-}
-
-pub(super) fn is_numeric(kernel: &NamedMatrix) -> bool {
-    !kernel.value.pool().iter().any(crate::number::Scalar::is_symbolic)
 }

@@ -1,11 +1,11 @@
 //! Values as the reader sees them: on a line, as a matrix, or as a table of states.
 
 use super::Explainer;
-use super::page::{DOZEN, FEW, Written, counted};
+use super::page::{DOZEN, FEW, Written};
 use super::reading::item_at;
 use super::stages::{decimal_beside, exact_decimal, look_decimal};
 use crate::chain::{Matrix, State, Value};
-use crate::derivation::{Relation, Sentence, Step, Term};
+use crate::derivation::{Relation, Sentence, Step, Term, counted};
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
@@ -14,6 +14,8 @@ use crate::sentence;
 const INLINE: usize = 64;
 /// The most states of a vector that is listed whole as an answer.
 const LISTED: usize = 32;
+/// A denominator with more terms than this gets a letter in a table.
+const LONG_DENOMINATOR: usize = 4;
 
 impl Explainer<'_> {
     /// The value of a step as it is printed: a `round` as a decimal, a long list cut short.
@@ -42,7 +44,11 @@ impl Explainer<'_> {
 
     /// `title = value ≈ decimal`, without repeating a title that is the value.
     pub(super) fn with_value(&self, title: Term, node: Node) -> Term {
-        let value = self.value(node);
+        self.stated_as(title, node, self.value(node))
+    }
+
+    /// [`Explainer::with_value`], given how the value is written.
+    pub(super) fn stated_as(&self, title: Term, node: Node, value: Term) -> Term {
         if value == Term::Ellipsis {
             return title;
         }
@@ -54,9 +60,12 @@ impl Explainer<'_> {
         let is_claim = matches!(self.value_of(node), Ok(Value::Truth(_)));
         let stated = match title {
             _ if last.to_string() == value.to_string() => title,
-            Term::Related(..) | Term::Spaced(_) if is_claim => {
-                Term::Spaced(vec![title, Term::word("is"), value])
+            Term::Related(..) if is_claim => Term::Spaced(vec![title, Term::word("is"), value]),
+            // Without brackets, the value would seem to be that of the last operand.
+            Term::Spaced(_) if is_claim => {
+                Term::Spaced(vec![title.group(), Term::word("is"), value])
             }
+            Term::Spaced(ref parts) if parts[0] == Term::word("if") => title.group().equals(value),
             _ => title.equals(value),
         };
         decimal.into_iter().fold(stated, |stated, (relation, side)| stated.related(relation, side))
@@ -175,6 +184,21 @@ impl Explainer<'_> {
         self.push(Step::Table { header, rows });
     }
 
+    /// Gives a letter to the long denominator that a vector of formulas repeats, if it has one.
+    fn name_denominator(&self, vector: &Value) -> Option<Term> {
+        let Value::Vector(vector) = vector else { return None };
+        let below = Some(vector)
+            .filter(|vector| vector.is_symbolic())?
+            .entries()
+            .into_iter()
+            .map(|x| x.fraction().1);
+        let longest = below
+            .max_by_key(|below| below.bits())
+            .filter(|below| below.terms().len() > LONG_DENOMINATOR)?;
+        let (letter, total) = (self.letter(&["Z", "D", "C"]), Scalar::from(longest));
+        Some(letter.known(total))
+    }
+
     /// A number with its decimal; in working, a very long one is only its decimal.
     pub(super) fn cell(&self, value: &Value, exact: bool) -> Sentence {
         let term = Term::from_value(value, self.log.space(), DOZEN);
@@ -214,15 +238,19 @@ impl Explainer<'_> {
 }
 
 /// Rewrites the numbers of a value where `change` gives another form.
-pub(super) fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
-    let all = |items: Vec<Term>| items.into_iter().map(|item| each_number(item, change)).collect();
+fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
+    each_item(term, &|item| if let Term::Number(number) = item { change(number) } else { None })
+}
+
+/// Rewrites the single items of a value, however its lists nest, where `change` gives another form.
+pub(super) fn each_item(term: Term, change: &dyn Fn(&Term) -> Option<Term>) -> Term {
+    let all = |items: Vec<Term>| items.into_iter().map(|item| each_item(item, change)).collect();
     match term {
-        Term::Number(ref number) => change(number).unwrap_or(term),
         Term::Tuple(items) => Term::Tuple(all(items)),
         Term::Set(items) => Term::Set(all(items)),
         Term::Matrix { labels, rows } => {
             Term::Matrix { labels, rows: rows.into_iter().map(all).collect() }
         }
-        _ => term,
+        _ => change(&term).unwrap_or(term),
     }
 }

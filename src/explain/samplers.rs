@@ -1,7 +1,7 @@
 //! How the entries of Metropolis–Hastings, Barker and Gibbs kernels arise.
 
 use super::Explainer;
-use super::balance::flow;
+use super::balance::{flow, flow_in_letters};
 use super::kernels::Place;
 use super::notation::{NamedMatrix, NamedVector};
 use super::page::{DOZEN, FEW, Gap, Written};
@@ -19,17 +19,11 @@ struct Sampler<'a> {
     proposal: NamedMatrix<'a>,
     pi: NamedVector<'a>,
     result: NamedMatrix<'a>,
-    is_barker: bool,
+    /// `Metropolis` or `Barker`.
+    rule: &'a Op,
 }
 
 impl Sampler<'_> {
-    fn acceptance_of(&self, ratio: Term) -> Term {
-        match self.is_barker {
-            true => ratio.clone().over(Term::from(1).plus(ratio)),
-            false => Term::word("min").call([1.into(), ratio]),
-        }
-    }
-
     /// The chance of accepting a proposed move, as the checked kernel has it.
     fn acceptance(&self, from: State, to: State) -> Written<Scalar> {
         self.result.get(from, to).over(self.proposal.get(from, to)).ok_or(Gap::Unavailable)
@@ -46,12 +40,8 @@ impl Explainer<'_> {
         let [proposal, target] = self.arguments(node)?;
         let (proposal, pi) = (self.matrix(proposal)?, self.vector(target)?);
         self.abbreviate(node)?;
-        let sampler = Sampler {
-            proposal,
-            pi,
-            result: self.named_matrix(node)?,
-            is_barker: *self.op(node) == Op::Barker,
-        };
+        let sampler =
+            Sampler { proposal, pi, result: self.named_matrix(node)?, rule: self.op(node) };
         let (q, size) = (&sampler.proposal, sampler.proposal.value.size());
         let all = self.is_full()
             || (size <= DOZEN
@@ -93,7 +83,7 @@ impl Explainer<'_> {
     fn proposals(&mut self, sampler: &Sampler, moves: &[Place]) -> Written {
         let (Sampler { proposal: q, pi, result, .. }, (i, j)) = (sampler, self.state_letters());
         let (r, alpha) = (self.letter(&["r", "ρ", "R"]), self.letter(&["α", "A"]));
-        let ratio = pi.of([&j]).times(q.of([&j, &i])).over(pi.of([&i]).times(q.of([&i, &j])));
+        let ratio = hastings_ratio(&q.name, &pi.name, [&i, &j]);
         self.say(sentence![
             "From ",
             &i,
@@ -102,7 +92,7 @@ impl Explainer<'_> {
             " with probability ",
             q.of([&i, &j]),
             ", and accept with probability ",
-            alpha.clone().equals(sampler.acceptance_of(r.clone())),
+            alpha.clone().equals(acceptance(sampler.rule, r.clone())),
             ", where ",
             r.clone().equals(ratio),
             "."
@@ -128,20 +118,19 @@ impl Explainer<'_> {
         );
         let (ratio, chance) = (with_numbers(&against.over(along)), sampler.acceptance(from, to)?);
         let shown = |sides: Vec<Term>| -> Written<Sentence> {
-            let readable: Vec<_> =
-                sides.iter().filter(|side| self.is_readable(side)).cloned().collect();
+            let is_readable = sides.iter().all(|side| self.is_readable(side));
             Equation::equal(sides.clone())?;
             Ok(match sides.last().and_then(Term::value) {
-                Some(value) if readable.len() < sides.len() => self.cell(&value.into(), false),
+                Some(value) if !is_readable => self.cell(&value.into(), false),
                 _ => Term::from(self.chain(sides)?).into(),
             })
         };
-        let (ratio, acceptance) = match ratio.value() {
+        let (ratio, accepted) = match ratio.value() {
             None => {
                 ("no mass here: always accept".into(), shown(vec![1.into(), (&chance).into()])?)
             }
             Some(value) => {
-                let rule = sampler.acceptance_of((&value).into());
+                let rule = acceptance(sampler.rule, (&value).into());
                 // Which side of a `min` is the less may depend on parameters; the core has decided it.
                 let rule = if rule.value().is_none() { rule.known(chance.clone()) } else { rule };
                 Equation::equal([rule, (&chance).into()])?;
@@ -152,7 +141,7 @@ impl Explainer<'_> {
         Ok(vec![
             self.notation.arrow(from, to).into(),
             ratio,
-            acceptance,
+            accepted,
             shown(vec![entry, sampler.result.get(from, to).into()])?,
         ])
     }
@@ -217,4 +206,17 @@ impl Explainer<'_> {
         self.other_entries(&kernel, place, places.len());
         Ok(())
     }
+}
+
+/// The chance that the rule of Metropolis or of Barker accepts a move with this ratio.
+pub(super) fn acceptance(rule: &Op, ratio: Term) -> Term {
+    match rule {
+        Op::Barker => ratio.clone().over(Term::from(1).plus(ratio)),
+        _ => Term::word("min").call([1.into(), ratio]),
+    }
+}
+
+/// π(j)·Q(j, i)/(π(i)·Q(i, j)), given the names of Q and π.
+pub(super) fn hastings_ratio(proposal: &Term, pi: &Term, [i, j]: [&Term; 2]) -> Term {
+    flow_in_letters(proposal, pi, [j, i]).over(flow_in_letters(proposal, pi, [i, j]))
 }

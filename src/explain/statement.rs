@@ -1,7 +1,6 @@
 //! What a step says, in words.
 
 use super::Explainer;
-use super::naming::abridged;
 use crate::derivation::{Relation, Sentence, Term};
 use crate::proof::{Node, Op, Verdict};
 use crate::sentence;
@@ -32,7 +31,7 @@ impl Explainer<'_> {
         let sentence = self.quantified(sentence, claim, decision.verdict);
         match decision.verdict {
             Verdict::Undecided => sentence!["It is undecided whether ", sentence],
-            _ => sentence,
+            _ => sentence.capitalised(),
         }
     }
 
@@ -41,10 +40,18 @@ impl Explainer<'_> {
     pub fn statement(&self, node: Node) -> Sentence {
         let node = self.subject(node);
         match (self.fact(node).map(|fact| fact.truth()), self.op(node)) {
-            (Ok(None), _) if self.number(node).is_err() => {
-                self.name(node).equals(abridged(self.value(node))).into()
+            // The core checks the polynomial, and not its roots.
+            (Ok(_), Op::Eigenvalues) => sentence![
+                self.name(node),
+                " has the coefficients ",
+                self.value_of(node).map_or(Term::Ellipsis, |list| self.bounded(&list)),
+                ", from the constant term up"
+            ],
+            (Ok(None), _) | (Ok(_), Op::Define(_)) => {
+                let value = self.value(node);
+                let value = if self.number(node).is_ok() { value } else { self.abridged(value) };
+                self.stated_as(self.with_definition(node), node, value).into()
             }
-            (Ok(None), _) | (Ok(_), Op::Define(_)) => self.with_value(self.name(node), node).into(),
             (Ok(Some(holds)), _) => self.assertion(node, holds),
             (Err(_), Op::Define(_)) => {
                 sentence![self.name(node), " stands for ", self.expression(self.definition(node))]
@@ -57,8 +64,29 @@ impl Explainer<'_> {
         }
     }
 
+    /// `name = expression` for a name of something that was worked out, and else the name alone.
+    fn with_definition(&self, node: Node) -> Term {
+        let (Op::Define(_), &[body]) = (self.op(node), self.operands(node)) else {
+            return self.name(node);
+        };
+        match self.op(self.subject(body)) {
+            Op::Literal(_) | Op::Sequence | Op::Set | Op::Normalize => self.name(node),
+            _ => match self.name(body) {
+                loose @ (Term::Related(..) | Term::Spaced(_)) => {
+                    self.name(node).equals(loose.group())
+                }
+                expression => self.name(node).equals(expression),
+            },
+        }
+    }
+
     /// That a true-or-false step holds, or that it does not.
     pub fn assertion(&self, node: Node, holds: bool) -> Sentence {
+        self.clause(node, holds).capitalised()
+    }
+
+    /// [`Explainer::assertion`], for the middle of a sentence.
+    pub(super) fn clause(&self, node: Node, holds: bool) -> Sentence {
         self.in_words(node, holds).unwrap_or_else(|| asserted(self.name(node), holds))
     }
 
@@ -89,7 +117,7 @@ impl Explainer<'_> {
             Op::Ergodic => is("ergodic"),
             Op::Converges => {
                 let verb = if holds { " converge" } else { " do not converge" };
-                Some(sentence!["The powers of ", operand(0)?, verb])
+                Some(sentence!["the powers of ", operand(0)?, verb])
             }
             _ => None,
         }
@@ -107,7 +135,9 @@ fn asserted(formula: Term, holds: bool) -> Sentence {
     {
         return Term::Related(left.clone(), vec![(opposite, right.clone())]).into();
     }
-    sentence!["It is false that ", formula]
+    // In "it is false that p and q", the denial must be seen to cover both.
+    let formula = if matches!(formula, Term::Spaced(_)) { formula.group() } else { formula };
+    sentence!["it is false that ", formula]
 }
 
 fn opposite(relation: Relation) -> Option<Relation> {

@@ -5,10 +5,10 @@ use super::balance::first_columns;
 use super::elimination::{Linear, System, TOO_LONG};
 use super::graph::Search;
 use super::notation::{Named, NamedMatrix, NamedVector};
-use super::page::{DOZEN, Gap, Topic, Written, counted};
+use super::page::{DOZEN, Gap, Topic, Written};
 use super::stages::{marked, scaled, with_numbers};
 use crate::chain::{State, Value, Vector};
-use crate::derivation::{Sentence, Term};
+use crate::derivation::{Sentence, Term, counted};
 use crate::number::Scalar;
 use crate::proof::{Class, LongRun, Node, Op};
 use crate::sentence;
@@ -37,10 +37,6 @@ impl<'a> Explainer<'a> {
             return if *self.op(node) == Op::Stationary { self.present(node) } else { Ok(()) };
         }
         self.invariant_laws(&kernel, long_run, &letter)
-    }
-
-    pub(super) fn law_letter(&self) -> Term {
-        self.letter(&["π", "μ", "ν", "ρ"])
     }
 
     /// The one invariant distribution of a kernel, derived as a lemma unless the reader has seen it.
@@ -272,9 +268,7 @@ impl<'a> Explainer<'a> {
                 "The pairs that were not used balance too, so this is the invariant distribution.",
             );
             let shown = if extra.len() <= self.at_most(DOZEN / 2) { extra.len() } else { 2 };
-            extra[..shown]
-                .iter()
-                .try_for_each(|&(from, to)| self.balanced_pair(kernel, pi, from, to))?;
+            extra[..shown].iter().try_for_each(|&pair| self.balanced_pair(kernel, pi, pair, ""))?;
             self.others(extra.len() - shown, "pair", "checked");
         }
         Ok(())

@@ -3,9 +3,9 @@
 use super::Explainer;
 use super::graph::{Search, round_trip};
 use super::notation::NamedMatrix;
-use super::page::{DOZEN, Gap, Topic, Written, counted};
+use super::page::{DOZEN, Gap, Topic, Written};
 use crate::chain::State;
-use crate::derivation::{Equation, Relation, Sentence, Step, Term};
+use crate::derivation::{Equation, Relation, Sentence, Step, Term, counted};
 use crate::proof::{Class, Classes, Counterexample, Node, Op};
 use crate::sentence;
 

@@ -1,19 +1,15 @@
-//! Returns and numbers of visits.
+//! Mean numbers of visits.
 
 use super::Explainer;
-use super::graph::{Search, path_to};
-use super::hitting::FirstStep;
+use super::first_step::FirstStep;
+use super::graph::path_to;
 use super::notation::NamedMatrix;
-use super::page::{DOZEN, FEW, Gap, Topic, Written};
+use super::page::{FEW, Topic, Written};
 use super::reading::item_at;
-use super::stationary::law;
-use super::structure::{SEARCHED_MOVES, way_out};
-use crate::chain::{State, Table, Value, Vector};
-use crate::derivation::Term;
-use crate::number::Scalar;
-use crate::proof::{Classes, Node, Oracle, Question, Witness};
+use super::structure::SEARCHED_MOVES;
+use crate::chain::{State, Table, Value};
+use crate::proof::{Classes, Node};
 use crate::sentence;
-use crate::solve::Solver;
 use std::sync::Arc;
 
 impl Explainer<'_> {
@@ -74,11 +70,10 @@ impl Explainer<'_> {
             }
             return Ok(());
         }
-        let (letter, (i, j)) = (self.letter(&["v", "g", "u"]), self.state_letters());
-        let [v_i, v_j] = [&i, &j].map(|state| letter.clone().call([state.clone()]));
+        let (letter, (i, _)) = (self.letter(&["v", "g", "u"]), self.state_letters());
         let meaning = sentence![
             "Let ",
-            &v_i,
+            letter.clone().call([i.clone()]),
             " be the mean number of visits to ",
             &name,
             " from ",
@@ -102,10 +97,9 @@ impl Explainer<'_> {
             &name,
             " and 0 elsewhere."
         ]);
-        let rule = v_i.equals(here.plus(Term::sum_over(j.clone(), kernel.of([&i, &j]).times(v_j))));
         let reward = |from| i64::from(from == state).into();
         let system = FirstStep { letter, values, stops: &[], reward: &reward, wanted: start };
-        self.first_step_analysis(kernel, &system, rule)?;
+        self.first_step_analysis(kernel, &system, Some(here))?;
         start.map_or(Ok(()), |start| self.read_off(&system.letter, values, start))
     }
 
@@ -118,7 +112,7 @@ impl Explainer<'_> {
             return Ok(());
         }
         let q = self.letter(&["Q", "T", "B"]);
-        let inverse = self.letter(&["I"]).minus(q.clone()).power((-1).into());
+        let inverse = self.identity_letter().minus(q.clone()).power((-1).into());
         self.say(sentence![
             "On the transient states ",
             self.set(&transient),
@@ -136,101 +130,6 @@ impl Explainer<'_> {
         }
         self.others(transient.len() - shown, "column", "found");
         Ok(())
-    }
-
-    pub(super) fn return_probability(&mut self, node: Node) -> Written {
-        let (kernel, classes) = self.classified(node)?;
-        let state = self.state_of(self.arguments::<2>(node)?[1])?;
-        let (class, name) = (classes.of(state), self.notation.state(state));
-        if class.closed {
-            self.say(sentence![
-                "State ",
-                name,
-                " lies in the finite closed class ",
-                self.set(&class.states),
-                ", so it is recurrent: a return is certain."
-            ]);
-            return Ok(());
-        }
-        if class.period.is_none() {
-            self.say(sentence!["No path leads from ", name, " back to it."]);
-            return Ok(());
-        }
-        self.say(sentence![
-            "To return, the chain takes one step from ",
-            &name,
-            " and must then reach ",
-            name,
-            "."
-        ]);
-        self.attempt(|this| this.step_and_return(&kernel, state, node)).map(drop)
-    }
-
-    fn step_and_return(&mut self, kernel: &NamedMatrix, state: State, node: Node) -> Written {
-        let backwards = self.small(kernel)?.value.transpose();
-        let mut unknowns = Search::whole(&backwards, state, |_| true).order.split_off(1);
-        unknowns.sort_unstable();
-        let chances = self.potential(kernel, &unknowns, |from| kernel.get(from, state).clone())?;
-        let chance = |from| if from == state { Scalar::ONE } else { chances.get(from) };
-        let values = Value::from(kernel.value.states().map(chance).collect::<Vector>());
-        let h = self.hitting_probabilities(kernel, &[state], &values, None, None)?;
-        let next: Vec<_> = kernel.value.successors(state).collect();
-        let sum = self.sum(&next, |&to| {
-            kernel.at(state, to).times(self.notation.apply(&h, to).known(chance(to)))
-        })?;
-        self.conclude(node, sum)
-    }
-
-    /// The kernel, if it is small enough to solve again for the sake of the working.
-    pub(super) fn small<'k, 'n>(
-        &self,
-        kernel: &'k NamedMatrix<'n>,
-    ) -> Written<&'k NamedMatrix<'n>> {
-        if kernel.value.size() <= self.at_most(DOZEN) { Ok(kernel) } else { Err(Gap::Unavailable) }
-    }
-
-    /// The x with x = reward + K·x on the unknowns. It is not trusted: the lines that use it check it.
-    pub(super) fn potential(
-        &self,
-        kernel: &NamedMatrix,
-        unknowns: &[State],
-        reward: impl Fn(State) -> Scalar,
-    ) -> Written<Vector> {
-        let reward = |state| {
-            if unknowns.binary_search(&state).is_ok() { reward(state) } else { Scalar::ZERO }
-        };
-        let sources = [kernel.value.states().map(reward).collect()];
-        let question = Question::Potentials { kernel: &kernel.value, unknowns, sources: &sources };
-        match Solver.answer(question, &self.side_budget())? {
-            Witness::Vectors(mut solutions) => solutions.pop().ok_or(Gap::Unavailable),
-            _ => Err(Gap::Unavailable),
-        }
-    }
-
-    pub(super) fn return_time(&mut self, node: Node) -> Written {
-        let [argument, state] = self.arguments(node)?;
-        let (kernel, long_run, state) =
-            (self.matrix(argument)?, self.long_run_of(argument)?, self.state_of(state)?);
-        let (classes, name) = (&long_run.classes, self.notation.state(state));
-        if let Some((from, to)) = way_out(&kernel, classes.of(state)) {
-            self.say(sentence![
-                "State ",
-                name,
-                " is transient: the chain may leave its class for good by the move ",
-                self.notation.arrow(from, to),
-                ". So it may never return, and the mean return time is infinite."
-            ]);
-            return Ok(());
-        }
-        let place = classes.class_of[state as usize] as usize;
-        let mut letter = self.recall_laws(&kernel, long_run)?;
-        if classes.closed().nth(1).is_some() {
-            letter = letter.subscript(
-                (classes.closed().take_while(|(other, _)| *other <= place).count() as i64).into(),
-            );
-        }
-        self.say("By Kac's formula, the mean return time of a recurrent state is 1 over its invariant mass.");
-        self.conclude(node, Term::from(1).over(law(&kernel, long_run, place, letter).at(state)))
     }
 }
 

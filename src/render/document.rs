@@ -5,7 +5,7 @@ use super::view::View;
 use super::{Format, Options, figures, text};
 use crate::chain::countable::Line;
 use crate::chain::{State, StateSpace};
-use crate::derivation::{Derivation, Relation, Sentence, Step, Term};
+use crate::derivation::{Derivation, Relation, Sentence, Step, Term, counted};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
 use crate::explain::{Detail, Explainer};
@@ -209,7 +209,7 @@ fn states(space: &StateSpace, full: bool) -> Sentence {
         }
         _ => {
             let first = joined(Term::clipped(count, FIRST, state));
-            sentence![format!("The {count} states are "), first, ", ", state(count - 1)]
+            sentence!["The ", counted(count, "state"), " are ", first, ", ", state(count - 1)]
         }
     }
 }

@@ -16,6 +16,7 @@ mod math;
 mod options;
 mod prose;
 mod run;
+mod tally;
 mod text;
 mod typeset;
 mod view;
@@ -24,9 +25,9 @@ pub use check::check_prose;
 pub use diagnostic::diagnostic;
 pub use options::{Format, Options};
 pub use run::Run;
+pub use tally::Tally;
 pub use text::{derivation_text, steps_text};
 pub use typeset::derivation_markdown;
-pub use view::Tally;
 
 use crate::diagnostic::Code;
 

@@ -2,8 +2,8 @@
 
 use super::document::Document;
 use super::lines::Lines;
-use super::view::{Tally, View};
-use super::{Format, Options, diagnostic, github, json, lean, text, typeset};
+use super::view::View;
+use super::{Format, Options, Tally, diagnostic, github, json, lean, text, typeset};
 use crate::diagnostic::Severity;
 use crate::report::Report;
 use std::io::{self, Write};

@@ -4,6 +4,7 @@ mod equations;
 mod random;
 mod snapshots;
 mod statements;
+mod withheld;
 mod wording;
 
 use chaincheck::derivation::Derivation;

@@ -64,3 +64,41 @@ fn an_enormous_literal_is_not_spelt_out_again_and_again() {
     let claim = prover.apply(Op::Compare(Signs::Zero), &[huge, huge]).unwrap();
     assert_eq!(statement(&prover, claim), "(a number of 50001 bits) = (a number of 50001 bits)");
 }
+
+/// The statement of the last claim, value or declaration of a spec.
+fn last_statement(source: &str) -> String {
+    let report = checked(source);
+    let goal = report.goals().pop().unwrap();
+    Explainer::new(&report.log, Detail::Normal).statement(goal.node).to_string()
+}
+
+#[test]
+fn a_statement_says_just_what_was_checked() {
+    let setting = "states a, \"b) = 1 or (c\"\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\n";
+    for (line, expected) in [
+        (
+            "show eigenvalues(K)",
+            "characteristic_polynomial(K) has the coefficients (1/4, −5/4, 1), \
+             from the constant term up",
+        ),
+        ("check (if K(a, a) > 0 then 1 else 2) + 5 == 6", "(if K(a, a) > 0 then 1 else …) + 5 = 6"),
+        ("check (if K(a, a) > 1 then 1 else 2) == 2", "(if K(a, a) > 1 then … else 2) = 2"),
+        ("check (trace(K) * 4 mod 2) + 5 == 6", "((trace(K) · 4) mod 2) + 5 = 6"),
+        ("let x = [[1, K(a, a)]]\ncheck x[1][2] < 1", "(x₁)₂ < 1"),
+        (
+            "refute irreducible and trace(K) == 1",
+            "It is false that (irreducible(K) and trace(K) = 1)",
+        ),
+        ("show time = return_time(K, a)", "time = return_time(K, a) = 3/2"),
+        ("show holds = K(a, a) > 0", "holds = (K(a, a) > 0) is true"),
+        ("check K(a, \"b) = 1 or (c\") < 1", "K(a, \"b) = 1 or (c\") < 1"),
+    ] {
+        assert_eq!(last_statement(&format!("{setting}{line}")), expected);
+    }
+}
+
+#[test]
+fn the_index_of_a_product_captures_no_parameter() {
+    let source = "param j in (0, 1)\nstates k in 0..\ntarget pi(k) ~ j^k / factorial(k)";
+    assert_eq!(last_statement(source), "pi = a constant times Π_(1 ≤ j′ ≤ k) j/j′");
+}

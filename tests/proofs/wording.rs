@@ -60,3 +60,75 @@ fn the_output_does_not_grow_with_the_chain() {
     );
     assert!(output.len() < 8000, "{output}");
 }
+
+/// The text of a spec has these words, however its lines break.
+#[track_caller]
+fn assert_says(source: &str, phrases: &[&str]) {
+    let output = text(source, Options::default());
+    let words = output.split_whitespace().collect::<Vec<_>>().join(" ");
+    phrases.iter().for_each(|phrase| assert!(words.contains(phrase), "{phrase}\n{output}"));
+}
+
+const TWO_STATES: &str = "states a, b\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\n";
+
+#[test]
+fn claims_within_claims_read_as_sentences() {
+    for (line, phrase) in [
+        ("check irreducible and converges", "K is irreducible, and the powers of K converge"),
+        ("show irreducible and trace(K) == 1", "(irreducible(K) and trace(K) = 1) is false"),
+        ("show if irreducible then 1 else 2", "(if irreducible(K) then 1 else 2) = 1"),
+        ("check not trace(K) > 2", "Indeed 5/4 ≤ 2."),
+        ("show (K - identity) * [1, 2]", "Multiply each row by f:"),
+    ] {
+        assert_says(&format!("{TWO_STATES}{line}"), &[phrase]);
+    }
+}
+
+#[test]
+fn letters_avoid_the_names_of_the_file() {
+    assert_says(
+        &format!("let j = 1\nlet I = 2\n{TWO_STATES}show eigenvalues(K)\nshow K^2"),
+        &["det(xId − K)", "K²(x, y)"],
+    );
+    assert_says(
+        &format!("let t = 1\nlet m = 2\nlet tau = 3\n{TWO_STATES}show hitting_time(K, a, b)"),
+        &["Let t′(i) be"],
+    );
+}
+
+#[test]
+fn a_power_is_said_to_have_only_the_form_that_it_has() {
+    let power = |rows: &str, line: &str| {
+        format!("param n in naturals\nstates 0..2\nkernel K = {rows}\n{line}")
+    };
+    let (repeated, cycle) =
+        ("[[1/2, 1/2, 0], [0, 1/2, 1/2], [0, 0, 1]]", "[[0, 1, 0], [0, 0, 1], [1, 0, 0]]");
+    assert_says(
+        &power(repeated, "show K^n"),
+        &["a polynomial as its coefficient", "The other 5 entries are checked"],
+    );
+    assert_says(&power(cycle, "show K^n"), &["no closed form in fractions was found"]);
+    assert_says(
+        &power(repeated, "check (K^n)(0, 0) == (1/2)^n"),
+        &["Show by induction on n", "The two sides are the same formula"],
+    );
+    assert_says(
+        &power("[[0, 1, 0], [0, 0, 1], [0, 0, 1]]", "show K^n"),
+        &["The values for n < 2 are checked one by one"],
+    );
+}
+
+#[test]
+fn a_factor_is_turned_so_that_it_is_positive() {
+    assert_says("param p in (1/2, 1)\ncheck 2 * p^2 > p", &["Here 2p − 1 > 0"]);
+}
+
+#[test]
+fn the_mark_of_a_tall_headline_stands_before_its_words() {
+    assert_says(
+        "states k in 0..
+         kernel K { 0 -> 1; k -> k + 1: 1/4, k - 1: 3/4\n if k > 0 }
+         show stationary(K)",
+        &["▸ stationary(K) ="],
+    );
+}

@@ -1,6 +1,9 @@
 //! The programs that read each format accept every spec, and nothing runs off the page.
 
 use crate::common::{Output, Sandbox, project};
+use crate::diagrams::drawn;
+use crate::fixture;
+use chaincheck::diagram::Format;
 
 /// Writes one document of all the specs and fixtures.
 fn handout(folder: &Sandbox, name: &str, options: &[&str]) {
@@ -92,4 +95,16 @@ fn html_fits_a_phone() {
     chromium.arg(format!("--user-data-dir={}", folder.path("profile").display()));
     Output::of(chromium.arg(format!("file://{}", folder.path("phone.html").display())))
         .says("<title>overflow=0 stacked=true scripts=0 named=true</title>");
+}
+
+#[test]
+#[ignore = "needs dot"]
+fn graphviz_draws_names_and_notes_as_they_are() {
+    let graph = drawn(&fixture("hostile"), None, Format::Dot, false).unwrap();
+    let folder = Sandbox::new().file("chain.dot", graph);
+    let picture = Output::of(folder.command("dot").args(["-Tsvg", "chain.dot"])).exits(0);
+    for name in ["a_b", "50%", "&lt;script&gt;", "\\input{x}", "$x$ &amp; `y`", "Défaut"] {
+        assert!(picture.stdout.contains(&format!(">{name}</text>")), "{name}");
+    }
+    picture.says(">The pair a_b ⇄ 50% and the cycle").never_says("Warning");
 }

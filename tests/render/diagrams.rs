@@ -28,7 +28,7 @@ fn distance(a: Point, b: Point) -> f64 {
     (a.x - b.x).hypot(a.y - b.y)
 }
 
-fn drawn(
+pub fn drawn(
     source: &str,
     kernel: Option<&str>,
     format: Format,
@@ -161,4 +161,12 @@ fn a_missing_choice_is_explained() {
     assert!(error(None, false).contains("one of `K`, `Q` with `--kernel`"));
     assert!(error(Some("P"), false).contains("no kernel `P`"));
     assert!(error(Some("Q"), true).contains("flows need a target"));
+}
+
+#[test]
+fn the_key_of_a_long_label_looks_like_no_parameter() {
+    let source = "param p1 in (0, 1)\nparam q in (0, 1)\nstates a, b
+        kernel K = [[rest, p1], [(p1 + q^2 + p1^3 * q) / (7 + q^5), rest]]";
+    let picture = drawn(source, None, Format::Svg, false).unwrap();
+    assert!(picture.contains("p′₁ = ") && !picture.contains("p₁"), "{picture}");
 }

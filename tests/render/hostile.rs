@@ -61,3 +61,9 @@ fn control_characters_never_reach_the_output() {
         }
     }
 }
+
+#[test]
+fn an_empty_name_is_a_label_that_mermaid_reads() {
+    let page = rendered("states \"\", b\nkernel K = identity\n", "markdown");
+    assert!(page.contains("s0([\" \"])"), "{page}");
+}

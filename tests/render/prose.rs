@@ -63,3 +63,29 @@ fn random_formulas_are_set_or_refused() {
     let output = check(&format!("{source}states a\n"), &["--format", "html"]).exits(2);
     assert!(output.stdout.matches("<math").count() > 100);
 }
+
+#[test]
+fn formulas_that_would_panic_the_parser_are_set_or_refused() {
+    for count in ["{é}", "{99999999999999999999999}", "é"] {
+        for name in ["alignat", "alignat*", "alignedat"] {
+            let source = format!("## $\\begin{{{name}}}{count} x \\end{{{name}}}$\nstates a\n");
+            check(&source, &[]).exits(2).says("prose-math").never_says("panicked");
+        }
+    }
+    assert!(prose(r"$\begin{alignedat}{2} x &= 1 \end{alignedat}$", "text").contains("= 1"));
+    assert!(prose("$a \\kern1em\u{2003}b$", "text").contains("a b"));
+}
+
+#[test]
+fn a_formula_keeps_its_meaning_on_one_line() {
+    for (formula, expected) in [
+        (r"\frac{1}{2}(I + K)", "(1/2)(I + K)"),
+        (r"2\frac{1}{2}", "2(1/2)"),
+        (r"\frac{a}{b}^2", "(a/b)²"),
+        (r"\frac{1}{2} + x", "1/2 + x"),
+        (r"\begin{matrix} a \\% b \end{matrix}", "a; %b"),
+    ] {
+        let output = prose(&format!("${formula}$"), "text");
+        assert!(output.contains(expected), "{output}");
+    }
+}

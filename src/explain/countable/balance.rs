@@ -4,7 +4,7 @@ use super::{Named, beside, for_every, within};
 use crate::chain::countable::{Destination, Masses, Rows, Tail};
 use crate::derivation::{Equation, Relation, Sentence, Term};
 use crate::explain::Explainer;
-use crate::explain::page::{Gap, Topic, Written};
+use crate::explain::page::{Gap, Written};
 use crate::explain::stages::with_numbers;
 use crate::number::Scalar;
 use crate::proof::Node;
@@ -75,28 +75,13 @@ impl Explainer<'_> {
         Ok(Chain { boundary: Boundary::new(&kernel.value, &pi.value), kernel, pi })
     }
 
-    fn balance_topic(&self, node: Node) -> Written<Topic> {
-        let [kernel, target] = self.arguments(node)?;
-        Ok(Topic::Balance(self.subject(kernel), self.subject(target)))
-    }
-
     pub(super) fn countable_invariance(&mut self, node: Node) -> Written {
         let chain = self.countable_chain(node)?;
         if let Some(Place::Inflow(state)) = self.countable_failure(node)? {
-            let (inflow, mass) =
-                (self.sum(&chain.inflows(state)?, Term::clone)?, chain.pi.at(state)?);
-            self.say(sentence!["The flow into state ", Term::from(state), " is not its mass."]);
-            self.line("inflow", self.answer(None, inflow.clone())?);
-            self.line("mass", self.answer(None, mass.clone())?);
-            return self.differ(&inflow, &mass);
+            let inflow = self.sum(&chain.inflows(state)?, Term::clone)?;
+            return self.unequal_inflow(state.into(), inflow, chain.pi.at(state)?);
         }
-        let (i, j) = self.state_letters();
-        let term = chain.pi.of([i.clone()]).times(chain.kernel.of([i.clone(), j.clone()]));
-        self.say(sentence![
-            "The flow into each state equals its mass: ",
-            Term::sum_over(i, term).equals(chain.pi.of([j])),
-            "."
-        ]);
+        self.define_invariance(&chain.kernel.name, &chain.pi.name);
         let hubs = &chain.boundary.hubs;
         let states: Vec<_> =
             chain.boundary.states(0).filter(|state| !hubs.contains(state)).collect();
@@ -182,30 +167,14 @@ impl Explainer<'_> {
         let chain = self.countable_chain(node)?;
         let both = |i, j| Written::Ok([chain.flow(i, j)?, chain.flow(j, i)?]);
         if let Some(Place::Pair(i, j)) = self.countable_failure(node)? {
-            let [there, back] = both(i, j)?;
-            self.say(sentence![
-                "The flow from ",
-                Term::from(i),
-                " to ",
-                Term::from(j),
-                " is not the flow back."
-            ]);
-            self.lines(
-                pair(i.into(), j.into()),
-                vec![self.answer(None, there.clone())?, self.answer(None, back.clone())?],
-            );
-            return self.differ(&there, &back);
+            return self.unequal_flows([i.into(), j.into()], both(i, j)?);
         }
-        if !self.note_seen(self.balance_topic(node)?, node) {
-            self.say("The two flows between each pair of states were found equal above.");
+        if self.recall_balance(self.arguments(node)?.map(|node| self.subject(node)), node) {
             return Ok(());
         }
-        let (i, j) = self.state_letters();
-        let [there, back] = [[&i, &j], [&j, &i]]
-            .map(|[a, b]| chain.pi.of([a.clone()]).times(chain.kernel.of([a.clone(), b.clone()])));
         self.say(sentence![
             "The two flows between each pair of states are equal: ",
-            there.equals(back),
+            self.balance_in_letters(&chain.kernel.name, &chain.pi.name),
             ". The diagonal needs no check."
         ]);
         self.first_cases(&chain.boundary_pairs()?, "boundary pair", |this, (i, j)| {

@@ -6,6 +6,7 @@ use crate::derivation::countable::destination;
 use crate::derivation::{Sentence, Term};
 use crate::explain::Explainer;
 use crate::explain::page::{Gap, Written};
+use crate::explain::samplers::{acceptance, hastings_ratio};
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
@@ -50,13 +51,8 @@ impl Explainer<'_> {
         let [proposal, target] = self.arguments(node)?;
         let (q, pi, kernel) =
             (self.named_rows(proposal)?, self.named_masses(target)?, self.named_rows(node)?);
-        let is_metropolis = *self.op(node) == Op::Metropolis;
-        let acceptance = |ratio: Term| match is_metropolis {
-            true => Term::word("min").call([1.into(), ratio]),
-            false => ratio.clone().over(Term::from(1).plus(ratio)),
-        };
+        let rule = self.op(node);
         let ((i, j), r) = (self.state_letters(), self.letter(&["r", "R", "ρ"]));
-        let flow = |a: &Term, b: &Term| pi.of([a.clone()]).times(q.of([a.clone(), b.clone()]));
         self.say(sentence![
             "A move from ",
             &i,
@@ -65,9 +61,9 @@ impl Explainer<'_> {
             " is proposed by ",
             &q.name,
             " and accepted with probability ",
-            acceptance(r.clone()),
+            acceptance(rule, r.clone()),
             ", where ",
-            r.equals(flow(&j, &i).over(flow(&i, &j))),
+            r.equals(hastings_ratio(&q.name, &pi.name, [&i, &j])),
             ". What is rejected stays put."
         ]);
         for (tail, moves) in kernel.value.each_tail() {
@@ -78,7 +74,7 @@ impl Explainer<'_> {
                 let accepted = entry.value().zip(proposed.value()).and_then(|(k, q)| k.over(&q));
                 let accepted = accepted.ok_or(Gap::Unavailable)?;
                 let proposed_value = Term::from(proposed.value().ok_or(Gap::Unavailable)?);
-                let formula = acceptance(ratio.into()).known(accepted.clone());
+                let formula = acceptance(rule, ratio.into()).known(accepted.clone());
                 let value = entry.value().ok_or(Gap::Unavailable)?.into();
                 let sides =
                     [entry, proposed.times(formula), proposed_value.times(accepted.into()), value];

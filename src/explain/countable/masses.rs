@@ -56,7 +56,7 @@ impl Explainer<'_> {
         };
         let listed =
             weights.value.states().map(|state| weights.at(state)).collect::<Written<Vec<_>>>()?;
-        self.say("Add them up.");
+        self.say("Find the total.");
         let mut parts = vec![self.sum(&listed, Term::clone)?];
         for ((tail, ratio), (sum, remainder)) in weights.value.each_tail().zip(sums) {
             let whole =
@@ -84,7 +84,9 @@ impl Explainer<'_> {
             let at = |steps| t.clone().call([beside(tail, steps)]);
             let own = weights.of([beside(tail, 0)]);
             self.say(sentence![
-                "It telescopes: ",
+                "The sum over ",
+                within(tail),
+                " telescopes: ",
                 at(0).equals(Term::from(remainder).times(own.clone())),
                 " tends to 0, and ",
                 at(-1).minus(at(0)).equals(own),
@@ -108,7 +110,7 @@ impl Explainer<'_> {
                 &name,
                 " is ",
                 &weights.name,
-                " over its total, which is neither geometric nor telescoping."
+                " over its total, for which no formula was found."
             ]);
             return Ok(());
         };
@@ -122,7 +124,7 @@ impl Explainer<'_> {
 fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
     let tends = if tail.varies(ratio) { "This ratio tends to " } else { "This ratio is " };
     let compared = |value: &Scalar, relation| Term::from(value).related(relation, 1.into());
-    let raabe = |power: Term| {
+    let gauss = |power: Term| {
         let gap = Term::from(tail.outwards()).times(Term::from(1).minus(ratio.into()));
         sentence![
             "This ratio tends to 1, and ",
@@ -138,13 +140,13 @@ fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
             sentence![tends, compared(limit, Relation::Less), ", so the sum is finite."]
         }
         Convergence::Polynomial(power) => {
-            raabe(compared(power, Relation::Greater)).and("is finite.")
+            gauss(compared(power, Relation::Greater)).and("is finite.")
         }
         Convergence::Diverges { .. } if ratio.is_one() => {
             "The weights do not fall, so their sum diverges.".into()
         }
         Convergence::Diverges { power: Some(power), .. } => {
-            raabe(compared(power, Relation::LessOrEqual)).and("diverges.")
+            gauss(compared(power, Relation::LessOrEqual)).and("diverges.")
         }
         Convergence::Diverges { limit: Some(limit), .. } => {
             sentence![tends, compared(limit, Relation::Greater), ", so the sum diverges."]

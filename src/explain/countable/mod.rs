@@ -91,12 +91,12 @@ impl Explainer<'_> {
 
     fn named_rows(&mut self, node: Node) -> Written<Named<Rows>> {
         let rows = self.countable(node)?.rows().cloned().ok_or(Gap::Unavailable)?;
-        Ok(Named::new(self.short_name(node, &["M", "P"]), rows))
+        Ok(Named::new(self.short_name(node, &["M", "P"])?, rows))
     }
 
     /// The masses of a distribution, or else its weights under a letter of their own.
     fn named_masses(&mut self, node: Node) -> Written<Named<Masses>> {
-        let (countable, name) = (self.countable(node)?, self.short_name(node, &["π", "μ"]));
+        let (countable, name) = (self.countable(node)?, self.short_name(node, &["π", "μ"])?);
         let masses = countable.masses().cloned().ok_or(Gap::Unavailable)?;
         let Countable::Distribution { normalized: false, .. } = *countable else {
             return Ok(Named::new(name, masses));
@@ -112,23 +112,19 @@ impl Explainer<'_> {
         Ok(Named::new(weights, masses))
     }
 
-    fn weight_letter(&self) -> Term {
-        self.letter(&["w", "u", "c"])
-    }
-
     /// The file's name for an operand. One that has none gets a letter, and is derived first.
-    fn short_name(&mut self, node: Node, letters: &[&str]) -> Term {
+    fn short_name(&mut self, node: Node, letters: &[&str]) -> Written<Term> {
         let name = self.name(node);
         if matches!(name, Term::Symbol(_)) {
-            return name;
+            return Ok(name);
         }
         let (letter, subject) = (self.letter(letters), self.subject(node));
         self.page.aliases.insert(subject, letter.clone());
         let definition = letter.clone().equals(name);
-        if !matches!(self.lemma(definition.clone(), |this| this.derive(subject)), Ok(true)) {
+        if !self.lemma(definition.clone(), |this| this.derive(subject))? {
             self.say(sentence!["Write ", definition, "."]);
         }
-        letter
+        Ok(letter)
     }
 
     /// Whether a step found that a countable chain has no invariant distribution.

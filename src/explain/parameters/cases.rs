@@ -2,9 +2,9 @@
 
 use super::{alternatives, budget, values};
 use crate::chain::Value;
-use crate::derivation::{Derivation, Phrase, Sentence, Step, Term};
+use crate::derivation::{Derivation, Sentence, Step, Term, counted};
 use crate::explain::Explainer;
-use crate::explain::page::{FEW, Topic, counted};
+use crate::explain::page::{FEW, Topic, the_others};
 use crate::number::Scalar;
 use crate::proof::parameters::{Case, Pinned};
 use crate::proof::{Fact, Node, Op, Verdict};
@@ -66,9 +66,7 @@ impl<'a> Explainer<'a> {
             steps.push(Step::Part(Derivation { headline, steps: working }));
         }
         if shown < cases.len() {
-            let others = counted(cases.len() - shown, "case");
-            steps
-                .push(Step::Say(format!("The other {others} are checked in the same way.").into()));
+            steps.push(Step::Say(the_others(cases.len() - shown, "case", "checked")));
         }
         Some(steps)
     }
@@ -109,12 +107,8 @@ impl<'a> Explainer<'a> {
 
     fn where_it_holds(&self, node: Node) -> Option<Sentence> {
         let lists = where_true(self.log, node, &budget())?;
-        let claim = match self.in_words(node, true) {
-            Some(words) if matches!(words.0.first(), Some(Phrase::Math(_))) => {
-                sentence!["In fact ", words]
-            }
-            words => words.unwrap_or_else(|| "The claim holds".into()),
-        };
+        let words = self.in_words(node, true);
+        let claim = words.map_or_else(|| "The claim holds".into(), |it| sentence!["In fact ", it]);
         match lists.len() {
             0 => Some("The claim is false for all other values too.".into()),
             count if count > self.at_most(MOST_CASES) => None,
@@ -180,21 +174,6 @@ impl<'a> Explainer<'a> {
         };
         self.seen.insert(Topic::Step(self.subject(node)), node);
         Some(derivation)
-    }
-
-    /// Gives a letter to the long denominator that a vector of formulas repeats, if it has one.
-    pub(in crate::explain) fn name_denominator(&self, vector: &Value) -> Option<Term> {
-        let Value::Vector(vector) = vector else { return None };
-        let below = Some(vector)
-            .filter(|vector| vector.is_symbolic())?
-            .entries()
-            .into_iter()
-            .map(|x| x.fraction().1);
-        let longest = below
-            .max_by_key(|below| below.bits())
-            .filter(|below| below.terms().len() > MOST_CASES)?;
-        let (letter, total) = (self.letter(&["Z", "D", "C"]), Scalar::from(longest));
-        Some(letter.known(total))
     }
 
     fn one_form(

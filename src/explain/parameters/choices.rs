@@ -2,9 +2,11 @@
 
 use super::{alternatives, budget};
 use crate::chain::{State, Value};
+use crate::derivation::Sentence;
 use crate::explain::Explainer;
+use crate::explain::balance::pairs;
 use crate::explain::notation::{Named, NamedMatrix, NamedVector};
-use crate::explain::page::{FEW, Gap, Topic, Written};
+use crate::explain::page::{FEW, Gap, Written};
 use crate::number::Signs;
 use crate::proof::parameters::{Condition, Region};
 use crate::proof::{Node, Op};
@@ -26,7 +28,6 @@ impl Explainer<'_> {
         let [kernel, target] = self.arguments(node)?;
         let facts = [self.fact(kernel)?, self.fact(target)?];
         let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
-        let (i, j) = self.state_letters();
         let balanced = *self.op(node) == Op::DetailedBalance
             || self
                 .check(|cx| cx.apply(&Op::DetailedBalance, &facts))
@@ -37,22 +38,18 @@ impl Explainer<'_> {
             );
             return Ok(());
         }
-        if self.note_seen(Topic::Balance(kernel.node, pi.node), node) {
-            let [there, back] =
-                [[&i, &j], [&j, &i]].map(|[a, b]| pi.of([a]).times(kernel.of([a, b])));
+        if !self.recall_balance([kernel.node, pi.node], node) {
             self.say(sentence![
                 "The two flows between each pair of states are equal, ",
-                there.equals(back),
+                self.balance_in_letters(&kernel.name, &pi.name),
                 ", whichever way the choices in them fall. The diagonal needs no check."
             ]);
             self.pairs_by_choices(&kernel, &pi)?;
-        } else {
-            self.say("The two flows between each pair of states were found equal above.");
         }
         if *self.op(node) == Op::Invariant {
             self.say(sentence![
                 "Sum over ",
-                i,
+                self.state_letters().0,
                 ", and use that each row of ",
                 &kernel.name,
                 " sums to 1."
@@ -63,11 +60,7 @@ impl Explainer<'_> {
     }
 
     fn pairs_by_choices(&mut self, kernel: &NamedMatrix, pi: &NamedVector) -> Written {
-        let moves = kernel
-            .value
-            .states()
-            .flat_map(|i| kernel.value.successors(i).map(move |j| (i.min(j), i.max(j))));
-        let pairs = moves.filter(|(i, j)| i != j).sorted().dedup().collect_vec();
+        let pairs = pairs(&kernel.value).sorted().collect_vec();
         let shown = pairs.len().min(self.at_most(FEW));
         for &pair in &pairs[..shown] {
             self.pair_on(self.log.domain(), Vec::new(), (kernel, pi), pair)?;
@@ -106,14 +99,14 @@ impl Explainer<'_> {
             return Err(Gap::Unavailable);
         };
         let gap = &(&masses.get(i) * matrix.get(i, j)) - &(&masses.get(j) * matrix.get(j, i));
+        let proviso = match conditions.is_empty() {
+            true => Sentence::default(),
+            false => sentence![", if ", alternatives(std::slice::from_ref(&conditions))],
+        };
         if gap.is_zero() {
             let kernel = Named { name: kernel.name.clone(), value: matrix, ..*kernel };
             let pi = Named { name: pi.name.clone(), value: masses, ..*pi };
-            if conditions.is_empty() {
-                return self.balanced_pair(&kernel, &pi, i, j);
-            }
-            let headline = sentence!["Case ", alternatives(&[conditions])];
-            return self.part(headline, |this| this.balanced_pair(&kernel, &pi, i, j)).map(drop);
+            return self.balanced_pair(&kernel, &pi, (i, j), proviso);
         }
         let split = next_split(region, &gap, Signs::Zero, &budget())?
             .filter(|_| conditions.len() < MOST_SPLITS);
@@ -121,7 +114,9 @@ impl Explainer<'_> {
             self.say(sentence![
                 "The flows of ",
                 self.notation.pair(i, j),
-                " are equal in every case."
+                " are equal in every case",
+                proviso,
+                "."
             ]);
             return Ok(());
         };

@@ -73,7 +73,7 @@ impl Explainer<'_> {
             single => single,
         };
         let whole = polynomial(coefficients, &x);
-        let shifted = Term::Juxtaposed(vec![letter, Term::symbol("I")]).minus(name.clone());
+        let shifted = Term::Juxtaposed(vec![letter, self.identity_letter()]).minus(name.clone());
         let determinant =
             Term::word("det").call([shifted]).known(whole.value().ok_or(Gap::Unavailable)?);
         let short = coefficients.len() <= self.at_most(DOZEN / 2);

@@ -4,11 +4,13 @@
 
 mod cases;
 mod choices;
+mod closed_form;
 mod eigenvalues;
 mod powers;
 mod signs;
 
 use super::Explainer;
+use super::notation::NamedMatrix;
 use super::page::{Gap, Topic, Written};
 use crate::chain::{Matrix, MatrixBuilder};
 use crate::derivation::{Sentence, Term, Unconfirmed};
@@ -39,7 +41,9 @@ impl Explainer<'_> {
         }
         let written = match self.op(node) {
             _ if self.is_symbolic_power(node) => self.closed_form(node),
-            Op::Compare(_) if let Some(power) = self.compared_power(node) => self.induction(power),
+            Op::Compare(_) if let Some(power) = self.compared_power(node) => {
+                self.equation_by_induction(power)
+            }
             Op::Compare(signs) if self.needs_sign(node) => self.inequality(node, *signs),
             Op::DetailedBalance | Op::Invariant if self.balances_by_choices(node) => {
                 self.balance_by_choices(node)
@@ -53,9 +57,9 @@ impl Explainer<'_> {
     /// An equation compares formulas as they are written. The core also knows the region, and what
     /// choices and powers mean, so here an equation may fail that is no mistake.
     pub(super) fn excuse(&self, node: Node, written: Written) -> Written {
-        let curved = |known: &Condition| known.signs == Signs::Zero;
+        let is_equation = |known: &Condition| known.signs == Signs::Zero;
         let excused = || {
-            self.log.domain().conditions().iter().any(curved)
+            self.log.domain().conditions().iter().any(is_equation)
                 || self.involves_more_than_parameters(node)
         };
         match written {
@@ -69,7 +73,7 @@ impl Explainer<'_> {
         if !self.log.is_symbolic(node) {
             return self.declare(node, written);
         }
-        let declared = self.attempt(|this| {
+        let declared = self.or_leave_out(|this| {
             let declared = this.declare(node, written);
             this.excuse(node, declared)
         })?;
@@ -84,10 +88,11 @@ impl Explainer<'_> {
     }
 
     /// The kernel without any formula on its diagonal that is not proved positive.
-    pub(super) fn sure_moves(&self, kernel: &Matrix) -> Written<Matrix> {
-        if !kernel.pool().iter().any(Scalar::is_symbolic) {
-            return Ok(kernel.clone());
-        }
+    pub(super) fn sure_moves(&self, named: &NamedMatrix) -> Written<Matrix> {
+        let kernel = match named.is_numeric() {
+            true => return Ok(Matrix::clone(&named.value)),
+            false => &named.value,
+        };
         self.check(|cx| {
             let mut builder = MatrixBuilder::default();
             for from in kernel.states() {

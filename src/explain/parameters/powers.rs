@@ -1,34 +1,21 @@
 //! Powers with a parameter in the exponent: the closed form, its induction, or the recurrence.
 
 use super::budget;
-use crate::chain::{Matrix, State, Value, Vector, product};
+use super::closed_form::{ClosedForm, Part, depends, stepped};
+use crate::chain::{State, Value};
 use crate::derivation::{Equation, Relation, Term};
 use crate::explain::Explainer;
 use crate::explain::notation::NamedMatrix;
 use crate::explain::page::{DOZEN, FEW, Gap, Written};
 use crate::explain::stages::scaled;
-use crate::number::symbolic::{Monomial, Polynomial, Variable};
+use crate::number::symbolic::Variable;
 use crate::number::{Scalar, Signs};
-use crate::proof::{Fault, Node, Op, characteristic_polynomial};
+use crate::proof::{Node, Op, characteristic_polynomial};
 use crate::sentence;
 use itertools::Itertools;
-use std::collections::BTreeMap;
 
-/// Up to this many states and terms, a closed form is written as a sum of matrices.
+/// Up to this many states, a closed form is written out.
 const MOST_STATES: usize = 6;
-const MOST_TERMS: usize = 5;
-
-/// A closed form: the rows of `Kⁿ`, or the one row of `μ·Kⁿ`.
-struct Formula {
-    n: Variable,
-    rows: Vec<Vec<Scalar>>,
-    is_matrix: bool,
-    /// The least n for which it holds.
-    from: i64,
-}
-
-/// An eigenvalue, and the rows that its power multiplies.
-type Part = (Scalar, Vec<Vec<Scalar>>);
 
 impl<'a> Explainer<'a> {
     /// Whether a step is `K^n` or `mu * K^n` with a parameter in n.
@@ -56,16 +43,34 @@ impl<'a> Explainer<'a> {
     pub(super) fn closed_form(&mut self, node: Node) -> Written {
         let (kernel, exponent) = self.base_and_exponent(node)?;
         let polynomial = self.check(|cx| characteristic_polynomial(cx, &kernel.value))?;
-        self.factored(&kernel.name, &polynomial)?;
+        let spectrum = self.factored(&kernel.name, &polynomial)?;
+        let are_rational = spectrum.others.is_empty();
         if self.fact(node).is_err() {
+            let why = if are_rational { "No" } else { "Some eigenvalues are not rational, and no" };
+            self.say(format!("{why} closed form in fractions was found."));
             return self.recurrence(node, &kernel, exponent, &polynomial);
         }
-        self.say(sentence![
-            "Each entry of ",
-            self.expression(node),
-            " is a combination of powers of the eigenvalues, which its first values fix."
-        ]);
+        if are_rational {
+            let repeats = spectrum.roots.iter().any(|(root, times)| *times > 1 && !root.is_zero());
+            self.say(sentence![
+                "Each entry of ",
+                self.expression(node),
+                " is a combination of powers of the eigenvalues, which its first values fix.",
+                if repeats {
+                    " A repeated eigenvalue may have a polynomial as its coefficient."
+                } else {
+                    ""
+                }
+            ]);
+        }
         self.induction(node)
+    }
+
+    /// An equation with a power on one side.
+    pub(super) fn equation_by_induction(&mut self, power: Node) -> Written {
+        self.induction(power)?;
+        self.say("This formula and the other side of the claim agree in every entry.");
+        Ok(())
     }
 
     fn recurrence(
@@ -96,12 +101,12 @@ impl<'a> Explainer<'a> {
             .filter(|term| !term.1.is_zero())
             .map(term);
         let relation = power(degree).equals(Term::sum(terms));
-        self.say("Some eigenvalues are not rational, so there is no closed form in fractions. A matrix is a root of its characteristic polynomial (Cayley–Hamilton), which gives a recurrence:");
+        self.say("A matrix is a root of its characteristic polynomial (Cayley–Hamilton), which gives a recurrence:");
         self.display(relation);
         Ok(())
     }
 
-    pub(super) fn induction(&mut self, node: Node) -> Written {
+    fn induction(&mut self, node: Node) -> Written {
         let (kernel, exponent) = self.base_and_exponent(node)?;
         let Some(formula) = self.formula_of(node, &kernel)? else {
             self.say("The formula for each number of steps is proved by induction, and the exponent is then put in.");
@@ -118,11 +123,15 @@ impl<'a> Explainer<'a> {
             None => self.eventually(&formula)?,
         };
         let start = match (formula.from, is_matrix) {
-            (0, true) => Term::symbol("I"),
+            (0, true) => self.identity_letter(),
             (0, false) => self.name(self.operands(node)[0]),
             (from, _) => self.power_at(node, from),
         };
         let name = self.letter(&["F", "G"]);
+        if formula.from > 0 {
+            let first = formula.exponent().related(Relation::Less, formula.from.into());
+            self.say(sentence!["The values for ", first, " are checked one by one."]);
+        }
         self.say(sentence![
             "Show by induction on ",
             formula.range(),
@@ -138,7 +147,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// `None` unless the exponent is one parameter, on which the kernel does not depend.
-    fn formula_of(&self, node: Node, kernel: &NamedMatrix) -> Written<Option<Formula>> {
+    fn formula_of(&self, node: Node, kernel: &NamedMatrix) -> Written<Option<ClosedForm>> {
         let exponent = self.number(*self.operands(node).last().ok_or(Gap::Unavailable)?)?;
         let variables = Value::Matrix(kernel.value.clone()).variables();
         let fixed = |n: &&Variable| !variables.iter().any(|x| depends(x, n));
@@ -150,11 +159,11 @@ impl<'a> Explainer<'a> {
             Value::Vector(vector) => (vec![vector.entries()], false),
             _ => return Err(Gap::Unavailable),
         };
-        Ok(Some(Formula { n, rows, is_matrix, from: 0 }))
+        Ok(Some(ClosedForm { n, rows, is_matrix, from: 0 }))
     }
 
     /// The formula from the step on at which the eigenvalue 0 has died out.
-    fn eventually(&self, formula: &Formula) -> Written<Formula> {
+    fn eventually(&self, formula: &ClosedForm) -> Written<ClosedForm> {
         let n = Scalar::from(formula.n.clone());
         let special = |x: Variable| (&n - &x.as_choice()?.test).as_i64();
         let last =
@@ -171,7 +180,7 @@ impl<'a> Explainer<'a> {
                     .collect()
             })
         })?;
-        Ok(Formula { n: formula.n.clone(), rows, from, ..*formula })
+        Ok(ClosedForm { n: formula.n.clone(), rows, from, ..*formula })
     }
 
     /// `K²` or `μ·K²`
@@ -207,7 +216,7 @@ impl<'a> Explainer<'a> {
         self.say(sentence!["Use induction on ", &n, "."]);
         self.say("Base:");
         self.display(after(0.into()).equals(mu.name.clone()));
-        self.part("Step", |this| {
+        self.part("Step:", |this| {
             let assumed = after(n.clone()).equals(mu.name.clone());
             let next = after(n.clone().plus(1.into())).equals(once.clone());
             this.say(sentence![
@@ -227,7 +236,7 @@ impl<'a> Explainer<'a> {
     /// F(n) = Σ λⁿ·A, where the matrices A sum to the start and each has A·K = λ·A.
     fn induction_by_parts(
         &mut self,
-        formula: &Formula,
+        formula: &ClosedForm,
         parts: &[Part],
         kernel: &NamedMatrix,
         (name, start): (&Term, Term),
@@ -256,7 +265,7 @@ impl<'a> Explainer<'a> {
                 .equals(first)
                 .equals(start),
         );
-        self.part("Step", |this| {
+        self.part("Step:", |this| {
             this.say(sentence!["Multiplying by ", &kernel.name, " only scales each part."]);
             for (place, (root, rows)) in parts.iter().enumerate() {
                 let stepped = formula.term(&stepped(rows, &kernel.value)?);
@@ -272,7 +281,7 @@ impl<'a> Explainer<'a> {
 
     fn induction_by_entries(
         &mut self,
-        formula: &Formula,
+        formula: &ClosedForm,
         kernel: &NamedMatrix,
         (name, start): (&Term, Term),
     ) -> Written {
@@ -287,14 +296,17 @@ impl<'a> Explainer<'a> {
         self.display(base.equals(start));
         let later = formula.at(&(&Scalar::from(formula.n.clone()) + &Scalar::ONE))?;
         let places = (0..formula.rows.len()).cartesian_product(kernel.value.states());
-        let places = places.filter(|&(i, j)| later[i][j as usize].is_symbolic()).collect_vec();
-        self.part("Step", |this| {
+        // Entries that vary teach more than those that do not.
+        let places =
+            places.sorted_by_key(|&(i, j)| !later[i][j as usize].is_symbolic()).collect_vec();
+        self.part("Step:", |this| {
             this.say(sentence![
                 "Entry by entry, ",
                 at(&n).times(kernel.name.clone()).equals(at(&next)),
                 "."
             ]);
-            for &(i, j) in places.iter().take(this.at_most(FEW + 1)) {
+            let shown = places.len().min(this.at_most(FEW + 1));
+            for &(i, j) in &places[..shown] {
                 let sources = kernel.value.column(j).collect_vec();
                 let term = |&(k, entry): &(State, &Scalar)| {
                     Term::from(&formula.rows[i][k as usize]).times(entry.into())
@@ -302,80 +314,15 @@ impl<'a> Explainer<'a> {
                 let value = this.check(|cx| cx.simplify(&later[i][j as usize]))?;
                 let row = formula.is_matrix.then(|| this.notation.state(i as State));
                 let label = Term::Tuple(row.into_iter().chain([this.notation.state(j)]).collect());
-                if let Ok(equation) = Equation::equal([this.sum(&sources, term)?, value.into()]) {
-                    this.line(label, equation);
+                // The core knows what a choice or a power means, and an equation does not.
+                match Equation::equal([this.sum(&sources, term)?, value.into()]) {
+                    Ok(equation) => this.line(label, equation),
+                    Err(_) => this.page.is_incomplete = true,
                 }
             }
+            this.others(places.len() - shown, "entry", "checked");
             Ok(())
         })
         .map(drop)
     }
-}
-
-impl Formula {
-    fn exponent(&self) -> Term {
-        Scalar::from(self.n.clone()).into()
-    }
-
-    fn range(&self) -> Term {
-        match self.from {
-            0 => self.exponent(),
-            from => self.exponent().related(Relation::GreaterOrEqual, from.into()),
-        }
-    }
-
-    fn at(&self, steps: &Scalar) -> Written<Vec<Vec<Scalar>>> {
-        let (values, budget) = ([(self.n.clone(), steps.clone())], budget());
-        let row = |row: &Vec<Scalar>| row.iter().map(|x| x.substitute(&values, &budget)).collect();
-        Ok(self.rows.iter().map(row).collect::<Result<_, _>>().map_err(Fault::from)?)
-    }
-
-    fn term(&self, rows: &[Vec<Scalar>]) -> Term {
-        let mut rows =
-            rows.iter().map(|row| row.iter().map(Term::from).collect_vec()).collect_vec();
-        if self.is_matrix {
-            Term::Matrix { labels: Vec::new(), rows }
-        } else {
-            Term::Tuple(rows.remove(0))
-        }
-    }
-
-    /// The terms λⁿ·A of this formula with each λ, if it has no others and each A·K is λ·A.
-    fn geometric_parts(&self, kernel: &Matrix) -> Option<Vec<Part>> {
-        let zero = vec![vec![Scalar::ZERO; kernel.size()]; self.rows.len()];
-        let mut parts = BTreeMap::<Monomial, Vec<Vec<Scalar>>>::new();
-        for (i, j) in (0..self.rows.len()).cartesian_product(0..kernel.size()) {
-            let (above, below) = self.rows[i][j].fraction();
-            for (monomial, number) in above.terms() {
-                let (weight, rest) =
-                    monomial.into_iter().partition(|power| depends(&power.0, &self.n));
-                let share = Scalar::from(Polynomial::from_terms(&[(rest, number)]))
-                    .over(&below.clone().into())?;
-                let entry = &mut parts.entry(weight).or_insert_with(|| zero.clone())[i][j];
-                *entry = &*entry + &share;
-            }
-        }
-        let with_root = |(weight, rows): (Monomial, Vec<Vec<Scalar>>)| {
-            let weight = Scalar::from(Polynomial::from_terms(&[(weight, 1.into())]));
-            let root = weight.substitute(&[(self.n.clone(), Scalar::ONE)], &budget()).ok()?;
-            let scaled =
-                rows.iter().map(|row| row.iter().map(|x| x * &root).collect_vec()).collect_vec();
-            let geometric = root.raised(&self.n.clone().into(), &budget()).ok()? == weight;
-            (geometric && stepped(&rows, kernel).ok()? == scaled).then_some((root, rows))
-        };
-        (parts.len() <= MOST_TERMS).then(|| parts.into_iter().map(with_root).collect())?
-    }
-}
-
-fn depends(variable: &Variable, n: &Variable) -> bool {
-    Scalar::from(variable.clone()).parameters().contains(n)
-}
-
-fn stepped(rows: &[Vec<Scalar>], kernel: &Matrix) -> Written<Vec<Vec<Scalar>>> {
-    let budget = budget();
-    let step = |row: &Vec<Scalar>| {
-        Ok(product::vector_matrix(&row.iter().cloned().collect::<Vector>(), kernel, &budget)?
-            .entries())
-    };
-    rows.iter().map(step).collect()
 }

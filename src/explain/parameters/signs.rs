@@ -43,13 +43,11 @@ impl Explainer<'_> {
             true => self.formula(left)?,
             false => self.formula(left)?.minus(self.formula(right)?),
         };
-        let equation = self.worked(None, difference, [Term::from(&gap)])?;
-        if !equation.rest().is_empty() {
-            self.line("", equation);
-        }
-        if signs == Signs::Zero || gap.variables().iter().any(|x| x.as_choice().is_some()) {
+        self.line("", self.worked(None, difference, [Term::from(&gap)])?);
+        let has_choices = gap.variables().iter().any(|x| x.as_choice().is_some());
+        if signs == Signs::Zero || has_choices {
             let known = Term::from(&gap).related(signs.into(), 0.into());
-            let how = match gap.variables().iter().any(|x| x.as_choice().is_some()) {
+            let how = match has_choices {
                 true => ", whichever way each choice falls.",
                 false => " for all these values.",
             };
@@ -67,20 +65,17 @@ impl Explainer<'_> {
     }
 
     fn factor_sign(&mut self, factor: &Polynomial, exponent: usize, wanted: Signs) -> Written {
-        let (region, value, budget) = (self.log.domain(), Scalar::from(factor.clone()), budget());
+        let mut value = Scalar::from(factor.clone());
         if exponent.is_multiple_of(2) && wanted.contains(std::cmp::Ordering::Equal) {
             let power = Term::from(&value).power((exponent as i64).into());
             self.say(sentence!["The factor ", power, " is a square, so it is not negative."]);
             return Ok(());
         }
-        let questions = [Signs::Positive, Signs::NonNegative, Signs::Zero];
-        let mut best = (SignSet::ANY, Vec::new());
-        for question in questions {
-            let proof = prove_sign(region, &value, question, &budget)?;
-            let signs = check_signs(region, &value, &proof, &budget)?;
-            if signs.within(best.0) && signs != best.0 {
-                best = (signs, proof);
-            }
+        let mut best = self.narrowest_signs(&value)?;
+        // A reader expects `2p − 1 > 0`, and not `1 − 2p < 0`.
+        if best.0.within(Signs::NonPositive) {
+            value = -&value;
+            best = self.narrowest_signs(&value)?;
         }
         let Some(signs) = best.0.as_signs() else { return Ok(()) };
         let claim = Term::from(&value).related(signs.into(), 0.into());
@@ -103,6 +98,20 @@ impl Explainer<'_> {
         };
         self.say(sentence!["Here ", claim, reason, "."]);
         Ok(())
+    }
+
+    /// The fewest signs that a formula can be proved to have, with the proof.
+    fn narrowest_signs(&self, value: &Scalar) -> Written<(SignSet, Vec<SignStep>)> {
+        let (region, budget) = (self.log.domain(), budget());
+        let mut best = (SignSet::ANY, Vec::new());
+        for question in [Signs::Positive, Signs::NonNegative, Signs::Zero] {
+            let proof = prove_sign(region, value, question, &budget)?;
+            let signs = check_signs(region, value, &proof, &budget)?;
+            if signs.within(best.0) && signs != best.0 {
+                best = (signs, proof);
+            }
+        }
+        Ok(best)
     }
 }
 

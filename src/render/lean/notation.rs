@@ -1,9 +1,9 @@
 //! Names, numbers and formulas as Lean reads them.
 
 use super::{ALGEBRA, DEFINITIONS, Reason, SPARSE};
-use crate::derivation::visible;
+use crate::derivation::{Relation, visible};
 use crate::number::symbolic::{ChoiceKind, Definition, Formula, Polynomial, Variable};
-use crate::number::{IBig, Scalar, Signs};
+use crate::number::{IBig, Scalar};
 use crate::proof::parameters::Condition;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -83,17 +83,6 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-pub fn relation(signs: Signs) -> &'static str {
-    match signs {
-        Signs::Negative => "<",
-        Signs::NonPositive => "≤",
-        Signs::Zero => "=",
-        Signs::NonZero => "≠",
-        Signs::NonNegative => "≥",
-        Signs::Positive => ">",
-    }
-}
-
 /// Writes values in the parameters. One value always gets one text, and proofs rest on that.
 #[derive(Default)]
 pub struct Notation {
@@ -148,7 +137,7 @@ impl Notation {
             Polynomial::from_terms(&polynomial.terms().into_iter().filter(positive).collect_vec());
         let right = Scalar::from(&left - &polynomial);
         let (left, right) = (self.value(&left.into())?, self.value(&right)?);
-        Ok((format!("{left} {} {right}", relation(signs)), Condition { polynomial, signs }))
+        Ok((format!("{left} {} {right}", Relation::from(signs)), Condition { polynomial, signs }))
     }
 
     fn factored(&mut self, polynomial: &Polynomial) -> Formula {
@@ -215,7 +204,7 @@ impl Notation {
             ChoiceKind::Min => format!("lesser ({then}) ({otherwise})"),
             ChoiceKind::Max => format!("greater ({then}) ({otherwise})"),
             ChoiceKind::If => {
-                let (test, relation) = (self.value(&choice.test)?, relation(choice.signs));
+                let (test, relation) = (self.value(&choice.test)?, Relation::from(choice.signs));
                 format!("(if {test} {relation} 0 then {then} else {otherwise} : 𝔽)")
             }
         })

@@ -35,15 +35,13 @@ pub(in crate::render) fn parse(parts: &Sentence) -> Result<Math, Refusal> {
     let (mut source, mut values) = (String::new(), Vec::new());
     for part in &parts.0 {
         match part {
-            // To TeX a bare % would hide the rest of the formula.
-            Phrase::Words(words) => source += &words.replace("\\%", "%").replace('%', "\\%"),
+            Phrase::Words(words) => words.chars().for_each(|c| push_typed(&mut source, c)),
             Phrase::Math(term) => {
                 source.extend(char::from_u32(FIRST_VALUE + values.len() as u32));
                 values.push(Math::from(term));
             }
         }
     }
-    let source = source.replace(['\n', '\t'], " ");
     if source.len() > LONGEST {
         return Err(Refusal::TooLarge);
     }
@@ -55,10 +53,34 @@ pub(in crate::render) fn parse(parts: &Sentence) -> Result<Math, Refusal> {
     {
         return Err(Refusal::Command(name.into()));
     }
+    if !columns_are_counted(&source) {
+        return Err(Refusal::Malformed("`alignat` needs a count of columns, as in `{2}`".into()));
+    }
     let storage = Storage::new();
     let events = Parser::new(&source, &storage).collect::<Result<Vec<_>, _>>();
     let events = events.map_err(|error| refusal(&source, &error.to_string()))?;
     Reader { events: events.into_iter().peekable(), values, depth: 0 }.row(Face::Italic)
+}
+
+/// The parser panics on a wide space after a length, and to TeX a bare % would hide the rest.
+fn push_typed(source: &mut String, c: char) {
+    let backslashes = || source.len() - source.trim_end_matches('\\').len();
+    match c {
+        '%' if backslashes().is_multiple_of(2) => source.push_str("\\%"),
+        _ if c.is_whitespace() => source.push(' '),
+        _ => source.push(c),
+    }
+}
+
+/// Whether each `alignat` has a short number as its argument. The parser panics on some others.
+fn columns_are_counted(source: &str) -> bool {
+    let is_count = |after: &str| {
+        let argument = after.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'));
+        argument.is_some_and(|(count, _)| count.trim().parse::<u8>().is_ok())
+    };
+    source.split("\\begin").skip(1).filter_map(|rest| rest.split_once('}')).all(|(name, after)| {
+        !(name.contains("alignat") || name.contains("alignedat")) || is_count(after)
+    })
 }
 
 fn commands(source: &str) -> impl Iterator<Item = &str> {

@@ -1,8 +1,7 @@
 //! Terms as typeset mathematics.
 
 use super::{Align, Class, Face, Math};
-use crate::derivation::{Relation, Term, visible};
-use crate::diagram::greek;
+use crate::derivation::{Relation, Term, greek, visible};
 use itertools::Itertools;
 
 const MINUS: Math = Math::Sign('−', Class::Tight);

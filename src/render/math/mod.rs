@@ -159,13 +159,10 @@ impl Math {
     pub fn slashed(self) -> Self {
         match self {
             Self::Row(parts) => {
-                let alone = |place: usize| {
-                    parts
-                        .get(place + 1)
-                        .is_none_or(|next| matches!(next, Self::Sign(..) | Self::Space(_)))
-                };
                 let part = |(place, part): (usize, &Self)| match part {
-                    Self::Fraction(..) if !alone(place) => part.clone().slashed().bracketed(),
+                    Self::Fraction(..) if is_crowded(&parts, place) => {
+                        part.clone().slashed().bracketed()
+                    }
                     _ => part.clone().slashed(),
                 };
                 Self::row(parts.iter().enumerate().map(part))
@@ -187,4 +184,15 @@ impl Math {
             other => other,
         }
     }
+}
+
+/// Whether a fraction at this place of a row would run into a neighbour, if set on one line.
+fn is_crowded(row: &[Math], place: usize) -> bool {
+    let begins_factor = |next: &Math| match next {
+        Math::Sign(sign, class) => "([{".contains(*sign) || *class == Class::Large,
+        Math::Space(_) => false,
+        _ => true,
+    };
+    let follows_factor = |before: &Math| matches!(before, Math::Figures(_) | Math::Sign('/', _));
+    row.get(place + 1).is_some_and(begins_factor) || row[..place].last().is_some_and(follows_factor)
 }

@@ -1,6 +1,6 @@
 //! Mathematics as plain text, for the formulas of prose in a terminal.
 
-use super::{Accent, Class, Math};
+use super::{Accent, Class, Math, is_crowded};
 use crate::derivation::Term;
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
@@ -13,7 +13,7 @@ impl Display for Math {
                     .get(place + 1)
                     .filter(|next| !matches!(next, Self::Fenced(..) | Self::Sign(..)));
                 match part {
-                    Self::Fraction(..) if next.is_some() => write!(f, "({part})"),
+                    Self::Fraction(..) if is_crowded(parts, place) => write!(f, "({part})"),
                     Self::Function(_) | Self::Scripts { limits: true, .. } if next.is_some() => {
                         write!(f, "{part} ")
                     }
@@ -36,7 +36,8 @@ impl Display for Math {
                 write!(f, "{}^(1/{})", atom(body), atom(index))
             }
             Self::Scripts { base, below, above, .. } => {
-                let mut term = Term::word(base.to_string());
+                let is_fraction = matches!(**base, Self::Fraction(..));
+                let mut term = Term::word(if is_fraction { atom(base) } else { base.to_string() });
                 if let Some(below) = below {
                     term = Term::word(term.subscript(Term::word(atom(below))).to_string());
                 }

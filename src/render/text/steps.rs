@@ -52,7 +52,13 @@ pub(super) fn sentence(sentence: &Sentence, lead: &str, indent: usize) -> String
         _ => vec![Sentence(run.to_vec()).to_string().into()],
     });
     let lines = arranged(parts.collect(), room);
-    format!("{lead}{}\n", lines.join(&format!("\n{}", " ".repeat(indent))))
+    // The lead goes before the first words, which may stand half way down a matrix.
+    let (first, margin) =
+        (lines.iter().position(|line| !line.starts_with(' ')), " ".repeat(indent));
+    let line = |(place, line)| {
+        format!("{}{line}\n", if place == first.unwrap_or(0) { lead } else { &margin })
+    };
+    lines.iter().enumerate().map(line).collect()
 }
 
 fn displayed(term: &Term, room: usize) -> Vec<String> {

@@ -169,5 +169,6 @@ fn mermaid(text: &str) -> String {
     let is_plain = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || " /,()".contains(c);
     let escaped =
         text.chars().map(|c| if is_plain(c) { c.to_string() } else { format!("#{};", c as u32) });
-    format!("\"{}\"", escaped.format(""))
+    // Mermaid refuses an empty label.
+    format!("\"{:1}\"", escaped.collect::<String>())
 }

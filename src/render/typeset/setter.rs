@@ -292,12 +292,7 @@ impl Setter {
 
 /// With a capital letter and a full stop.
 fn finished(sentence: &Sentence) -> Sentence {
-    let mut sentence = sentence.clone();
-    if let Some(Phrase::Words(words)) = sentence.0.first_mut()
-        && let Some(initial) = words.get_mut(..1)
-    {
-        initial.make_ascii_uppercase();
-    }
+    let sentence = sentence.clone().capitalised();
     match sentence.0.last() {
         Some(Phrase::Words(words)) if words.ends_with(['.', ':', '?']) => sentence,
         Some(_) => sentence.and("."),
