@@ -6,10 +6,12 @@ mod cycles;
 pub mod linear;
 pub mod parameters;
 mod prover;
+mod simplest;
 mod telescope;
 
 pub use assume::Refusal;
 pub use prover::{Decision, Prover};
+pub use simplest::simplest_between;
 
 use crate::chain::{Matrix, Vector};
 use crate::limits::Budget;

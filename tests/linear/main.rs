@@ -3,4 +3,5 @@
 mod chains;
 mod numbers;
 mod products;
+mod search;
 mod solving;

@@ -1,12 +1,12 @@
 //! Says in few conditions where a claim holds, and where a value has each of its forms.
 
-use super::{find_point, prove_empty};
+use super::splits::is_empty;
 use crate::chain::Value;
 use crate::limits::Budget;
+use crate::number::Signs;
 use crate::number::symbolic::SignSet;
-use crate::number::{Scalar, Signs};
-use crate::proof::parameters::{Case, Condition, Region, check_signs};
-use crate::proof::{Checker, Fact, Fault, Log, Node, Op};
+use crate::proof::parameters::{Case, Condition, Region};
+use crate::proof::{Checker, Fact, Log, Node, Op};
 use crate::solve::Solver;
 
 /// Beyond this many cases, their conditions are not shortened.
@@ -150,12 +150,4 @@ fn joined(mut lists: Vec<Vec<Condition>>) -> Vec<Vec<Condition>> {
         }
     }
     lists
-}
-
-fn is_empty(region: &Region, budget: &Budget) -> Result<bool, Fault> {
-    if find_point(region, 0, budget)?.is_some() {
-        return Ok(false);
-    }
-    let Some(proof) = prove_empty(region, budget)? else { return Ok(false) };
-    Ok(check_signs(region, &Scalar::ONE, &proof, budget)? == SignSet::NONE)
 }

@@ -1,13 +1,14 @@
 //! Joins the values that a computation has in different cases into one, by choices.
 
 use super::explore::MAX_CASES;
-use super::{find_point, next_split, prove_empty, shortened};
+use super::splits::is_empty;
+use super::{next_split, shortened};
 use crate::chain::{Matrix, Value, Vector};
 use crate::limits::{Budget, MAX_NESTING};
 use crate::number::Scalar;
 use crate::proof::Fault;
 use crate::proof::parameters::{Branch, Condition, Cover, Region};
-use itertools::{EitherOrBoth, Itertools};
+use itertools::Itertools;
 use std::sync::Arc;
 
 /// Runs a computation on a region. If `fault` finds in its error that a sign is open, it runs on
@@ -39,10 +40,7 @@ impl<E: From<Fault>> Rerun<'_, E> {
     ) -> Result<Option<Value>, (E, Arc<Region>, Vec<Condition>)> {
         let here = |error: E| (error, region.clone(), conditions.clone());
         let (budget, failed) = (self.budget, |fault: Fault| here(fault.into()));
-        if !conditions.is_empty()
-            && find_point(&region, 0, budget).map_err(failed)?.is_none()
-            && prove_empty(&region, budget).map_err(failed)?.is_some()
-        {
+        if !conditions.is_empty() && is_empty(&region, budget).map_err(failed)? {
             return Ok(None);
         }
         let error = match (self.compute)(&region) {
@@ -128,10 +126,7 @@ impl Merge<'_> {
             }
             (Value::Matrix(a), Value::Matrix(b)) => {
                 Matrix::from_rows(a.size(), self.budget, |i, row| -> Result<(), Fault> {
-                    for pair in a.row(i).merge_join_by(b.row(i), |x, y| x.0.cmp(&y.0)) {
-                        let (EitherOrBoth::Both((j, _), _)
-                        | EitherOrBoth::Left((j, _))
-                        | EitherOrBoth::Right((j, _))) = pair;
+                    for j in a.successors(i).merge(b.successors(i)).dedup() {
                         row.push(j, self.number(a.get(i, j), b.get(i, j))?);
                     }
                     Ok(())

@@ -5,6 +5,7 @@ use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{IBig, Scalar, Signs, UBig};
 use crate::proof::Fault;
 use crate::proof::parameters::{Point, Region, Sturm};
+use crate::solve::simplest_between;
 use itertools::Itertools;
 use num_integer::Integer;
 use std::cmp::Ordering::{Greater, Less};
@@ -226,6 +227,10 @@ impl Range {
             && self.high.iter().all(|high| value.compare(high) != Some(Greater))
     }
 
+    pub fn surrounds(&self, value: &Scalar) -> bool {
+        self.holds(value) && [&self.low, &self.high].iter().all(|end| end.as_ref() != Some(value))
+    }
+
     /// Whether integers of this range lie both up to a value and above it.
     pub fn holds_both_sides_of(&self, value: &Scalar) -> bool {
         self.holds(&floor(value)) && self.holds(&(&floor(value) + &Scalar::ONE))
@@ -235,34 +240,23 @@ impl Range {
         Some(&(self.low.as_ref()? + self.high.as_ref()?) * &Scalar::HALF)
     }
 
-    /// A number strictly inside, with the least denominator.
+    /// A number strictly inside, with the least denominator; the lower end if there is none.
     pub fn inner(&self) -> Scalar {
-        let (mut low, mut high) = match (&self.low, &self.high) {
-            (None, None) => return Scalar::ZERO,
-            (None, Some(high)) => return &floor(high) - &Scalar::ONE,
-            (Some(low), high) => (low.clone(), high.clone()),
-        };
-        let mut quotients = Vec::new();
-        let last = loop {
-            let (whole, next) = (floor(&low), &floor(&low) + &Scalar::ONE);
-            match high.filter(|high| next.compare(high) != Some(Less)) {
-                None => break next,
-                Some(top) => match (&top - &whole).reciprocal() {
-                    Some(flipped) if top != low => {
-                        (low, high) = (flipped, (&low - &whole).reciprocal())
-                    }
-                    _ => break low,
-                },
-            }
-            quotients.push(whole);
-        };
-        let fold =
-            |tail: Scalar, whole: &Scalar| whole + &tail.reciprocal().unwrap_or(Scalar::ZERO);
-        quotients.iter().rev().fold(last, fold)
+        match (&self.low, &self.high) {
+            (None, None) => Scalar::ZERO,
+            (None, Some(high)) => &floor(high) - &Scalar::ONE,
+            (Some(low), None) => &floor(low) + &Scalar::ONE,
+            (Some(low), Some(high)) if low.compare(high) != Some(Less) => low.clone(),
+            (Some(low), Some(high)) => simplest_between(parts(low), parts(high)),
+        }
     }
 }
 
+fn parts(value: &Scalar) -> (IBig, IBig) {
+    value.to_ratio().expect("it is a number").into_raw()
+}
+
 fn floor(value: &Scalar) -> Scalar {
-    let (above, below) = value.to_ratio().expect("it is a number").into_raw();
+    let (above, below) = parts(value);
     above.div_floor(&below).into()
 }

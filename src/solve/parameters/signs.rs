@@ -5,7 +5,7 @@ use crate::limits::Budget;
 use crate::number::symbolic::{Definition, Polynomial, SignSet, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::Fault;
-use crate::proof::parameters::{Identity, Region, SignStep, merge_powers};
+use crate::proof::parameters::{Identity, Point, Region, SignStep, merge_powers};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
 use std::cmp::Ordering::{Equal, Greater, Less};
@@ -16,6 +16,9 @@ pub(super) const FUEL: u64 = 60_000;
 /// What a search for a point, or a split of a region, takes from the fuel.
 pub(super) const POINT_FUEL: u64 = 200;
 pub(super) const SPLIT_FUEL: u64 = 20;
+
+/// How many splits, one inside the other, may be guessed.
+pub(super) const MAX_GUESSES: usize = 6;
 
 /// Searches stop at this depth, well short of the checker's limit.
 const MAX_DEPTH: usize = 100;
@@ -102,13 +105,25 @@ pub(super) struct Search<'a> {
     pub depth: usize,
     /// Whether this is part of a proof of emptiness, which starts no other.
     pub refuting: bool,
+    /// The points of the region that have been tried, by seed.
+    pub samples: Vec<Point>,
     known: FxHashMap<(Polynomial, Goal), Found>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(region: &'a Region, fuel: &'a Cell<u64>, budget: &'a Budget) -> Self {
-        let (removed, known) = Default::default();
-        Self { region, budget, fuel, removed, guesses: 6, depth: 0, refuting: false, known }
+        let (removed, samples, known) = Default::default();
+        Self {
+            region,
+            budget,
+            fuel,
+            removed,
+            guesses: MAX_GUESSES,
+            depth: 0,
+            refuting: false,
+            samples,
+            known,
+        }
     }
 
     pub fn formula(&mut self, value: &Scalar, goal: Goal) -> Result<Found, Fault> {
@@ -132,21 +147,6 @@ impl<'a> Search<'a> {
         let left = self.fuel.replace(self.fuel.get().saturating_sub(amount));
         self.budget.spend(3000 * amount.min(left))?;
         Ok(left > 0)
-    }
-
-    /// Whether the goal agrees with the signs that a value has at some sample points.
-    pub fn is_plausible(&self, value: &Scalar, goal: Goal) -> Result<bool, Fault> {
-        let mut seen = SignSet::NONE;
-        for seed in 0..8 {
-            let fuelled = self.burn(POINT_FUEL)?;
-            let Some(point) = points::find_point(self.region, seed, self.budget)? else { break };
-            let sign = value.substitute(&point, self.budget).ok().and_then(|value| value.sign());
-            seen = sign.map_or(seen, |sign| seen | sign.into());
-            if !fuelled || !goal.met(seen) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
     }
 
     pub fn evident(&self, f: &Polynomial) -> Found {
@@ -182,6 +182,9 @@ impl<'a> Search<'a> {
         let mut best = Best { found: self.evident(f), evident: self.region.evident(f), goal };
         if f.variables().iter().any(|x| x.as_choice().is_some()) {
             self.by_choices(f, &mut best)?;
+            return Ok(best.found);
+        }
+        if self.surely_changes_sign(f) {
             return Ok(best.found);
         }
         let methods = [

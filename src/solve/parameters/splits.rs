@@ -6,10 +6,19 @@ use crate::limits::Budget;
 use crate::number::symbolic::{Polynomial, SignSet, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::Fault;
-use crate::proof::parameters::{Condition, Region, SignStep};
+use crate::proof::parameters::{Condition, Region, SignStep, check_signs};
 use itertools::Itertools;
 use std::cell::Cell;
 use std::cmp::Ordering::{Equal, Greater, Less};
+
+/// Whether it is proved, to the checker's satisfaction, that a region has no points.
+pub(super) fn is_empty(region: &Region, budget: &Budget) -> Result<bool, Fault> {
+    if points::find_point(region, 0, budget)?.is_some() {
+        return Ok(false);
+    }
+    let Some(proof) = prove_empty(region, budget)? else { return Ok(false) };
+    Ok(check_signs(region, &Scalar::ONE, &proof, budget)? == SignSet::NONE)
+}
 
 /// A condition that brings the sign of a value closer to being decided, if there is one.
 pub fn next_split(
