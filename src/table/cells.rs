@@ -5,9 +5,10 @@ use super::codes::{SHAPE, beyond};
 use super::numbers::is_number;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
-use rustc_hash::FxHashSet;
-use std::cell::LazyCell;
 use std::ops::Range;
+
+/// A header is looked for within this many lines.
+pub const TITLE_ROWS: usize = 20;
 
 /// The lines of a table that hold something, without margins of empty columns.
 pub struct Sheet<'a> {
@@ -17,6 +18,8 @@ pub struct Sheet<'a> {
     text: String,
     ends: Vec<u32>,
     records: Vec<Record>,
+    /// The remarks under the table.
+    notes: Vec<Record>,
     columns: Range<usize>,
 }
 
@@ -34,8 +37,9 @@ pub struct Row<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn split(source: &'a str, budget: &Budget) -> Step<Self> {
-        let (text, ends, records, separator) = (String::new(), vec![0], vec![], separator(source));
-        let mut sheet = Self { source, separator, text, ends, records, columns: 0..usize::MAX };
+        let (text, records, notes) = Default::default();
+        let (ends, separator, columns) = (vec![0], separator(source), 0..usize::MAX);
+        let mut sheet = Self { source, separator, text, ends, records, notes, columns };
         let body = source.trim_start_matches('\u{feff}');
         // NumPy writes a header as a comment.
         let body = body.strip_prefix("# ").filter(|_| separator != b' ').unwrap_or(body);
@@ -45,7 +49,7 @@ impl<'a> Sheet<'a> {
         let (mut fields, mut start) = (csv::StringRecord::new(), source.len() - body.len());
         while reader.read_record(&mut fields).expect("text in memory is valid and readable") {
             let end = source.len() - body.len() + reader.position().byte() as usize;
-            sheet.push(&fields, start..end);
+            sheet.push(&fields, start..end)?;
             start = end;
             let bytes = 2 * source.len() + 4 * sheet.ends.len() + 16 * sheet.records.len();
             budget.allow_bytes(bytes as u64).map_err(beyond)?;
@@ -58,10 +62,17 @@ impl<'a> Sheet<'a> {
         Ok(sheet)
     }
 
-    fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) {
+    fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) -> Step {
         let line = &self.source[place.clone()];
-        if self.separator == b' ' && line.trim_start().starts_with("# ") {
-            return;
+        let start = place.end - line.trim_start_matches(['\r', '\n']).len();
+        let end = place.start + line.trim_end_matches(['\r', '\n']).len();
+        let span = Span::new(start, end.max(start));
+        refuse_open_quote(&self.source[span.range()], start)?;
+        // Above the table, such a line may be its header.
+        let in_table =
+            || self.separator == b' ' || self.rows(0).take(TITLE_ROWS).any(|row| !row.is_remark());
+        if line.trim_start().starts_with("# ") && in_table() {
+            return Ok(());
         }
         let first = self.ends.len() - 1;
         for field in fields.iter().filter(|field| self.separator != b' ' || !field.is_empty()) {
@@ -71,20 +82,19 @@ impl<'a> Sheet<'a> {
             self.text.push_str(unquoted.unwrap_or(field).trim());
             self.ends.push(self.text.len() as u32);
         }
-        let start = place.end - line.trim_start_matches(['\r', '\n']).len();
-        let end = place.start + line.trim_end_matches(['\r', '\n']).len();
         let cells = first as u32..self.ends.len() as u32 - 1;
-        let record = Record { cells, span: Span::new(start, end.max(start)) };
+        let record = Record { cells, span };
         let row = Row { sheet: self, record: &record };
         if row.cells().any(|cell| !cell.is_empty()) && !row.is_comment() {
             self.records.push(record);
         }
+        Ok(())
     }
 
-    /// Drops remarks under the table, and empty columns at its sides.
+    /// Sets the remarks under the table aside, and drops empty columns at its sides.
     fn trim(&mut self) {
         let body = (0..self.len()).rfind(|&p| !self.row(p).is_remark()).map_or(1, |last| last + 1);
-        self.records.truncate(self.last_mistyped(body).map_or(body, |last| last + 1));
+        self.notes = self.records.split_off(body.min(self.len()));
         let filled = |cell: &str| !cell.is_empty();
         let (mut first, mut end) = (usize::MAX, 0);
         for row in self.rows(0).filter(|row| !row.is_remark()) {
@@ -97,19 +107,6 @@ impl<'a> Sheet<'a> {
         self.records = records;
     }
 
-    /// The last line under the `body` that is no remark, but a state and its numbers typed with
-    /// another separator.
-    fn last_mistyped(&self, body: usize) -> Option<usize> {
-        let states = LazyCell::new(|| -> FxHashSet<_> {
-            self.rows(0).take(body).flat_map(|row| row.cells().take(2)).collect()
-        });
-        (body..self.len()).rfind(|&place| {
-            let mut parts = self.row(place).cell(0).split(['\t', ';', '|', ',', ' ']);
-            let ends = parts.next().zip(parts.next_back());
-            ends.is_some_and(|(first, last)| is_number(last) && states.contains(first))
-        })
-    }
-
     pub fn len(&self) -> usize {
         self.records.len()
     }
@@ -120,6 +117,10 @@ impl<'a> Sheet<'a> {
 
     pub fn rows(&self, from: usize) -> impl ExactSizeIterator<Item = Row<'_>> + Clone {
         (from..self.len()).map(|place| self.row(place))
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = Row<'_>> {
+        self.notes.iter().map(|record| Row { sheet: self, record })
     }
 }
 
@@ -152,6 +153,16 @@ impl<'a> Row<'a> {
         self.cell(0).starts_with('#') && self.is_remark()
     }
 
+    /// Whether this is the first line, and lost a `# ` because it may be a header.
+    pub fn is_first_comment(self) -> bool {
+        self.sheet.source[..self.span().range().start].ends_with("# ")
+    }
+
+    /// The line as it is written.
+    pub fn text(self) -> &'a str {
+        &self.sheet.source[self.span().range()]
+    }
+
     pub fn span(self) -> Span {
         self.record.span
     }
@@ -171,6 +182,16 @@ impl<'a> Row<'a> {
         let mut spans = spans.filter(|span| separator != b' ' || span.start < span.end);
         spans.nth(self.sheet.columns.start + column).unwrap_or(self.span())
     }
+}
+
+/// A quote that is never closed would take all the later lines into its cell.
+fn refuse_open_quote(record: &str, start: usize) -> Step {
+    let is_open = |_: &usize| record.matches('"').count() % 2 == 1;
+    let Some(line_end) = record.find(['\n', '\r']).filter(is_open) else { return Ok(()) };
+    Err(Diagnostic::error(&SHAPE, "a quote in this line is never closed")
+        .label(Span::new(start, start + line_end), "")
+        .help("close it, or remove it")
+        .into())
 }
 
 /// The separator that most lines hold outside quotes. A comma comes last, as it may be a decimal

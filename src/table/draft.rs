@@ -41,8 +41,8 @@ pub struct Draft<'a> {
     /// Those that are not 0, already transposed if that was asked for.
     pub entries: Vec<Entry>,
     pub errors: Vec<Diagnostic>,
-    /// What is known of the point, and of the comma.
-    pub marks: [Mark; 2],
+    pub point: Mark,
+    pub comma: Mark,
 }
 
 /// Whether a point or comma in a number is a decimal mark.
@@ -57,9 +57,21 @@ pub enum Mark {
 
 impl<'a> Draft<'a> {
     pub fn new(options: Options<'a>, budget: &'a Budget) -> Self {
-        let (is_matrix, labels, places, order, figures, entries, errors, marks) =
+        let (is_matrix, labels, places, order, figures, entries, errors, point, comma) =
             Default::default();
-        Self { options, budget, is_matrix, labels, places, order, figures, entries, errors, marks }
+        Self {
+            options,
+            budget,
+            is_matrix,
+            labels,
+            places,
+            order,
+            figures,
+            entries,
+            errors,
+            point,
+            comma,
+        }
     }
 
     /// Keeps an error, and stops the reader if there are too many.
@@ -133,7 +145,8 @@ impl<'a> Draft<'a> {
     }
 
     fn note_mark(&mut self, cell: &str, span: impl Fn() -> Span) {
-        for (mark, _) in self.marks.iter_mut().zip(['.', ',']).filter(|(_, c)| cell.contains(*c)) {
+        let marks = [(&mut self.point, '.'), (&mut self.comma, ',')];
+        for (mark, _) in marks.into_iter().filter(|&(_, sign)| cell.contains(sign)) {
             if !may_be_thousands(cell) {
                 *mark = Mark::Decimal;
             } else if let Mark::Unseen = mark {

@@ -111,8 +111,8 @@ pub fn marked(name: &str) -> String {
 /// A state's name as one CSV cell, which no spreadsheet runs.
 pub fn csv_cell(name: &str) -> String {
     let name = marked(name);
-    // Other separators are quoted too, as they could be taken for the file's own.
-    if name.contains([',', '"', '\n', '\r', '\t', ';', '|']) {
+    // Other separators could be taken for the file's own, and `# ` for the start of a comment.
+    if name.contains([',', '"', '\n', '\r', '\t', ';', '|']) || name.starts_with("# ") {
         format!("\"{}\"", name.replace('"', "\"\""))
     } else {
         name

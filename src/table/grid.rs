@@ -1,37 +1,34 @@
 //! Matrices, with or without labels on their rows and columns.
 
-use super::Step;
-use super::cells::{Row, Sheet};
-use super::codes::{LABEL, SHAPE};
-use super::draft::{Draft, Label, Mark, name, shown};
+use super::cells::{Row, Sheet, TITLE_ROWS};
+use super::codes::SHAPE;
+use super::draft::{Draft, name};
+use super::labels::{counts, twice};
 use super::list::{FROM, TO, misfit, refuse_possible_list};
 use super::numbers::{integer, is_blank, is_number};
-use crate::diagnostic::{Diagnostic, Span};
+use super::{Step, strays};
+use crate::diagnostic::Diagnostic;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
-use std::collections::HashMap;
 
-/// A header is looked for within this many lines.
-pub const TITLE_ROWS: usize = 20;
-
-struct Layout<'a> {
-    header: Option<Row<'a>>,
+/// Where a matrix's labels and numbers stand.
+pub struct Layout<'a> {
+    pub header: Option<Row<'a>>,
     /// The column of the header's first label: 1 if it has a corner cell.
-    corner: usize,
+    pub corner: usize,
     /// The first line of numbers.
-    first: usize,
+    pub first: usize,
     /// The first column of numbers: 1 if rows have labels.
-    margin: usize,
-    columns: usize,
+    pub margin: usize,
+    pub columns: usize,
 }
 
 pub fn read(sheet: &Sheet, draft: &mut Draft) -> Step {
-    if sheet.separator == b',' {
-        draft.marks[0] = Mark::Decimal;
-    }
     draft.is_matrix = true;
     refuse_possible_list(sheet)?;
     let layout = Layout::find(sheet)?;
+    strays::refuse(sheet, layout.header, layout.first)?;
+    layout.refuse_doubtful_single_state(sheet)?;
     layout.refuse_text_column(sheet)?;
     if !draft.options.transpose {
         layout.refuse_moves_by_column()?;
@@ -64,15 +61,6 @@ pub fn rises<'a>(cells: impl Iterator<Item = &'a str>) -> bool {
     numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
 }
 
-/// Whether these labels only count, as `0, 1, …` from pandas or `V1, V2, …` from R do.
-fn counts<'a>(cells: impl Iterator<Item = &'a str> + Clone, prefixes: &[&str]) -> bool {
-    let from = |(prefix, first): (&&str, i64)| {
-        let number = |cell: &str| cell.strip_prefix(prefix).and_then(integer);
-        cells.clone().zip(first..).all(|(cell, place)| number(cell) == Some(place))
-    };
-    prefixes.iter().cartesian_product([0, 1]).any(from)
-}
-
 fn is_text(cell: &str) -> bool {
     !is_blank(cell) && !is_number(cell)
 }
@@ -99,27 +87,11 @@ fn labels_rows_below(sheet: &Sheet, place: usize) -> bool {
         && !flip
 }
 
-/// A state's line of numbers above the header is no title.
-fn refuse_earlier_table(sheet: &Sheet, place: usize) -> Step {
-    let header = sheet.row(place);
-    let is_row = |row: &Row| {
-        row.cells().skip(1).any(is_number)
-            && header.cells().skip(1).any(|label| label == row.cell(0))
-    };
-    let Some(row) = sheet.rows(0).take(place).find(is_row) else { return Ok(()) };
-    Err(Diagnostic::error(&SHAPE, "this file holds more than one table")
-        .label(row.span(), "a row of one")
-        .label(header.span(), "the header of another")
-        .help("keep each table in a file of its own")
-        .into())
-}
-
 impl<'a> Layout<'a> {
     fn find(sheet: &'a Sheet) -> Step<Self> {
         let after = |place: usize| (place + 1..sheet.len()).find(|&p| !sheet.row(p).is_remark());
         let labelled = (0..sheet.len().min(TITLE_ROWS)).find(|&p| labels_rows_below(sheet, p));
         if let Some((header, first)) = labelled.and_then(|place| Some((place, after(place)?))) {
-            refuse_earlier_table(sheet, header)?;
             let header = sheet.row(header);
             let columns = header.len() - 1;
             return Ok(Self { header: Some(header), corner: 1, first, margin: 1, columns });
@@ -167,6 +139,26 @@ impl<'a> Layout<'a> {
         Self { header: Some(header), corner, first, margin, columns: named - corner }
     }
 
+    /// Any short line that ends in 1 could be one state's label and row, so a header must say so.
+    fn refuse_doubtful_single_state(&self, sheet: &Sheet) -> Step {
+        let row = sheet.row(self.first);
+        let confirms = |header: Row| {
+            let label = header.cell(self.corner);
+            header.cell(0).is_empty() || is_text(label) && name(label) == name(row.cell(0))
+        };
+        let is_single = (sheet.len() - self.first, self.margin, self.columns) == (1, 1, 1);
+        if !is_single || self.header.is_some_and(confirms) {
+            return Ok(());
+        }
+        Err(Diagnostic::error(
+            &SHAPE,
+            "this table has only one row, and its first cell is left over",
+        )
+        .label(row.cell_span(0), "")
+        .help("look for a mistyped number or a missing line; a chain with one state is just `1`")
+        .into())
+    }
+
     fn refuse_text_column(&self, sheet: &Sheet) -> Step {
         let body = sheet.rows(self.first);
         let words = |row: Row, column| {
@@ -195,82 +187,6 @@ impl<'a> Layout<'a> {
             _ => Ok(()),
         }
     }
-
-    /// The states of the rows, and of the columns.
-    fn labels(&self, sheet: &Sheet, draft: &mut Draft) -> Step<(Vec<Label>, Vec<Label>)> {
-        let body = sheet.rows(self.first);
-        let sides = body.clone().map(|row| row.cell(0));
-        let tops = self.header.iter().flat_map(|header| header.cells().skip(self.corner));
-        let tops = tops.take(self.columns);
-        let known: FxHashSet<_> = tops.clone().map(name).collect();
-        let shared = sides.clone().any(|cell| known.contains(&name(cell)));
-        let (by_rows, by_columns) = match (self.margin, self.header) {
-            (0, header) => (false, header.is_some()),
-            (_, None) => (true, false),
-            // Row numbers from 1 under column numbers from 0 share labels, so they are an error.
-            _ if !shared && counts(sides.clone(), &[""]) => (false, true),
-            _ if !shared && counts(tops.clone(), &["", "V", "X"]) => (true, false),
-            _ => (true, true),
-        };
-        if !(by_rows && by_columns) && body.len() != self.columns {
-            return Err(not_square(body.len(), self.columns, sheet.row(sheet.len() - 1).span()));
-        }
-        let unmatched = sides.filter(|cell| by_rows && !known.contains(&name(cell)));
-        let unmatched = unmatched.into_group_map_by(|cell| folded(cell));
-        let columns = match self.header.filter(|_| by_columns) {
-            Some(header) => Some(self.column_labels(header, sheet, &unmatched, draft)?),
-            None => None,
-        };
-        let label = |(place, row): (usize, Row)| match &columns {
-            _ if by_rows => draft.label(row.cell(0), || row.cell_span(0)),
-            Some(columns) => Ok(columns[place]),
-            None => draft.label(&(place + 1).to_string(), || row.span()),
-        };
-        let rows: Vec<_> = body.enumerate().map(label).try_collect()?;
-        let columns = columns.unwrap_or_else(|| rows.clone());
-        // Labels are numbered as they are met, so the columns' come first.
-        for &label in rows.iter().filter(|&&label| label as usize >= columns.len()) {
-            let message = format!("{} has a row and no column", draft.name(label));
-            let error =
-                Diagnostic::error(&LABEL, message).label(draft.places[label as usize].0, "");
-            draft.error(error.help(
-                "spell it as the header does, add its column (of zeros, if nothing moves there), \
-                 or remove the row if it holds totals",
-            ))?;
-        }
-        Ok((rows, columns))
-    }
-
-    /// A column that no row names exactly takes the one spare row label that folds to its own.
-    fn column_labels(
-        &self,
-        header: Row,
-        sheet: &Sheet,
-        spare: &HashMap<String, Vec<&str>>,
-        draft: &mut Draft,
-    ) -> Step<Vec<Label>> {
-        let sides: FxHashSet<_> = sheet.rows(self.first).map(|row| name(row.cell(0))).collect();
-        let spelling = |cell| match spare.get(&folded(cell)).map(Vec::as_slice) {
-            Some(&[side]) if !sides.contains(&name(cell)) => side,
-            _ => cell,
-        };
-        // Finding a cell reads its line again, which a very wide header cannot afford.
-        let span = |column| if column < 1000 { header.cell_span(column) } else { header.span() };
-        let label = |column: usize| {
-            let label = draft.label(spelling(header.cell(column)), || span(column))?;
-            if label as usize + self.corner == column {
-                return Ok(label);
-            }
-            let earlier = draft.places[label as usize].0;
-            Err(twice(&shown(header.cell(column)), "columns", span(column), earlier).into())
-        };
-        (self.corner..self.corner + self.columns).map(label).collect()
-    }
-}
-
-/// A label without what headers often change: its case, and the spaces that R turns into points.
-fn folded(cell: &str) -> String {
-    name(cell).to_lowercase().replace(' ', ".")
 }
 
 fn mostly_text<'a>(cells: impl ExactSizeIterator<Item = &'a str>) -> bool {
@@ -291,18 +207,4 @@ fn has_numbered_header(sheet: &Sheet, first: usize) -> bool {
     let over_names = corner == 0 || mostly_text(body.clone().map(|row| row.cell(0)));
     body.len() > 0
         && (over_probabilities || body.len() == labels.len() && over_names && rises(labels))
-}
-
-fn not_square(rows: usize, columns: usize, last: Span) -> Box<Diagnostic> {
-    let message = format!("this matrix is {rows} × {columns}, not square");
-    let help = "give each state one row and one column; a list of moves needs the header \
-        from, to, probability";
-    Diagnostic::error(&SHAPE, message).label(last, "its last row").help(help).into()
-}
-
-fn twice(name: &str, what: &str, here: Span, earlier: Span) -> Diagnostic {
-    Diagnostic::error(&LABEL, format!("{name} has two {what}"))
-        .label(here, "again here")
-        .label(earlier, "first here")
-        .help("remove one, or rename it")
 }

@@ -15,7 +15,7 @@ pub fn finish(mut draft: Draft) -> Result<Table, Vec<Diagnostic>> {
     if errors.iter().all(|error| error.code == &LABEL) {
         errors.extend(missing_rows(&draft).take(MOST_ERRORS));
     }
-    errors.extend(draft.marks.iter().filter_map(doubtful_mark));
+    errors.extend([&draft.point, &draft.comma].into_iter().filter_map(doubtful_mark));
     if errors.is_empty() {
         return Rows::sorted(draft).and_then(|rows| rows.table()).map_err(|error| vec![*error]);
     }

@@ -1,11 +1,11 @@
 //! Lists with one move on each line.
 
-use super::Step;
-use super::cells::{Row, Sheet};
+use super::cells::{Row, Sheet, TITLE_ROWS};
 use super::codes::SHAPE;
-use super::draft::{Draft, Mark};
-use super::grid::{TITLE_ROWS, rises};
+use super::draft::Draft;
+use super::grid::rises;
 use super::numbers::{integer, is_number};
+use super::{Step, strays};
 use crate::diagnostic::Diagnostic;
 use itertools::Itertools;
 
@@ -29,6 +29,8 @@ const VALUE: [&str; 11] = [
 
 /// Where a list's moves start, and which column holds what.
 pub struct Layout {
+    /// The line of titles, if they say which column is which.
+    header: Option<usize>,
     first: usize,
     width: usize,
     from: usize,
@@ -58,6 +60,7 @@ impl Layout {
         let is_matrix = below.len() <= header.len()
             && below.any(|row| labels_a_row(row) && is_number(row.cell(to)) || probabilities(row));
         (from != to && value != from && value != to && !is_matrix).then_some(Self {
+            header: Some(place),
             first: place + 1,
             width: header.len(),
             from,
@@ -69,11 +72,16 @@ impl Layout {
     /// Three columns that cannot be a matrix are from, to and probability, unless a title puts
     /// one end of the moves in the other's place.
     fn by_shape(sheet: &Sheet) -> Option<Self> {
-        let first = sheet.rows(0).position(|row| row.len() == 3 && is_number(row.cell(2)))?;
-        // A first move with a mistyped number must not pass for a header.
-        let recurs =
-            |place: &usize| sheet.rows(first).any(|row| row.cell(0) == sheet.row(*place).cell(0));
-        let first = first.checked_sub(1).filter(recurs).unwrap_or(first);
+        let is_move =
+            |row: Row| row.len() == 3 && is_number(row.cell(2)) && !row.is_first_comment();
+        let first = sheet.rows(0).position(is_move)?;
+        // A first move with a mistyped or missing number must not pass for a header.
+        let names_a_state = |&place: &usize| {
+            let above = sheet.row(place);
+            let is_end = |cell| cell == above.cell(0) || cell == above.cell(1);
+            !above.is_first_comment() && sheet.rows(first).any(|row| is_end(row.cell(0)))
+        };
+        let first = first.checked_sub(1).filter(names_a_state).unwrap_or(first);
         let is_label = |cell: &str| integer(cell).is_some() || !cell.is_empty() && !is_number(cell);
         let sample = sheet.rows(first).take(TITLE_ROWS);
         let fits = |row: Row| row.len() == 3 && is_label(row.cell(0)) && is_label(row.cell(1));
@@ -85,7 +93,13 @@ impl Layout {
             let ends = (titled(header, &FROM), titled(header, &TO));
             matches!(ends, (None, Some(0)) | (Some(1), None))
         });
-        (sample.clone().all(fits) && (named || too_long)).then_some(Self {
+        // `n` and `p` may name states, but `count` over an end of the moves tells of another order.
+        let is_value = |title: &str| title.len() > 1 && VALUE.contains(&&*title.to_lowercase());
+        let reordered = header.is_some_and(|header| {
+            header.cells().take(2).any(is_value) && titled(header, &VALUE) != Some(2)
+        });
+        (sample.clone().all(fits) && (named || too_long) && !reordered).then_some(Self {
+            header: None,
             first,
             width: 3,
             from: usize::from(reversed),
@@ -95,9 +109,7 @@ impl Layout {
     }
 
     pub fn read(&self, sheet: &Sheet, draft: &mut Draft) -> Step {
-        if sheet.separator == b',' {
-            draft.marks[0] = Mark::Decimal;
-        }
+        strays::refuse(sheet, self.header.map(|place| sheet.row(place)), self.first)?;
         // R's `write.table` puts row numbers under no heading.
         let shift = usize::from(sheet.rows(self.first).all(|row| {
             row.len() == self.width + 1 && sheet.separator != b',' && is_number(row.cell(0))
@@ -138,7 +150,8 @@ fn titled(header: Row, words: &[&str]) -> Option<usize> {
     words.iter().find_map(|&word| titles.iter().position(|title| holds(title, word)))
 }
 
-/// Four lines of three integers may be a matrix under numbered columns, and also a whole list.
+/// Three columns of integers may be a whole list, and also a matrix: four lines one under numbered
+/// columns, and two lines one beside numbered rows.
 pub fn refuse_possible_list(sheet: &Sheet) -> Step {
     let step = |row: Row| {
         let (from, to, count) = row.cells().map(integer).collect_tuple()?;
@@ -147,14 +160,20 @@ pub fn refuse_possible_list(sheet: &Sheet) -> Step {
     let moves: Option<Vec<_>> = sheet.rows(0).map(step).collect();
     let is_list = moves.is_some_and(|moves| {
         let has_row = |state| moves.iter().any(|&(from, _)| from == state);
-        moves.len() == 4 && moves.iter().all_unique() && moves.iter().all(|&(_, to)| has_row(to))
+        matches!(moves.len(), 2 | 4)
+            && moves.iter().all_unique()
+            && moves.iter().all(|&(_, to)| has_row(to))
     });
     if !is_list {
         return Ok(());
     }
+    let (doubt, repair) = match sheet.len() {
+        4 => ("three states", "above a matrix, leave this line out"),
+        _ => ("a numbered row", "from a matrix, remove the first column"),
+    };
     Err(Diagnostic::error(&SHAPE, "this could be a matrix or a list of moves")
-        .label(sheet.row(0).span(), "three states, or the first move?")
-        .help("put the line `from,to,count` above a list; above a matrix, leave this line out")
+        .label(sheet.row(0).span(), format!("{doubt}, or the first move?"))
+        .help(format!("put the line `from,to,count` above a list; {repair}"))
         .into())
 }
 

@@ -10,9 +10,11 @@ mod floats;
 mod grid;
 mod import;
 mod kernel;
+mod labels;
 mod list;
 mod numbers;
 mod prism;
+mod strays;
 mod sums;
 
 pub use codes::CODES;
@@ -24,7 +26,7 @@ use crate::eval;
 use crate::limits::Budget;
 use crate::report::Report;
 use cells::Sheet;
-use draft::Draft;
+use draft::{Draft, Mark};
 
 /// The extensions of delimited text, whose separator is found from the text itself.
 pub const DELIMITED: [&str; 3] = ["csv", "tsv", "tab"];
@@ -59,14 +61,22 @@ pub fn read(source: &str, options: Options, budget: &Budget) -> Result<Table, Ve
     let filled = if options.prism {
         prism::read(source, options.states, &mut draft)
     } else {
-        Sheet::split(source, budget).and_then(|sheet| match list::Layout::find(&sheet) {
-            Some(layout) => layout.read(&sheet, &mut draft),
-            None => grid::read(&sheet, &mut draft),
-        })
+        read_delimited(source, &mut draft)
     };
     match filled {
         Ok(()) => kernel::finish(draft),
         Err(last) => Err(draft.errors.into_iter().chain([*last]).collect()),
+    }
+}
+
+fn read_delimited(source: &str, draft: &mut Draft) -> Step {
+    let sheet = Sheet::split(source, draft.budget)?;
+    if sheet.separator == b',' {
+        draft.point = Mark::Decimal;
+    }
+    match list::Layout::find(&sheet) {
+        Some(layout) => layout.read(&sheet, draft),
+        None => grid::read(&sheet, draft),
     }
 }
 

@@ -29,6 +29,9 @@ fn labelled_tables_from_any_program_agree() {
         ",To state,From state,Probability\n0,rain,sun,25%\n1,sun,sun,75%\n2,sun,rain,100%\n",
         "\"from\" \"to\" \"p\"\n\"1\" sun sun 0.75\n\"2\" sun rain 0.25\n\"3\" rain sun 1\n",
         "von;nach;Anteil\nsun;sun;0,75\nsun;rain;0,25\nrain;sun;1\n",
+        "from,to,p\nsun,sun,0.75\n# sun,sun,0.7\nsun,rain,0.25\nrain,sun,1\n# checked, 2020\n",
+        "# sun,sun,0.7\nsun,sun,0.75\nsun,rain,0.25\nrain,sun,1\n",
+        "# 2023,2024\n,sun,rain\nsun,0.75,0.25\nrain,1,0\n",
         "sun\tsun\t0.75\nsun\train\t0.25\nrain\tsun\t1\n",
     ] {
         assert_eq!(read(table, &[]), WEATHER, "{table}");
@@ -131,4 +134,10 @@ fn a_header_may_put_the_ends_of_a_move_in_either_order() {
     {
         assert_eq!(under(titles), backwards, "{titles}");
     }
+}
+
+#[test]
+fn a_quoted_label_is_no_comment() {
+    let table = ",\"# a\",#b\n\"# a\",0,1\n#b,1,0\n";
+    assert_eq!(read(table, &[]), table);
 }

@@ -122,8 +122,19 @@ fn no_scrap_of_a_table_panics() {
 #[test]
 fn rescaling_hides_no_line_that_was_left_out() {
     for (table, message) in [
-        (",a,b\na,1,2\nb,3,4\n\n,a,b\na,5,6\nb,7,8\n", "more than one table"),
-        ("from,to,count\na,b,1\nb,a,3\nb;b;7\nSource: diary 2020\n", "has 1 cell, but needs 3"),
+        (",a,b\na,1,2\nb,3,4\n\n,a,b\na,5,6\nb,7,8\n", "each table in a file of its own"),
+        ("from,to,count\na,b,1\nb,a,3\nb;b;7\nSource: diary 2020\n", "not part of the table"),
+        ("from,to,count\na,b,1\nb,a,3\nc;a;7\n", "not part of the table"),
+        ("a,b,4\nfrom,to,count\na,a,1\nb,a,1\n", "not part of the table"),
+        ("a;a;5\na,b,2\nb,a,1\nb,b,3\n", "not part of the table"),
+        ("0;0;5\n0,1,2\n1,0,1\n1,2,3\n2,2,1\n2,0,1\n", "not part of the table"),
+        ("1/2 1/4 1/4\n0,1,0\n1,0,1\n", "not part of the table"),
+        ("0,1\n1,0\n0.5 0.5\n", "not part of the table"),
+        ("0.5,0.5\n0.5,0.5\n,a,b\na,1,0\nb,0,1\n", "not part of the table"),
+        ("c,a,x5\na,b,2\nb,a,1\nb,b,3\n", "`x5` is not a number"),
+        ("from,to,count\na,b,1\nb,a,1\n\"note\nb,b,3\n", "never closed"),
+        ("count,i,j\n1,1,2\n1,2,1\n2,1,1\n3,2,2\n", "needs the header from, to"),
+        ("1,2,1\n2,1,1\n", "a matrix or a list"),
         ("0,1,5\n0,2,5\n1,2,3\n2,0,2\n", "a matrix or a list"),
     ] {
         run("t.csv", table, &["import", "--normalize"]).exits(2).says(message);
@@ -135,4 +146,15 @@ fn a_corner_that_puts_the_moves_in_columns_is_heeded() {
     let table = "To \\ From,a,b\na,1,1\nb,3,1\n";
     run("t.csv", table, &["import", "--normalize"]).exits(2).says("--transpose");
     run("t.csv", table, &["import", "--normalize", "--transpose"]).exits(0).says("3/4");
+}
+
+#[test]
+fn a_slip_does_not_make_a_chain_of_one_state() {
+    for table in ["1 1/2,1\n", "0,1\n", "l,0\n0,1\n", "a,b\n0,1\n"] {
+        run("t.csv", table, &[]).exits(2).says("only one row");
+    }
+    run("t.csv", "0.5;0.5\n1\n", &[]).exits(2).says("not part of the table");
+    for table in ["1\n", ",0\n0,1\n", "state,a\na,1\n", "a,a,1\n"] {
+        run("t.csv", table, &[]).exits(0);
+    }
 }
