@@ -1,7 +1,7 @@
 //! The distributions around a path: where it starts, and what it is compared with.
 
 use super::model::normalized;
-use super::{Format, Place, Request, Rows};
+use super::{Endless, Format, Place, Request, Rows};
 use crate::chain::countable::Countable;
 use crate::chain::{State, Value, Vector};
 use crate::derivation::Term;
@@ -158,7 +158,7 @@ fn stationary(request: &Request, budget: &Budget) -> Result<Named, Fault> {
 
 fn holds(request: &Request, claim: Op, law: &Named, budget: &Budget) -> Result<bool, Fault> {
     if let (Value::Countable(kernel), Value::Number(state)) = (&request.kernel.value, &law.value) {
-        let stays = |(rows, state)| Rows::moves(rows, state) == [(state, Scalar::ONE)];
+        let stays = |(rows, state)| Endless::new(rows).moves(state) == [(state, Scalar::ONE)];
         return Ok(kernel.rows().zip(state.as_i64()).is_some_and(stays));
     }
     let (mut prover, kernel) = prover(request, budget)?;

@@ -5,12 +5,15 @@ mod laws;
 mod model;
 mod path;
 mod plot;
+mod rows;
 mod stepper;
 mod streams;
 mod summary;
+mod visits;
 
 pub use laws::{Named, Refusal, Start};
-pub use stepper::{Rows, Stepper};
+pub use rows::{Endless, Rounded, Rows};
+pub use stepper::Stepper;
 
 use crate::chain::StateSpace;
 use crate::limits::Budget;

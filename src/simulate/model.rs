@@ -1,62 +1,17 @@
 //! Finite and countable chains as a path sees them: rows, a first draw, names and masses.
 
+use super::rows::{Endless, Reversal, Rows, unlimited};
 use super::stepper::exactly;
-use super::{Place, Rows, Simulation};
+use super::{Place, Simulation};
 use crate::chain::countable::{self, Countable, Masses};
-use crate::chain::{Matrix, State, Value, Vector};
+use crate::chain::{State, Value};
 use crate::derivation::Term;
-use crate::limits::{Budget, Limits};
 use crate::number::Scalar;
+use itertools::Itertools;
 use std::ops::RangeInclusive;
 
-/// How many rows of a countable chain are kept at once.
-const COUNTABLE_ROWS: usize = 1 << 16;
 /// How many states of each tail stand for it in a table.
 const TAIL_SAMPLE: i64 = 3;
-
-impl Rows for Matrix {
-    fn moves(&self, state: Place) -> Vec<(Place, Scalar)> {
-        self.row(state as State).map(|(to, entry)| (to.into(), entry.clone())).collect()
-    }
-
-    fn kept(&self) -> usize {
-        self.size()
-    }
-}
-
-impl Rows for countable::Rows {
-    fn moves(&self, state: Place) -> Vec<(Place, Scalar)> {
-        self.row(state, &unlimited()).expect("a kernel has every row").into_iter().collect()
-    }
-
-    fn kept(&self) -> usize {
-        COUNTABLE_ROWS
-    }
-}
-
-/// The number of steps already bounds the work of a path.
-fn unlimited() -> Budget {
-    Budget::new(Limits { work: u64::MAX, bits: u64::MAX, ..Limits::default() })
-}
-
-/// K*(i, j) = π(j)·K(j, i) / π(i), on the states where an invariant π is positive.
-struct Reversal<'a> {
-    transposed: Matrix,
-    invariant: &'a Vector,
-}
-
-impl Rows for Reversal<'_> {
-    fn moves(&self, state: Place) -> Vec<(Place, Scalar)> {
-        let (state, weight) = (state as State, |state| self.invariant.weight(state));
-        let back =
-            |(j, entry): (State, _)| Some((j.into(), (weight(j) * entry).over(weight(state))?));
-        self.transposed.row(state).filter_map(back).filter(|(_, p)| !p.is_zero()).collect()
-    }
-
-    fn kept(&self) -> usize {
-        self.transposed.size()
-    }
-}
 
 /// The masses of a countable distribution, if their constant is known.
 pub fn normalized(law: &Value) -> Option<&Masses> {
@@ -90,10 +45,15 @@ impl Simulation {
         self.countable().is_none()
     }
 
-    pub(super) fn forwards(&self) -> &dyn Rows {
+    /// The number of states, if it is finite.
+    pub(super) fn size(&self) -> Option<usize> {
+        self.is_finite().then(|| self.request.space.len())
+    }
+
+    pub(super) fn forwards(&self) -> Box<dyn Rows + '_> {
         match (&self.request.kernel.value, self.countable()) {
-            (Value::Matrix(kernel), _) => &**kernel,
-            (_, rows) => rows.expect("a kernel is finite or countable"),
+            (Value::Matrix(kernel), _) => Box::new(&**kernel),
+            (_, rows) => Box::new(Endless::new(rows.expect("a kernel is finite or countable"))),
         }
     }
 
@@ -103,7 +63,7 @@ impl Simulation {
             (Value::Matrix(kernel), Value::Vector(invariant)) => {
                 Box::new(Reversal { transposed: kernel.transpose(), invariant })
             }
-            _ => Box::new(self.countable().expect("it is not finite").clone()),
+            _ => self.forwards(),
         }
     }
 
@@ -136,17 +96,19 @@ impl Simulation {
         }
     }
 
-    /// The reference's masses at these rising states, if they can be had.
-    pub(super) fn masses(&self, states: &[Place]) -> Option<Vec<Scalar>> {
-        match &self.laws.reference.as_ref()?.value {
-            Value::Vector(law) => {
-                Some(states.iter().map(|&state| law.get(state as State)).collect())
-            }
+    /// The reference's mass at each state between the least and the greatest of these, if those
+    /// can be had.
+    pub(super) fn masses(
+        &self,
+        states: impl Iterator<Item = Place>,
+    ) -> Option<Box<dyn Fn(Place) -> Scalar + '_>> {
+        Some(match &self.laws.reference.as_ref()?.value {
+            Value::Vector(law) => Box::new(|state| law.get(state as State)),
             law => {
-                let range = *states.first()?..=*states.last()?;
-                let masses = normalized(law)?.extended(range, &self.laws.side_budget()).ok()?;
-                states.iter().map(|&state| masses.get(state).cloned()).collect()
+                let (law, (low, high)) = (normalized(law)?, states.minmax().into_option()?);
+                let masses = law.extended(low..=high, &self.laws.side_budget()).ok()?;
+                Box::new(move |state| masses.get(state).expect("it is in the range").clone())
             }
-        }
+        })
     }
 }

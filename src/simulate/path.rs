@@ -6,6 +6,8 @@ use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// The past is drawn backwards and written forwards, this many steps at a time.
 const BLOCK: u64 = 1 << 20;
+/// Steps are visited in batches, so that the visitor's waits for memory overlap.
+const BATCH: usize = 1024;
 
 /// A position on a path, with the generator that continues it.
 #[derive(Clone)]
@@ -39,8 +41,13 @@ impl Simulation {
             self.walk_past(walker.clone(), past, &mut visit)?;
         }
         visit(0, walker.state)?;
-        let mut stepper = Stepper::new(self.forwards());
-        (1..steps as i64 + 1).try_for_each(|time| visit(time, walker.advance(&mut stepper)))
+        let rows = self.forwards();
+        let (mut stepper, mut batch) = (Stepper::new(&*rows), Vec::new());
+        for done in (0..steps).step_by(BATCH) {
+            batch.extend((done..steps).take(BATCH).map(|_| walker.advance(&mut stepper)));
+            (done as i64 + 1..).zip(batch.drain(..)).try_for_each(|(t, s)| visit(t, s))?;
+        }
+        Ok(())
     }
 
     /// Keeps only where each block starts, and draws the block again when its turn comes.

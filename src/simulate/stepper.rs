@@ -2,40 +2,38 @@
 
 use super::Place;
 use super::cache::Cache;
+use super::rows::{Rounded, Rows};
 use crate::number::{IBig, Scalar};
-use std::num::NonZeroU32;
 use std::ops::Range;
 
-/// The moves of a chain.
-pub trait Rows {
-    /// The moves out of a state, in state order. Their probabilities are positive numbers that
-    /// sum to 1.
-    fn moves(&self, state: Place) -> Vec<(Place, Scalar)>;
-
-    /// How many rows are worth keeping at once.
-    fn kept(&self) -> usize;
-}
-
 /// Takes steps of one chain. It keeps the rows that it has met in a form that is quick to search.
+///
+/// A step on a large chain mostly waits for memory, so it first tries four bytes for each move,
+/// then four more, and only then the exact row.
 pub struct Stepper<'a> {
     rows: &'a dyn Rows,
     known: Cache,
-    moves: Vec<Move>,
+    /// For each move, the first 32 bits of the upper end of its interval, or one less.
+    bounds: Vec<u32>,
+    /// The same, with the last bits replaced by how far the move leads, plus `reach`. They are 0
+    /// for a move that leads too far.
+    packed: Vec<u32>,
+    /// A power of 2, above the length of any move of a finite chain.
+    reach: Place,
+    row: Vec<(Place, Rounded)>,
 }
-
-/// Eight bytes, as a step on a large chain mostly waits for memory.
-struct Move {
-    /// The first 32 bits of the upper end of its interval, or one less.
-    bound: u32,
-    /// How far it leads, plus 2³¹; `None` if that does not fit.
-    offset: Option<NonZeroU32>,
-}
-
-const BIAS: Place = 1 << 31;
 
 impl<'a> Stepper<'a> {
     pub fn new(rows: &'a dyn Rows) -> Self {
-        Self { rows, known: Cache::new(rows.kept()), moves: Vec::new() }
+        let known = Cache::new(rows.size());
+        let reach = known.capacity().min(1 << 31) as Place;
+        Self { rows, known, bounds: Vec::new(), packed: Vec::new(), reach, row: Vec::new() }
+    }
+
+    /// The bits of a packed move that say where it leads.
+    #[inline]
+    fn offset_bits(&self) -> u32 {
+        (2 * self.reach - 1) as u32
     }
 
     /// The k whose interval (Σ_{j<k} K(s, j), Σ_{j≤k} K(s, j)] holds z, where `word` gives the
@@ -43,34 +41,47 @@ impl<'a> Stepper<'a> {
     #[inline]
     pub fn step(&mut self, state: Place, mut word: impl FnMut() -> u64) -> Place {
         let row = self.known.get(state).unwrap_or_else(|| self.learn(state));
-        let (moves, first) = (&self.moves[row], word());
-        let leading = first >> 32;
-        let found = &moves[moves.partition_point(|step| u64::from(step.bound) + 1 < leading)];
-        if let Some(offset) = found.offset.filter(|_| leading < u64::from(found.bound)) {
-            return state + Place::from(offset.get()) - BIAS;
+        let (packed, first) = (&self.packed[row.clone()], word());
+        let place = surely_holding(first, packed, self.offset_bits())
+            .or_else(|| surely_holding(first, &self.bounds[row], 0));
+        match place.map(|place| packed[place] & self.offset_bits()) {
+            None | Some(0) => exactly(self.rows.moves(state).into_iter(), first, &mut word),
+            Some(offset) => state + Place::from(offset) - self.reach,
         }
-        exactly(self.rows.moves(state).into_iter(), first, &mut word)
     }
 
     #[cold]
     fn learn(&mut self, state: Place) -> Range<usize> {
         if self.known.start_over() {
-            self.moves.clear();
+            self.bounds.clear();
+            self.packed.clear();
         }
-        let start = self.moves.len();
-        // Each term is short by less than 2⁻⁶⁴, and a row has fewer than 2³² of them.
-        let mut total = 0u128;
-        for (to, probability) in self.rows.moves(state) {
-            total += fixed_point(&probability);
-            let offset = u32::try_from(to - state + BIAS).ok().and_then(NonZeroU32::new);
-            self.moves.push(Move { bound: u32::try_from(total >> 32).unwrap_or(u32::MAX), offset });
+        self.row.clear();
+        if self.rows.round_quickly(state, &mut self.row).is_none() {
+            self.row = self.rows.moves(state).iter().map(|(to, p)| (*to, rounded(p))).collect();
         }
-        self.known.set(state, start..self.moves.len())
+        // All the terms together are short by less than 2⁻³².
+        let (mut total, offset_bits) = (0, self.offset_bits());
+        for &(to, probability) in &self.row {
+            total += probability;
+            let bound = u32::try_from(total >> 32).unwrap_or(u32::MAX);
+            let offset = if (to - state).abs() < self.reach { to - state + self.reach } else { 0 };
+            self.bounds.push(bound);
+            self.packed.push(bound & !offset_bits | offset as u32);
+        }
+        self.known.appended(state, self.bounds.len())
     }
 }
 
-/// ⌊p · 2⁶⁴⌋
-fn fixed_point(probability: &Scalar) -> u128 {
+/// The interval that holds every z with this first word, whatever the bounds' `unknown` bits are.
+#[inline]
+fn surely_holding(first: u64, bounds: &[u32], unknown: u32) -> Option<usize> {
+    let leading = first >> 32;
+    let place = bounds.partition_point(|&bound| u64::from(bound | unknown) + 1 < leading);
+    (leading < u64::from(bounds[place] & !unknown)).then_some(place)
+}
+
+fn rounded(probability: &Scalar) -> Rounded {
     if let Some((numerator, denominator)) = probability.as_words() {
         return ((numerator as u128) << 64) / denominator as u128;
     }

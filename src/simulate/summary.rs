@@ -1,6 +1,6 @@
 //! A path for a reader: how its steps are drawn, how it starts, and where it spends its time.
 
-use super::streams::Visits;
+use super::visits::Visits;
 use super::{Place, Rows, Simulation};
 use crate::derivation::{Relation, Sentence, Step, Term};
 use crate::number::Scalar;
@@ -23,7 +23,7 @@ pub fn text(simulation: &Simulation) -> String {
     let heading = sentence!["A path of ", kernel, " at ", times, ", X₀ from ", start, seed];
     let forwards = "Each step draws z uniformly from (0, 1], and moves by its interval.";
     let mut parts = vec![vec![Step::Say(heading)]];
-    parts.push(intervals(simulation, sentence![forwards], simulation.forwards()));
+    parts.push(intervals(simulation, sentence![forwards], &*simulation.forwards()));
     if laws.reversible {
         let same = "The chain is reversible, so steps into the past use the same intervals.";
         parts.push(vec![Step::Say(sentence![same])]);
@@ -77,21 +77,21 @@ fn excerpt(simulation: &Simulation) -> Vec<Step> {
 
 fn frequencies(simulation: &Simulation) -> Vec<Step> {
     let Simulation { request, laws } = simulation;
-    let mut visits = Visits::new(simulation);
+    let mut visits = Visits::default();
     let Ok(()) = simulation.walk(simulation.span(), |_, state| {
         visits.add(state);
         Ok::<_, std::convert::Infallible>(())
     });
-    let (visits, total) = (visits.counts(), request.past + request.steps + 1);
-    let shown =
-        visits.iter().k_smallest_by_key(SHOWN_STATES, |(state, count)| (Reverse(count), state));
-    let (states, counts): (Vec<_>, Vec<_>) = shown.copied().sorted().unzip();
-    let masses = simulation.masses(&states);
+    let (mut listed, total) = (0, request.past + request.steps + 1);
+    let counts = visits.counts(simulation.size()).inspect(|_| listed += 1);
+    let shown = counts.k_smallest_by_key(SHOWN_STATES, |&(state, count)| (Reverse(count), state));
+    let (states, counts): (Vec<_>, Vec<_>) = shown.sorted().unzip();
+    let masses = simulation.masses(states.iter().copied());
     let row = |place: usize| {
         let frequency =
             Term::decimal(&Scalar::ratio(counts[place], total)).expect("it is a number");
         let terms = [simulation.term(states[place]), counts[place].into(), frequency];
-        let mass = masses.as_ref().map(|masses| with_decimal(&masses[place]));
+        let mass = masses.as_ref().map(|mass| with_decimal(&mass(states[place])));
         terms.into_iter().chain(mass).map(|term| sentence![term]).collect()
     };
     let reference = laws.reference.as_ref().map(|law| symbol(&law.name));
@@ -101,9 +101,8 @@ fn frequencies(simulation: &Simulation) -> Vec<Step> {
         .map(|title| sentence![title])
         .collect();
     let mut steps = vec![Step::Table { header, rows: (0..states.len()).map(row).collect() }];
-    if visits.len() > SHOWN_STATES {
-        let states = visits.len();
-        let rest = format!("These are the {SHOWN_STATES} most visited of {states} states.");
+    if listed > SHOWN_STATES {
+        let rest = format!("These are the {SHOWN_STATES} most visited of {listed} states.");
         steps.push(Step::Say(sentence![rest, " --format json lists all."]));
     }
     if let Some(target) = reference.filter(|_| laws.reference_drifts) {

@@ -153,3 +153,18 @@ fn countable_requests_that_cannot_be_met_are_refused() {
     simulate(&poisson, "--steps 1").exits(2).says("up to a constant").says("--from");
     Sandbox::new().file("a", QUEUE).run(&["export", "a"]).exits(2).says("finite space");
 }
+
+#[test]
+fn the_visits_of_a_drifting_path_are_those_of_its_steps() {
+    let spec = "states k in integers\nkernel K { k -> k - 3: 1/300, k: rest }";
+    let arguments = "--steps 30000 --from 40";
+    let mut counts = std::collections::BTreeMap::<i64, u64>::new();
+    for (_, state) in path(spec, arguments) {
+        *counts.entry(state.parse().unwrap()).or_default() += 1;
+    }
+    assert!(counts.values().any(|&count| count > 512) && counts.keys().any(|&state| state < -64));
+    simulate(spec, arguments).exits(0).says(&format!("most visited of {} states", counts.len()));
+    let entry = |(state, visits): (i64, u64)| serde_json::json!({"state": state.to_string(), "visits": visits, "mass": null});
+    let report = simulate(spec, &format!("{arguments} --format json")).exits(0).json();
+    assert_eq!(report["states"], serde_json::Value::from_iter(counts.into_iter().map(entry)));
+}

@@ -1,7 +1,8 @@
 //! A step is the update function of the number that the random words spell.
 
+use chaincheck::chain::Value;
 use chaincheck::number::{IBig, Scalar};
-use chaincheck::simulate::{Place, Rows, Stepper};
+use chaincheck::simulate::{Endless, Place, Rows, Stepper};
 
 struct OneRow(Vec<Scalar>);
 
@@ -10,14 +11,20 @@ impl Rows for OneRow {
         (0..).zip(self.0.iter().cloned()).collect()
     }
 
-    fn kept(&self) -> usize {
-        1
+    fn size(&self) -> Option<usize> {
+        Some(self.0.len())
     }
 }
 
 fn step(row: &OneRow, words: &[u64]) -> Place {
     let mut words = words.iter();
     Stepper::new(row).step(0, || *words.next().expect("no more digits are needed"))
+}
+
+/// The first 64 binary digits of a probability below 1.
+fn first_word(probability: &Scalar) -> u64 {
+    let ratio = probability.to_ratio().unwrap();
+    u64::try_from((ratio.numer() << 64) / ratio.denom()).unwrap()
 }
 
 #[test]
@@ -56,5 +63,32 @@ fn draws_near_the_ends_of_intervals_agree_with_plain_sums() {
         let word = |place| u64::try_from((&digits >> (64 * place)) & IBig::from(u64::MAX)).unwrap();
         let words: Vec<_> = (0..WORDS).rev().map(word).collect();
         assert_eq!(step(&row, &words), expected as Place);
+    }
+}
+
+#[test]
+fn far_rows_of_a_countable_chain_agree_with_plain_sums() {
+    for up in ["1/3", "(k^2 + 1) / (3 * k^2 + 7)", "k^4 / (2 * k^4 + 1)", "1 / (abs(k) + 2)"] {
+        let spec =
+            format!("states k in integers\nkernel K {{ k -> k + 2: {up}, 0: 1/7, k - 1: rest }}");
+        let options = chaincheck::eval::Options { skip_claims: true, ..Default::default() };
+        let report = chaincheck::eval::check(spec, &options, &Default::default());
+        let (_, node) = report.kernels().next().unwrap();
+        let Value::Countable(kernel) = report.log.fact(node).unwrap().value() else { panic!() };
+        let rows = Endless::new(kernel.rows().unwrap());
+        let mut stepper = Stepper::new(&rows);
+        let far = (0..=48).flat_map(|power| [1 << power, -(1 << power)]);
+        for state in (-5..5).chain(far) {
+            let (moves, mut end) = (rows.moves(state), Scalar::ZERO);
+            for pair in moves.windows(2) {
+                end = &end + &pair[0].1;
+                let word = first_word(&end);
+                let room = pair.iter().map(|step| first_word(&step.1)).min().unwrap();
+                for gap in (0..64).map(|power| 1 << power).filter(|&gap| gap < room / 2) {
+                    assert_eq!(stepper.step(state, || word - gap), pair[0].0, "{up} at {state}");
+                    assert_eq!(stepper.step(state, || word + gap), pair[1].0, "{up} at {state}");
+                }
+            }
+        }
     }
 }
