@@ -1,8 +1,7 @@
 //! What is known about one version of a document.
 
 use super::text::{Text, shorten, touches};
-use crate::diagnostic::Diagnostic;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::eval;
 use crate::limits::Budget;
 use crate::render;

@@ -7,6 +7,7 @@ use crate::diagnostic::Span;
 use crate::eval::BUILTINS;
 use crate::report::{Symbol, SymbolKind};
 use crate::syntax::{self, Class, Keyword, RESERVED_WORDS};
+use itertools::Itertools;
 use lsp_types::*;
 
 /// A longer list is cut, and the editor asks again as more is typed.
@@ -43,8 +44,7 @@ pub(super) fn complete(analysis: &Analysis, cursor: TextDocumentPositionParams) 
         ..item(builtin.name, CompletionItemKind::FUNCTION, 1)
     });
     let words = RESERVED_WORDS.iter().map(|word| item(word, CompletionItemKind::KEYWORD, 2));
-    let declared = itertools::Itertools::unique_by(names.iter().rev(), |symbol| &symbol.name)
-        .map(|symbol| name(symbol));
+    let declared = names.iter().rev().unique_by(|symbol| &symbol.name).map(|symbol| name(symbol));
     CompletionList { is_incomplete, items: declared.chain(builtins).chain(words).collect() }
 }
 

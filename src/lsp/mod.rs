@@ -12,6 +12,7 @@ mod hover;
 mod names;
 mod requests;
 mod server;
+mod states;
 mod text;
 
 use lsp_server::Connection;

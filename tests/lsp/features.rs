@@ -65,6 +65,20 @@ fn hover_explains_what_is_under_the_cursor() {
     assert_has(&hover(&mut editor, "(-|1, a)"), &["K: (", "→ (0, a): 1"]);
 }
 
+#[test]
+fn hover_shows_the_rows_of_a_countable_kernel() {
+    let mut editor = Editor::checked(
+        "states k in 0..
+kernel K { k -> k + 1: 1/3; k -> k - 1: 2/3 if k > 0; 0 -> 0: rest }
+target pi(j) = (1/2)^(j + 1)",
+    );
+    let first = "K: 0 → 0: 2/3, 1: 1/3";
+    assert_has(&hover(&mut editor, "; |0 -> 0"), &[first, "pi(0) = 1/2"]);
+    assert_has(&hover(&mut editor, "{ |k"), &[first, "K: k → k − 1: 2/3, k + 1: 1/3, if k ≥ "]);
+    assert_has(&hover(&mut editor, "kernel |K"), &["K(0, 1)"]);
+    assert_has(&hover(&mut editor, "re|st"), &["rest"]);
+}
+
 fn completions(editor: &mut Editor, place: &str) -> Vec<String> {
     let inserted = |item: &Value| text(item.get("insertText").unwrap_or(&item["label"])).to_owned();
     list(&editor.at("completion", place)["items"]).iter().map(inserted).collect()
