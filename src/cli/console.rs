@@ -25,11 +25,6 @@ impl Error {
         Self { help: Some(help.into()), ..self }
     }
 
-    /// Adds a help, unless there is one.
-    pub fn or_help(self, help: String) -> Self {
-        Self { help: self.help.or(Some(help)), ..self }
-    }
-
     /// A failure to do something, such as "write", to a path.
     pub fn path(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Self {
         Self::new(format!("cannot {verb} {}: {cause}", path.display()))
@@ -65,8 +60,14 @@ impl Write for Forgiving {
     }
 }
 
+/// Writes to standard output, and stops as soon as nobody reads it.
+pub fn stream(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) -> Result<()> {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
+    Ok(unless_closed(write(&mut out).and_then(|()| out.flush()))?)
+}
+
 /// A reader that stops early is no failure.
-pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     match written {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,

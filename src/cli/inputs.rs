@@ -173,8 +173,8 @@ fn is_pattern(argument: &Path) -> bool {
 
 fn matches(argument: &Path) -> Option<Vec<PathBuf>> {
     let pattern = argument.to_str().filter(|_| is_pattern(argument))?;
-    let options = glob::MatchOptions { require_literal_leading_dot: true, ..Default::default() };
-    let options = glob::MatchOptions { case_sensitive: true, ..options };
+    let options =
+        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
     let paths = glob::glob_with(pattern, options).ok()?;
     Some(paths.map(|path| path.unwrap_or_else(|error| error.path().into())).collect())
 }

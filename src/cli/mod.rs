@@ -6,10 +6,12 @@ mod check;
 mod codes;
 mod console;
 mod fmt;
+mod import;
 mod inputs;
+mod kernel;
 mod load;
 mod save;
-mod tools;
+mod simulate;
 mod verify;
 mod watch;
 mod workers;
@@ -18,6 +20,8 @@ use crate::report::{Report, Status};
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use console::Result;
+use inputs::Input;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use workers::Monitor;
 
@@ -32,24 +36,31 @@ pub fn main() -> ExitCode {
 
 fn run(Arguments { command, check, color }: &Arguments) -> Result<Status> {
     let color = *color;
-    let on_chain = |chain, command: &(dyn Fn(&Report, &Monitor) -> Result<()> + Sync)| {
-        workers::run(|monitor| tools::with_chain(chain, color, monitor, |it| command(it, monitor)))
+    let on_chain = |chain, command: &(dyn Fn(&Input, &Report, &Monitor) -> Result<()> + Sync)| {
+        workers::run(|monitor| {
+            kernel::with_chain(chain, color, monitor, |input, report| {
+                command(input, report, monitor)
+            })
+        })
     };
+    refuse_slip_for_command(check.paths.first())?;
     match command {
         None if check.watch => watch::run(check, color),
         None => workers::run(|monitor| check::run(check, color, monitor)),
         Some(Command::Verify(verify)) => {
             workers::run(|monitor| verify::run(verify, color, monitor))
         }
-        Some(Command::Simulate(simulate)) => {
-            on_chain(&simulate.chain, &|report, monitor| tools::simulate(report, simulate, monitor))
+        Some(Command::Simulate(simulate)) => on_chain(&simulate.chain, &|_, report, monitor| {
+            simulate::run(report, simulate, monitor)
+        }),
+        Some(Command::Draw(draw)) => {
+            on_chain(&draw.chain, &|input, report, _| kernel::draw(input, report, draw))
         }
-        Some(Command::Draw(draw)) => on_chain(&draw.chain, &|report, _| tools::draw(report, draw)),
         Some(Command::Export { format, chain }) => {
-            on_chain(chain, &|report, _| tools::export(report, chain, *format))
+            on_chain(chain, &|_, report, _| kernel::export(report, chain, *format))
         }
         Some(Command::Import { path, table, limits }) => {
-            workers::run(|_| tools::import(path, table, limits.get(), color))
+            workers::run(|_| import::run(path, table, limits.get(), color))
         }
         Some(Command::Fmt { paths, check }) => workers::run(|_| fmt::run(paths, *check, color)),
         Some(Command::Lsp { .. }) => serve(),
@@ -60,6 +71,24 @@ fn run(Arguments { command, check, color }: &Arguments) -> Result<Status> {
             console::print(script).map(|()| Status::Ok)
         }
     }
+}
+
+/// A misspelt or misplaced command is taken for the first file, and the real arguments for more.
+fn refuse_slip_for_command(first: Option<&PathBuf>) -> Result<()> {
+    let missing = first.filter(|path| path.extension().is_none() && !path.exists());
+    let Some(word) = missing.and_then(|path| path.to_str()) else { return Ok(()) };
+    let commands = Arguments::command();
+    let mut names = commands.get_subcommands().map(clap::Command::get_name);
+    let help = if word == "check" {
+        "checking needs no command: write `chaincheck FILE`".into()
+    } else if commands.find_subcommand(word).is_some() {
+        format!("put the command before the options: `chaincheck {word} …`")
+    } else if let Some(near) = crate::eval::nearest(word, &mut names) {
+        format!("did you mean `chaincheck {near}`?")
+    } else {
+        return Ok(());
+    };
+    Err(console::Error::new(format!("there is no file or folder `{word}`")).help(help))
 }
 
 fn serve() -> Result<Status> {

@@ -39,7 +39,7 @@ pub fn refuse_clashes<'a>(
     for folder in folders {
         for (place, input) in inputs.iter().enumerate() {
             let path = folder.destination(input);
-            let real = resolved(folder.path).join(path.file_name().unwrap_or_default());
+            let real = resolved(&resolved(folder.path).join(path.file_name().unwrap_or_default()));
             if read.contains(&real) {
                 return Err(Error::path("write", &path, "it is one of the files to check")
                     .help("choose another folder for the output"));
@@ -67,10 +67,19 @@ fn resolved(path: &Path) -> PathBuf {
 pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let replace = || {
         let path = resolved(path);
+        let existing = path.metadata().ok();
+        // Renaming a draft over it would succeed whatever it is.
+        match &existing {
+            Some(old) if !old.is_file() => return Err(io::Error::other("it is not a plain file")),
+            Some(old) if old.permissions().readonly() => {
+                return Err(io::Error::other("it is read-only"));
+            }
+            _ => {}
+        }
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        if let Ok(existing) = path.metadata() {
+        if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }
         let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());

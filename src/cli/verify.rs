@@ -10,8 +10,8 @@ use crate::derivation::{Term, visible};
 use crate::explain::{Detail, Explainer};
 use crate::number::Scalar;
 use crate::number::symbolic::Variable;
-use crate::proof::certificate::{self, Goal, GoalKind, Rejection, Verified};
-use crate::proof::{Log, Op, Step, Verdict};
+use crate::proof::certificate::{self, Goal, GoalKind, Reason, Rejection, Verified};
+use crate::proof::{Fault, Log, Op, Step, Verdict};
 use crate::report::{Report, Status};
 use clap::ColorChoice;
 use itertools::Itertools;
@@ -79,7 +79,13 @@ fn spec(arguments: &Verify, monitor: &Monitor) -> Result<Option<(String, Report)
 
 fn rejected(rejection: &Rejection) -> Vec<String> {
     let help = match rejection {
-        Rejection::TooLarge(exceeded) => exceeded.option().map(|o| format!("raise it with {o}")),
+        Rejection::TooLarge(exceeded)
+        | Rejection::States(Reason::Fault(Fault::Limit(exceeded)))
+        | Rejection::Parameters(Reason::Fault(Fault::Limit(exceeded)))
+        | Rejection::Step { reason: Reason::Fault(Fault::Limit(exceeded)), .. }
+        | Rejection::Goal { reason: Reason::Fault(Fault::Limit(exceeded)), .. } => {
+            exceeded.option().map(|o| format!("raise it with {o}"))
+        }
         Rejection::OtherSpec(_) => Some("give the same --set options, or save it again".into()),
         _ => Some("save it again with `chaincheck FILE --certificates DIR`".into()),
     };

@@ -45,6 +45,14 @@ fn a_damaged_certificate_is_rejected_by_its_step() {
 }
 
 #[test]
+fn a_rejection_by_a_limit_names_the_option_that_raises_it() {
+    for option in ["--max-states", "--max-work"] {
+        let rejected = certified(PROVED).run(&["verify", "certs", option, "0"]).exits(1);
+        rejected.says(&format!("raise it with {option}"));
+    }
+}
+
+#[test]
 fn spec_ties_a_certificate_to_its_file_and_settings() {
     let sandbox = Sandbox::new().file("a.chain", "let n = 2\ncheck n < 9").file("b.chain", PROVED);
     sandbox.run(&["a.chain", "--set", "n=3", "--certificates", "."]).exits(0);

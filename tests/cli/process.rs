@@ -94,3 +94,13 @@ fn watch_checks_again_on_a_save_and_on_a_new_file() {
     sandbox.write("d/b.chain", "show 30 + 3");
     wait_for("33");
 }
+
+#[test]
+fn an_output_replaces_no_input_through_a_link_and_no_pipe() {
+    let sandbox = Sandbox::new().file("a.chain", PROVED);
+    std::os::unix::fs::symlink("a.chain", sandbox.path("a.txt")).unwrap();
+    sandbox.run(&["a.chain", "--out", "."]).exits(2).says("one of the files to check");
+    assert_eq!(sandbox.read("a.chain"), PROVED);
+    assert!(sandbox.command("mkfifo").arg("a.json").status().unwrap().success());
+    sandbox.run(&["a.chain", "--format=json", "--out", "."]).exits(2).says("not a plain file");
+}

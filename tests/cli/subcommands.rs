@@ -53,3 +53,32 @@ fn draw_takes_specs_and_tables() {
     sandbox.run(&["draw", "a.csv", "--format", "dot"]).exits(0).says("digraph");
     sandbox.run(&["draw", "a.chain", "--kernel", "Q"]).exits(2).says("Q");
 }
+
+#[test]
+fn a_slip_in_a_command_is_named() {
+    let sandbox = Sandbox::new().file("a.chain", PROVED);
+    sandbox.run(&["check", "a.chain"]).exits(2).says("needs no command");
+    sandbox.run(&["verfy", "a.chain"]).exits(2).says("did you mean `chaincheck verify`");
+    sandbox.run(&["--color=never", "fmt", "a.chain"]).exits(2).says("before the options");
+    sandbox.file("check", PROVED).run(&["check"]).exits(0);
+}
+
+#[test]
+fn fmt_leaves_a_read_only_file_alone() {
+    let sandbox = Sandbox::new().file("a.chain", "show  1\n");
+    let mut permissions = sandbox.path("a.chain").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("a.chain"), permissions).unwrap();
+    sandbox.run(&["fmt", "a.chain"]).exits(2).says("read-only");
+    assert_eq!(sandbox.read("a.chain"), "show  1\n");
+}
+
+#[test]
+fn draw_marks_a_counterexample_and_is_stopped_by_no_claim() {
+    let ring = "states 0..2\nkernel K { 0 -> 1; 1 -> 2; 2 -> 0 }\ntarget pi = uniform\n";
+    let draw = |claim: &str| {
+        Sandbox::new().stdin([ring, claim].concat()).run(&["draw", "-", "--format=dot"]).exits(0)
+    };
+    draw("check detailed_balance").says("firebrick").says("The pair 0 ⇄ 1");
+    draw("show 1 / 0").says("digraph").never_says("firebrick");
+}
