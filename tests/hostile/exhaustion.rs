@@ -206,6 +206,16 @@ fn many_goals_about_a_long_chain_of_steps() {
 }
 
 #[test]
+fn choices_whose_tests_repeat_their_branches() {
+    let nested = (2..60).fold("p".into(), |inner: String, bound| format!("min({bound}, {inner})"));
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    let claim = builder.step(json!({"operation": {"literal": {"number": nested}}, "open": true}));
+    let counterexample = json!({"point": [["p", "0"]], "witnesses": []});
+    builder.0["goals"] = json!([{"kind": "refute", "step": claim, "verdict": "refuted", "counterexample": counterexample}]);
+    builder.verify().says("not false at the point");
+}
+
+#[test]
 fn huge_formulas() {
     let names = ["a", "b", "c", "d", "e", "f"].map(String::from);
     let monomial =

@@ -1,13 +1,10 @@
 //! Splits polynomials into the factors that a person would find. No proof relies on this.
 
-use super::gcd::residue;
+use super::gcd::{MAX_PACKED_BITS, residue};
 use super::{Polynomial, Variable};
 use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 use num_integer::Integer;
-
-/// Linear factors are sought while a polynomial packs into an integer below this size.
-const MAX_PACKED_BITS: u64 = 1 << 19;
 
 /// A polynomial as an integer times powers of distinct factors.
 #[derive(Clone, Debug, PartialEq, Eq)]

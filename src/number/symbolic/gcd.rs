@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 const PRIME: u64 = (1 << 31) - 1;
 
 /// Packing every variable into one integer pays while that integer stays below this size.
-const MAX_PACKED_BITS: u64 = 1 << 19;
+pub(super) const MAX_PACKED_BITS: u64 = 1 << 19;
 
 /// A short polynomial can have a vast quotient, as the product of `1 − xᵢ²⁰⁰` has by that of `1 − xᵢ`.
 const MAX_QUOTIENT_BITS: u64 = 1 << 25;

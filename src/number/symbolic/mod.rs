@@ -110,12 +110,7 @@ impl Scalar {
 
     /// Every parameter that this depends on, inside choices and powers too.
     pub fn parameters(&self) -> BTreeSet<Variable> {
-        let inside = |variable: Variable| match variable.definition() {
-            Definition::Parameter(_) => BTreeSet::from([variable]),
-            Definition::Power { base, exponent } => &base.parameters() | &[exponent.clone()].into(),
-            choice => choice.parts().into_iter().flat_map(Self::parameters).collect(),
-        };
-        self.variables().into_iter().flat_map(inside).collect()
+        self.variables().iter().flat_map(Variable::parameters).cloned().collect()
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::number::{Scalar, Signs};
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -15,6 +16,8 @@ struct Entry {
     key: String,
     hash: u64,
     depth: usize,
+    /// Kept, as a test repeats its branches: a walk would double at each level.
+    inner_parameters: BTreeSet<Variable>,
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +66,12 @@ impl Variable {
         let inner = definition.parts().into_iter().flat_map(Scalar::variables);
         let depth = inner.map(|variable| variable.depth() + 1).max().unwrap_or(0);
         let hash = rustc_hash::FxBuildHasher.hash_one(&key);
-        Self(Arc::new(Entry { definition, key, hash, depth }))
+        let mut inner_parameters: BTreeSet<_> =
+            definition.parts().into_iter().flat_map(Scalar::parameters).collect();
+        if let Definition::Power { exponent, .. } = &definition {
+            inner_parameters.insert(exponent.clone());
+        }
+        Self(Arc::new(Entry { definition, key, hash, depth, inner_parameters }))
     }
 
     pub fn definition(&self) -> &Definition {
@@ -91,6 +99,11 @@ impl Variable {
             Definition::Choice(choice) => Some(choice),
             _ => None,
         }
+    }
+
+    /// This parameter, or those in the definition of this choice or power.
+    pub fn parameters(&self) -> impl Iterator<Item = &Self> {
+        self.is_parameter().then_some(self).into_iter().chain(&self.0.inner_parameters)
     }
 
     /// How deep other variables nest inside this one.

@@ -146,9 +146,8 @@ impl Log {
                 pending.extend(&self.step(node).arguments);
                 if let Op::Literal(value) = &self.step(node).op {
                     let used = value.map_formulas(&mut |formula| Ok(formula.clone()));
-                    let variables = used.as_ref().unwrap_or(value).variables().into_iter();
-                    found
-                        .extend(variables.flat_map(|variable| Scalar::from(variable).parameters()));
+                    let variables = used.as_ref().unwrap_or(value).variables();
+                    found.extend(variables.iter().flat_map(Variable::parameters).cloned());
                 }
             }
         }
