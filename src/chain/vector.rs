@@ -90,11 +90,16 @@ impl Vector {
         self.ids.iter().map(|&id| scaled[id as usize].clone()).collect()
     }
 
-    /// The sum of the weights.
-    pub fn total_weight(&self) -> Scalar {
+    /// Each weight in the pool, with the number of states that have it.
+    pub fn counted_weights(&self) -> impl Iterator<Item = (&Scalar, Scalar)> {
         let mut uses = vec![0; self.pool.len()];
         self.ids.iter().for_each(|&id| uses[id as usize] += 1);
-        self.pool.iter().zip(uses).map(|(weight, uses)| weight * &Scalar::from(uses)).sum()
+        self.pool.iter().zip(uses.into_iter().map(|uses: i64| uses.into()))
+    }
+
+    /// The sum of the weights.
+    pub fn total_weight(&self) -> Scalar {
+        self.counted_weights().map(|(weight, uses)| weight * &uses).sum()
     }
 
     pub fn bytes(&self) -> u64 {

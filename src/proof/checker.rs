@@ -186,7 +186,9 @@ impl<'a> Checker<'a> {
                 };
                 vectors.into_iter().map(admit).collect()
             }
-            _ => Err(Fault::Witness(format!("it is not {count} vectors over the states"))),
+            _ => Err(Fault::Witness(format!(
+                "the rule needs vectors over the states, {count} in all"
+            ))),
         }
     }
 

@@ -5,8 +5,7 @@ use chaincheck::proof::Verdict;
 use chaincheck::proof::certificate::{Rejection, Verified, same_statements, verify, write};
 use serde_json::{Value, json};
 
-/// Written from `fixtures/version_1.chain`. It must never be written again.
-const VERSION_1: &str = include_str!("fixtures/version_1.cert.json");
+const VERSION_1: &str = include_str!("fixtures/version_1/cycle.cert.json");
 
 fn replay(json: impl Into<Vec<u8>>) -> Result<Verified, Rejection> {
     verify(json.into(), &Budget::default())

@@ -92,7 +92,7 @@ fn an_invariant_measure_is_invariant_and_covers_each_closed_class() {
         refused(measure("4 1"), op.clone(), kernel, &[], "the flow into state #0 is not its mass");
         refused(measure("0 0"), op.clone(), kernel, &[], "a closed class has no positive mass");
         refused(measure("-2 -1"), op.clone(), kernel, &[], "a closed class has no positive mass");
-        refused(measure("2"), op, kernel, &[], "it is not 1 vectors over the states");
+        refused(measure("2"), op, kernel, &[], "the rule needs vectors over the states, 1 in all");
     }
     refused(
         measure("1 0 0 0"),
@@ -139,7 +139,13 @@ fn every_first_step_equation_is_checked() {
     refused(potentials("0 1 1/2 0"), Op::Visits, RUIN, &[number("1")], &fails(1));
     refused(potentials("0 4/3 2/3 0; 0 4/3 2/3 0"), Op::Visits, RUIN, &[], &fails(1));
     refused(potentials("0 2/3 1/3 0; 0 2/3 1/3 0"), Op::Limit, RUIN, &[], &fails(1));
-    refused(potentials("0 2/3 1/3 0"), Op::Limit, RUIN, &[], "it is not 2 vectors over the states");
+    refused(
+        potentials("0 2/3 1/3 0"),
+        Op::Limit,
+        RUIN,
+        &[],
+        "the rule needs vectors over the states, 2 in all",
+    );
     refused(potentials("0 2"), Op::Fundamental, FLIP, &[], &fails(1));
 }
 

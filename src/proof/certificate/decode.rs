@@ -4,9 +4,8 @@ use super::{Reason, require, wire};
 use crate::chain::countable::Countable;
 use crate::chain::{Matrix, MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
 use crate::limits::Budget;
-use crate::number::Scalar;
+use crate::number::{Scalar, parallel};
 use crate::proof::{Op, Witness, rules};
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
@@ -18,6 +17,12 @@ pub fn require_name(name: &str) -> Result<(), Reason> {
     let plain = |c: char| !c.is_whitespace() && !c.is_control() && !c.is_ascii_punctuation();
     let word = name.chars().all(|c| plain(c) || c == '_' || c == '\'');
     require(word && name.starts_with(|c: char| c.is_alphabetic() || c == '_'), "this is no name")
+}
+
+/// Work units for reading a number. A fraction takes a gcd, to show that it is in lowest terms.
+fn reading_cost(text: &str) -> u64 {
+    let words = text.len() as u64 / 19 + 4;
+    words * if text.contains('/') { words } else { 8 * words.isqrt() }
 }
 
 pub struct Decoder<'a> {
@@ -87,8 +92,7 @@ impl Decoder<'_> {
     pub fn number(&self, text: &wire::Number) -> Result<Scalar, Reason> {
         // Two integers within the limit take less than this, at 3.3 bits a digit.
         self.budget.allow_bits(3 * text.len() as u64 / 2)?;
-        let words = text.len() as u64 / 19 + 4;
-        self.budget.spend(words * if text.contains('/') { words } else { 8 * words.isqrt() })?;
+        self.budget.spend(reading_cost(text))?;
         let refusal = || {
             format!(
                 "{:?} is not a number in lowest terms",
@@ -115,10 +119,8 @@ impl Decoder<'_> {
                 .ok_or_else(|| Reason::Stored(format!("there is no value {id}")))? = true;
         }
         require(!used.contains(&false), "a value is stored but never used")?;
-        if values.len() <= 256 {
-            return values.iter().map(|text| self.number(text)).collect();
-        }
-        values.par_iter().map(|text| self.number(text)).collect::<Vec<_>>().into_iter().collect()
+        let cost = values.iter().map(|text| reading_cost(text)).fold(0, u64::saturating_add);
+        parallel::try_map(values.iter().collect(), cost, |text| self.number(text))
     }
 
     fn require_states(&self, found: usize, what: &str) -> Result<(), Reason> {

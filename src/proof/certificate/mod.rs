@@ -8,11 +8,14 @@ mod decode;
 mod encode;
 mod parameters;
 mod replay;
+mod statements;
 mod wire;
 mod working;
+mod write;
 
-pub use encode::{same_statements, write};
 pub use replay::verify;
+pub use statements::same_statements;
+pub use write::write;
 
 use super::{Fault, Log, Node, Verdict};
 use serde::{Deserialize, Serialize};

@@ -90,7 +90,10 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcom
             birth_death::stationary(cx, k)?.into_iter().map(Value::from).collect(),
         )
         .into()),
-        (Op::Aperiodic | Op::Ergodic | Op::Converges | Op::DoublyStochastic, [_]) => {
+        (Op::Aperiodic, [_]) => Err(undecided(
+            "this claim needs a finite state space; for a birth–death chain, ask whether its `period` is 1",
+        )),
+        (Op::Ergodic | Op::Converges | Op::DoublyStochastic, [_]) => {
             Err(undecided("this claim needs a finite state space"))
         }
         _ => Err(Defect::NeedsFinite.into()),

@@ -42,7 +42,7 @@ impl Checker<'_> {
     ) -> Outcome<Option<(Tail, bool)>> {
         let farthest = if formula.parameters().len() > 1 { PATIENCE } else { Line::FARTHEST >> 8 };
         let mut decide = |steps| self.on_tail(&tail.skip(steps), |cx| cx.decide(formula, signs));
-        let (mut open, mut settled) = (-1, 0);
+        let (mut open, mut settled) = (0, 0);
         let holds = loop {
             match decide(settled)? {
                 Some(holds) => break holds,
@@ -59,7 +59,7 @@ impl Checker<'_> {
 
     /// The first state of a tail where a formula lacks these signs; `None` if it is proved to have
     /// them at every state.
-    pub(super) fn first_failure(
+    pub fn first_failure(
         &mut self,
         tail: &Tail,
         formula: &Scalar,

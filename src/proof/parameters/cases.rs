@@ -1,6 +1,6 @@
 //! Replays steps on a part of the domain, and checks that such parts cover all of it.
 
-use super::{Condition, Region, SignStep, check_signs, require};
+use super::{Condition, Region, SignStep, check_signs, require, wrong};
 use crate::limits::{Budget, Exceeded, MAX_NESTING};
 use crate::number::symbolic::{SignSet, Variable};
 use crate::number::{Scalar, Signs};
@@ -129,7 +129,7 @@ impl Log {
         let mut cases = Vec::new();
         for branch in &tree {
             let (region, conditions) =
-                pending.pop().ok_or_else(|| Fault::Witness("there is a case too many".into()))?;
+                pending.pop().ok_or_else(|| wrong("there is a case too many"))?;
             match branch {
                 Branch::Split(_) if conditions.len() >= MAX_NESTING => {
                     return Err(Exceeded::Nesting.into());

@@ -7,8 +7,10 @@ mod cases;
 mod domain;
 mod formulas;
 mod region;
+mod roots;
 mod signs;
 mod sturm;
+mod values;
 
 pub use cases::{Branch, Case, Cover, Point};
 pub(super) use domain::Domain;
@@ -33,5 +35,9 @@ impl From<NoValue> for Fault {
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Fault> {
-    if holds { Ok(()) } else { Err(Fault::Witness(otherwise.into())) }
+    if holds { Ok(()) } else { Err(wrong(otherwise)) }
+}
+
+fn wrong(reason: &str) -> Fault {
+    Fault::Witness(reason.into())
 }

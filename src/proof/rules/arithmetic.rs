@@ -142,8 +142,3 @@ pub fn evolve(cx: &mut Checker, mu: &Argument, k: &Argument, n: &Argument) -> Ou
 fn steps(cx: &Checker, n: &Argument) -> Outcome<u64> {
     Ok(u64::try_from(n.natural()?).map_err(|_| Exceeded::Bits(cx.budget.limits().bits))?)
 }
-
-pub fn trace(cx: &mut Checker, x: &Argument) -> Outcome {
-    let matrix: &Matrix = &*x.matrix(cx)?;
-    Ok(cx.total(matrix.states().map(|i| Ok(matrix.get(i, i).clone())))?.into())
-}

@@ -90,7 +90,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         (Op::Identity, []) => Ok(Matrix::identity(size).into()),
         (Op::Uniform, []) => Ok(Vector::constant(size, Scalar::ratio(1, size)).into()),
         (Op::Point, [s]) => Ok(Vector::point(size, s.state(cx)?).into()),
-        (Op::Trace, [x]) => arithmetic::trace(cx, x),
+        (Op::Trace, [x]) => Ok(vectors::trace(cx, &*x.matrix(cx)?)?.into()),
         (Op::Eigenvalues, [x]) => powers::eigenvalues(cx, x),
         (Op::Transpose, [x]) => Ok(x.matrix(cx)?.transpose().into()),
 

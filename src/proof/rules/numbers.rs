@@ -22,7 +22,8 @@ fn afford(cx: &Checker, count: &IBig, bits: u64) -> Outcome<usize> {
 pub fn power(cx: &mut Checker, base: &Scalar, exponent: &IBig) -> Outcome<Scalar> {
     let base = if *exponent < IBig::ZERO { &cx.divide(&Scalar::ONE, base)? } else { base };
     let count = match base.as_i64() {
-        Some(-1..=1) if !exponent.is_zero() => 2 - usize::from(exponent.is_odd()),
+        Some(-1..=1) if exponent.is_odd() => 1,
+        Some(-1..=1) if !exponent.is_zero() => 2,
         _ => afford(cx, &exponent.clone().abs(), base.bits() - 1)?,
     };
     Ok(base.pow(count))

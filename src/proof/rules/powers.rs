@@ -104,8 +104,7 @@ pub fn characteristic_polynomial(cx: &Checker, matrix: &Matrix) -> Outcome<Vec<S
     let (mut adjugate, mut coefficients) = (identity.clone(), vec![Scalar::ONE]);
     for k in 1..=size {
         let product = product::matrix_matrix(matrix, &adjugate, cx.budget)?;
-        let trace = cx.total(product.states().map(|i| Ok(product.get(i, i).clone())))?;
-        let coefficient = cx.multiply(&trace, &Scalar::ratio(-1, k))?;
+        let coefficient = cx.multiply(&vectors::trace(cx, &product)?, &Scalar::ratio(-1, k))?;
         let diagonal = vectors::matrix_scaled(cx, &identity, &coefficient)?;
         adjugate = vectors::matrix_sum(cx, &[&product, &diagonal])?;
         coefficients.insert(0, coefficient);

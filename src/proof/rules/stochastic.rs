@@ -43,10 +43,8 @@ pub fn check_distribution(cx: &mut Checker, vector: Arc<Vector>) -> Outcome<Arc<
 }
 
 fn total_weight(cx: &Checker, vector: &Vector) -> Outcome<Scalar> {
-    let mut uses = vec![0; vector.pool().len()];
-    vector.ids().iter().for_each(|&id| uses[id as usize] += 1);
     cx.budget.spend(vector.len() as u64)?;
-    cx.total(vector.pool().iter().zip(uses).map(|(weight, uses)| cx.multiply(weight, &uses.into())))
+    cx.total(vector.counted_weights().map(|(weight, uses)| cx.multiply(weight, &uses)))
 }
 
 /// The same vector with a positive scale, once no entry is found negative.

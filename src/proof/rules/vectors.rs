@@ -93,6 +93,10 @@ pub fn first_weight_without(cx: &mut Checker, signs: Signs, of: &Vector) -> Outc
     first_without(cx, signs, of.pool(), (0..).zip(of.ids().iter().copied()))
 }
 
+pub fn trace(cx: &Checker, matrix: &Matrix) -> Outcome<Scalar> {
+    cx.total(matrix.states().map(|i| Ok(matrix.get(i, i).clone())))
+}
+
 pub fn matrix_sum(cx: &Checker, terms: &[&Matrix]) -> Outcome<Matrix> {
     terms.iter().try_for_each(|term| cx.budget.spend(term.cost() + term.size() as u64))?;
     Matrix::from_rows(cx.space.len(), cx.budget, |i, row| {
