@@ -5,7 +5,7 @@ use super::notation::{NamedMatrix, NamedVector};
 use super::page::{DOZEN, Gap, Written};
 use super::stages::{marked, with_numbers};
 use crate::chain::{Matrix, State, product};
-use crate::derivation::{Relation, Step, Term, counted};
+use crate::derivation::{Relation, Sentence, Step, Term, counted};
 use crate::number::Scalar;
 use crate::proof::Node;
 use crate::sentence;
@@ -57,17 +57,8 @@ impl Explainer<'_> {
             "."
         ]);
         let Ok(steps) = self.natural(node) else {
-            let period = long_run.classes.closed().find_map(|(_, class)| class.period).unwrap_or(1);
-            self.say(match period {
-                1 => sentence![
-                    "If a power of a kernel on ", counted(kernel.value.size(), "state"), " had every row equal to ", &pi.name, ", so would ",
-                    kernel.name.clone().power((kernel.value.size() as i64).into()), ". It does not, so the distance is never 0."
-                ],
-                _ => sentence![
-                    format!("The period is {period}, so at each time the chain is confined to one of {period} sets, each of mass "),
-                    &Scalar::ratio(1, period), ". So the distance never falls below ", &Scalar::ratio(period - 1, period), "."
-                ],
-            });
+            let period = long_run.classes.closed().find_map(|(_, class)| class.period);
+            self.say(never_mixes(&kernel, &pi, period.unwrap_or(1)));
             return Ok(());
         };
         if !self.attempt(|this| this.distances(&kernel, &pi, &d, steps, &epsilon))? {
@@ -130,6 +121,28 @@ impl Explainer<'_> {
         });
         last_two.into_iter().for_each(|equation| self.line("", equation));
         Ok(())
+    }
+}
+
+/// Why a mixing time is infinite. With period 1, that happens only if the distance must be 0.
+fn never_mixes(kernel: &NamedMatrix, pi: &NamedVector, period: u32) -> Sentence {
+    let size = kernel.value.size();
+    match period {
+        1 => sentence![
+            format!("If a power of a kernel on {} had every row equal to ", counted(size, "state")),
+            &pi.name,
+            ", so would ",
+            kernel.raised(size as u64),
+            ". It does not, so the distance is never 0."
+        ],
+        _ => sentence![
+            format!("The period is {period}, so from a recurrent state the chain is at each time "),
+            format!("confined to one of {period} sets, each of mass "),
+            &Scalar::ratio(1, period),
+            ". So the distance never falls below ",
+            &Scalar::ratio(period - 1, period),
+            "."
+        ],
     }
 }
 

@@ -143,13 +143,14 @@ pub(super) fn with_numbers(term: &Term) -> Term {
     }
 }
 
-/// The same arithmetic with each operand of its last operation worked out.
+/// Arithmetic on numbers, with each operand of its last operation worked out.
 fn simplified(term: &Term) -> Term {
     fn evaluated(operand: &Term) -> Term {
-        match (operand, operand.value()) {
-            (Term::Negative(inner), _) => evaluated(inner).negative(),
-            (_, Some(value)) if *operand.shown() != Term::Ellipsis => value.into(),
-            _ => operand.clone(),
+        match operand {
+            // It is its own value already, or an ellipsis; writing a formula again is slow.
+            Term::Known(..) => operand.clone(),
+            Term::Negative(inner) => evaluated(inner).negative(),
+            _ => operand.value().map_or_else(|| operand.clone(), Term::from),
         }
     }
     rebuilt(term, evaluated)

@@ -14,6 +14,8 @@ pub struct Tally {
     pub shown: usize,
     /// Claims that came out otherwise than their files say.
     pub failures: usize,
+    /// Declarations and values that were left undecided.
+    pub unsettled: usize,
     pub errors: usize,
 }
 
@@ -28,6 +30,7 @@ impl Add for Tally {
             undecided: self.undecided + other.undecided,
             shown: self.shown + other.shown,
             failures: self.failures + other.failures,
+            unsettled: self.unsettled + other.unsettled,
             errors: self.errors + other.errors,
         }
     }
@@ -56,6 +59,7 @@ impl std::fmt::Display for Tally {
         ];
         let wrong = [
             (self.failures, counted(self.failures, "claim") + " failed"),
+            (self.unsettled, counted(self.unsettled, "statement") + " undecided"),
             (self.errors, counted(self.errors, "error")),
         ];
         let list = |parts: &[(usize, String)]| {

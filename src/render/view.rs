@@ -4,7 +4,7 @@
 use super::Tally;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::proof::Verdict;
-use crate::report::{Item, ItemKind, Report, Status};
+use crate::report::{Intent, Item, ItemKind, Report, Status};
 use std::borrow::Cow;
 use std::ops::Range;
 
@@ -57,7 +57,24 @@ impl<'a> View<'a> {
                 _ => {}
             }
         }
+        tally.unsettled = self.unsettled();
+        tally.failures -= tally.unsettled;
         tally
+    }
+
+    /// How many failures are about a declaration or a `show`, and so about no claim.
+    fn unsettled(&self) -> usize {
+        let is_stuck = |item: &&&Item| match &item.kind {
+            ItemKind::Claim(claim) => {
+                claim.intent != Intent::Report && claim.decision.verdict == Verdict::Undecided
+            }
+            _ => false,
+        };
+        let undecided = |found: &&Cow<Diagnostic>| {
+            found.severity == Severity::Failure && found.code.name == "undecided"
+        };
+        let claims = self.items.iter().filter(is_stuck).count();
+        self.diagnostics.iter().filter(undecided).count().saturating_sub(claims)
     }
 }
 

@@ -132,3 +132,19 @@ fn the_mark_of_a_tall_headline_stands_before_its_words() {
         &["▸ stationary(K) ="],
     );
 }
+
+#[test]
+fn only_a_recurrent_start_is_said_to_keep_to_the_cyclic_classes() {
+    assert_says(
+        "states 0..2\nkernel K = [[0, 1, 0], [1, 0, 0], [1/2, 1/4, 1/4]]\nshow mixing_time(K, 1/4)",
+        &["from a recurrent state the chain is at each time confined to one of 2 sets"],
+    );
+}
+
+#[test]
+fn a_telescoping_sum_is_named() {
+    assert_says(
+        "states k in 0..\ntarget pi(k) = 1 / ((k + 1) * (k + 2))",
+        &["The sum over k ≥ 1 telescopes:"],
+    );
+}

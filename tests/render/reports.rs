@@ -57,3 +57,14 @@ fn an_annotation_is_one_line_with_its_properties_escaped() {
 fn a_failure_shows_its_lines_its_working_and_its_help() {
     insta::assert_snapshot!(check(&fixture("failing"), &[]).exits(1).stdout);
 }
+
+#[test]
+fn an_undecided_declaration_is_not_counted_as_a_claim() {
+    let doubling = "states k in 0..\nkernel K { k -> 2 * k }\n";
+    check(doubling, &[])
+        .exits(1)
+        .says("1 statement undecided in 1 file")
+        .never_says("claim failed");
+    let walk = "states k in 0..\nkernel K { k -> k + 1 }\ncheck aperiodic\n";
+    check(walk, &[]).exits(1).says("1 undecided in 1 file; 1 claim failed").never_says("statement");
+}
