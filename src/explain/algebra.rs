@@ -109,7 +109,11 @@ impl<'a> Explainer<'a> {
         let operands = self.operands(node);
         if operands.len() > self.at_most(DOZEN / 2) {
             self.matrix(operands[0])?;
-            self.say(format!("The other {} factors are found likewise, and all are multiplied from left to right.", operands.len() - 1));
+            self.say(format!(
+                "The other {} factors are found likewise, and all are multiplied from left to \
+                 right.",
+                operands.len() - 1
+            ));
             return Ok(());
         }
         let factors =

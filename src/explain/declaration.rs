@@ -18,7 +18,10 @@ impl Explainer<'_> {
             Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
             _ => {
                 let title = written.filter(|written| is_formula(written)).cloned().unwrap_or(name);
-                let is_figure = matches!(&title, Term::Related(_, rest) if matches!(rest[..], [(_, Term::Decimal(_))]));
+                let is_figure = match &title {
+                    Term::Related(_, rest) => matches!(rest[..], [(_, Term::Decimal(_))]),
+                    _ => false,
+                };
                 let stated = self.fits_inline(node) && !is_figure;
                 if stated { self.with_value(title, node) } else { title }.into()
             }

@@ -117,9 +117,12 @@ impl<'a> Explainer<'a> {
             found.and_then(|z| self.own_name(z)).unwrap_or_else(|| self.letter(&["Z", "Y"]));
         if self.note_seen(Topic::KemenyConvention, node) {
             self.say(sentence![
-                "Kemeny's constant is the mean time to reach a state drawn from ", &pi.name, ", and is the same from every start. ",
-                "Here the start itself is reached at time 0; books that count a return instead get 1 more. It is the trace of ",
-                self.convention(&letter, &kernel, &pi), "."
+                "Kemeny's constant is the mean time to reach a state drawn from ",
+                &pi.name,
+                ", and is the same from every start. Here the start itself is reached at time 0; \
+                 books that count a return instead get 1 more. It is the trace of ",
+                self.convention(&letter, &kernel, &pi),
+                "."
             ]);
         }
         let states: Vec<_> = kernel.value.states().collect();

@@ -43,8 +43,9 @@ impl<'a> Explainer<'a> {
             return Ok(());
         }
         self.say(sentence![
-            "The chain ends in some closed class, and there settles to that class's distribution. So each row of the limit ",
-            "is a mixture of these distributions, weighted by the chances of ending in each class."
+            "The chain ends in some closed class, and there settles to that class's distribution. \
+             So each row of the limit is a mixture of these distributions, weighted by the \
+             chances of ending in each class."
         ]);
         self.abbreviate(node)?;
         self.absorption(&kernel, long_run, &self.named_matrix(node)?, &letter)

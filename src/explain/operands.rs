@@ -198,7 +198,8 @@ impl<'a> Explainer<'a> {
     pub(super) fn derive_and_present(&mut self, node: Node) -> Written {
         self.derive(node)?;
         self.note_seen(Topic::Step(self.subject(node)), node);
-        let is_large = matches!(self.value_of(node)?, Value::Matrix(matrix) if matrix.size() > self.at_most(DOZEN));
+        let is_large = matches!(self.value_of(node)?, Value::Matrix(_))
+            && self.log.space().len() > self.at_most(DOZEN);
         if is_large || self.ends_with_value(node) { Ok(()) } else { self.present(node) }
     }
 

@@ -107,8 +107,12 @@ impl Explainer<'_> {
             self.value_of(draws)?.items().ok_or(Gap::Unavailable)?,
         );
         self.say(sentence![
-            "Cut the unit interval into pieces, closed on the right, whose lengths are the probabilities in state order: those of ",
-            &mu.name, " for the first draw, and then those of the current row of ", &kernel.name, ". Each draw picks the piece that holds it."
+            "Cut the unit interval into pieces, closed on the right, whose lengths are the \
+             probabilities in state order: those of ",
+            &mu.name,
+            " for the first draw, and then those of the current row of ",
+            &kernel.name,
+            ". Each draw picks the piece that holds it."
         ]);
         let row = |time: usize| {
             let is_next = |share: &Share| share.state == walk[time];

@@ -144,7 +144,10 @@ impl Explainer<'_> {
             return Ok(());
         }
         if converges {
-            self.say("The powers of a finite kernel converge exactly when each closed class has period 1.");
+            self.say(
+                "The powers of a finite kernel converge exactly when each closed class has period \
+                 1.",
+            );
         }
         self.periods_are_one(&kernel, classes, converges)
     }

@@ -79,7 +79,10 @@ impl Explainer<'_> {
                 (classes.closed().take_while(|(other, _)| *other <= place).count() as i64).into(),
             );
         }
-        self.say("By Kac's formula, the mean return time of a recurrent state is 1 over its invariant mass.");
+        self.say(
+            "By Kac's formula, the mean return time of a recurrent state is 1 over its invariant \
+             mass.",
+        );
         self.conclude(node, Term::from(1).over(law(&kernel, long_run, place, letter).at(state)))
     }
 }

@@ -69,7 +69,10 @@ impl Explainer<'_> {
         };
         self.proposals(&sampler, &moves)?;
         if place.is_none_or(|(from, to)| from == to) {
-            self.say("A rejected proposal leaves the chain where it is, so its mass goes to the diagonal.");
+            self.say(
+                "A rejected proposal leaves the chain where it is, so its mass goes to the \
+                 diagonal.",
+            );
             let shown = if rows.len() <= self.at_most(FEW + 2) { rows.len() } else { FEW };
             rows.clone().take(shown).try_for_each(|from| self.rejected_mass(&sampler, from))?;
             self.others(rows.len() - shown, "diagonal entry", "found");
@@ -178,8 +181,12 @@ impl Explainer<'_> {
             position => sentence!["position ", position.to_string()],
         };
         self.say(sentence![
-            "Keep the rest of the state, and redraw ", positions, " from the conditional law: choose among the states that differ only there, in proportion to ",
-            &pi.name, "."
+            "Keep the rest of the state, and redraw ",
+            positions,
+            " from the conditional law: choose among the states that differ only there, in \
+             proportion to ",
+            &pi.name,
+            "."
         ]);
         let places = self.sample_places(&kernel, place, 2);
         for &(from, to) in &places {

@@ -117,8 +117,10 @@ impl<'a> Explainer<'a> {
         if let &[(place, class)] = closed.as_slice() {
             if classes.classes.len() > 1 {
                 self.say(sentence![
-                    "Transient states have no mass in the long run, so the one invariant distribution lives on the closed class ",
-                    self.set(&class.states), "."
+                    "Transient states have no mass in the long run, so the one invariant \
+                     distribution lives on the closed class ",
+                    self.set(&class.states),
+                    "."
                 ]);
             }
             return self.class_law(kernel, &law(kernel, long_run, place, letter.clone()), class);
@@ -240,9 +242,16 @@ impl<'a> Explainer<'a> {
         let ratio =
             pi.of([&j]).equals(kernel.of([&i, &j]).over(kernel.of([&j, &i])).times(pi.of([&i])));
         self.say(match (class.len(), extra.is_empty()) {
-            (2, _) => sentence!["With two states, the flow one way must equal the flow back: ", ratio, "."],
+            (2, _) => sentence![
+                "With two states, the flow one way must equal the flow back: ",
+                ratio,
+                "."
+            ],
             (_, true) => sentence![
-                "Each pair of neighbours is the only link between two parts of the chain, so its two flows must be equal: ", ratio, "."
+                "Each pair of neighbours is the only link between two parts of the chain, so its \
+                 two flows must be equal: ",
+                ratio,
+                "."
             ],
             _ => sentence!["Try detailed balance, which implies invariance: ", ratio, "."],
         });

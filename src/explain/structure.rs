@@ -157,7 +157,10 @@ impl<'a> Explainer<'a> {
             self.classification(&kernel, classes)?;
         }
         if matches!(self.op(node), Op::Transient | Op::Recurrent) {
-            self.say("In a finite chain the states of closed classes are recurrent, and all others are transient.");
+            self.say(
+                "In a finite chain the states of closed classes are recurrent, and all others are \
+                 transient.",
+            );
         }
         Ok(())
     }

@@ -59,8 +59,11 @@ impl Explainer<'_> {
         }
         if classes.of(state).closed {
             self.say(sentence![
-                "State ", &name, " lies in a closed class, so once there the chain returns for ever. ",
-                "The mean number of visits is infinite from any state with a path to it, and 0 from the others."
+                "State ",
+                &name,
+                " lies in a closed class, so once there the chain returns for ever. The mean \
+                 number of visits is infinite from any state with a path to it, and 0 from the \
+                 others."
             ]);
             let path = start.and_then(|start| {
                 path_to(&kernel.value, start, SEARCHED_MOVES, |_| true, |s| s == state)
@@ -105,7 +108,10 @@ impl Explainer<'_> {
 
     fn all_visits(&mut self, kernel: &NamedMatrix, classes: &Classes, values: &Value) -> Written {
         self.classification(kernel, classes)?;
-        self.say("A state of a closed class is visited infinitely often, on average, from any state with a path to it, and never from the others.");
+        self.say(
+            "A state of a closed class is visited infinitely often, on average, from any state \
+             with a path to it, and never from the others.",
+        );
         let transient: Vec<_> =
             kernel.value.states().filter(|&state| !classes.of(state).closed).collect();
         if transient.is_empty() {

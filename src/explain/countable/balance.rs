@@ -93,8 +93,11 @@ impl Explainer<'_> {
         chain.boundary.inflow.iter().try_for_each(|tail| self.tail_inflow(&chain, tail))?;
         for &hub in hubs {
             self.say(sentence![
-                "That leaves state ", Term::from(hub), ", which infinitely many states feed. Each row sums to 1, so ",
-                "the inflows have the same finite total as the masses. They agree at every other state, and so at this one."
+                "That leaves state ",
+                Term::from(hub),
+                ", which infinitely many states feed. Each row sums to 1, so the inflows have the \
+                 same finite total as the masses. They agree at every other state, and so at this \
+                 one."
             ]);
         }
         Ok(())

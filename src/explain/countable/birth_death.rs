@@ -54,9 +54,15 @@ impl Explainer<'_> {
 
     pub(super) fn countable_period(&mut self, node: Node) -> Written {
         let kernel = self.birth_death(node)?;
-        self.say("The chain is irreducible, so all its states have one period. Each can return in two steps.");
+        self.say(
+            "The chain is irreducible, so all its states have one period. Each can return in two \
+             steps.",
+        );
         if !self.number(node)?.is_one() {
-            self.say("No state can stay put, so each step changes the parity of the state, and every return takes an even number.");
+            self.say(
+                "No state can stay put, so each step changes the parity of the state, and every \
+                 return takes an even number.",
+            );
             return Ok(());
         }
         let tails = kernel
@@ -90,9 +96,13 @@ impl Explainer<'_> {
             .of([beside(&tail, 0)])
             .equals(weights.of([beside(&tail, -1)]).times(up.over(down)));
         self.say(sentence![
-            "The chain is irreducible and moves by at most one step, so under an invariant distribution the flows between ",
-            "neighbours are equal. Its masses are then proportional to the weights ", formula, ", with ",
-            stated(weights.at(first)?)?, "."
+            "The chain is irreducible and moves by at most one step, so under an invariant \
+             distribution the flows between neighbours are equal. Its masses are then \
+             proportional to the weights ",
+            formula,
+            ", with ",
+            stated(weights.at(first)?)?,
+            "."
         ]);
         self.first_cases(
             &weights.value.states().skip(1).collect::<Vec<_>>(),

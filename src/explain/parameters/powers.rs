@@ -101,7 +101,10 @@ impl<'a> Explainer<'a> {
             .filter(|term| !term.1.is_zero())
             .map(term);
         let relation = power(degree).equals(Term::sum(terms));
-        self.say("A matrix is a root of its characteristic polynomial (Cayley–Hamilton), which gives a recurrence:");
+        self.say(
+            "A matrix is a root of its characteristic polynomial (Cayley–Hamilton), which gives a \
+             recurrence:",
+        );
         self.display(relation);
         Ok(())
     }
@@ -109,7 +112,10 @@ impl<'a> Explainer<'a> {
     fn induction(&mut self, node: Node) -> Written {
         let (kernel, exponent) = self.base_and_exponent(node)?;
         let Some(formula) = self.formula_of(node, &kernel)? else {
-            self.say("The formula for each number of steps is proved by induction, and the exponent is then put in.");
+            self.say(
+                "The formula for each number of steps is proved by induction, and the exponent is \
+                 then put in.",
+            );
             return Ok(());
         };
         let is_matrix = formula.is_matrix;
