@@ -3,6 +3,7 @@
 mod claims;
 mod faults;
 mod planted;
+mod tails;
 mod witnesses;
 
 use chaincheck::eval::{self, Options};

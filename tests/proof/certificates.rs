@@ -1,8 +1,8 @@
-//! The saved format: version 1 keeps opening, and each kind of damage is named.
+//! Reading a certificate: its layout is free, and each kind of damage is named.
 
 use chaincheck::limits::Budget;
 use chaincheck::proof::Verdict;
-use chaincheck::proof::certificate::{Rejection, Verified, same_statements, verify, write};
+use chaincheck::proof::certificate::{Rejection, Verified, same_statements, verify};
 use serde_json::{Value, json};
 
 const VERSION_1: &str = include_str!("fixtures/version_1/cycle.cert.json");
@@ -26,7 +26,7 @@ fn drop_last(list: &mut Value) {
 type Damage = (&'static str, fn(&mut Value));
 
 #[test]
-fn version_1_opens_whole() {
+fn verdicts_and_values_are_read_back() {
     let verified = replay(VERSION_1).unwrap();
     let verdicts: Vec<_> = verified.goals.iter().filter_map(|goal| goal.verdict).collect();
     assert_eq!(verdicts, [Verdict::Proved, Verdict::Refuted, Verdict::Proved, Verdict::Proved]);
@@ -42,7 +42,7 @@ fn the_order_of_fields_and_the_layout_do_not_matter() {
 
 #[test]
 fn damage_is_named() {
-    let damages: [Damage; 15] = [
+    let damages: [Damage; 16] = [
         ("a changed entry", |c| {
             step(c, "literal", "matrix")["operation"]["literal"]["matrix"]["values"][0] =
                 json!("1/7")
@@ -62,6 +62,7 @@ fn damage_is_named() {
         }),
         ("a changed verdict", |c| c["goals"][3]["verdict"] = json!("proved")),
         ("a dropped witness", |c| drop_last(&mut step(c, "rule", "classify")["witnesses"])),
+        ("a spare witness", |c| step(c, "rule", "kernel")["witnesses"] = json!([{"indices": []}])),
         ("a changed witness", |c| {
             step(c, "rule", "classify")["witnesses"][0]["indices"][0] = json!(1)
         }),
@@ -88,11 +89,8 @@ fn every_truncation_is_rejected() {
 }
 
 #[test]
-fn a_replayed_log_is_written_back_as_it_was_read() {
-    let (verified, mut json) = (replay(VERSION_1).unwrap(), Vec::new());
-    write(&verified.log, &verified.goals, &mut json).unwrap();
-    let parse = |json: &[u8]| serde_json::from_slice::<Value>(json).unwrap();
-    assert_eq!(parse(&json), parse(VERSION_1.as_bytes()));
+fn a_certificate_with_a_goal_too_many_is_about_another_spec() {
+    let verified = replay(VERSION_1).unwrap();
     assert_eq!(same_statements(&verified, &verified.log, &verified.goals), Ok(()));
     let (fewer, _) = verified.goals.split_at(verified.goals.len() - 1);
     assert!(same_statements(&verified, &verified.log, fewer).is_err());

@@ -71,6 +71,7 @@ fn entries_and_means() {
         3: Op::Entry, visits.clone(), n("2"), n("1") => "0";
         3: Op::Entry, visits.clone(), n("0") => "expected a vector, but found a matrix with infinite entries";
         3: Op::Expect, list("1 0 0"), visits => "expected a vector, but found a matrix with infinite entries";
+        3: Op::Round, times.clone(), n("1") => "[0, infinity, infinity]";
         3: Op::Expect, list("1 0 0"), times.clone() => "0";
         3: Op::Expect, list("1/2 0 1/2"), times => "infinity";
         2: Op::Expect, list("1/4 3/4"), list("8 4") => "5";

@@ -4,7 +4,11 @@ mod certificates;
 mod lists;
 mod near_misses;
 mod plain;
+#[cfg(target_pointer_width = "64")]
+mod prices;
 mod random_chains;
+mod released;
 mod stored_forms;
 mod support;
 mod witnesses;
+mod written;

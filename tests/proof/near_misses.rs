@@ -1,9 +1,11 @@
 //! For each rule, cases that are right and cases that are only nearly so.
 
-use crate::support::{apply_with, cases, describe, list, number as n, rows, set};
-use chaincheck::chain::{Shape, StateSpace, Value};
+use crate::support::{
+    apply, apply_with, cases, describe, list, number as n, outcome, rows, set, vector,
+};
+use chaincheck::chain::{MatrixBuilder, Shape, StateSpace, Value};
 use chaincheck::limits::Budget;
-use chaincheck::number::Signs;
+use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::Op;
 use chaincheck::solve::Solver;
 
@@ -44,7 +46,7 @@ fn balance() {
     let tiny = tiny.split(' ').map(|text| text.split_once('/').unwrap());
     let tiny = tiny.map(|(p, q)| {
         let part = |text: &str| text.parse::<chaincheck::number::IBig>().unwrap();
-        chaincheck::number::Scalar::ratio(part(p), part(q)).into()
+        Scalar::ratio(part(p), part(q)).into()
     });
     cases! {
         2: Op::Invariant, rows(TWO), list("2/3 1/3") => "true";
@@ -59,6 +61,32 @@ fn balance() {
         3: Op::DetailedBalance, rows(CYCLE), list("1/3 1/3 1/3") => "Pair { from: 0, to: 1, cycle: [0, 1, 2] }";
         3: Op::DoublyStochastic, rows(CYCLE) => "true";
         3: Op::DoublyStochastic, rows("1 0 0; 0 0 1; 0 0 1") => "Column(1)";
+    }
+}
+
+#[test]
+fn an_unbalanced_pair_is_found_however_late_it_comes() {
+    let size = 5000;
+    let uniform = apply(size, Op::Uniform, &[]).unwrap().value();
+    for late in [2047, 2048, 4998] {
+        let mut builder = MatrixBuilder::default();
+        for state in 0..size as u32 {
+            builder.push(state + u32::from(state == late), Scalar::ONE);
+            builder.end_row();
+        }
+        assert_eq!(
+            outcome(size, Op::DetailedBalance, &[builder.finish().into(), uniform.clone()]),
+            format!("Pair {{ from: {late}, to: {}, cycle: [] }}", late + 1)
+        );
+    }
+}
+
+#[test]
+fn a_negative_scale_changes_the_signs_of_the_masses() {
+    let negated = |weights| Value::from(vector(weights).scaled(&Scalar::from(-1)));
+    cases! {
+        2: Op::Distribution, negated("-1/4 -3/4") => "[1/4, 3/4]";
+        2: Op::Normalize, negated("1 3") => "the mass of state #0 is -1, which is negative";
     }
 }
 
@@ -158,6 +186,8 @@ fn numbers_and_infinity() {
         0: Op::Binomial, n("40"), n("21") => "131282408400";
         0: Op::Binomial, n("4"), n("5") => "0";
         0: Op::Binomial, n("4"), n("4") => "1";
+        0: Op::Binomial, n("1000000000"), n("999999999") => "1000000000";
+        0: Op::Factorial, Scalar::HALF.pow(200).into() => "expected an integer, but found a number";
         0: Op::Binomial, n("-4"), n("1") => "expected an integer that is not negative, but found -4";
         0: Op::Min, n("inf"), n("2"), n("1") => "1";
         0: Op::Max, n("1"), n("inf"), n("2") => "infinity";
@@ -186,6 +216,7 @@ fn comparisons() {
         0: EQUAL, nested("1"), set("1") => "cannot compare a set and a number";
         0: EQUAL, set("1"), list("1") => "cannot compare a set and a sequence";
         0: EQUAL, list("1 2"), list("1 2 3") => "false";
+        0: EQUAL, rows("1; 2"), rows("3; 4") => "Entry([0, 0])";
         0: EQUAL, rows("1 2; 3 4"), rows("1 2; 5 4") => "Entry([1, 0])";
         0: Op::In, n("2"), set("1 2") => "true";
         0: Op::In, n("3"), list("1 2") => "false";
@@ -201,7 +232,7 @@ fn comparisons() {
 
 #[test]
 fn a_list_compared_with_a_vector_or_matrix_has_its_size() {
-    let built = |op, value| crate::support::apply(2, op, &[value]).unwrap().value();
+    let built = |op, value| apply(2, op, &[value]).unwrap().value();
     let (vector, matrix) =
         (|text| built(Op::AsVector, list(text)), |text| built(Op::AsMatrix, rows(text)));
     cases! {
@@ -212,6 +243,13 @@ fn a_list_compared_with_a_vector_or_matrix_has_its_size() {
         2: EQUAL, matrix("0 1; 1 1"), matrix(FLIP) => "Entry([1, 1])";
         2: EQUAL, vector("1 0"), vector("1 2") => "Entry([1])";
     }
+}
+
+#[test]
+fn a_name_differs_from_a_number_only_among_states_of_both_kinds() {
+    let shape = Shape::Listed([name("a"), n("1")].into_iter().collect());
+    let space = StateSpace::new(shape, &Budget::default()).unwrap();
+    assert_eq!(describe(apply_with(&mut Solver, &space, EQUAL, &[name("a"), n("1")])), "false");
 }
 
 #[test]
@@ -226,7 +264,7 @@ fn negation_and_rounded_infinity() {
 #[test]
 fn a_reducible_chain_is_absorbing_only_if_its_closed_classes_are_single_states() {
     for (kernel, absorbing) in [(RUIN, true), ("0 1 0; 1 0 0; 0 1 0", false)] {
-        let fault = crate::support::apply(3, Op::Fundamental, &[rows(kernel)]).unwrap_err();
+        let fault = apply(3, Op::Fundamental, &[rows(kernel)]).unwrap_err();
         assert_eq!(fault, chaincheck::proof::Fault::Reducible { absorbing });
     }
 }

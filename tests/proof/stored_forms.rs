@@ -63,6 +63,8 @@ fn a_vector_has_one_stored_value_for_each_state() {
     assert!(accepts(&["1", "2"], &[1, 0]) && accepts(&["1"], &[0, 0]));
     assert!(!accepts(&["1"], &[0]) && !accepts(&["1"], &[0, 0, 0]));
     assert!(!accepts(&["1"], &[0, 1]) && !accepts(&["1", "2"], &[0, 0]));
+    let empty = literal(json!({"vector": {"values": [], "entries": []}}));
+    assert!(!accepts_within(Limits::default(), Value::Null, &[empty]));
 }
 
 #[test]

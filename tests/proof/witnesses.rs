@@ -1,9 +1,9 @@
 //! Each rule that asks for a witness refuses a false one.
 
-use crate::support::{apply_with, describe, list, number, rows, set, space, vector};
+use crate::support::{apply, apply_with, describe, list, number, rows, set, space, vector};
 use chaincheck::chain::Value;
 use chaincheck::limits::Budget;
-use chaincheck::proof::{Fault, Op, Oracle, Question, Witness};
+use chaincheck::proof::{Checker, Fault, Op, Oracle, Question, Tape, Witness};
 use chaincheck::solve::Solver;
 
 /// Gives one answer to one kind of question, and true answers to the rest.
@@ -161,6 +161,14 @@ fn a_cycle_has_mass_and_differs_from_its_mirror_image() {
     refused(cycle(&[0, 4]), Op::DetailedBalance, kernel, &pi, outside);
     let found = told(cycle(&[0, 1, 2]), Op::DetailedBalance, kernel, &pi);
     assert_eq!(found, "Pair { from: 0, to: 1, cycle: [0, 1, 2] }");
+}
+
+#[test]
+fn what_an_earlier_step_found_needs_no_second_witness() {
+    let long_run = apply(2, Op::LongRun, &[rows(FLIP)]).unwrap();
+    let (space, budget, mut silent) = (space(2), Budget::default(), Tape::new(Vec::new()));
+    let mut checker = Checker::new(&space, &mut silent, &budget);
+    assert_eq!(describe(checker.apply(&Op::Period, &[&long_run])), "2");
 }
 
 #[test]

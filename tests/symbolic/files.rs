@@ -120,6 +120,24 @@ fn a_kernel_may_depend_on_its_own_exponent() {
 }
 
 #[test]
+fn a_closed_form_holds_where_an_eigenvalue_vanishes() {
+    let chain = "param n in naturals\nassume n >= 1\nstates 0..1\nkernel K = [[p, rest], [0, 1]]\n";
+    let claims = "check p > 0 or (K^(n - 1))(0, 0) == (if n == 1 then 1 else 0)\nshow K^(n - 1)";
+    let spec = with_p("[0, 1]", &format!("{chain}{claims}")).passes();
+    assert!(spec.0.log.fact(spec.shows().next().unwrap().node).is_err(), "it needs cases");
+}
+
+#[test]
+fn a_power_in_the_start_keeps_its_own_exponent() {
+    Spec::new(
+        "param m, n in naturals\nstates 0..1\nkernel K = [[1/3, 2/3], [0, 1]]
+        dist mu = [(1/2)^m, rest]
+        check (mu * K^n)(0) == (1/2)^m * (1/3)^n",
+    )
+    .passes();
+}
+
+#[test]
 fn powers_have_a_closed_form_or_a_recurrence() {
     let powers = |kernel, shown| {
         Spec::new(&format!("param n in naturals\nstates 0..2\nkernel K = {kernel}\nshow {shown}"))
@@ -163,6 +181,9 @@ fn a_sample_is_never_a_proof() {
 fn endless_cases_end_undecided() {
     let chain = "states 0..1\nkernel K = [[1 - p, p], [p, 1 - p]]\ncheck mixing_time(K, 1/4) >= 1";
     assert_eq!(with_p("[1/4, 1/2]", chain).verdicts(), [Proved]);
+    // The distance after t steps is (1 − 2p)ᵗ/2, so these take 4 steps and 5.
+    assert_eq!(with_p("[1/12, 1/10]", chain).verdicts(), [Proved]);
+    assert_eq!(with_p("[1/15, 1/14]", chain).verdicts(), [Undecided]);
     with_p("(0, 1/2]", chain).reports("undecided", "has not mixed");
 }
 

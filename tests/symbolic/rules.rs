@@ -1,13 +1,13 @@
 //! Near misses of the rules for cases, points, formulas and inductions.
 
 use crate::signs::formula;
-use chaincheck::chain::{MatrixBuilder, Shape, StateSpace, Value, Vector};
-use chaincheck::limits::Budget;
-use chaincheck::number::symbolic::Variable;
+use chaincheck::chain::{MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
+use chaincheck::limits::{Budget, Exceeded};
+use chaincheck::number::symbolic::{MAX_CHOICE_DEPTH, Variable};
 use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::parameters::{Branch, Condition, Region, SignStep};
 use chaincheck::proof::{
-    Fault, Log, Node, Op, Oracle, Question, Verdict, Witness, induction_variable,
+    Checker, Fault, Log, Node, Op, Oracle, Question, Verdict, Witness, induction_variable,
 };
 use chaincheck::solve::{Prover, Solver};
 use std::sync::Arc;
@@ -123,6 +123,92 @@ fn a_literal_must_be_defined_at_every_point() {
         "if(p > 0, 0, (1)/(p))",
     ];
     undefined.into_iter().for_each(|text| assert!(!defined(text), "{text}"));
+}
+
+#[test]
+fn a_literal_that_is_defined_in_some_cases_stays_open() {
+    let mut prover = prover();
+    let node = prover.literal(formula("(1)/(p)")).unwrap();
+    assert!(prover.log().is_symbolic(node) && prover.log().fact(node).unwrap_err().is_open());
+}
+
+#[test]
+fn a_new_assumption_settles_the_steps_that_it_bears_on() {
+    let (mut log, claim) = positive();
+    let point = [("p", 1), ("n", 0)].map(|(name, value)| (Variable::parameter(name), value.into()));
+    let above_zero = [Condition::new(&formula("p"), Signs::Positive)];
+    log.assume(&above_zero, point.into(), Node(0), &mut Solver, &Budget::default()).unwrap();
+    assert_eq!(log.verdict(claim), Verdict::Proved);
+}
+
+#[test]
+fn a_shared_step_is_searched_for_parameters_once() {
+    let (mut log, claim) = positive();
+    let doubled = (0..100).fold(claim, |inner, _| log.defer(Op::And, vec![inner, inner]));
+    assert_eq!(log.parameters_of(doubled), [Variable::parameter("p")].into());
+}
+
+#[test]
+fn an_exponent_is_an_integer_and_negative_only_on_a_base_that_is_not_zero() {
+    let power = |base, exponent| {
+        let mut prover = prover();
+        let operands = [base, exponent].map(|text| prover.literal(formula(text)).unwrap());
+        let node = prover.apply(Op::Power, &operands)?;
+        prover.log().fact(node).map(|fact| fact.value())
+    };
+    assert_eq!(power("p", "1 + n"), Ok(formula("p*pow(p, n)").into()));
+    assert_eq!(power("2", "-1 + n"), Ok(formula("(pow(2, n))/(2)").into()));
+    for (base, exponent) in [("p", "-1 + n"), ("p", "-n"), ("0", "-1 + n"), ("p", "-1")] {
+        assert!(matches!(power(base, exponent), Err(Fault::Split { .. })), "{base}^({exponent})");
+    }
+    assert!(matches!(power("2", "p"), Err(Fault::Undecided(_))));
+}
+
+#[test]
+fn formulas_are_no_items_of_a_set() {
+    let mut prover = prover();
+    let items = ["p", "1"].map(|text| prover.literal(formula(text)).unwrap());
+    let set = prover.apply(Op::Set, &items).unwrap();
+    assert!(matches!(prover.log().fact(set), Err(Fault::Undecided(_))));
+}
+
+#[test]
+fn vectors_with_a_scale_that_may_vanish_are_not_known_to_differ() {
+    let mut prover = prover();
+    let scaled = |state| Vector::point(2, state).scaled(&formula("p"));
+    let sides = [0, 1].map(|state| prover.literal(scaled(state)).unwrap());
+    let differ = prover.apply(Op::Compare(Signs::NonZero), &sides).unwrap();
+    assert_eq!(prover.decide(differ).unwrap().verdict, Verdict::Refuted);
+}
+
+#[test]
+fn every_formula_of_a_value_is_visited() {
+    let p = formula("p");
+    let vector = Value::from(Vector::from_iter([p.clone(), Scalar::ONE]).scaled(&p));
+    assert_eq!(vector.variables(), [Variable::parameter("p")].into());
+    let table = Value::Table(Arc::new(Table { columns: None, entries: vec![None, Some(p)] }));
+    let squared = table.map_formulas(&mut |x| Ok(x.pow(2))).unwrap();
+    assert_eq!(squared.to_string(), "[infinity, p^2]");
+}
+
+/// Knows nothing about any sign.
+struct Unsure;
+
+impl Oracle for Unsure {
+    fn answer(&mut self, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
+        Ok(Witness::Sign(vec![SignStep::Evident]))
+    }
+}
+
+#[test]
+fn choices_nest_up_to_their_limit() {
+    let (log, budget, mut unsure) = (prover().into_log(), Budget::default(), Unsure);
+    let mut checker = Checker::new(log.space(), &mut unsure, &budget).within(log.domain());
+    let mut nested = |depth: usize| {
+        (0..depth).try_fold(formula("p"), |inner, _| checker.min(&inner, &Scalar::HALF))
+    };
+    assert!(nested(MAX_CHOICE_DEPTH).is_ok());
+    assert_eq!(nested(MAX_CHOICE_DEPTH + 1), Err(Exceeded::Nesting.into()));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use crate::random::{NAMES, at, point, polynomial};
 use chaincheck::chain::StateSpace;
-use chaincheck::limits::Budget;
+use chaincheck::limits::{Budget, MAX_NESTING};
 use chaincheck::number::symbolic::{Polynomial, SignSet, Variable};
 use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::parameters::{
-    Condition, Identity, Parameter, Region, SignStep, check_signs,
+    Condition, Identity, Parameter, Region, SignStep, check_signs, merge_powers,
 };
 use chaincheck::proof::{Checker, Fault};
 use chaincheck::solve::Solver;
@@ -165,6 +165,7 @@ fn cuts_must_part_every_root() {
     for cuts in [&["-1", "1/4", "3/4", "2"][..], &["1/4"], &[], &["-1", "1/4", "1/3", "3/4", "2"]] {
         assert!(checked(&region, dips, &roots(cuts)).is_err(), "{cuts:?}");
     }
+    assert!(checked(&region, dips, &roots(&["-1", "1/4", "1/2", "1/2", "3/4", "2"])).is_err());
     let touching = checked(&region, "1 - 4*a + 4*a^2", &roots(&["-1", "1/4", "3/4", "2"]));
     assert_eq!(touching, Ok(Signs::NonNegative.into()));
     assert!(checked(&region, "b + a", &roots(&["-1", "1/2", "2"])).is_err());
@@ -181,8 +182,71 @@ fn splits_choices_and_powers_prove_no_more_than_they_show() {
     assert_eq!(checked(&region, "min(1, a)", &choose("min(1, a)")), Ok(Signs::NonNegative.into()));
     assert!(checked(&region, "min(a, b)", &choose("min(a, b)")).is_err());
     assert!(checked(&region, "if(a > 0, 1, -1)", &choose("if(a > 0, 1, -1)")).is_err());
+    assert!(checked(&region, "a", &choose("min(1, a)")).is_err());
     assert!(checked(&region, "1", &[Absurd(whole("a")), Evident]).is_err());
     assert!(checked(&region, "1 - pow(-2, n)", &[PowerGap, Evident, Evident]).is_err());
+}
+
+#[test]
+fn a_power_keeps_every_sign_that_some_exponent_gives_it() {
+    use SignStep::{Evident, Power, PowerGap};
+    let region = region(&unit_box());
+    let power = |text| checked(&region, text, &[Power, Evident]).unwrap().as_signs().unwrap();
+    assert_eq!(power("pow(2, n)"), Signs::Positive);
+    assert_eq!(power("pow(-2, n)"), Signs::NonZero);
+    assert_eq!(power("pow(a, n)"), Signs::NonNegative);
+    assert_eq!(checked(&region, "pow(-a, n)", &[Power, Evident]), Ok(SignSet::ANY));
+    let gap = |text| checked(&region, text, &[PowerGap, Evident, Evident]).unwrap().as_signs();
+    assert_eq!(gap("1 - pow(1/2, n)"), Some(Signs::NonNegative));
+    assert_eq!(gap("1 - pow(2, n)"), Some(Signs::NonPositive));
+}
+
+#[test]
+fn merging_powers_keeps_the_value() {
+    let product = &formula("pow(2, n)").pow(2) * &formula("pow(3, n)");
+    let (polynomial, _) = (&product + &formula("5*a")).fraction();
+    let merged = merge_powers(&polynomial, &Budget::default());
+    assert_eq!(merged, Ok(&formula("pow(12, n)") + &formula("5*a")));
+}
+
+#[test]
+fn a_proof_may_be_wide_but_not_deep() {
+    use SignStep::{Evident, MergePowers};
+    let region = region(&unit_box());
+    let deep = |depth| [vec![MergePowers; depth - 1], vec![Evident]].concat();
+    assert!(checked(&region, "a", &deep(MAX_NESTING)).is_ok());
+    assert!(checked(&region, "a", &deep(MAX_NESTING + 1)).is_err());
+    let factors = vec![whole("a"); 2 * MAX_NESTING];
+    let identity = Identity { factors, multiplier: vec![], terms: vec![vec![(0, 1)]] };
+    let wide = [vec![SignStep::Identity(identity)], vec![Evident; 2 * MAX_NESTING]].concat();
+    assert_eq!(checked(&region, "a", &wide), Ok(Signs::NonNegative.into()));
+}
+
+#[test]
+fn a_condition_holds_only_variables_that_are_defined_everywhere() {
+    let admits = |text| region(&[]).admits(formula(text).as_variable().unwrap());
+    assert!(admits("a") && admits("pow(1 + a, n)"));
+    for text in ["q", "pow(2, a)", "pow(q, n)", "pow((1)/(a), n)", "min(1, a)"] {
+        assert!(!admits(text), "{text}");
+    }
+}
+
+#[test]
+fn an_equation_is_solved_only_for_a_parameter_that_can_take_the_value() {
+    let solved = |text| region(&[(formula(text), Signs::Zero)]).solved().to_vec();
+    assert_eq!(solved("n - a"), [(Variable::parameter("a"), formula("n"))]);
+    assert_eq!(solved("pow(2, n) - a"), []);
+}
+
+#[test]
+fn a_point_gives_a_number_to_each_parameter() {
+    let (free, mut rng) = (region(&[]), Rng::with_seed(9));
+    let mut whole = point(&mut rng);
+    whole.push((Variable::parameter("n"), 2.into()));
+    let is_point = |point: &[_]| free.at(point, &Budget::default()).is_ok();
+    assert!(is_point(&whole) && !is_point(&whole[1..]));
+    whole[0].1 = formula("b");
+    assert!(!is_point(&whole));
 }
 
 #[test]

@@ -1,0 +1,83 @@
+//! What the core charges. A price that falls may let work go uncounted, and one that rises may
+//! refuse a certificate that a release accepted, so each change must be seen.
+
+use crate::released::Released;
+use chaincheck::limits::{Budget, Limits};
+use chaincheck::proof::certificate::verify;
+use chaincheck::proof::{Checker, Log, Node, Op, Step, Tape};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+const MEGABYTE: u64 = 1_000_000;
+
+/// The least amount, up to a million, that is enough.
+fn least(is_enough: impl Fn(u64) -> bool) -> u64 {
+    assert!(is_enough(MEGABYTE));
+    (0..20).rev().fold(MEGABYTE, |enough, bit| {
+        enough.checked_sub(1 << bit).filter(|&less| is_enough(less)).unwrap_or(enough)
+    })
+}
+
+fn with_room(bytes: u64) -> Budget {
+    let budget = Budget::new(Limits { memory: 1, ..Limits::default() });
+    budget.store(MEGABYTE - bytes).unwrap();
+    budget
+}
+
+/// The work that a job is charged, the bytes that it keeps, and the least bytes and bits it needs.
+fn price(succeeds: impl Fn(&Budget) -> bool) -> [u64; 4] {
+    let budget = with_room(MEGABYTE);
+    assert!(succeeds(&budget));
+    [
+        budget.spent(),
+        least(|kept| budget.allow_bytes(MEGABYTE - kept).is_ok()),
+        least(|bytes| succeeds(&with_room(bytes))),
+        least(|bits| succeeds(&Budget::new(Limits { bits, ..Limits::default() }))),
+    ]
+}
+
+fn table(rows: impl IntoIterator<Item = (String, [u64; 4])>) -> String {
+    let mut text = format!("{:32}{:>10}{:>8}{:>8}{:>8}\n", "", "work", "kept", "bytes", "bits");
+    for (name, [work, kept, bytes, bits]) in rows {
+        writeln!(text, "{name:32}{work:10}{kept:8}{bytes:8}{bits:8}").unwrap();
+    }
+    text
+}
+
+fn runs(log: &Log, step: &Step, budget: &Budget) -> bool {
+    let mut facts = Vec::new();
+    while let Some(next) = step.op.next_argument(&step.arguments, &facts) {
+        facts.push(log.fact(next).unwrap());
+    }
+    let mut tape = Tape::new(step.witnesses.clone());
+    let mut checker = Checker::new(log.space(), &mut tape, budget).within(log.domain());
+    checker.apply(&step.op, &facts).is_ok()
+}
+
+#[test]
+fn of_certificates() {
+    let row = |released: Released| {
+        let price = price(|budget| verify(released.json.clone(), budget).is_ok());
+        (released.name, price)
+    };
+    insta::assert_snapshot!(table(Released::all().into_iter().map(row)));
+}
+
+#[test]
+fn of_rules() {
+    let mut totals = BTreeMap::<String, [u64; 4]>::new();
+    for released in Released::all() {
+        let log = released.verified().log;
+        for (index, step) in (0..).zip(log.steps()) {
+            let name = match &step.op {
+                _ if log.fact(Node(index)).is_err() => continue,
+                Op::Literal(_) | Op::Define(_) => continue,
+                Op::Compare(_) => "Compare".into(),
+                rule => format!("{rule:?}"),
+            };
+            let own = price(|budget| runs(&log, step, budget));
+            totals.entry(name).or_default().iter_mut().zip(own).for_each(|(all, own)| *all += own);
+        }
+    }
+    insta::assert_snapshot!(table(totals));
+}
