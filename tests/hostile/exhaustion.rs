@@ -190,6 +190,20 @@ fn many_comparisons_of_one_long_number() {
 }
 
 #[test]
+fn many_claims_about_many_classes() {
+    let size = 100_000;
+    let mut builder = Builder::new(size);
+    let still = builder.rule("identity", &[]);
+    let labels = json!([{"indices": (0..size).collect_vec()}]);
+    let classes = builder.step(
+        json!({"operation": {"rule": "classify"}, "arguments": [still], "witnesses": labels}),
+    );
+    let claims = (0..4000).map(|_| builder.open("irreducible", &[classes])).collect_vec();
+    builder.open("count", &claims);
+    builder.verify().says("more work");
+}
+
+#[test]
 fn many_parameters() {
     let names = (0..200_000).map(|index| format!("p{index}")).collect_vec();
     Builder::with_parameters(2, &names).verify().says("limit");

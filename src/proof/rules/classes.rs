@@ -110,21 +110,28 @@ fn periodic(classes: &Classes, among: fn(&Class) -> bool) -> Option<Counterexamp
     place.map(Counterexample::Periodic)
 }
 
+/// The classes of a kernel, with one pass over them paid for.
+fn searched(cx: &mut Checker, k: &Argument) -> Outcome<Arc<Classes>> {
+    let classes = k.classes(cx)?;
+    cx.budget.spend(classes.classes.len() as u64)?;
+    Ok(classes)
+}
+
 pub fn irreducible(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(Fact::unless(reducible(&*k.classes(cx)?)))
+    Ok(Fact::unless(reducible(&*searched(cx, k)?)))
 }
 
 pub fn aperiodic(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(Fact::unless(periodic(&*k.classes(cx)?, |_| true)))
+    Ok(Fact::unless(periodic(&*searched(cx, k)?, |_| true)))
 }
 
 pub fn ergodic(cx: &mut Checker, k: &Argument) -> Outcome {
-    let classes = k.classes(cx)?;
+    let classes = searched(cx, k)?;
     Ok(Fact::unless(reducible(&classes).or_else(|| periodic(&classes, |_| true))))
 }
 
 pub fn converges(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(Fact::unless(periodic(&*k.classes(cx)?, |class| class.closed)))
+    Ok(Fact::unless(periodic(&*searched(cx, k)?, |class| class.closed)))
 }
 
 /// Pays for writing every state out.

@@ -48,6 +48,7 @@ fn mixed(cx: &mut Checker, power: &Scaled, pi: &Vector, eps: &Scalar) -> Outcome
 /// The worst distance d(t) never grows, so doubling and halving find the first t with d(t) ≤ ε.
 pub fn mixing_time(cx: &mut Checker, k: &Argument, epsilon: &Argument) -> Outcome {
     let (long_run, eps) = (k.long_run(cx)?, epsilon.number()?);
+    cx.budget.spend(long_run.classes.classes.len() as u64)?;
     let (pi, kernel) = (long_run::unique(&long_run)?, &long_run.classes.kernel);
     if cx.holds(&eps, Signs::Negative)? {
         return Err(epsilon.expected("a distance that is not negative"));
