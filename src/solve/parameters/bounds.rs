@@ -78,7 +78,10 @@ impl Search<'_> {
         let own = Scalar::from(x.clone());
         let gaps = match x.definition() {
             Definition::Parameter(_) => Vec::new(),
-            Definition::Power { .. } => vec![own.clone(), &Scalar::ONE - &own],
+            Definition::Power { base, .. } => {
+                let from_minus_one = (!self.is_never_negative(base)?).then(|| &Scalar::ONE + &own);
+                [own.clone(), &Scalar::ONE - &own].into_iter().chain(from_minus_one).collect()
+            }
             Definition::Choice(choice) => vec![&choice.then - &own, &choice.otherwise - &own, own],
         };
         let stated = self.region.conditions().iter().map(|known| known.polynomial.clone());

@@ -8,6 +8,7 @@ mod linear;
 mod piecewise;
 mod plausible;
 mod points;
+mod powers;
 mod roots;
 mod signs;
 mod spectrum;

@@ -17,7 +17,7 @@ impl Search<'_> {
         for seed in 0..SAMPLES {
             let fuelled = self.burn(POINT_FUEL)?;
             if seed == self.samples.len() {
-                self.samples.extend(points::find_point(self.region, seed as u64, self.budget)?);
+                self.samples.extend(points::sample(self.region, seed as u64, self.budget)?);
             }
             let Some(point) = self.samples.get(seed) else { break };
             let sign = value.substitute(point, self.budget).ok().and_then(|value| value.sign());
@@ -39,7 +39,7 @@ impl Search<'_> {
             return Ok(false);
         }
         let zeros = self.region.narrowed(value, Signs::Zero, self.budget)?;
-        Ok(points::find_point(&zeros, 0, self.budget)?.is_some())
+        Ok(points::sample(&zeros, 0, self.budget)?.is_some())
     }
 
     /// Whether f is a line in one real parameter, with its root inside that parameter's interval.

@@ -13,6 +13,8 @@ use std::hash::BuildHasher;
 
 /// How many partial points one search may extend.
 const MAX_TRIES: usize = 150;
+/// The same for a sample, where a condition holds a power: later exponents make long polynomials.
+const MAX_TRIES_WITH_POWERS: usize = 6;
 
 /// How many polynomials a projection keeps.
 const MAX_SHADOWS: usize = 40;
@@ -41,6 +43,13 @@ const NATURALS: [i64; 12] = [1, 2, 0, 3, 4, 5, 6, 7, 8, 12, 25, 100];
 /// rational point of the region is missed.
 pub fn find_point(region: &Region, seed: u64, budget: &Budget) -> Result<Option<Point>, Fault> {
     Walk { seed, tries: MAX_TRIES + region.parameters().len(), budget }.extend(region)
+}
+
+/// A point that only guides the search for a sign, which asks for many and can do without.
+pub(super) fn sample(region: &Region, seed: u64, budget: &Budget) -> Result<Option<Point>, Fault> {
+    let mut variables = region.conditions().iter().flat_map(|known| known.polynomial.variables());
+    let tries = if variables.all(|x| x.is_parameter()) { MAX_TRIES } else { MAX_TRIES_WITH_POWERS };
+    Walk { seed, tries: tries + region.parameters().len(), budget }.extend(region)
 }
 
 struct Walk<'a> {

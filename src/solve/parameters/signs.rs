@@ -2,13 +2,13 @@
 
 use super::points;
 use crate::limits::Budget;
-use crate::number::symbolic::{Definition, Polynomial, SignSet, Variable};
+use crate::number::symbolic::{Polynomial, SignSet, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::Fault;
-use crate::proof::parameters::{Identity, Point, Region, SignStep, merge_powers};
+use crate::proof::parameters::{Identity, Point, Region, SignStep};
 use rustc_hash::FxHashMap;
 use std::cell::Cell;
-use std::cmp::Ordering::{Equal, Greater, Less};
+use std::cmp::Ordering::{Greater, Less};
 
 /// How much one search may do, in terms of the polynomials that it looks at.
 pub(super) const FUEL: u64 = 60_000;
@@ -203,33 +203,6 @@ impl<'a> Search<'a> {
             }
         }
         Ok(best.found)
-    }
-
-    fn by_powers(&mut self, f: &Polynomial, best: &mut Best) -> Result<(), Fault> {
-        let base = |f: &Polynomial| match f.as_variable()?.definition() {
-            Definition::Power { base, .. } => Some(base.clone()),
-            _ => None,
-        };
-        if let Some(base) = base(f) {
-            let base = self.sharpest(&base)?;
-            let signs = base.signs | base.signs.pow(2) | Greater.into();
-            best.offer(Found::new(SignStep::Power, [base], signs));
-        } else if let Some(base) = base(&(&Polynomial::ONE - f)) {
-            let low = self.formula(&base, Goal::Decide(Signs::NonNegative))?;
-            if low.signs.within(Signs::NonNegative) {
-                let gap = self.formula(&(&Scalar::ONE - &base), Goal::Weak)?;
-                let signs = gap.signs | Equal.into();
-                best.offer(Found::new(SignStep::PowerGap, [low, gap], signs));
-            }
-        } else if !f.variables().iter().all(Variable::is_parameter) {
-            let merged = merge_powers(f, self.budget)?;
-            if merged != f.clone().into() {
-                let found = self.formula(&merged, best.goal)?;
-                let signs = found.signs;
-                best.offer(Found::new(SignStep::MergePowers, [found], signs));
-            }
-        }
-        Ok(())
     }
 
     /// One sign if that can be proved, else as few as can be.

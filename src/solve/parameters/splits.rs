@@ -141,7 +141,7 @@ impl Search<'_> {
         if self.refuting || !self.burn(POINT_FUEL)? {
             return Ok(None);
         }
-        if points::find_point(self.region, 0, self.budget)?.is_some() {
+        if points::sample(self.region, 0, self.budget)?.is_some() {
             return Ok(None);
         }
         let mut search = self.on(self.region);
