@@ -151,3 +151,9 @@ by_rules! {
         states k in 0..n - 1
         kernel K { k -> min(k + 1, n - 1): p; k -> max(k - 1, 0): 1 - p }"
 }
+
+/// A countable chain that keeps meeting new states, each with a row of its own.
+pub fn drifting(out: &mut dyn Write, _: usize) -> Result<()> {
+    writeln!(out, "states k in 0..")?;
+    writeln!(out, "kernel K {{ k -> k + 1: (2 * k + 1) / (3 * k + 2), max(k - 1, 0): rest }}")
+}

@@ -121,6 +121,8 @@ fn commands() -> Vec<Job> {
         job("verify, grid", &[40, 70], grid, STATIONARY).by("verify job.cert.json").after(SAVE),
         job("simulate, steps", &[10_000_000, 100_000_000], classroom, "").by("simulate job.chain --steps SIZE"),
         job("simulate, csv", &[1_000_000, 10_000_000], classroom, "").by("simulate job.chain --steps SIZE --format csv"),
+        job("simulate ten million steps, hypercube", &[16, 19], hypercube, "").by("simulate job.chain --steps 10000000"),
+        job("simulate, drifting steps", &[10_000_000, 100_000_000], drifting, "").by("simulate job.chain --from 0 --steps SIZE"),
         job("draw, dense", &[12, 40], dense, "").by("draw job.chain"),
         job("export, prism", &[100_000, 1_000_000], transitions, "").by("export job.chain --format prism"),
         job("fmt", &[100_000, 1_000_000], transitions, "").by("fmt job.chain"),
