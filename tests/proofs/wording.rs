@@ -148,3 +148,13 @@ fn a_telescoping_sum_is_named() {
         &["The sum over k ≥ 1 telescopes:"],
     );
 }
+
+#[test]
+fn a_power_of_a_small_base_is_bounded_in_words() {
+    for claim in ["(-1/2)^n <= 1", "(-1/2)^n >= -1"] {
+        assert_says(
+            &format!("param n in naturals\ncheck {claim}"),
+            &["≥ 0, as the base lies between −1 and 1."],
+        );
+    }
+}

@@ -81,6 +81,9 @@ impl Explainer<'_> {
         let claim = Term::from(&value).related(signs.into(), 0.into());
         let reason: Sentence = match best.1.first().ok_or(Gap::Unavailable)? {
             SignStep::Evident => ", as given".into(),
+            SignStep::Identity(identity) if bounds_a_power(identity, &value) => {
+                ", as the base lies between −1 and 1".into()
+            }
             SignStep::Identity(identity) if identity.terms.len() <= self.at_most(DOZEN / 2) => {
                 match written_out(identity, &value)? {
                     Some(equation) => {
@@ -113,6 +116,13 @@ impl Explainer<'_> {
         }
         Ok(best)
     }
+}
+
+/// Whether this is 2f = f² + (1 − c²ⁿ) for f = 1 ± cⁿ, which would read as circular if printed.
+fn bounds_a_power(identity: &Identity, value: &Scalar) -> bool {
+    identity.terms.len() == 2
+        && identity.factors.first() == Some(&value.fraction().0)
+        && !value.variables().iter().all(|variable| variable.is_parameter())
 }
 
 /// The identity as a checked equation, unless it only repeats the polynomial.
