@@ -193,7 +193,6 @@ pub struct MatrixBuilder {
     cells: Vec<(State, u32)>,
     pool: Pool,
     pooled: u32,
-    pool_bytes: u64,
     zero: Option<u32>,
 }
 
@@ -204,7 +203,6 @@ impl MatrixBuilder {
         let id = self.pool.id(value);
         if id == self.pooled {
             self.pooled += 1;
-            self.pool_bytes += self.pool.value(id).bytes();
             if self.pool.value(id).is_zero() {
                 self.zero = Some(id);
             }
@@ -253,7 +251,7 @@ impl MatrixBuilder {
     }
 
     pub fn bytes(&self) -> u64 {
-        8 * self.cells.len() as u64 + self.pool_bytes
+        8 * self.cells.len() as u64 + self.pool.bytes()
     }
 
     fn append(&mut self, later: Self) {

@@ -12,8 +12,13 @@ pub struct Pool {
     latest: usize,
     /// The ids of short fractions seen lately, by a quick hash. Empty while the pool is small.
     recent: Vec<u32>,
+    bytes: u64,
 }
 
+/// What the table keeps beside each value: its hash, and a slot at the usual load.
+const ENTRY_BYTES: u64 = 18;
+/// A larger pool grows by an eighth, as doubling would ask for far more memory than is counted.
+const LARGE: usize = 1 << 20;
 const RECENT_BITS: u32 = 10;
 /// A smaller pool does not repay the table of recent values.
 const WORTH_A_TABLE: usize = 24;
@@ -30,7 +35,14 @@ impl Pool {
         if self.values.get_index(guess) == Some(&value) {
             return guess as u32;
         }
-        self.latest = self.values.insert_full(value).0;
+        if self.values.len() >= LARGE && self.values.len() == self.values.capacity() {
+            self.values.reserve_exact(self.values.len() / 8);
+        }
+        let is_new;
+        (self.latest, is_new) = self.values.insert_full(value);
+        if is_new {
+            self.bytes += self.values[self.latest].bytes() + ENTRY_BYTES;
+        }
         match recent {
             Some(id) => *id = self.latest as u32,
             None if self.latest == WORTH_A_TABLE => self.recent.resize(1 << RECENT_BITS, 0),
@@ -42,6 +54,11 @@ impl Pool {
     #[inline]
     pub fn value(&self, id: u32) -> &Scalar {
         &self.values[id as usize]
+    }
+
+    /// The memory that the values and their table take.
+    pub fn bytes(&self) -> u64 {
+        self.bytes
     }
 
     pub fn into_values(self) -> Vec<Scalar> {
