@@ -92,6 +92,10 @@ pub struct Clauses {
     pub roles: Vec<Clause>,
     /// Work units for one pass.
     pub cost: u64,
+    /// Work units that the loops within one pass are sure to take.
+    pub nested_work: u64,
+    /// Whether it may stop before its last pass.
+    pub searches: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -44,6 +44,15 @@ impl Halt {
         self.span.get_or_insert(span);
         self
     }
+
+    /// The core's fault, if that is the cause.
+    pub fn fault(&self) -> Option<&Fault> {
+        if let Cause::Fault(fault, _) = &self.cause { Some(fault) } else { None }
+    }
+
+    pub fn needs_prover(&self) -> bool {
+        matches!(self.cause, Cause::NeedsProver)
+    }
 }
 
 impl From<Cause> for Box<Halt> {

@@ -147,13 +147,9 @@ impl Scope {
         index.symbols.len() - 1
     }
 
-    /// The moves of one rule share the span of their source, which counts once.
     pub fn note_use(&mut self, symbol: usize, span: Span) {
         if let Some(index) = &mut self.index {
-            let uses = &mut index.symbols[symbol].uses;
-            if !uses.iter().rev().take(2).any(|&used| used == span) {
-                uses.push(span);
-            }
+            index.symbols[symbol].uses.push(span);
         }
     }
 

@@ -282,6 +282,8 @@ impl<'a> Writer<'a> {
     /// Each clause with the word that leads to it. Their variables stay in scope.
     fn clauses(&mut self, clauses: &'a [Clause]) -> Vec<(&'static str, Term)> {
         let mut last = "";
+        let has_several_conditions =
+            clauses.iter().filter(|clause| matches!(clause, Clause::If(_))).count() > 1;
         let clause = |clause: &'a Clause| {
             let (word, pattern, relation, expr) = match clause {
                 Clause::If(condition) => ("if", None, Relation::In, condition),
@@ -291,6 +293,12 @@ impl<'a> Writer<'a> {
             let value = self.term(expr);
             let term = match pattern {
                 Some(pattern) => self.pattern(pattern).related(relation, value),
+                // Conditions are joined by "and", which binds more tightly than these.
+                None if has_several_conditions
+                    && matches!(expr.kind, ExprKind::Or(_) | ExprKind::If(_)) =>
+                {
+                    value.group()
+                }
                 None => value,
             };
             (if std::mem::replace(&mut last, word) == word { "and" } else { word }, term)

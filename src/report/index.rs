@@ -15,6 +15,19 @@ pub struct Index {
     pub rests: Vec<Rest>,
 }
 
+impl Index {
+    /// Puts the uses in the order of the file, each once, however often its line was read.
+    pub(crate) fn tidied(mut self) -> Self {
+        for symbol in &mut self.symbols {
+            symbol.uses.sort();
+            symbol.uses.dedup();
+        }
+        self.builtins.sort();
+        self.builtins.dedup();
+        self
+    }
+}
+
 /// A name that the file declares. The spans of a quoted state include its quotes.
 #[derive(Clone, Debug)]
 pub struct Symbol {

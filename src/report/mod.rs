@@ -98,6 +98,16 @@ pub struct Declaration {
 }
 
 impl Declaration {
+    /// One with no rules to print.
+    pub fn new(
+        kind: DeclarationKind,
+        name: &str,
+        node: Option<Node>,
+        written: Option<Term>,
+    ) -> Self {
+        Self { kind, name: name.to_owned(), node, written, rules: Vec::new() }
+    }
+
     fn named_step(&self) -> Option<(&str, Node)> {
         Some((&self.name, self.node?))
     }

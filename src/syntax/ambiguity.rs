@@ -1,11 +1,9 @@
 //! Text that the grammar accepts, but that has a second likely reading.
 
 use super::codes;
-use super::literal::Number;
 use super::repair::{Repair, excerpt, indentation, insert, line_end, replace};
 use super::tree::*;
 use crate::diagnostic::{Diagnostic, Span};
-use itertools::Itertools;
 
 fn parenthesize(span: Span) -> Vec<(Span, String)> {
     vec![insert(span.start, "("), insert(span.end, ")")]
@@ -122,50 +120,6 @@ pub(super) fn clause_scope(
         .fix("Apply it to the last move only", vec![replace(comma, format!("{new_line}{start}"))])
         .fix("Apply it to every move", vec![replace(gap, format!("{new_line}  "))]);
     Some(error)
-}
-
-/// The comma between two expressions, if digits touch it on both sides.
-fn comma_in_digits(source: &str, left: &Expr, right: &Expr) -> Option<Span> {
-    let comma = Span { start: left.span.end, end: right.span.start };
-    let around = source.as_bytes().get(comma.start as usize - 1..=comma.end as usize)?;
-    matches!(around, [b'0'..=b'9', b',', b'0'..=b'9']).then_some(comma)
-}
-
-/// `a -> b: 0,5` would otherwise be two moves, the second to the state 5.
-pub(super) fn decimal_commas_in_rule(source: &str, moves: &[Move]) -> Option<Diagnostic> {
-    let pairs = moves.iter().tuple_windows().filter(|(_, next)| next.probability.is_none());
-    let commas: Vec<_> = pairs
-        .filter_map(|(one, next)| comma_in_digits(source, one.probability.as_ref()?, &next.to))
-        .collect();
-    let whole = moves.first()?.span().to(moves.last()?.span());
-    (!commas.is_empty()).then(|| decimal_commas(source, whole, &commas))
-}
-
-/// `[0,25, 0,75]`, told from a list of four by its uneven spacing.
-pub(super) fn decimal_commas_in_list(source: &str, items: &[Expr]) -> Option<Diagnostic> {
-    let (mut commas, mut has_large) = (Vec::new(), false);
-    for (left, right) in items.iter().tuple_windows() {
-        let Some(comma) = comma_in_digits(source, left, right) else { continue };
-        let follows_comma = commas.last().is_some_and(|last: &Span| last.end == left.span.start);
-        match (&left.kind, &right.kind) {
-            (ExprKind::Number(Number::Integer(0)), ExprKind::Number(Number::Integer(decimals)))
-                if !follows_comma =>
-            {
-                has_large |= *decimals > 1;
-                commas.push(comma);
-            }
-            _ => return None,
-        }
-    }
-    let whole = items.first()?.span.to(items.last()?.span);
-    (has_large && commas.len() > 1).then(|| decimal_commas(source, whole, &commas))
-}
-
-pub(super) fn decimal_commas(source: &str, whole: Span, commas: &[Span]) -> Diagnostic {
-    let edits = commas.iter().map(|&comma| replace(comma, ".")).collect();
-    Diagnostic::error(&codes::DECIMAL_COMMA, "decimals are written with a point")
-        .label(commas[0], "a comma separates two things; if that is meant, put a space after it")
-        .suggest(source, whole, edits)
 }
 
 /// `2(1 - p)`.

@@ -169,8 +169,8 @@ kernel K = [[0.5, 0.5], [1, 0]]
 pub(super) static DECIMAL_COMMA: Code = Code {
     name: "decimal-comma",
     explanation: "\
-Decimals are written with a point. A comma always separates two things, so `0,5` would be the two
-numbers 0 and 5. Where that is meant, put a space after the comma.
+Decimals are written with a point, and thousands with no mark. A comma always separates two things,
+so `0,5` and `1,000` would each be two numbers. Where that is meant, put a space after the comma.
 
 ```chain,error
 let p = 0,5

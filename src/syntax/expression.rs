@@ -1,11 +1,11 @@
 //! Builds expressions: groups the grammar's flat list of operands and operators by precedence.
 
-use super::ambiguity;
 use super::grammar::{Pair, Pairs, Rule};
 use super::literal::{Number, normal_form, unquote};
-use super::plain;
+use super::plain::PlainItems;
 use super::reader::{Reader, part};
 use super::tree::*;
+use super::{ambiguity, commas};
 use crate::diagnostic::Span;
 use crate::limits::MAX_NESTING;
 use itertools::Itertools;
@@ -276,15 +276,18 @@ impl<'a> Reader<'a> {
         match (self.contents(pairs), bracket) {
             (Contents::Loop(body), Rule::curly) => ExprKind::SetOf(body),
             (Contents::Loop(body), _) => ExprKind::SequenceOf(body),
-            (Contents::Items(items), Rule::curly) => ExprKind::Set(items.into()),
+            (Contents::Items(items), Rule::curly) => ExprKind::Set(self.list(items).into()),
             (Contents::Items(mut items), Rule::round) if items.len() == 1 && !has_comma => {
                 ExprKind::Group(Box::new(items.remove(0)))
             }
-            (Contents::Items(items), _) => {
-                self.errors.extend(ambiguity::decimal_commas_in_list(self.source, &items));
-                ExprKind::Sequence(items.into())
-            }
+            (Contents::Items(items), _) => ExprKind::Sequence(self.list(items).into()),
         }
+    }
+
+    /// The items of a list, once its commas are checked.
+    pub fn list(&mut self, items: Vec<Expr>) -> Vec<Expr> {
+        self.errors.extend(commas::in_list(self.source, items.iter().map(|item| item.span)));
+        items
     }
 
     fn postfix(&mut self, base: Expr, pair: Pair<'a>) -> Expr {
@@ -306,6 +309,8 @@ impl<'a> Reader<'a> {
                         vec![Expr { span, kind: ExprKind::SequenceOf(body) }]
                     }
                 };
+                let spans = arguments.iter().map(|argument| argument.span);
+                self.errors.extend(commas::before_zeros(self.source, spans));
                 ExprKind::Call(Box::new(Call { callee: base, arguments }))
             }
         };
@@ -330,7 +335,10 @@ impl<'a> Reader<'a> {
         for pair in pairs {
             match pair.as_rule() {
                 Rule::expr => items.push(self.expr(pair)),
-                Rule::plain_items => items.extend(plain::items(self.source, self.span(&pair))),
+                Rule::plain_items => {
+                    let run = PlainItems::within(self.source, self.span(&pair));
+                    items.extend(run.map(|item| item.to_expr(self.source)));
+                }
                 _ => {}
             }
         }

@@ -1,8 +1,6 @@
-//! Exact numbers as written, and the small form in which long tables are kept.
+//! Numbers and names as they are written.
 
 use super::layout::number_length;
-use super::tree::{Expr, ExprKind};
-use crate::diagnostic::Span;
 use crate::limits::{Budget, Exceeded};
 use crate::number::{IBig, Scalar};
 use unicode_normalization::UnicodeNormalization;
@@ -118,43 +116,6 @@ fn leading_integer(text: &[u8]) -> (i64, &[u8]) {
 fn read_exponent(text: &str) -> i64 {
     let size = text.bytes().filter(u8::is_ascii_digit).fold(0, push_digit);
     if text.starts_with(['-', '−']) { -size } else { size }
-}
-
-/// A number, a fraction of two integers, or a name in NFC, bare or quoted. It is kept as its span
-/// alone, so that a million written-out moves take little memory.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Plain {
-    pub span: Span,
-}
-
-/// What a [`Plain`] says.
-#[derive(Clone, Debug, PartialEq)]
-pub enum PlainValue<'a> {
-    Number(Number),
-    /// This may be `rest`, a state, a state variable or any other name.
-    Name(&'a str),
-    Quoted(&'a str),
-}
-
-impl Plain {
-    /// Reads it from `source`, the text that was parsed.
-    pub fn value(self, source: &str) -> PlainValue<'_> {
-        let text = &source[self.span.range()];
-        match text.as_bytes()[0] {
-            b'0'..=b'9' | b'.' => PlainValue::Number(Number::read(text)),
-            b'"' => PlainValue::Quoted(&text[1..text.len() - 1]),
-            _ => PlainValue::Name(text),
-        }
-    }
-
-    pub fn to_expr(self, source: &str) -> Expr {
-        let kind = match self.value(source) {
-            PlainValue::Number(number) => ExprKind::Number(number),
-            PlainValue::Name(name) => ExprKind::Name(name.into()),
-            PlainValue::Quoted(name) => ExprKind::Quoted(name.into()),
-        };
-        Expr { span: self.span, kind }
-    }
 }
 
 /// The part of quoted text that lies between its marks.

@@ -5,6 +5,7 @@
 
 mod ambiguity;
 mod codes;
+mod commas;
 mod expression;
 mod format;
 mod grammar;
@@ -25,6 +26,7 @@ pub use codes::CODES;
 pub use format::format;
 pub use grammar::{RESERVED_WORDS, is_name, spell_state};
 pub use highlight::{Class, highlight};
-pub use literal::{LargeNumber, Number, Plain, PlainValue, normal_form};
+pub use literal::{LargeNumber, Number, normal_form};
 pub use parse::{parse, parse_expression};
+pub use plain::{Plain, PlainItems, PlainValue};
 pub use tree::*;

@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
 
     /// A kernel or distribution whose value is all literals.
     fn written_out(&mut self, line: Span) -> Option<StatementKind> {
-        let bracket = line.start + self.text(line).find('[')? as u32;
+        let bracket = line.start + self.text(line).find(['[', '#'])? as u32;
         let head = Span { end: bracket, ..line };
         let head = self.attempt(head, grammar::Rule::table_head, Reader::head).ok()?;
         Some(head.defined_as(plain::value(self.source, Span { start: bracket, ..line })?))

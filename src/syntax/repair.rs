@@ -4,6 +4,9 @@ use super::layout::{is_space, line_length};
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
+/// The most characters of the user's text that a message quotes.
+pub(super) const LONGEST_EXCERPT: usize = 72;
+
 pub(super) type Edit = (Span, String);
 
 pub(super) fn replace(span: Span, text: impl Into<String>) -> Edit {
@@ -27,10 +30,9 @@ pub(super) fn apply(source: &str, within: Span, edits: &[Edit]) -> String {
 
 /// Text as a message quotes it: on one line, and not too long.
 pub(super) fn excerpt(text: &str) -> String {
-    const LONGEST: usize = 72;
     let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
-    let text = lines.take(LONGEST).join(" ").replace(char::is_control, " ");
-    match text.char_indices().nth(LONGEST) {
+    let text = lines.take(LONGEST_EXCERPT).join(" ").replace(char::is_control, " ");
+    match text.char_indices().nth(LONGEST_EXCERPT) {
         Some((cut, _)) => format!("{}…", &text[..cut]),
         None => text,
     }

@@ -1,10 +1,10 @@
 //! Builds statements, rules and table entries from the grammar's pairs.
 
-use super::ambiguity;
 use super::expression::next_rule;
 use super::grammar::{Pair, Pairs, Rule};
 use super::reader::{Reader, part};
 use super::tree::*;
+use super::{ambiguity, commas};
 use crate::diagnostic::Span;
 use itertools::Itertools;
 
@@ -86,7 +86,8 @@ impl<'a> Reader<'a> {
 
     fn states(&mut self, mut pairs: Pairs<'a>) -> States {
         if next_rule(&pairs) != Some(Rule::variables) {
-            return States::List(self.items(pairs));
+            let items = self.items(pairs);
+            return States::List(self.list(items));
         }
         let mut pairs = part(&mut pairs).into_inner();
         let (mut variables, mut condition) = (Vec::new(), None);
@@ -132,7 +133,7 @@ impl<'a> Reader<'a> {
                 _ => {}
             }
         }
-        self.errors.extend(ambiguity::decimal_commas_in_rule(self.source, &moves));
+        self.errors.extend(commas::in_rule(self.source, &moves));
         GeneralRule { span, from, both_ways, moves, clauses }
     }
 

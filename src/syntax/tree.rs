@@ -3,8 +3,10 @@
 //! No expression is deeper than [`crate::limits::MAX_NESTING`]: runs of operators and of
 //! `else if` are flat lists, so a tree may be walked by recursion.
 
-use super::literal::{Number, Plain};
+use super::literal::Number;
+use super::plain::Plain;
 use crate::diagnostic::Span;
+use std::borrow::Cow;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
@@ -105,7 +107,7 @@ pub enum KernelBody {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Rule {
-    /// One move of a `->` rule that is all literals and names, with every probability
+    /// One move of a `->` rule that is all [`Plain`], with every probability
     /// written and no clause. Such a rule of several moves gives one each, with the same `from`.
     Plain(PlainMove),
     General(Box<GeneralRule>),
@@ -310,13 +312,55 @@ impl Expr {
 impl PlainMove {
     /// The same move as a rule of its own. `source` is the text that was parsed.
     pub fn to_rule(self, source: &str) -> GeneralRule {
-        let probability = Some(self.probability.to_expr(source));
-        GeneralRule {
-            span: self.from.span.to(self.probability.span),
-            from: self.from.to_expr(source),
-            both_ways: false,
-            moves: vec![Move { to: self.to.to_expr(source), probability }],
-            clauses: Vec::new(),
+        WholeRule(&[Rule::Plain(self)]).to_general(source).into_owned()
+    }
+}
+
+/// One rule as it is written: a general rule, or all the plain moves that it gave.
+#[derive(Clone, Copy, Debug)]
+pub struct WholeRule<'a>(&'a [Rule]);
+
+impl<'a> WholeRule<'a> {
+    /// The rules of a kernel's block, in order.
+    pub fn all(rules: &'a [Rule]) -> impl Iterator<Item = Self> + Clone {
+        let share_start = |one: &Rule, next: &Rule| matches!((one, next), (Rule::Plain(one), Rule::Plain(next)) if one.from == next.from);
+        rules.chunk_by(share_start).map(Self)
+    }
+
+    pub fn span(self) -> Span {
+        match &self.0[self.0.len() - 1] {
+            Rule::Plain(last) => last.from.span.to(last.probability.span),
+            Rule::General(rule) => rule.span,
         }
+    }
+
+    /// A general rule has none.
+    pub fn plain_moves(self) -> impl Iterator<Item = PlainMove> {
+        self.0.iter().filter_map(|rule| match rule {
+            Rule::Plain(plain) => Some(*plain),
+            Rule::General(_) => None,
+        })
+    }
+
+    /// Where the destination and the probability of each move are written.
+    pub fn move_spans(self) -> impl Iterator<Item = (Span, Option<Span>)> {
+        let general = if let [Rule::General(rule)] = self.0 { &rule.moves[..] } else { &[] };
+        let general =
+            general.iter().map(|step| (step.to.span, step.probability.as_ref().map(|p| p.span)));
+        self.plain_moves().map(|step| (step.to.span, Some(step.probability.span))).chain(general)
+    }
+
+    /// `source` is the text that was parsed.
+    pub fn to_general(self, source: &str) -> Cow<'a, GeneralRule> {
+        let from = match &self.0[0] {
+            Rule::General(rule) => return Cow::Borrowed(rule),
+            Rule::Plain(first) => first.from.to_expr(source),
+        };
+        let step = |step: PlainMove| Move {
+            to: step.to.to_expr(source),
+            probability: Some(step.probability.to_expr(source)),
+        };
+        let (span, moves) = (self.span(), self.plain_moves().map(step).collect());
+        Cow::Owned(GeneralRule { span, from, both_ways: false, moves, clauses: Vec::new() })
     }
 }

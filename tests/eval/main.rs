@@ -5,6 +5,7 @@ mod editor;
 mod limits;
 mod manual;
 mod meaning;
+mod moves;
 mod rules;
 
 use chaincheck::chain::Value;

@@ -233,3 +233,30 @@ fn a_factor_after_a_product_is_printed_outside_it() {
     assert!(printed("product(i for i in 1..3) * 7").starts_with("(Π"));
     assert!(printed("product(i * 7 for i in 1..3)").starts_with('Π'));
 }
+
+#[test]
+fn a_formula_may_be_a_state_of_any_length() {
+    let file =
+        "param p in [0, 3]\nstates [0], (1, 2)\nlet f(s) = if (1, p) in states then 1 else 0";
+    passes(&format!("{file}\nrefute f == [0, 0]\ncheck p == 2 or f == [0, 0]"));
+}
+
+#[test]
+fn two_conditions_are_printed_as_they_are_read() {
+    let report = passes("check count(true for i in 1..2 if true or false if false) == 0");
+    let ItemKind::Claim(claim) = &report.items[0].kind else { panic!() };
+    assert!(claim.written.to_string().contains("(true or false) and false"), "{}", claim.written);
+}
+
+#[test]
+fn a_pinned_value_that_narrows_another_parameter_is_printed_with_its_range() {
+    let printed = |range| {
+        let settings = vec![("p".into(), "1/2".into())];
+        let source = format!("param q in [0, 1]\nparam p in {range}\ncheck q >= 0");
+        let report = check_with(&source, &Options { settings, ..Options::default() });
+        let ItemKind::Declaration(pinned) = &report.items[1].kind else { panic!() };
+        pinned.written.as_ref().unwrap().to_string()
+    };
+    assert_eq!(printed("[0, q]"), "p = 1/2 ∈ [0, q]");
+    assert_eq!(printed("[0, 1]"), "p = 1/2");
+}

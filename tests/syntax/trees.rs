@@ -145,7 +145,10 @@ fn tables_of_literals_read_as_the_grammar_reads_them() {
         "[(0, 5), 2,]",
         "[7]",
     ];
-    const OTHERS: [&str; 20] = [
+    const OTHERS: [&str; 23] = [
+        "- 1",
+        "(1,000)",
+        "( -a , [2] )",
         "-1/2",
         "(7)",
         "1/0",
@@ -236,4 +239,40 @@ fn a_faulty_statement_leaves_the_names_it_would_have_declared() {
         assert_eq!(invalid.names.iter().map(|name| &name.text).join("|"), expected);
         assert!(matches!(next.kind, StatementKind::Check(_)));
     }
+}
+
+#[test]
+fn a_comma_between_digits_is_refused_only_where_it_could_be_part_of_a_number() {
+    let lists = ["[1,0,0]", "[0,1, 1,0]", "{100,200}", "[1/2,100, 3]", "f(K, 1,100)", "(1, 000)"];
+    for list in lists.iter().chain(&["[00,01,10,11]", "[x1,100, 2]", "[1,0.05]"]) {
+        assert_eq!(parse(&format!("show {list}")).1, [], "{list}");
+    }
+    for list in ["[1,000]", "{2,000, 1}", "(1,500, 2)", "{1..1,500}", "{0,25, 0,75}", "f(1,000)"] {
+        for statement in [format!("show {list}"), format!("kernel K {{ {list} -> 0: 1 }}")] {
+            let codes = parse(&statement).1.iter().map(|error| error.code.name).collect_vec();
+            assert_eq!(codes, ["decimal-comma"], "{statement}");
+        }
+    }
+}
+
+#[test]
+fn moves_between_tuples_take_the_small_form_and_stay_one_rule() {
+    let source = "kernel K { (1, -2) -> (1, a): 1/2, [(0, 1), 3]: rest; -1 -> 0: 1 }";
+    let (file, _) = parse(source);
+    let StatementKind::Kernel(Kernel { body: KernelBody::Rules(rules), .. }) =
+        &file.statements[0].kind
+    else {
+        panic!()
+    };
+    let whole = |rule: WholeRule| (&source[rule.span().range()], rule.plain_moves().count());
+    assert_eq!(
+        WholeRule::all(rules).map(whole).collect_vec(),
+        [("(1, -2) -> (1, a): 1/2, [(0, 1), 3]: rest", 2), ("-1 -> 0: 1", 1)]
+    );
+}
+
+#[test]
+fn a_row_in_a_comment_is_not_read() {
+    assert_eq!(parse("kernel K = # [[1, 0],\n  [0, 1]]").1.len(), 1);
+    assert_eq!(outline("kernel K = # [[0]]\n  [[1]]"), outline("kernel K = [[1]]"));
 }

@@ -81,6 +81,13 @@ pub(super) enum Gather {
     Set,
 }
 
+impl Gather {
+    /// Whether one term can settle it, so that it may stop early.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::All | Self::Any)
+    }
+}
+
 /// A change to a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Edit {

@@ -133,6 +133,12 @@ impl Describer<'_> {
     }
 
     pub fn not_a_state(&self, found: &Value) -> Diagnostic {
+        if found.is_symbolic() {
+            let message = format!("a state cannot depend on a parameter, as {} does", value(found));
+            return Diagnostic::error(&codes::NOT_A_STATE, message).help(
+                "write one rule for each state that it can be, each with its `if`; or give the parameter a value with `--set`",
+            );
+        }
         let error =
             Diagnostic::error(&codes::NOT_A_STATE, format!("{} is not a state", value(found)));
         if let Some(line) = &self.scope.line {
@@ -340,13 +346,26 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
         ),
         Defect::NoInvariant => (&codes::DIVERGES, "`show stationary(K)` prints the proof"),
         Defect::NeedsFinite => {
-            let builtin = attempt.and_then(|attempt| Builtin::of(&attempt.op));
-            let what =
-                builtin.map_or_else(|| "this".to_owned(), |builtin| format!("`{}`", builtin.name));
+            let what = attempt.map_or_else(|| "this".to_owned(), |attempt| operation(&attempt.op));
             return super::needs_finite(&what).help(
                 "a countable chain has `invariant`, `detailed_balance`, `metropolis` and `barker`, and a birth–death chain also `irreducible`, `period` and `stationary`",
             );
         }
     };
     Diagnostic::error(code, clip(defect)).help(help)
+}
+
+/// What an operation on a kernel or distribution is called.
+fn operation(op: &Op) -> String {
+    match op {
+        _ if let Some(builtin) = Builtin::of(op) => return format!("`{}`", builtin.name),
+        Op::Power | Op::Evolve => "a power of a kernel",
+        Op::Add | Op::Subtract | Op::Negate | Op::Multiply | Op::Divide => {
+            "arithmetic on whole kernels or distributions"
+        }
+        Op::Compare(_) | Op::In => "a comparison of whole kernels or distributions",
+        Op::Set => "a set of kernels or distributions",
+        _ => "this",
+    }
+    .to_owned()
 }

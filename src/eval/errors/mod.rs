@@ -10,6 +10,8 @@ pub use text::{clip, count, exact, gap, nearest, number, state, value};
 
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::limits::Exceeded;
+use crate::number::Scalar;
+use std::fmt::Display;
 
 /// Checking stops after this many errors, as later ones are rarely read.
 const MOST_ERRORS: usize = 100;
@@ -69,6 +71,11 @@ pub fn limit(exceeded: Exceeded) -> Diagnostic {
         None if exceeded == Exceeded::Cancelled => error,
         None => error.help("this limit is fixed, so make the problem smaller"),
     }
+}
+
+/// A declaration or `show` that is not known to have a value. The file may well be right.
+pub fn undecided(reason: impl Display) -> Diagnostic {
+    Diagnostic::new(&codes::UNDECIDED, Severity::Failure, format!("undecided: {reason}"))
 }
 
 pub fn needs_finite(what: &str) -> Diagnostic {
@@ -137,4 +144,14 @@ pub fn both_orders(pairs: &str, weight: Span) -> Diagnostic {
     Diagnostic::error(&codes::GIVEN_TWICE, format!("this rule gives {pairs} twice, once from each end"))
         .label(weight, "this would count double")
         .help("`<->` already gives both moves: write `->`, or keep one order with a condition such as `if i < j`")
+}
+
+/// The error for a written-out move that another rule gives too. Each is a place and a weight.
+pub fn move_twice([from, to]: [String; 2], mut moves: [(Span, &Scalar); 2]) -> Diagnostic {
+    moves.sort_by_key(|(span, _)| *span);
+    let [first, second] = moves;
+    Diagnostic::error(&codes::GIVEN_TWICE, format!("the move {from} -> {to} is given twice"))
+        .label(second.0, format!("given again, as {}", number(second.1)))
+        .label(first.0, format!("first given as {}", number(first.1)))
+        .help("if one replaces the other, remove it or keep it away with `if`; if they add up, write their sum once")
 }

@@ -1,8 +1,12 @@
 //! From the rules or rows of a kernel to its matrix.
 
+mod negative;
 mod plan;
+mod row;
 mod rule;
 
-pub use plan::{Plan, Row};
+pub use negative::NegativeMove;
+pub use plan::Plan;
+pub use row::{Move, Rest, Row};
 pub use rule::countable::{Builder, Sources};
-pub use rule::{Compiled, Move, Rest, Rule};
+pub use rule::{Compiled, Rule};

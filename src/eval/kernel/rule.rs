@@ -2,7 +2,7 @@
 
 pub mod countable;
 
-use super::Row;
+use super::{Move, Rest, Row};
 use crate::chain::State;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::Gather;
@@ -12,27 +12,7 @@ use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::machine::{Flow, Machine};
 use crate::eval::resolve::Resolver;
 use crate::eval::values::Datum;
-use crate::number::Scalar;
 use crate::syntax::GeneralRule;
-
-/// One move out of a state. Its span is that of its probability.
-#[derive(Clone, Debug)]
-pub struct Move {
-    pub to: State,
-    pub weight: Scalar,
-    pub span: Span,
-    /// Where its rule starts in the file, which tells rules apart.
-    pub rule: u32,
-    /// Whether it is written out with no variables, so that no other rule may give its pair.
-    pub written: bool,
-}
-
-/// A `rest`. Its destination may be wrong, which matters only if it does not come to 0.
-#[derive(Clone, Debug)]
-pub struct Rest {
-    pub to: Outcome<State>,
-    pub span: Span,
-}
 
 #[derive(Debug)]
 pub struct Rule {
@@ -79,7 +59,8 @@ impl Compiled {
         };
         let moves = rule.moves.iter().map(target).collect();
         let slots = resolver.finish()?;
-        let (span, both_ways, clauses) = (rule.span, rule.both_ways, Clauses { roles, cost: 0 });
+        let (span, both_ways, clauses) =
+            (rule.span, rule.both_ways, Clauses { roles, ..Clauses::default() });
         let mut rule =
             Rule { span, both_ways, slots, from: None, variables, clauses, sources, moves };
         rule.start_from(from, count, source)?;
@@ -101,6 +82,8 @@ impl Compiled {
             rule.clauses.cost += code.cost();
         }
         machine.list_sources(&rule.clauses.roles, &mut rule.sources);
+        let weights = rule.moves.iter().filter_map(|target| target.weight.as_ref());
+        rule.clauses.nested_work = machine.least_work(weights);
         rule.require_a_start(machine)?;
         Ok(rule)
     }
@@ -188,8 +171,8 @@ impl Rule {
         if count == 0 || machine.space.states.kept().is_none() {
             return Ok(());
         }
-        let tests =
-            Clauses { roles: self.clauses.roles[..count].to_vec(), cost: self.clauses.cost };
+        let roles = self.clauses.roles[..count].to_vec();
+        let tests = Clauses { roles, cost: self.clauses.cost, ..Clauses::default() };
         for state in machine.space.states.states() {
             self.enter(machine, state)?;
             if machine.each(&tests, &self.sources, &mut |_| Ok(Flow::Stop))? == Flow::Stop {
@@ -207,6 +190,11 @@ impl Rule {
         self.from.is_none()
     }
 
+    /// Work units that one run is sure to take.
+    pub fn least_work(&self, machine: &Machine) -> u64 {
+        self.clauses.cost.saturating_add(machine.least_loop_work(&self.clauses, 0, &self.sources))
+    }
+
     pub fn rests(&self) -> impl Iterator<Item = Span> {
         self.moves.iter().filter(|target| target.weight.is_none()).map(|target| target.span)
     }
@@ -218,7 +206,7 @@ impl Rule {
         self.variables.as_ref().map_or(Ok(()), bind)
     }
 
-    /// Adds the moves out of the state that was entered.
+    /// Adds the moves out of the state that was entered. Only a written-out one can be of weight 0.
     #[inline]
     pub fn run(&self, machine: &mut Machine, from: State, row: &mut Row) -> Outcome<()> {
         let mut visit =
@@ -283,6 +271,8 @@ impl Rule {
             let weight = machine.number(code)?;
             if !weight.is_zero() {
                 let to = destination(machine, from, &target.to)?;
+                row.add(Move { to, weight, span, rule, written }, machine.budget)?;
+            } else if written && let Ok(to) = destination(machine, from, &target.to) {
                 row.add(Move { to, weight, span, rule, written }, machine.budget)?;
             }
         }

@@ -14,6 +14,8 @@ use std::sync::{Arc, OnceLock};
 
 /// A function is not remembered on a larger space.
 const MOST_REMEMBERED: usize = 1 << 21;
+/// Stands for infinity among the ids of a table's values.
+const INFINITE: u32 = u32::MAX;
 
 impl Machine<'_> {
     pub(super) fn call(&mut self, function: &Function, code: &Code) -> Outcome<Datum> {
@@ -112,16 +114,14 @@ impl Machine<'_> {
         function: &Function,
         call: Option<Span>,
     ) -> Box<Halt> {
-        let values = (0..function.arguments.len()).map(|slot| self.describe(self.variable(slot)));
+        let arguments = function.arguments.iter().enumerate();
         match call {
             Some(span) => {
-                let mut values = values;
-                halt.call = Some((span, format!("{}({})", function.name, values.join(", "))));
+                let values = arguments.map(|(slot, _)| self.describe(self.variable(slot)));
+                halt.call = Some((span, format!("{}({})", function.name, values.format(", "))));
             }
             None => {
-                let names = function.arguments.iter();
-                halt.bindings
-                    .splice(..0, names.zip(values).map(|(x, value)| format!("{x} = {value}")));
+                halt.bindings.splice(..0, arguments.map(|(slot, name)| self.binding(name, slot)));
             }
         }
         halt
@@ -151,25 +151,21 @@ impl Machine<'_> {
             return self.countable_weights(function, line);
         }
         let (mut pool, mut ids) = (Pool::default(), Vec::with_capacity(self.space.states.len()));
-        let (budget, mut bytes, mut pooled) = (self.budget, 0, 0);
+        let budget = self.budget;
         self.in_mode(false, |machine| {
             machine.prepare(function);
+            let count = machine.space.states.len() as u64;
+            machine.admit_loop(count, machine.least_work(function.folded.get()), false)?;
             let at_state = |machine: &mut Machine, state| {
                 machine.at_state(function, machine.space.datum(state as State)).map(Some)
             };
-            machine.spread(machine.space.states.len() as u64, &at_state, |entry| {
-                let size = entry.as_ref().map_or(0, Scalar::bytes);
-                let id = entry.map(|number| pool.id(number));
-                if id == Some(pooled) {
-                    (pooled, bytes) = (pooled + 1, bytes + size);
-                    budget.allow_bytes(bytes)?;
-                }
-                ids.push(id.unwrap_or(u32::MAX));
-                Ok(())
+            machine.spread(count, &at_state, |entry| {
+                ids.push(entry.map_or(INFINITE, |number| pool.id(number)));
+                Ok(budget.allow_bytes(pool.bytes() + size_of_val(&ids[..]) as u64)?)
             })
         })?;
         let pool = pool.into_values();
-        let table: Value = if ids.contains(&u32::MAX) {
+        let table: Value = if ids.contains(&INFINITE) {
             let entries = ids.iter().map(|&id| pool.get(id as usize).cloned()).collect();
             Value::Table(Arc::new(Table { columns: None, entries }))
         } else {

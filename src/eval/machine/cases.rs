@@ -7,17 +7,12 @@ use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::Datum;
 use crate::proof::parameters::Region;
 use crate::proof::{Checker, Fault, Node};
-use crate::solve::Solver;
 use crate::solve::parameters::{at_values, find_point, piecewise};
 use std::sync::Arc;
 
-fn fault_of(halt: &Halt) -> Option<&Fault> {
-    if let Cause::Fault(fault, _) = &halt.cause { Some(fault) } else { None }
-}
-
 /// Whether a computation stopped only because it needs to know the sign of a formula.
 pub fn asks_for_cases(halt: &Halt) -> bool {
-    matches!(fault_of(halt), Some(Fault::Split { .. }))
+    matches!(halt.fault(), Some(Fault::Split { .. }))
 }
 
 impl Machine<'_> {
@@ -29,17 +24,30 @@ impl Machine<'_> {
     /// The value that a step with no one formula has in the case at hand. If it has several there,
     /// this asks for cases.
     pub(super) fn value_in_case(&self, node: Node) -> Outcome<Option<Value>> {
-        let (mut solver, region) = (Solver, self.region()?);
-        let mut cx = Checker::new(&self.space.states, &mut solver, self.budget).within(&region);
-        'cases: for case in self.steps()?.cover(node).iter().flat_map(|cover| &cover.cases) {
-            for condition in &case.conditions {
-                if !cx.holds(&condition.value(), condition.signs)? {
-                    continue 'cases;
+        let cover = self.steps()?.cover(node);
+        self.checking(Some(&self.region()?), |cx| {
+            'cases: for case in cover.iter().flat_map(|cover| &cover.cases) {
+                for condition in &case.conditions {
+                    if !cx.holds(&condition.value(), condition.signs)? {
+                        continue 'cases;
+                    }
                 }
+                return Ok(Some(case.fact.value()));
             }
-            return Ok(Some(case.fact.value()));
-        }
-        Ok(None)
+            Ok(None)
+        })
+    }
+
+    /// The fault that a test gives for some admissible values, with those values.
+    pub fn fault_in_some_case(
+        &mut self,
+        mut test: impl FnMut(&mut Checker) -> Result<(), Fault>,
+    ) -> Option<Fault> {
+        let outcome = self.by_cases(Cause::Reported.into(), |machine| {
+            machine.checking(Some(&machine.region()?), &mut test)?;
+            Ok(Value::Truth(true))
+        });
+        outcome.err()?.fault().cloned()
     }
 
     /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to
@@ -69,7 +77,7 @@ impl Machine<'_> {
     ) -> Outcome<Value> {
         let (region, budget) = (self.region()?, self.budget);
         let outer = self.case.take();
-        let outcome = piecewise::<Box<Halt>>(&region, budget, |halt| fault_of(halt), &mut |case| {
+        let outcome = piecewise::<Box<Halt>>(&region, budget, |halt| halt.fault(), &mut |case| {
             self.case = Some(case.clone());
             work(self)
         });

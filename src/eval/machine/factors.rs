@@ -2,8 +2,8 @@
 //! state, so that the variable cancels in a ratio.
 
 use super::Machine;
-use super::tails::undecided;
-use crate::chain::countable::{Countable, Destination, Line, Masses, Rows};
+use super::tails::{CUT_OFF, Frontier, beyond_method};
+use crate::chain::countable::{Countable, Destination, Line, Masses, Rows, Tail};
 use crate::eval::halt::Outcome;
 use crate::eval::values::Datum;
 use crate::number::symbolic::Variable;
@@ -25,15 +25,37 @@ pub(super) enum Factor {
 
 const NOT_RATIONAL: &str = "on a countable space, powers, factorials and masses must cancel in a probability, and in the ratio of one weight to the next";
 
-impl Machine<'_> {
-    fn factor(&mut self, factor: Factor) -> Scalar {
-        let factors = &mut self.frontier().factors;
-        let place = factors.iter().position(|(known, _)| *known == factor).unwrap_or(factors.len());
-        if place == factors.len() {
-            // No file can declare this name.
-            factors.push((factor, Variable::parameter(&format!("#{place}"))));
+impl Factor {
+    /// As messages show it. The brackets keep it apart from any name that a file declares.
+    fn name(&self, tail: &Tail) -> String {
+        let state = Scalar::from(tail.variable.clone());
+        match self {
+            Self::Power(base) if base.as_i64().is_some_and(|base| base > 0) => {
+                format!("({base}^{})", tail.outwards())
+            }
+            Self::Power(base) => format!("(({base})^{})", tail.outwards()),
+            Self::Factorial(slope) => format!("factorial({})", &state * &(*slope).into()),
+            Self::Weight(_) => format!("weight({state})"),
+            Self::Constant(_) => "(1/sum of the weights)".to_owned(),
         }
-        factors[place].1.clone().into()
+    }
+}
+
+impl Machine<'_> {
+    /// The variable that stands for a factor.
+    fn factor(&mut self, factor: Factor) -> Scalar {
+        let Frontier { tail, factors } = self.frontier();
+        if let Some((_, variable)) = factors.iter().find(|(known, _)| *known == factor) {
+            return variable.clone().into();
+        }
+        // Variables are told apart by name, and the weights of two distributions have the same.
+        let mut name = factor.name(tail);
+        while factors.iter().any(|(_, other)| other.name() == Some(&name)) {
+            name.push('′');
+        }
+        let variable = Variable::parameter(&name);
+        factors.push((factor, variable.clone()));
+        variable.into()
     }
 
     fn factors_in(&self, formula: &Scalar) -> Vec<(Factor, Variable)> {
@@ -48,7 +70,7 @@ impl Machine<'_> {
 
     /// The formula, once every factor in it has cancelled.
     pub fn rational(&self, formula: Scalar) -> Outcome<Scalar> {
-        if self.has_factors(&formula) { undecided(NOT_RATIONAL) } else { Ok(formula) }
+        if self.has_factors(&formula) { beyond_method(NOT_RATIONAL, CUT_OFF) } else { Ok(formula) }
     }
 
     /// A formula with the same sign, from which positive factors are taken out.
@@ -73,9 +95,10 @@ impl Machine<'_> {
                 !inner.is_parameter() && Scalar::from(inner).parameters().contains(&variable)
             };
             if !is_common || !is_positive || formula.variables().into_iter().any(is_inside) {
-                return undecided(format!(
-                    "{NOT_RATIONAL}; only their positive multiples have a known sign"
-                ));
+                return beyond_method(
+                    format!("{NOT_RATIONAL}; only their positive multiples have a known sign"),
+                    CUT_OFF,
+                );
             }
             ones.push((variable, Scalar::ONE));
         }
@@ -108,8 +131,9 @@ impl Machine<'_> {
                     if growth.is_one() { growth } else { self.factor(Factor::Power(growth)) };
                 Ok(&growth * &self.plainly(Op::Power, &[base, &offset.into()])?)
             }
-            _ => undecided(
+            _ => beyond_method(
                 "on a countable space, an exponent with the state in it is like 2*k + 1, and its base is constant",
+                CUT_OFF,
             ),
         }
     }
@@ -122,8 +146,9 @@ impl Machine<'_> {
             slope * self.tail().sign > 0 && offset.abs() <= Line::LONGEST_STEP
         };
         let Some((slope, offset)) = self.linear(n).filter(grows) else {
-            return undecided(
+            return beyond_method(
                 "on a countable space, a factorial with the state in it is of a growing integer such as 2*k + 1",
+                CUT_OFF,
             );
         };
         let multiple = n - &offset.into();
@@ -138,8 +163,9 @@ impl Machine<'_> {
 
     pub(super) fn tail_binomial(&mut self, n: &Scalar, m: &Scalar) -> Outcome<Scalar> {
         if self.linear(n).zip(self.linear(m)).is_none() || self.must_settle(n, Signs::Negative)? {
-            return undecided(
+            return beyond_method(
                 "on a countable space, `binomial` takes integers such as 2*k + 1, and the first is not negative",
+                CUT_OFF,
             );
         }
         let others = n - m;
@@ -191,11 +217,25 @@ impl Machine<'_> {
                 Ok(Destination::Step(step))
             }
             _ if !state.is_symbolic() => Err(Fault::NotAState(state.clone().into()).into()),
-            _ => undecided(format!(
-                "on a countable space, {state} should be one fixed state, or at most {} steps from the current one",
-                Line::LONGEST_STEP
-            )),
+            _ if self.depends_on_parameter(state) => beyond_method(
+                format!(
+                    "on a countable space, a state cannot depend on a parameter, as {state} does"
+                ),
+                "declare the parameter with `let`, or give it a value with `--set`",
+            ),
+            _ => beyond_method(
+                format!(
+                    "on a countable space, {state} should be one fixed state, or at most {} steps from the current one",
+                    Line::LONGEST_STEP
+                ),
+                CUT_OFF,
+            ),
         }
+    }
+
+    fn depends_on_parameter(&self, formula: &Scalar) -> bool {
+        let of_state = usize::from(self.tail().varies(formula)) + self.factors_in(formula).len();
+        formula.parameters().len() > of_state
     }
 
     fn tail_weight(
@@ -216,8 +256,9 @@ impl Machine<'_> {
                 .then_some((rest, is_zero)))
         });
         let Some((rest, is_zero)) = settled? else {
-            return undecided(
+            return beyond_method(
                 "this reads masses that are not known to be all positive, or all 0, far out",
+                CUT_OFF,
             );
         };
         self.go_past(rest.state(-1 + i64::from(is_zero)) - step);

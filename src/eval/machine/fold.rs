@@ -45,6 +45,7 @@ impl Machine<'_> {
             Kind::Loop(_, clauses) => {
                 self.list_sources(&clauses.roles, &mut parts);
                 clauses.cost = parts.iter().map(Code::cost).sum();
+                clauses.nested_work = self.least_work(parts.last());
             }
             _ => {}
         }

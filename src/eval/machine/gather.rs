@@ -1,6 +1,5 @@
 //! Makes one value of many terms: `sum`, `all`, `[… for …]` and the like.
 
-use super::loops::LEAST_PASS_COST;
 use super::operations::ITEM_BYTES;
 use super::{Flow, Machine};
 use crate::diagnostic::Diagnostic;
@@ -59,10 +58,12 @@ impl Machine<'_> {
     pub(super) fn gather_items(&mut self, gather: Gather, code: &Code) -> Outcome<Datum> {
         self.within_allowance(code, |machine, code| {
             let source = machine.collection(&code.parts[0])?;
-            let (mut total, cost) =
-                (Total::new(gather), LEAST_PASS_COST + machine.item_cost(&source));
-            for place in 0..machine.space.count(&source).unwrap_or(0) {
-                machine.pay(cost)?;
+            let (count, cost) =
+                (machine.space.count(&source).unwrap_or(0), machine.pass_cost(&source, 0));
+            let deadline = machine.admit_loop(count, cost, gather.searches())?;
+            let mut total = Total::new(gather);
+            for place in 0..count {
+                machine.pay_for_pass(cost, deadline)?;
                 let term = machine.space.item(&source, place);
                 if machine.include(&mut total, term, &code.parts[0])? == Flow::Stop {
                     break;
@@ -205,7 +206,7 @@ impl Machine<'_> {
         if let Gather::All | Gather::Any | Gather::Count = gather {
             term = self.logged_or_known(term)?;
             let truth = self.truth(&term, code)?;
-            total.stopped = gather != Gather::Count && truth == Some(gather == Gather::Any);
+            total.stopped = gather.searches() && truth == Some(gather == Gather::Any);
         }
         if self.logging || matches!(gather, Gather::Sequence | Gather::Set) {
             self.use_allowance()?;

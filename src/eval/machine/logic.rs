@@ -165,13 +165,23 @@ impl Machine<'_> {
         };
         let some_item =
             || self.space.count(set).filter(|&count| count > 0).map(|_| self.space.item(set, 0));
-        (found || self.alike(item, &some_item()?)).then_some(found)
+        (found || Self::is_settled(item) && self.alike(item, &some_item()?)).then_some(found)
     }
 
-    /// Whether two values are built alike, of numbers and names, so that they are equal only if
-    /// they are stored alike.
+    /// Whether a value is made of names and known numbers, so that it equals only what is stored
+    /// as it is.
+    fn is_settled(datum: &Datum) -> bool {
+        match datum {
+            Datum::Name(_) | Datum::Packed(_) | Datum::Integer(_) => true,
+            Datum::Number(number) => !number.is_symbolic(),
+            Datum::List(list) => list.items.iter().all(Self::is_settled),
+            _ => false,
+        }
+    }
+
+    /// Whether two values are of the same kinds, place by place, so that they may be compared.
     fn alike(&self, left: &Datum, right: &Datum) -> bool {
-        let is_number = |datum: &Datum| datum.scalar().is_some_and(|number| !number.is_symbolic());
+        let is_number = |datum: &Datum| matches!(datum, Datum::Integer(_) | Datum::Number(_));
         match (left, right) {
             (Datum::Name(_), Datum::Name(_)) | (Datum::Packed(_), Datum::Packed(_)) => true,
             _ if left.is_sequence() && right.is_sequence() => {

@@ -2,6 +2,7 @@
 
 use super::Machine;
 use super::gather::Total;
+use super::work::LEAST_PASS_COST;
 use crate::chain::Shape;
 use crate::diagnostic::Diagnostic;
 use crate::eval::builtins::Gather;
@@ -9,9 +10,6 @@ use crate::eval::code::{Clause, Clauses, Code, Pattern};
 use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::Datum;
-
-/// Work units for one pass of a loop, however little it does.
-pub(super) const LEAST_PASS_COST: u64 = 100;
 
 /// Whether a loop goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,39 +28,40 @@ impl Machine<'_> {
         visit: &mut impl FnMut(&mut Self) -> Outcome<Flow>,
     ) -> Outcome<Flow> {
         self.pay(clauses.cost)?;
-        self.descend(&clauses.roles, parts, clauses.cost, visit)
+        self.descend(clauses, 0, parts, visit)
     }
 
+    /// The same for the clauses from `at` on.
     #[inline(always)]
     fn descend<F: FnMut(&mut Self) -> Outcome<Flow>>(
         &mut self,
-        roles: &[Clause],
+        clauses: &Clauses,
+        at: usize,
         parts: &[Code],
-        cost: u64,
         visit: &mut F,
     ) -> Outcome<Flow> {
-        if roles.is_empty() { visit(self) } else { self.clause(roles, parts, cost, visit) }
+        if at == clauses.roles.len() { visit(self) } else { self.clause(clauses, at, parts, visit) }
     }
 
     fn clause<F: FnMut(&mut Self) -> Outcome<Flow>>(
         &mut self,
-        roles: &[Clause],
+        clauses: &Clauses,
+        at: usize,
         parts: &[Code],
-        cost: u64,
         visit: &mut F,
     ) -> Outcome<Flow> {
-        let (code, later_roles, later_parts) = (&parts[0], &roles[1..], &parts[1..]);
+        let code = &parts[at];
         let (pattern, computed);
-        let source = match &roles[0] {
+        let source = match &clauses.roles[at] {
             Clause::If if !self.condition(code)? => return Ok(Flow::Continue),
             Clause::Matches(slot) if !self.matches(*slot, code)? => return Ok(Flow::Continue),
             Clause::If | Clause::Matches(_) => {
-                return self.descend(later_roles, later_parts, cost, visit);
+                return self.descend(clauses, at + 1, parts, visit);
             }
             Clause::Equals(pattern) => {
                 let datum = self.value(code)?;
                 self.bind(pattern, datum)?;
-                let flow = self.descend(later_roles, later_parts, cost, visit);
+                let flow = self.descend(clauses, at + 1, parts, visit);
                 return flow.map_err(|halt| self.with_bindings(halt, pattern));
             }
             Clause::In(own) => {
@@ -77,26 +76,23 @@ impl Machine<'_> {
             }
         };
         let count = self.space.count(source).unwrap_or(0);
-        let cost_here = cost.max(LEAST_PASS_COST) + self.item_cost(source);
+        let cost = self.pass_cost(source, clauses.cost);
+        // A long loop that is being logged is run again, folded, and may then cost far less.
+        let least = match self.logging {
+            true => LEAST_PASS_COST,
+            false => cost.saturating_add(self.least_loop_work(clauses, at + 1, parts)),
+        };
+        let deadline = self.admit_loop(count, least, clauses.searches)?;
         for place in 0..count {
-            self.pay(cost_here)?;
+            self.pay_for_pass(cost, deadline)?;
             self.bind(pattern, self.space.item(source, place))?;
-            match self.descend(later_roles, later_parts, cost, visit) {
+            match self.descend(clauses, at + 1, parts, visit) {
                 Ok(Flow::Continue) => {}
                 Ok(Flow::Stop) => return Ok(Flow::Stop),
                 Err(halt) => return Err(self.with_bindings(halt, pattern)),
             }
         }
         Ok(Flow::Continue)
-    }
-
-    /// Work units for making one item of a set that is not listed.
-    #[inline]
-    pub(super) fn item_cost(&self, source: &Datum) -> u64 {
-        match source {
-            Datum::Set(set) if set.listed.is_empty() => set.extent.size.saturating_mul(100),
-            _ => 0,
-        }
     }
 
     /// A sequence or set to run over.
@@ -163,7 +159,7 @@ impl Machine<'_> {
 
     /// The values of a pattern's variables, as in `k = 0`.
     pub(super) fn bindings(&self, pattern: &Pattern) -> Vec<String> {
-        let binding = |(slot, name)| format!("{name} = {}", self.describe(self.variable(slot)));
+        let binding = |(slot, name)| self.binding(name, slot);
         pattern.variables().into_iter().map(binding).collect()
     }
 

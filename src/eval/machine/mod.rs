@@ -3,6 +3,7 @@
 mod arithmetic;
 mod calls;
 mod cases;
+mod describe;
 mod entries;
 mod factors;
 mod fold;
@@ -16,10 +17,11 @@ mod spread;
 mod tails;
 mod weights;
 mod words;
+mod work;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
-pub use tails::undecided;
+pub use tails::beyond_method;
 
 use super::code::{Body, Code, Form, Kind, Slot};
 use super::halt::{At, Attempt, Cause, Outcome};
@@ -31,9 +33,6 @@ use crate::proof::{Node, Op};
 use crate::solve::Prover;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// Work is paid for in batches of this many units.
-const BATCH: u64 = 1 << 16;
 
 pub struct Machine<'a> {
     pub space: &'a Space,
@@ -134,18 +133,6 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn assign(&mut self, slot: Slot, datum: Datum) {
         self.stack[self.base + slot] = datum;
-    }
-
-    #[inline]
-    pub fn pay(&mut self, units: u64) -> Outcome<()> {
-        self.worked = self.worked.saturating_add(units);
-        if self.worked - self.paid < BATCH { Ok(()) } else { self.settle() }
-    }
-
-    /// Pays for all the work done so far.
-    pub fn settle(&mut self) -> Outcome<()> {
-        let owed = self.worked - std::mem::replace(&mut self.paid, self.worked);
-        Ok(self.budget.spend(owed)?)
     }
 
     #[inline(always)]

@@ -2,11 +2,10 @@
 
 use super::Machine;
 use crate::chain::Value;
-use crate::diagnostic::Diagnostic;
 use crate::eval::code::Code;
-use crate::eval::errors::{self, codes};
 use crate::eval::halt::{Attempt, Cause, Halt, Outcome};
 use crate::eval::values::{Datum, Held};
+use crate::proof::parameters::Region;
 use crate::proof::{Checker, Fact, Fault, Log, Node, Op, Role};
 use crate::solve::{Prover, Solver};
 use smallvec::SmallVec;
@@ -27,6 +26,21 @@ impl Machine<'_> {
         self.prover.as_deref().map(Prover::log).ok_or_else(|| Cause::NeedsProver.into())
     }
 
+    /// Does some work with a checker that logs nothing. Only formulas need a region.
+    #[inline]
+    pub(super) fn checking<T>(
+        &self,
+        region: Option<&Arc<Region>>,
+        work: impl FnOnce(&mut Checker) -> T,
+    ) -> T {
+        let mut solver = Solver;
+        let mut checker = Checker::new(&self.space.states, &mut solver, self.budget);
+        if let Some(region) = region {
+            checker = checker.within(region);
+        }
+        work(&mut checker)
+    }
+
     /// The core's result for an operation. `places` are the arguments as written, for errors.
     pub fn apply(&mut self, op: Op, arguments: &[Datum], places: &[Code]) -> Outcome<Datum> {
         self.pay(HANDOVER_COST)?;
@@ -45,15 +59,9 @@ impl Machine<'_> {
             let facts: SmallVec<[_; 2]> = facts.iter().collect();
             let symbolic = facts.iter().any(|fact| fact.value().is_symbolic());
             let region = if symbolic { Some(self.region()?) } else { None };
-            let mut solver = Solver;
-            let mut checker = Checker::new(&self.space.states, &mut solver, self.budget);
-            if let Some(region) = &region {
-                checker = checker.within(region);
-            }
-            let result = checker.apply(&op, &facts);
-            return Ok(self
-                .space
-                .import(&result.map_err(|fault| refused(fault, op, None))?.value()));
+            let result = self.checking(region.as_ref(), |cx| cx.apply(&op, &facts));
+            let fact = result.map_err(|fault| refused(fault, op, None))?;
+            return Ok(self.space.import(&fact.value()));
         }
         self.use_allowance()?;
         let nodes = arguments.iter().map(|argument| self.node(argument));
@@ -166,7 +174,7 @@ impl Machine<'_> {
         }
     }
 
-    fn write_out(&self, datum: &Datum) -> Outcome<Value> {
+    pub(super) fn write_out(&self, datum: &Datum) -> Outcome<Value> {
         if let Some(value) = self.space.export(datum) {
             return Ok(value);
         }
@@ -184,51 +192,6 @@ impl Machine<'_> {
         self.budget.allow_items(items)?;
         self.budget.allow_bytes(items.saturating_mul(ITEM_BYTES))?;
         self.pay(items * ITEM_COST)
-    }
-
-    /// A value for a message, cut short if it is long.
-    pub fn describe(&self, datum: &Datum) -> String {
-        const MOST: u64 = 24;
-        let count = self.space.count(datum).unwrap_or(0);
-        match datum {
-            Datum::Range { first, len } if *len > 2 => {
-                format!("{first}..{}", first.wrapping_add(*len as i64 - 1))
-            }
-            _ if self.written_size(datum) > MOST * MOST => {
-                format!("{} of {count} items", self.kind(datum))
-            }
-            _ => {
-                self.write_out(datum).map_or_else(|_| "…".to_owned(), |value| errors::value(&value))
-            }
-        }
-    }
-
-    /// What a value is, as in "a number".
-    pub fn kind(&self, datum: &Datum) -> &'static str {
-        match datum {
-            _ if datum.is_set() => "a set",
-            _ if datum.is_sequence() => "a sequence",
-            _ => self.write_out(datum).map_or("a value", |value| value.kind()),
-        }
-    }
-
-    /// The error for a value of the wrong kind.
-    #[cold]
-    pub fn expected(&self, expected: &str, found: &Datum, code: &Code) -> Diagnostic {
-        let label = match self.kind(found) {
-            kind @ ("a vector" | "a matrix" | "infinity") => format!("this is {kind}"),
-            _ => format!("this is {}", self.describe(found)),
-        };
-        let message = format!("expected {expected}, but found {}", self.kind(found));
-        Diagnostic::error(&codes::WRONG_KIND, message).label(code.span, label)
-    }
-
-    /// The error for a value that should have been a state.
-    #[cold]
-    pub fn not_a_state(&mut self, datum: &Datum, code: &Code) -> Box<Halt> {
-        let halt =
-            self.export(datum).map_or_else(|halt| halt, |value| Fault::NotAState(value).into());
-        halt.at(code.span)
     }
 }
 

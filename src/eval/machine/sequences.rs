@@ -185,9 +185,7 @@ impl Machine<'_> {
         match self.concrete(place)? {
             Datum::Integer(place) if within(place, len) => Ok(place as usize - 1),
             Datum::Integer(place) => Err(out_of_range(place, len, code)),
-            other => {
-                Err(self.expected("a place, which is a whole number from 1", &other, code).into())
-            }
+            other => Err(self.not_whole("a place, which is a whole number from 1", &other, code)),
         }
     }
 

@@ -36,11 +36,11 @@ impl Machine<'_> {
             Datum::Number(number) if number.to_integer().is_some() => {
                 Err(Exceeded::Items(self.budget.limits().states).into())
             }
-            other => Err(self.expected("a whole number", &other, code).into()),
+            other => Err(self.not_whole("a whole number", &other, code)),
         }
     }
 
-    /// The shape of a set, or of the distinct items of a sequence.
+    /// The shape of a set, and an error for any other kind.
     pub fn shape(&mut self, datum: Datum, code: &Code) -> Outcome<Shape> {
         match self.concrete(datum)? {
             Datum::Range { first, len } => Ok(Shape::Range { first, len }),

@@ -1,7 +1,7 @@
 //! Spreads long jobs over all cores. Short ones start no thread.
 
 use super::Machine;
-use crate::eval::halt::{Cause, Outcome};
+use crate::eval::halt::Outcome;
 use rayon::prelude::*;
 
 /// Work units of a job that takes about as long as starting threads does.
@@ -48,7 +48,7 @@ impl Machine<'_> {
                 worker.settle().map(|()| results)
             };
             for results in starts.par_iter().map(block).collect::<Vec<_>>() {
-                if matches!(&results, Err(halt) if matches!(halt.cause, Cause::NeedsProver)) {
+                if results.as_ref().is_err_and(|halt| halt.needs_prover()) {
                     parallel = false;
                     break;
                 }

@@ -6,12 +6,14 @@ use super::factors::Factor;
 use super::operations::is_elementary;
 use crate::chain::Value;
 use crate::chain::countable::Tail;
-use crate::eval::halt::Outcome;
+use crate::derivation::Term;
+use crate::eval::errors;
+use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::Datum;
 use crate::number::symbolic::Variable;
 use crate::number::{Scalar, Signs};
 use crate::proof::{Checker, Fault, Op};
-use crate::solve::Solver;
+use std::fmt::Display;
 
 /// What is known while a countable kernel or distribution is worked out.
 #[derive(Debug)]
@@ -22,9 +24,14 @@ pub struct Frontier {
     pub(super) factors: Vec<(Factor, Variable)>,
 }
 
-pub fn undecided<T>(reason: impl Into<String>) -> Outcome<T> {
-    Err(Fault::Undecided(reason.into()).into())
+/// Leaves a declaration undecided, as it is not of a form that the method for tails covers.
+pub fn beyond_method<T>(reason: impl Display, help: &str) -> Outcome<T> {
+    Err(errors::undecided(reason).help(help).into())
 }
+
+/// The repair that is always open.
+pub(super) const CUT_OFF: &str =
+    "to check it up to some state, give the states an end, such as `states k in 0..50`";
 
 impl Machine<'_> {
     /// Does some work on a tail, and gives the part of it for which the result is right.
@@ -34,9 +41,22 @@ impl Machine<'_> {
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<(T, Tail)> {
         let outer = self.frontier.replace(Box::new(Frontier { tail, factors: Vec::new() }));
-        let result = self.in_mode(false, work);
+        let result = self.in_mode(false, work).map_err(|halt| self.about_the_state(halt));
         let own = std::mem::replace(&mut self.frontier, outer).expect("it was set above");
         Ok((result?, own.tail))
+    }
+
+    /// A question about the state cannot be split into cases, as one about a parameter can.
+    fn about_the_state(&self, mut halt: Box<Halt>) -> Box<Halt> {
+        if let Some(Fault::Split { value, signs }) = halt.fault()
+            && self.is_open(value)
+        {
+            let condition = Term::condition(value, *signs);
+            let help = "on a countable space, compare the state itself with a known number, as in `k < 10`; a `let` or `--set` makes a parameter known";
+            let reason = format!("this depends on whether {condition}");
+            halt.cause = Cause::Error(errors::undecided(reason).help(help));
+        }
+        halt
     }
 
     pub(super) fn frontier(&mut self) -> &mut Frontier {
@@ -56,8 +76,7 @@ impl Machine<'_> {
         &self,
         work: impl FnOnce(&mut Checker) -> Result<T, Fault>,
     ) -> Outcome<T> {
-        let domain = self.steps()?.domain();
-        Ok(work(&mut Checker::new(&self.space.states, &mut Solver, self.budget).within(domain))?)
+        Ok(self.checking(Some(self.steps()?.domain()), work)?)
     }
 
     /// Whether a formula has these signs far enough out; `None` if that is not settled.
@@ -73,10 +92,13 @@ impl Machine<'_> {
     pub fn must_settle(&mut self, formula: &Scalar, signs: Signs) -> Outcome<bool> {
         match self.eventually(formula, signs)? {
             Some(holds) => Ok(holds),
-            None => undecided(format!(
-                "whether {formula} {} 0 does not settle to one answer for all states far enough out",
-                signs.symbol()
-            )),
+            None => {
+                let condition = format!("{formula} {} 0", signs.symbol());
+                beyond_method(
+                    format!("whether {condition} has no one answer for all states far enough out"),
+                    "bound the parameters in it with `assume`, or give them values with `--set`",
+                )
+            }
         }
     }
 
@@ -138,11 +160,7 @@ impl Machine<'_> {
             (Op::Power, [base, exponent]) => self.tail_power(base, exponent)?,
             (Op::Factorial, [n]) => self.tail_factorial(n)?,
             (Op::Binomial, [n, m]) => self.tail_binomial(n, m)?,
-            _ => {
-                return undecided(
-                    "on a countable space, this is not a rational function of the state far out",
-                );
-            }
+            _ => return beyond_method(format!("on a countable space, {}", why_not(op)), CUT_OFF),
         };
         Ok(Some(result.into()))
     }
@@ -177,7 +195,10 @@ impl Machine<'_> {
         let members: Option<Vec<_>> =
             members.and_then(|items| items.iter().map(|x| x.as_number().cloned()).collect());
         let Some((item, members)) = item.zip(members) else {
-            return undecided("on a countable space, `in` needs an integer and a set of numbers");
+            return beyond_method(
+                "on a countable space, `in` needs an integer and a set of numbers",
+                "compare instead, as in `x == a or x == b`",
+            );
         };
         for member in members {
             if self.must_settle(&(&item - &member), Signs::Zero)? {
@@ -199,5 +220,17 @@ impl Machine<'_> {
             *part = i64::try_from(multiple).ok().filter(|part| part.unsigned_abs() < 1 << 40)?;
         }
         Some(parts)
+    }
+}
+
+/// Why an operation on the state has no one formula along a tail.
+fn why_not(op: &Op) -> &'static str {
+    match op {
+        Op::Mod => {
+            "`mod` of the state is not covered, as it repeats and has no one formula far out"
+        }
+        Op::Floor | Op::Ceil | Op::Round => "rounding the state has no one formula far out",
+        Op::Set => "a set cannot depend on the state",
+        _ => "this is not a rational function of the state far out",
     }
 }

@@ -23,7 +23,8 @@ impl Session<'_> {
             let declared = self
                 .declare(name, SymbolKind::Param, |session| session.parameter(name, &param.domain));
             if let Some(written) = self.recover(declared, name.span) {
-                let declaration = declaration(DeclarationKind::Param, &name.text, written);
+                let declaration =
+                    Declaration::new(DeclarationKind::Param, &name.text, None, Some(written));
                 self.items
                     .push(Item { span: Some(span), kind: ItemKind::Declaration(declaration) });
             }
@@ -60,7 +61,12 @@ impl Session<'_> {
             .map(|(end, signs)| self.prover.apply(Op::Compare(signs), &[node, end]));
         let bounds = bounds.collect::<Result<Vec<_>, _>>().at(span)?;
         let within = self.prover.apply(Op::And, &bounds)?;
+        // A value in a range such as [0, q] narrows q, which a reader must be able to see.
+        let narrows_others = self.prover.log().fact(within).is_err();
         match self.prover.assume(within) {
+            Ok(()) if pinned && narrows_others => {
+                Ok((Meaning::step(node), symbol.equals(value.into()).related(Relation::In, range)))
+            }
             Ok(()) if pinned => Ok((Meaning::step(node), symbol.equals(value.into()))),
             Ok(()) => Ok((Meaning::step(node), symbol.related(Relation::In, range))),
             Err(Refusal::Empty) if pinned => Err(outside().into()),
@@ -129,7 +135,12 @@ impl Session<'_> {
         let node = self.logged(claim)?;
         let pinned = !self.options.settings.is_empty();
         match self.prover.assume(node) {
-            Ok(()) => Ok(declaration(DeclarationKind::Assume, "", self.writer().term(claim))),
+            Ok(()) => Ok(Declaration::new(
+                DeclarationKind::Assume,
+                "",
+                None,
+                Some(self.writer().term(claim)),
+            )),
             Err(Refusal::Empty) if pinned => Err(refused(
                 Refusal::Empty,
                 claim.span,
@@ -139,16 +150,6 @@ impl Session<'_> {
                 Err(refused(refusal, claim.span, "meets this assumption and the earlier ones"))
             }
         }
-    }
-}
-
-fn declaration(kind: DeclarationKind, name: &str, written: Term) -> Declaration {
-    Declaration {
-        kind,
-        name: name.to_owned(),
-        node: None,
-        written: Some(written),
-        rules: Vec::new(),
     }
 }
 

@@ -1,10 +1,11 @@
 //! Says for which values of the parameters an error arises.
 
 use crate::derivation::Term;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::eval::errors::{clip, codes};
+use crate::diagnostic::Diagnostic;
+use crate::eval::errors::{self, clip};
 use crate::limits::Budget;
 use crate::proof::{Failure, Fault};
+use crate::solve::parameters::irrational;
 use itertools::Itertools;
 
 /// Up to this many conditions of a case are all named.
@@ -55,21 +56,24 @@ fn found_value(failure: &Failure) -> Option<String> {
     Some(format!("{what} is {}", clip(&value)))
 }
 
-/// A declaration or `show` that is not known to have a value. The file may well be right.
+/// An open fault, with what would settle it.
 pub fn undecided(fault: &Fault, has_parameters: bool) -> Diagnostic {
-    let help = match fault {
-        Fault::Split { .. } => {
-            "let only numbers depend on a parameter, as in `if p > 0 then … else 0`, or give it a value with `--set`"
-        }
-        _ => "add what you know with `assume`, or give a parameter a value with `--set NAME=VALUE`",
+    let (finding, help) = match fault {
+        Fault::Split { value, signs } => (
+            errors::undecided(format!(
+                "this depends on whether {}",
+                Term::condition(value, *signs)
+            )),
+            "let only numbers depend on a parameter, as in `if p > 0 then … else 0`, or give it a value with `--set`",
+        ),
+        _ if *fault == irrational() => (
+            errors::undecided(fault),
+            "`show K^n`, with nothing around it, gives the recurrence that the powers obey; `--set n=10` gives one of them",
+        ),
+        _ => (
+            errors::undecided(fault),
+            "add what you know with `assume`, or give a parameter a value with `--set NAME=VALUE`",
+        ),
     };
-    let reason = match fault {
-        Fault::Split { value, signs } => {
-            format!("this depends on whether {}", Term::condition(value, *signs))
-        }
-        other => other.to_string(),
-    };
-    let finding =
-        Diagnostic::new(&codes::UNDECIDED, Severity::Failure, format!("undecided: {reason}"));
     if has_parameters { finding.help(help) } else { finding }
 }

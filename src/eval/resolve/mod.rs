@@ -109,7 +109,10 @@ impl<'a> Resolver<'a> {
         let was_within = self.deepest <= MAX_NESTING;
         self.deepest = self.deepest.max(self.depth + further);
         if was_within && self.deepest > MAX_NESTING {
-            self.report(limit(Exceeded::Nesting).label(span, "with the functions that it calls"));
+            let help = "each call is one level, and so is each operator or bracket around a call; \
+                        a loop such as `product(… for i in 1..n)` may do the same";
+            let error = limit(Exceeded::Nesting).label(span, "with the functions that it calls");
+            self.report(error.help(help));
         }
     }
 
@@ -231,7 +234,13 @@ impl<'a> Resolver<'a> {
         self.locals.truncate(locals);
         self.depth = depth;
         let cost = parts.iter().map(Code::cost).sum();
-        (Kind::Loop(gather, Box::new(Clauses { roles, cost })), parts)
+        (
+            Kind::Loop(
+                gather,
+                Box::new(Clauses { roles, cost, searches: gather.searches(), nested_work: 0 }),
+            ),
+            parts,
+        )
     }
 
     /// The variables of these clauses stay in scope.

@@ -32,14 +32,8 @@ impl Session<'_> {
         let matrix = self.prover.literal(matrix)?;
         let kernel = self.prover.apply(Op::Kernel, &[matrix])?;
         let node = self.name_step("K", kernel)?;
-        let (kind, name) = (DeclarationKind::Kernel, "K".to_owned());
-        self.add(ItemKind::Declaration(Declaration {
-            kind,
-            name,
-            node: Some(node),
-            written: None,
-            rules: Vec::new(),
-        }));
+        let declaration = Declaration::new(DeclarationKind::Kernel, "K", Some(node), None);
+        self.add(ItemKind::Declaration(declaration));
         Ok(node)
     }
 

@@ -4,7 +4,7 @@ use super::Session;
 use crate::derivation::Term;
 use crate::diagnostic::Span;
 use crate::eval::code::Kind;
-use crate::eval::halt::{At, Cause, Outcome};
+use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::scope::Meaning;
 use crate::proof::countable::Defect;
 use crate::proof::{Fault, Node, Op};
@@ -64,9 +64,12 @@ impl Session<'_> {
             let node = session.log_body(body)?;
             session.prover.settle_shown(node).at(value.span).map(|()| node)
         };
+        let has_no_single = |halt: &Halt| {
+            let cause = halt.fault().map(Fault::cause);
+            matches!(cause, Some(Fault::NotUnique { .. } | Fault::Countable(Defect::NoInvariant)))
+        };
         match (settled(self, &body), &body.code.kind) {
-            (Err(halt), Kind::Apply(Op::Stationary)) if matches!(&halt.cause, Cause::Fault(fault, _) if matches!(fault.cause(), Fault::NotUnique { .. } | Fault::Countable(Defect::NoInvariant))) =>
-            {
+            (Err(halt), Kind::Apply(Op::Stationary)) if has_no_single(&halt) => {
                 body.code.kind = Kind::Apply(Op::InvariantDistributions);
                 settled(self, &body)
             }

@@ -31,8 +31,7 @@ impl<'a> Session<'a> {
             }
             None => session.constant(name, value),
         })?;
-        let (kind, name) = (DeclarationKind::Let, name.text.to_string());
-        Ok(Declaration { kind, name, node, written: Some(written), rules: Vec::new() })
+        Ok(Declaration::new(DeclarationKind::Let, &name.text, node, Some(written)))
     }
 
     pub(super) fn function(
@@ -45,7 +44,7 @@ impl<'a> Session<'a> {
         arguments.iter().for_each(|argument| drop(resolver.declare_local(argument, 0)));
         let body = resolver.body(value)?;
         let arguments = arguments.iter().map(|argument| Arc::from(&*argument.text)).collect();
-        Ok(Function::new(Arc::from(&*name.text), arguments, body, resolver.deepest() + 1))
+        Ok(Function::new(Arc::from(&*name.text), arguments, body, resolver.deepest()))
     }
 
     fn constant(&mut self, name: &Name, value: &Expr) -> Outcome<(Meaning, (Option<Node>, Term))> {

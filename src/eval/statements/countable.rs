@@ -13,7 +13,7 @@ use crate::number::symbolic::Variable;
 use crate::proof::countable::{Defect, Place};
 use crate::proof::{Fault, Node};
 use crate::report::SymbolKind;
-use crate::syntax::{self, Expr, ExprKind, Name, Rule};
+use crate::syntax::{self, Expr, ExprKind, Name, Rule, WholeRule};
 use std::sync::Arc;
 
 impl Session<'_> {
@@ -83,23 +83,14 @@ impl Session<'_> {
         origin: &mut Origin,
         printed: &mut Vec<Sentence>,
     ) -> Outcome<Node> {
-        let general = |rule: &Rule| match rule {
-            Rule::Plain(plain) => plain.to_rule(self.source),
-            Rule::General(rule) => syntax::GeneralRule::clone(rule),
+        let compile = |rule: WholeRule| {
+            let compiled = self.compile_rule(&rule.to_general(self.source), weights);
+            self.recover(compiled, rule.span()).map(|(compiled, _)| compiled)
         };
-        let rules: Vec<_> = rules.iter().map(general).collect();
-        let compile = |rule| {
-            let compiled = self.compile_rule(rule, weights);
-            self.recover(compiled, rule.span).map(|(compiled, _)| compiled)
-        };
-        let compiled: Vec<_> = rules.iter().map(compile).collect();
+        let compiled: Vec<_> = WholeRule::all(rules).map(compile).collect();
         let compiled = compiled.into_iter().collect::<Option<Vec<_>>>().ok_or(Cause::Reported)?;
-        printed.extend(
-            rules
-                .iter()
-                .take(super::kernels::MOST_PRINTED)
-                .map(|rule| self.writer().rule(rule, weights.is_some())),
-        );
+        self.warn_of_repeats(rules);
+        *printed = self.printed_rules(rules, weights.is_some());
         let line = self.space.line.clone().expect("the space is countable");
         let (rows, sources) =
             self.run(|machine| Builder::rows(&compiled, &line, machine)).at(origin.name)?;

@@ -91,8 +91,7 @@ impl Session<'_> {
             let node = session.prove_distribution(vector, law, &origin)?;
             let node = session.name_step(&name.text, node)?;
             session.origins.insert(node, origin);
-            let (name, rules) = (name.text.to_string(), Vec::new());
-            Ok((Meaning::step(node), Declaration { kind, name, node: Some(node), written, rules }))
+            Ok((Meaning::step(node), Declaration::new(kind, &name.text, Some(node), written)))
         })
     }
 

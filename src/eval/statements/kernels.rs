@@ -1,12 +1,12 @@
 //! `kernel`: rules, a written-out matrix, or any matrix expression.
 
+use super::cells::cell_spans;
 use super::{Origin, Session};
 use crate::chain::State;
 use crate::derivation::Relation;
 use crate::diagnostic::Span;
-use crate::eval::errors;
 use crate::eval::halt::{At, Cause, Outcome};
-use crate::eval::kernel::{Move, Plan, Rest};
+use crate::eval::kernel::{NegativeMove, Plan};
 use crate::eval::scope::{Meaning, NAMELESS, States};
 use crate::number::Scalar;
 use crate::proof::{Fault, Node, Op};
@@ -14,8 +14,6 @@ use crate::report::{self, Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{Expr, ExprKind, Kernel, KernelBody, Name};
 use std::sync::Arc;
 
-/// A kernel of more rules is a table, and is printed only as one.
-pub(super) const MOST_PRINTED: usize = 40;
 /// How many rows are searched for the values of each `rest`.
 const ROWS_INDEXED: usize = 200;
 
@@ -58,7 +56,9 @@ impl Session<'_> {
                 self.table(&expr)?
             }
             KernelBody::Rules(own) if self.space.line.is_some() => {
-                self.countable_kernel(&own, weights, &mut origin, &mut rules)?
+                let rows = self.countable_kernel(&own, weights, &mut origin, &mut rules)?;
+                negative = origin.sources.negative.take();
+                rows
             }
             body => {
                 self.require_finite(
@@ -84,13 +84,9 @@ impl Session<'_> {
         let node = self.prove_kernel(matrix, weights.is_some(), &origin, negative)?;
         let node = self.name_step(&name.text, node)?;
         self.origins.insert(node, origin);
-        Ok(Declaration {
-            kind: DeclarationKind::Kernel,
-            name: name.text.to_string(),
-            node: Some(node),
-            written,
-            rules,
-        })
+        let declaration =
+            Declaration::new(DeclarationKind::Kernel, &name.text, Some(node), written);
+        Ok(Declaration { rules, ..declaration })
     }
 
     /// The step for the right side of a kernel or distribution. A loop that lists it is run like a rule.
@@ -110,7 +106,7 @@ impl Session<'_> {
         matrix: Node,
         weights: bool,
         origin: &Origin,
-        negative: Option<State>,
+        negative: Option<NegativeMove>,
     ) -> Outcome<Node> {
         let proved = match weights {
             true => self.prover.apply(Op::Normalize, &[matrix]),
@@ -122,10 +118,9 @@ impl Session<'_> {
                 Err(fault).at(span)
             }
             (Ok(node), None) => Ok(node),
-            (Ok(_), Some(from)) | (Err(Fault::NegativeEntry { from, .. }), _)
-                if origin.plan.is_some() =>
-            {
-                Err(self.negative_move(origin, from, weights)?.into())
+            (Ok(_), Some(negative)) => Err(negative.error(weights).into()),
+            (Err(Fault::NegativeEntry { from, .. }), _) if let Some(plan) = &origin.plan => {
+                Err(self.negative_move(plan, from, weights)?.into())
             }
             (Err(Fault::RowSum { .. } | Fault::NoWeight { .. }), _) if origin.plan.is_some() => {
                 self.report_rows(matrix, origin, weights)?;
@@ -156,94 +151,6 @@ impl Session<'_> {
         row.or(written.map(|step| step.span).reduce(Span::to)).or(Some(origin.name))
     }
 
-    fn plan_matrix(&mut self, matrix: &Expr, weights: Option<Span>) -> Outcome<Plan> {
-        let ExprKind::Sequence(rows) = &matrix.kind else {
-            unreachable!("the matrix is written out")
-        };
-        let (mut plan, size) = (Plan::default(), self.space.states.len());
-        let is_number = |row: &Expr| matches!(row.kind, ExprKind::Number(_));
-        if size > 0 && (rows.len() != size || rows.iter().all(is_number)) {
-            let flat = rows.iter().any(is_number);
-            return Err(
-                errors::matrix_shape(self.first_line(matrix.span), rows.len(), size, flat).into()
-            );
-        }
-        let mut valid = size > 0;
-        for (from, row) in (0..).zip(rows) {
-            plan.rows.push(row.span);
-            let listed = self.cells(row, weights, Some(from)).and_then(|cells| {
-                (0..).zip(cells).try_for_each(|(to, (weight, span))| match weight {
-                    Some(weight) => plan.list(
-                        from,
-                        Move { to, weight, span, rule: 0, written: false },
-                        self.budget,
-                    ),
-                    None => plan.list_rest(from, Rest { to: Ok(to), span }, self.budget),
-                })
-            });
-            valid &= self.recover(listed, row.span).is_some();
-        }
-        if valid { Ok(plan) } else { Err(Cause::Reported.into()) }
-    }
-
-    /// One entry for each state, each with its place in the file. `None` is `rest`.
-    pub(super) fn cells(
-        &mut self,
-        list: &Expr,
-        weights: Option<Span>,
-        row: Option<State>,
-    ) -> Outcome<Vec<(Option<Scalar>, Span)>> {
-        let cells: Vec<_> = match &list.kind {
-            ExprKind::Sequence(cells) => {
-                let cell = |cell: &Expr| {
-                    let value = self.cell(cell, weights);
-                    Some((self.recover(value, cell.span)?, cell.span))
-                };
-                let cells: Vec<_> = cells.iter().map(cell).collect();
-                cells.into_iter().collect::<Option<_>>().ok_or(Cause::Reported)?
-            }
-            _ => self.computed_cells(list)?,
-        };
-        match self.space.states.len() {
-            0 => Err(Cause::Reported.into()),
-            size if size == cells.len() => Ok(cells),
-            size => {
-                Err(self.describer().length(row, cells.len(), size).label(list.span, "").into())
-            }
-        }
-    }
-
-    fn computed_cells(&mut self, list: &Expr) -> Outcome<Vec<(Option<Scalar>, Span)>> {
-        let (datum, body) = self.computed(list)?;
-        self.run(|machine| {
-            let items = machine.open(datum)?;
-            let Some(count) = machine.space.count(&items).filter(|_| items.is_sequence()) else {
-                return Err(machine.expected("a row of numbers", &items, &body.code).into());
-            };
-            let cell = |place| {
-                Ok((
-                    Some(machine.as_number(machine.space.item(&items, place), &body.code)?),
-                    list.span,
-                ))
-            };
-            (0..count).map(cell).collect()
-        })
-    }
-
-    /// One probability or mass. `None` is `rest`.
-    pub(super) fn cell(&mut self, cell: &Expr, weights: Option<Span>) -> Outcome<Option<Scalar>> {
-        if let ExprKind::Number(number) = &cell.kind {
-            return Ok(Some(number.value(self.budget)?));
-        }
-        if self.resolver().is_rest(cell) {
-            return weights.map_or(Ok(None), |weights| {
-                Err(errors::rest_of_weights(cell.span, weights).into())
-            });
-        }
-        let (datum, body) = self.computed(cell)?;
-        self.run(|machine| machine.as_number(datum, &body.code)).map(Some)
-    }
-
     fn index_rests(&mut self, plan: &Plan) {
         if self.scope.index.is_some() {
             for state in self.space.states.states().take(ROWS_INDEXED) {
@@ -261,15 +168,4 @@ impl Session<'_> {
             None => index.rests.push(report::Rest { span, values: vec![(state, value)] }),
         }
     }
-}
-
-/// Where the entries of a matrix are written, if it is small enough to print.
-fn cell_spans(matrix: &Expr) -> Vec<Vec<Span>> {
-    fn items(list: &Expr) -> &[Expr] {
-        match &list.kind {
-            ExprKind::Sequence(items) if items.len() <= MOST_PRINTED => items,
-            _ => &[],
-        }
-    }
-    items(matrix).iter().map(|row| items(row).iter().map(|cell| cell.span).collect()).collect()
 }

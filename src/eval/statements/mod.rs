@@ -1,12 +1,15 @@
 //! Runs the statements of a file in order, and collects what they give.
 
+mod advice;
 mod automatic;
+mod cells;
 mod claims;
 mod constants;
 mod countable;
 mod distributions;
 mod failure;
 mod kernels;
+mod literal_moves;
 mod rows;
 mod rules;
 mod states;
@@ -109,7 +112,7 @@ impl<'a> Session<'a> {
             log: self.prover.into_log(),
             variables: self.scope.variables.iter().map(ToString::to_string).collect(),
             line: self.scope.line,
-            index: self.scope.index.unwrap_or_default(),
+            index: self.scope.index.map(Index::tidied).unwrap_or_default(),
         }
     }
 

@@ -4,8 +4,8 @@ use super::{Origin, Session};
 use crate::chain::{Matrix, State, Value, Vector, product};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes, rounding};
-use crate::eval::halt::{Cause, Outcome};
-use crate::eval::kernel::{Move, Plan, Row};
+use crate::eval::halt::Outcome;
+use crate::eval::kernel::{Move, NegativeMove, Plan, Row};
 use crate::number::Scalar;
 use crate::proof::Node;
 use itertools::Itertools;
@@ -185,34 +185,25 @@ impl Session<'_> {
         }))
     }
 
+    /// The error for a row with a negative entry, at the move that makes it so.
     pub(super) fn negative_move(
         &mut self,
-        origin: &Origin,
+        plan: &Plan,
         from: State,
         weights: bool,
     ) -> Outcome<Diagnostic> {
-        let plan = origin.plan.as_ref().ok_or(Cause::Reported)?;
         let row = self.run(|machine| plan.row(machine, from))?;
         let negative =
             row.moves.iter().find(|step| step.weight.sign().is_some_and(|sign| sign.is_lt()));
-        let step = negative.unwrap_or(&row.moves[0]);
-        let name = |state| errors::state(&self.space.states, state);
-        let (noun, value) =
-            (if weights { "weight" } else { "probability" }, errors::number(&step.weight));
-        let message =
-            format!("the move {} -> {} has the negative {noun} {value}", name(from), name(step.to));
-        let error = Diagnostic::error(&codes::NEGATIVE, message)
-            .label(step.span, format!("this is {value}"));
-        Ok(match &row.remainder {
-            Some((span, _)) if *span == step.span => {
-                let others = errors::number(&(&Scalar::ONE - &step.weight));
-                error.help(format!(
-                    "the row's other entries already sum to {others}, which is more than 1"
-                ))
-            }
-            _ => error.help(
-                "correct the entry, or keep the move to the states where it applies with `if`",
-            ),
+        let Move { to, weight, span, .. } = negative.unwrap_or(&row.moves[0]).clone();
+        let ends = [from, to].map(|end| errors::state(&self.space.states, end));
+        let others = errors::number(&(&Scalar::ONE - &weight));
+        let error = NegativeMove { ends, weight, span, failure: None }.error(weights);
+        Ok(match row.remainder {
+            Some((rest, _)) if rest == span => error.help(format!(
+                "the row's other entries already sum to {others}, which is more than 1"
+            )),
+            _ => error,
         })
     }
 }

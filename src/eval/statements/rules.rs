@@ -1,32 +1,21 @@
 //! The rules of a kernel, each compiled and added to its plan.
 
 use super::Session;
-use super::kernels::MOST_PRINTED;
-use crate::chain::State;
+use super::literal_moves::LiteralMoves;
 use crate::derivation::Sentence;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{Cause, Outcome};
-use crate::eval::kernel::{self, Compiled, Move, Plan};
-use crate::eval::scope::{Meaning, States};
-use crate::eval::values::Datum;
+use crate::eval::kernel::{self, Compiled, Plan};
+use crate::eval::scope::States;
 use crate::proof::Fault;
-use crate::syntax::{Expr, GeneralRule, Plain, PlainMove, PlainValue, Rule};
-use rustc_hash::FxHashMap;
+use crate::syntax::{GeneralRule, Rule, WholeRule};
+use itertools::Itertools;
 
-/// States by their short names. The names lie in the table itself, so that a look-up among many
-/// states reads memory once.
-type Ranks = FxHashMap<ShortName, State>;
-
-/// A name's length, then its bytes.
-type ShortName = [u8; 16];
-
-fn short(name: &str) -> Option<ShortName> {
-    let mut short = ShortName::default();
-    short.get_mut(1..=name.len())?.copy_from_slice(name.as_bytes());
-    short[0] = name.len() as u8;
-    Some(short)
-}
+/// A kernel of more rules is a table, and is printed only as one.
+pub(super) const MOST_PRINTED: usize = 40;
+/// How far back in a rule's moves the same destination is looked for.
+const MOST_COMPARED: usize = 40;
 
 impl Session<'_> {
     pub(super) fn plan_rules(
@@ -36,75 +25,56 @@ impl Session<'_> {
         printed: &mut Vec<Sentence>,
     ) -> Outcome<Plan> {
         let (mut plan, mut valid, mut general) = (Plan::default(), true, false);
-        let mut ranks = Ranks::default();
-        for rule in &rules {
-            let (added, span) = match rule {
-                Rule::Plain(plain) => match self.plain_move(*plain, &mut ranks) {
-                    Some((from, step)) => {
-                        (plan.list(from, step, self.budget).map(|()| false), plain.from.span)
-                    }
-                    None => (
-                        self.add_rule(&mut plan, &plain.to_rule(self.source), weights),
-                        plain.from.span,
-                    ),
-                },
-                Rule::General(rule) => (self.add_rule(&mut plan, rule, weights), rule.span),
+        let mut kept = LiteralMoves::default();
+        for rule in WholeRule::all(&rules) {
+            let added = match self.list_literally(rule, weights.is_none(), &mut kept, &mut plan) {
+                Some(listed) => listed.map(|()| false),
+                None => self.add_rule(&mut plan, &rule.to_general(self.source), weights),
             };
-            let at_limit = matches!(&added, Err(halt) if matches!(halt.cause, Cause::Fault(Fault::Limit(_), _)));
-            match self.recover(added, span) {
+            let at_limit =
+                added.as_ref().is_err_and(|halt| matches!(halt.fault(), Some(Fault::Limit(_))));
+            match self.recover(added, rule.span()) {
                 Some(has_variables) => general |= has_variables,
                 None if at_limit || self.errors.is_full() => return Err(Cause::Reported.into()),
                 None => valid = false,
             }
         }
         self.warn_of_repeats(&rules);
-        if valid && general && rules.len() <= MOST_PRINTED {
-            printed.extend(rules.iter().map(|rule| match rule {
-                Rule::Plain(plain) => {
-                    self.writer().rule(&plain.to_rule(self.source), weights.is_some())
-                }
-                Rule::General(rule) => self.writer().rule(rule, weights.is_some()),
-            }));
+        if !valid || self.scope.states != States::Declared {
+            return Err(Cause::Reported.into());
         }
-        if valid && self.scope.states == States::Declared {
-            Ok(plan)
-        } else {
-            Err(Cause::Reported.into())
+        if general && WholeRule::all(&rules).nth(MOST_PRINTED).is_none() {
+            *printed = self.printed_rules(&rules, weights.is_some());
         }
+        Ok(plan)
+    }
+
+    /// The first rules, as sentences.
+    pub(super) fn printed_rules(&self, rules: &[Rule], weights: bool) -> Vec<Sentence> {
+        let print = |rule: WholeRule| self.writer().rule(&rule.to_general(self.source), weights);
+        WholeRule::all(rules).take(MOST_PRINTED).map(print).collect()
     }
 
     /// Moves of one rule add up, but the same destination spelt twice is more likely a slip.
-    fn warn_of_repeats(&mut self, rules: &[Rule]) {
-        let destinations = rules.iter().flat_map(|rule| {
-            let (plain, general) = match rule {
-                Rule::Plain(plain) => (Some((plain.from.span, plain.to.span)), None),
-                Rule::General(rule) => (None, Some(rule)),
-            };
-            let is_rest = |weight: &Expr| &self.source[weight.span.range()] == "rest";
-            let moves = general.into_iter().flat_map(move |rule| {
-                let given = rule
-                    .moves
-                    .iter()
-                    .filter(move |step| !step.probability.as_ref().is_some_and(is_rest));
-                given.map(|step| (rule.from.span, step.to.span))
-            });
-            plain.into_iter().chain(moves)
+    pub(super) fn warn_of_repeats(&mut self, rules: &[Rule]) {
+        let (text, mut seen) = (|span: Span| &self.source[span.range()], Vec::new());
+        let repeat = WholeRule::all(rules).find_map(|rule| {
+            seen.clear();
+            let mut given = rule.move_spans().filter(|step| step.1.map(text) != Some("rest"));
+            given.find_map(|(to, _)| {
+                let mut recent = seen.iter().copied().rev().take(MOST_COMPARED);
+                let first = recent.find(|&other| text(other) == text(to));
+                seen.push(to);
+                Some((first?, to))
+            })
         });
-        let (mut current, mut seen) = (Span::default(), Vec::new());
-        for (rule, to) in destinations {
-            if std::mem::replace(&mut current, rule) != rule || seen.len() > MOST_PRINTED {
-                seen.clear();
-            }
-            let same = |other: &&Span| self.source[other.range()] == self.source[to.range()];
-            if let Some(&first) = seen.iter().find(same) {
-                let message = "one rule lists this destination twice, so the two moves add up";
-                let warning = Diagnostic::new(&codes::GIVEN_TWICE, Severity::Warning, message);
-                let warning = warning.label(to, "listed again").label(first, "first listed here");
-                return self
-                    .errors
-                    .push(warning.help("correct one of them, or write their sum once"));
-            }
-            seen.push(to);
+        if let Some((first, second)) = repeat {
+            let message = "one rule lists this destination twice, so the two moves add up";
+            let warning = Diagnostic::new(&codes::GIVEN_TWICE, Severity::Warning, message)
+                .label(second, "listed again")
+                .label(first, "first listed here")
+                .help("correct one of them, or write their sum once");
+            self.errors.push(warning);
         }
     }
 
@@ -125,6 +95,9 @@ impl Session<'_> {
         rule: &GeneralRule,
         weights: Option<Span>,
     ) -> Outcome<(kernel::Rule, bool)> {
+        if let Some(warning) = weights.and_then(|_| shared_weight(rule)) {
+            self.errors.push(warning);
+        }
         let source = self.source;
         let mut resolver = self.resolver();
         resolver.require_states(rule.span);
@@ -148,42 +121,19 @@ impl Session<'_> {
             Ok((rule, general))
         })
     }
+}
 
-    /// A move between two states with a number for its probability, read without compiling it.
-    fn plain_move(&mut self, plain: PlainMove, ranks: &mut Ranks) -> Option<(State, Move)> {
-        let PlainValue::Number(weight) = plain.probability.value(self.source) else { return None };
-        let weight = weight.value(self.budget).ok()?;
-        let (from, to) = (self.plain_state(plain.from, ranks)?, self.plain_state(plain.to, ranks)?);
-        Some((
-            from,
-            Move {
-                to,
-                weight,
-                span: plain.probability.span,
-                rule: plain.from.span.start,
-                written: true,
-            },
-        ))
-    }
-
-    fn plain_state(&mut self, plain: Plain, ranks: &mut Ranks) -> Option<State> {
-        let name = match plain.value(self.source) {
-            _ if self.scope.states != States::Declared => return None,
-            PlainValue::Number(number) => {
-                return self.space.state(&number.value(self.budget).ok()?.into());
-            }
-            PlainValue::Name(name) | PlainValue::Quoted(name) => name,
-        };
-        // An index needs every use, so then no name takes the short cut.
-        let key = short(name).filter(|_| self.scope.index.is_none());
-        if let Some(&state) = key.and_then(|key| ranks.get(&key)) {
-            return Some(state);
-        }
-        let global = self.scope.get(name)?;
-        let Meaning::State(name) = global.meaning.clone() else { return None };
-        self.scope.note_use(global.symbol, plain.span);
-        let state = self.space.state(&Datum::Name(name))?;
-        ranks.extend(key.map(|key| (key, state)));
-        Some(state)
-    }
+/// `a -> b, c: 2`. Among weights, no row sum shows that the 2 was meant for both.
+fn shared_weight(rule: &GeneralRule) -> Option<Diagnostic> {
+    let (bare, weight) = rule.moves.iter().tuple_windows().find_map(|(one, next)| {
+        Some((one.to.span, next.probability.as_ref().filter(|_| one.probability.is_none())?.span))
+    })?;
+    let message = "this weight belongs to the last move before it alone";
+    let warning = Diagnostic::new(&codes::TWO_READINGS, Severity::Warning, message);
+    Some(
+        warning
+            .label(weight, "")
+            .label(bare, "this has weight 1")
+            .help("give each move its weight"),
+    )
 }

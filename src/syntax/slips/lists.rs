@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
 use crate::syntax::repair::{Edit, Repair, insert, replace};
 use crate::syntax::tree::Keyword;
-use crate::syntax::{ambiguity, codes};
+use crate::syntax::{codes, commas};
 
 fn is_integer(site: &Site, at: usize) -> bool {
     site.rule(at) == Rule::number && site.word(at).bytes().all(|byte| byte.is_ascii_digit())
@@ -29,7 +29,7 @@ pub(super) fn decimal_comma(site: &Site) -> Option<Diagnostic> {
             |&at: &usize| is_decimal_comma(site, at) && site.rule(at + 2) != Rule::colon;
         let others = site.level(comma + 1).filter(is_decimal);
         let commas: Vec<_> = std::iter::once(comma).chain(others).map(|at| site.span(at)).collect();
-        ambiguity::decimal_commas(site.text, site.shown(commas[0]), &commas)
+        commas::inside_numbers(site.text, site.shown(commas[0]), &commas)
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::grammar::{Rule, Token, tokens_from};
 use crate::syntax::layout::line_length;
-use crate::syntax::repair::{Edit, Repair, line_start};
+use crate::syntax::repair::{Edit, LONGEST_EXCERPT, Repair, line_start};
 use crate::syntax::tree::Keyword;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
@@ -222,12 +222,14 @@ impl<'a> Site<'a> {
         error.suggest(self.text, self.shown(edits[0].0), edits)
     }
 
-    /// The part of its line that help quotes around a span.
+    /// The part of its line that help quotes around a span: all of it, if it is short.
     pub fn shown(&self, span: Span) -> Span {
         const MARGIN: usize = 40;
-        let start =
-            line_start(self.text, span.start).max((span.start as usize).saturating_sub(MARGIN));
+        const SHORT_LINE: usize = LONGEST_EXCERPT - 4;
         let end = span.end as usize + line_length(&self.text[span.end as usize..]);
+        let earliest =
+            (span.start as usize).saturating_sub(MARGIN).min(end.saturating_sub(SHORT_LINE));
+        let start = line_start(self.text, span.start).max(earliest);
         let first = self.tokens.partition_point(|token| (token.span.start as usize) < start);
         let after = self.tokens.partition_point(|token| token.span.end as usize <= end);
         span.to(self.stretch(first, after.saturating_sub(1)))

@@ -1,12 +1,13 @@
 //! Rules on a countable space: run once for each tail, and for each state before the tails.
 
-use super::Rule;
+use super::{Rule, Target};
 use crate::chain::countable::{Destination, Line, Moves, Rows, Tail};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::Code;
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Outcome};
-use crate::eval::machine::{Flow, Machine, undecided};
+use crate::eval::kernel::negative::{NegativeMove, may_be_negative};
+use crate::eval::machine::{Flow, Machine, beyond_method};
 use crate::eval::values::Datum;
 use crate::number::Scalar;
 use crate::proof::Fault;
@@ -26,22 +27,47 @@ struct Given {
     written: bool,
 }
 
+impl Given {
+    /// Its destination and weight, unless it is a `rest`.
+    fn weighted(&self) -> Option<(Destination, &Scalar)> {
+        self.to.as_ref().ok().copied().zip(self.weight.as_ref())
+    }
+}
+
 /// The moves behind each row of a countable kernel, with the places where they are written.
 #[derive(Debug, Default)]
 pub struct Sources {
     listed: BTreeMap<i64, Vec<Given>>,
     tails: Vec<(Tail, Vec<Given>)>,
+    /// The first negative move that the rows may hide.
+    pub negative: Option<NegativeMove>,
 }
 
 impl Sources {
-    /// Each move out of a state, with its place in the file.
-    pub fn out_of(&self, from: i64) -> Vec<(i64, Span)> {
+    fn given(&self, from: i64) -> &[Given] {
         let in_tail =
             self.tails.iter().find(|(tail, _)| tail.contains(from)).map(|(_, moves)| moves);
-        let moves = in_tail.or(self.listed.get(&from)).into_iter().flatten();
-        moves
-            .filter_map(|given| Some((given.to.as_ref().ok()?.leaving(from), given.span)))
-            .collect()
+        in_tail.or(self.listed.get(&from)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each move out of a state, with its place in the file.
+    pub fn out_of(&self, from: i64) -> Vec<(i64, Span)> {
+        let place = |given: &Given| Some((given.to.as_ref().ok()?.leaving(from), given.span));
+        self.given(from).iter().filter_map(place).collect()
+    }
+
+    /// Refuses a written-out move that another rule gives too.
+    fn require_alone(&self, from: i64, written: &Given) -> Outcome<()> {
+        let Some((to, weight)) = written.weighted() else { return Ok(()) };
+        let others = self.given(from).iter().filter(|other| other.rule != written.rule);
+        let mut others = others.filter_map(|other| Some((other.span, other.weighted()?)));
+        match others.find(|(_, (reached, _))| reached.leaving(from) == to.leaving(from)) {
+            Some((span, (_, other))) => {
+                let ends = [from, to.leaving(from)].map(|end| end.to_string());
+                Err(errors::move_twice(ends, [(written.span, weight), (span, other)]).into())
+            }
+            None => Ok(()),
+        }
     }
 }
 
@@ -62,25 +88,7 @@ impl Rule {
                 }
             };
             for target in &self.moves {
-                let weight = target.weight.as_ref().map(|code| {
-                    machine.number(code).and_then(|x| machine.rational(x)).at(code.span)
-                });
-                let weight = weight.transpose()?;
-                if !weight.as_ref().is_some_and(Scalar::is_zero) {
-                    let to = on_line(machine, &target.to);
-                    let to = if weight.is_some() { Ok(to?) } else { to };
-                    machine.budget.store(200)?;
-                    found.push((
-                        from,
-                        Given {
-                            to,
-                            weight,
-                            span: target.span,
-                            rule: self.span,
-                            written: target.written,
-                        },
-                    ));
-                }
+                found.extend(self.give(machine, target)?.map(|given| (from, given)));
             }
             Ok(Flow::Continue)
         };
@@ -93,6 +101,24 @@ impl Rule {
             .each(&self.clauses, &self.sources, &mut visit)
             .map_err(|halt| self.in_state(machine, halt))?;
         Ok(found)
+    }
+
+    /// One move. Of those of weight 0, only a written-out one is kept.
+    fn give(&self, machine: &mut Machine, target: &Target) -> Outcome<Option<Given>> {
+        let weigh =
+            |code: &Code| machine.number(code).and_then(|x| machine.rational(x)).at(code.span);
+        let weight = target.weight.as_ref().map(weigh).transpose()?;
+        let is_zero = weight.as_ref().is_some_and(Scalar::is_zero);
+        if is_zero && !target.written {
+            return Ok(None);
+        }
+        let to = match on_line(machine, &target.to) {
+            Err(_) if is_zero => return Ok(None),
+            Err(halt) if weight.is_some() => return Err(halt),
+            to => to,
+        };
+        machine.budget.store(200)?;
+        Ok(Some(Given { to, weight, span: target.span, rule: self.span, written: target.written }))
     }
 
     fn enter_start(&self, machine: &mut Machine, from: &Code) -> Outcome<Destination> {
@@ -124,6 +150,8 @@ pub struct Builder<'a> {
     range: RangeInclusive<i64>,
     /// The pairs that each `<->` rule has given so far, in the order that it gave them.
     pairs: BTreeSet<(Span, i64, i64)>,
+    /// The written-out moves, each with the state that it leaves. Those of weight 0 are only here.
+    written: Vec<(i64, Given)>,
 }
 
 impl<'a> Builder<'a> {
@@ -133,8 +161,8 @@ impl<'a> Builder<'a> {
         machine: &mut Machine,
     ) -> Outcome<(Rows, Sources)> {
         let anchor = line.start.unwrap_or(0);
-        let (sources, pairs) = Default::default();
-        let mut builder = Self { rules, line, sources, range: anchor..=anchor, pairs };
+        let (sources, pairs, written) = Default::default();
+        let mut builder = Self { rules, line, sources, range: anchor..=anchor, pairs, written };
         for rule in rules.iter().filter(|rule| !rule.is_per_state()) {
             builder.list(machine, rule, None)?;
         }
@@ -159,6 +187,12 @@ impl<'a> Builder<'a> {
         let run = |machine: &mut Machine| rule.given(machine, state.map(Scalar::from));
         for (from, given) in machine.on_tail(self.line.tail(0, 1), run)?.0 {
             let from = from.leaving(0);
+            if given.written {
+                self.written.push((from, given.clone()));
+            }
+            if given.weight.as_ref().is_some_and(Scalar::is_zero) {
+                continue;
+            }
             if state.is_none() {
                 self.cover(from);
             }
@@ -174,6 +208,7 @@ impl<'a> Builder<'a> {
                 }
                 self.pairs.insert((rule.span, from, to));
                 let back = Given { to: Ok(Destination::Fixed(from)), ..given.clone() };
+                self.written.extend(back.written.then(|| (to, back.clone())));
                 self.sources.listed.entry(to).or_default().push(back);
                 if state.is_none_or(|state| self.range.contains(&state)) {
                     self.cover(to);
@@ -241,21 +276,31 @@ impl<'a> Builder<'a> {
         run(self, machine, &one_way, self.range.clone())
     }
 
-    fn finish(mut self, machine: &Machine, far: Vec<Vec<Given>>) -> Outcome<(Rows, Sources)> {
+    fn finish(mut self, machine: &mut Machine, far: Vec<Vec<Given>>) -> Outcome<(Rows, Sources)> {
         machine.budget.allow_states((self.range.end() - self.range.start() + 1) as u64)?;
-        let listed = |state: i64| {
-            row(
-                machine,
-                &state.to_string(),
-                self.sources.listed.get(&state).map_or(&[][..], Vec::as_slice),
-            )
+        let mut negative = None;
+        let mut add_up = |start: Start, given: &[Given]| -> Outcome<Moves> {
+            machine.budget.store(100)?;
+            let moves = completed(given)?;
+            negative = negative.take().or_else(|| hidden_negative(machine, start, &moves));
+            Ok(summed(moves))
         };
-        let listed = self.range.clone().map(listed).collect::<Outcome<_>>()?;
-        let name = Scalar::from(self.line.variable.clone()).to_string();
-        let tails = far.iter().map(|moves| row(machine, &name, moves)).collect::<Outcome<_>>()?;
-        let rows = Rows { line: self.line.clone(), first: *self.range.start(), listed, tails };
-        self.sources.tails = rows.each_tail().map(|(tail, _)| tail).zip(far).collect();
-        Ok((rows, self.sources))
+        let listed =
+            self.range.clone().map(|state| add_up(Start::State(state), self.sources.given(state)));
+        let (line, first) = (self.line.clone(), *self.range.start());
+        let mut rows =
+            Rows { line, first, listed: listed.collect::<Outcome<_>>()?, tails: Vec::new() };
+        for (&sign, given) in self.line.signs().iter().zip(far) {
+            let last = if sign > 0 { self.range.end() } else { self.range.start() };
+            let tail = self.line.tail(last + sign, sign);
+            rows.tails.push(add_up(Start::Tail(&tail), &given)?);
+            self.sources.tails.push((tail, given));
+        }
+        for (from, written) in &self.written {
+            machine.pay(self.sources.given(*from).len() as u64)?;
+            self.sources.require_alone(*from, written)?;
+        }
+        Ok((rows, Sources { negative, ..self.sources }))
     }
 }
 
@@ -264,7 +309,10 @@ fn mirrored(machine: &mut Machine, mut moves: Vec<Given>) -> Outcome<Vec<Given>>
     let (tail, given_count) = (machine.tail(), moves.len());
     for given in moves.clone() {
         let (Ok(Destination::Step(step)), Some(weight)) = (&given.to, &given.weight) else {
-            return undecided("with `<->`, one state would move to infinitely many");
+            return beyond_method(
+                "with `<->`, one state would move to infinitely many",
+                "write the move to the fixed state with `->`",
+            );
         };
         if *step != 0 {
             if moves[..given_count]
@@ -282,40 +330,55 @@ fn mirrored(machine: &mut Machine, mut moves: Vec<Given>) -> Outcome<Vec<Given>>
     Ok(moves)
 }
 
-/// Adds up the moves out of one state, or out of each state of a tail.
-fn row(machine: &Machine, from: &str, given: &[Given]) -> Outcome<Moves> {
-    machine.budget.store(100)?;
-    let (mut moves, mut rest) = (Moves::new(), None::<&Given>);
-    let mut add = |to, weight: &Scalar| {
-        let sum = moves.entry(to).or_insert(Scalar::ZERO);
-        *sum = &*sum + weight;
-    };
-    for step in given {
-        match (&step.weight, rest) {
-            (Some(weight), _) if weight.sign().is_some_and(|sign| sign.is_lt()) => {
-                let message = format!("a move from {from} has {weight}, which is negative");
-                return Err(Diagnostic::error(&codes::NEGATIVE, message)
-                    .label(step.span, "")
-                    .into());
-            }
-            (Some(weight), _) => add(step.to.clone()?, weight),
-            (None, Some(first)) => return Err(errors::rest_twice(first.span, step.span).into()),
-            (None, None) => rest = Some(step),
+/// What some moves leave: one state, or each state of a tail.
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    State(i64),
+    Tail(&'a Tail),
+}
+
+/// A move with its weight known, and where it is written.
+type Weighted = (Destination, Scalar, Span);
+
+/// The moves of one row with its `rest` worked out, in the order of their destinations.
+fn completed(given: &[Given]) -> Outcome<Vec<Weighted>> {
+    let weighted =
+        |step: &Given| step.weighted().map(|(to, weight)| (to, weight.clone(), step.span));
+    let mut moves = given.iter().filter_map(weighted).collect_vec();
+    let mut rests = given.iter().filter(|step| step.weight.is_none());
+    if let Some(rest) = rests.next() {
+        if let Some(second) = rests.next() {
+            return Err(errors::rest_twice(rest.span, second.span).into());
+        }
+        let left = &Scalar::ONE - &moves.iter().map(|(_, weight, _)| weight).sum();
+        if !left.is_zero() {
+            moves.push((rest.to.clone()?, left, rest.span));
         }
     }
-    let left = &Scalar::ONE - &given.iter().filter_map(|step| step.weight.as_ref()).sum();
-    if let Some(rest) = rest.filter(|_| !left.is_zero()) {
-        add(rest.to.clone()?, &left);
-    }
-    machine.budget.spend((given.len() as u64).pow(2))?;
-    let weighted = given.iter().filter(|step| step.weight.is_some());
-    let same = |[a, b]: &[&Given; 2]| a.to.as_ref().ok() == b.to.as_ref().ok();
-    match weighted.array_combinations().filter(same).find(|[a, b]| a.rule != b.rule && (a.written || b.written)) {
-        Some([first, second]) => Err(Diagnostic::error(&codes::GIVEN_TWICE, format!("a move from {from} is given twice"))
-            .label(second.span, "given again")
-            .label(first.span, "first given here")
-            .help("if one replaces the other, keep the other away with `if`; if they add up, write their sum once")
-            .into()),
-        None => Ok(moves),
-    }
+    moves.sort_by_key(|(to, ..)| *to);
+    Ok(moves)
+}
+
+fn summed(moves: Vec<Weighted>) -> Moves {
+    let weights = moves.into_iter().map(|(to, weight, _)| (to, weight));
+    weights.coalesce(|a, b| if a.0 == b.0 { Ok((a.0, &a.1 + &b.1)) } else { Err((a, b)) }).collect()
+}
+
+/// The first negative move among those that share a destination.
+fn hidden_negative(
+    machine: &mut Machine,
+    start: Start,
+    moves: &[Weighted],
+) -> Option<NegativeMove> {
+    let (first, tail) = match start {
+        Start::State(state) => (state, None),
+        Start::Tail(tail) => (tail.from, Some(tail)),
+    };
+    let shared = moves.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() > 1).flatten();
+    shared.filter(|(_, weight, _)| may_be_negative(weight)).find_map(|(to, weight, span)| {
+        NegativeMove::find(machine, weight, *span, tail, |found| {
+            let from = found.unwrap_or(first);
+            [from, to.leaving(from)].map(|end| end.to_string())
+        })
+    })
 }
