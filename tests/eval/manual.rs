@@ -6,9 +6,10 @@ use std::{env, fs};
 
 const HEAD: &str = "# Built-ins
 
-`K` and `Q` are kernels, `pi` and `mu` distributions, `s` a state or sequence and `A` a set.
-[The language](language.md#leaving-out-k-and-pi) says when `K` and `pi` may be left out. A name that a
-file declares hides the built-in of that name.
+A chapter of [the language](language.md).
+
+`K` and `Q` are kernels, `pi` and `mu` distributions, `s` a state or sequence and `A` a set. `K` and `pi`
+may often be [left out](language.md#leaving-out-k-and-pi).
 ";
 
 #[test]
