@@ -155,8 +155,9 @@ fn what_is_outside_the_method_is_undecided() {
         check invariant(Two, t)
         check squares(1) > 0
         check irreducible(Two)
-        check ergodic(Two)";
-    assert_eq!(verdicts(source), [Verdict::Undecided; 4]);
+        check ergodic(Two)
+        check aperiodic(Two)";
+    assert_eq!(verdicts(source), [Verdict::Undecided; 5]);
 }
 
 #[test]

@@ -3,12 +3,18 @@
 
 use crate::released::Released;
 use chaincheck::limits::{Budget, Limits};
+use chaincheck::number::Scalar;
 use chaincheck::proof::certificate::verify;
+use chaincheck::proof::parameters::Region;
 use chaincheck::proof::{Checker, Log, Node, Op, Step, Tape};
+use itertools::Itertools;
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 const MEGABYTE: u64 = 1_000_000;
+
+/// The work that a job is charged and the bytes that it keeps, then the least limits that admit it.
+type Price = [u64; 5];
+const COLUMNS: [&str; 5] = ["work", "kept", "bytes", "bits", "moves"];
 
 /// The least amount, up to a million, that is enough.
 fn least(is_enough: impl Fn(u64) -> bool) -> u64 {
@@ -24,8 +30,7 @@ fn with_room(bytes: u64) -> Budget {
     budget
 }
 
-/// The work that a job is charged, the bytes that it keeps, and the least bytes and bits it needs.
-fn price(succeeds: impl Fn(&Budget) -> bool) -> [u64; 4] {
+fn price(succeeds: impl Fn(&Budget) -> bool) -> Price {
     let budget = with_room(MEGABYTE);
     assert!(succeeds(&budget));
     [
@@ -33,15 +38,13 @@ fn price(succeeds: impl Fn(&Budget) -> bool) -> [u64; 4] {
         least(|kept| budget.allow_bytes(MEGABYTE - kept).is_ok()),
         least(|bytes| succeeds(&with_room(bytes))),
         least(|bits| succeeds(&Budget::new(Limits { bits, ..Limits::default() }))),
+        least(|transitions| succeeds(&Budget::new(Limits { transitions, ..Limits::default() }))),
     ]
 }
 
-fn table(rows: impl IntoIterator<Item = (String, [u64; 4])>) -> String {
-    let mut text = format!("{:32}{:>10}{:>8}{:>8}{:>8}\n", "", "work", "kept", "bytes", "bits");
-    for (name, [work, kept, bytes, bits]) in rows {
-        writeln!(text, "{name:32}{work:10}{kept:8}{bytes:8}{bits:8}").unwrap();
-    }
-    text
+fn table(rows: impl IntoIterator<Item = (String, Price)>) -> String {
+    let line = |(name, price): (String, Price)| format!("{name:24}{:>8}", price.iter().format(""));
+    format!("{:24}{:>8}\n{}", "", COLUMNS.iter().format(""), rows.into_iter().map(line).join("\n"))
 }
 
 fn runs(log: &Log, step: &Step, budget: &Budget) -> bool {
@@ -65,7 +68,7 @@ fn of_certificates() {
 
 #[test]
 fn of_rules() {
-    let mut totals = BTreeMap::<String, [u64; 4]>::new();
+    let mut totals = BTreeMap::<String, Price>::new();
     for released in Released::all() {
         let log = released.verified().log;
         for (index, step) in (0..).zip(log.steps()) {
@@ -80,4 +83,15 @@ fn of_rules() {
         }
     }
     insta::assert_snapshot!(table(totals));
+}
+
+#[test]
+fn of_counting_roots() {
+    let (x, _) = Scalar::parameter("x").fraction();
+    let row = |bits: usize| {
+        let cuts = [Scalar::from(-1), Scalar::from(2).pow(bits)];
+        let price = price(|budget| Region::default().signs_between(&x, &cuts, budget).is_ok());
+        (format!("up to 2^{bits}"), price)
+    };
+    insta::assert_snapshot!(table([1, 2000].map(row)));
 }

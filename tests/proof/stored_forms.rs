@@ -91,6 +91,15 @@ fn a_table_is_a_column_or_a_square_of_numbers() {
 }
 
 #[test]
+fn a_number_beyond_the_limit_on_bits_is_not_read() {
+    let accepts = |digits| {
+        let number = literal(json!({"number": "7".repeat(digits)}));
+        accepts_within(Limits { bits: 300, ..Limits::default() }, Value::Null, &[number])
+    };
+    assert!(accepts(200) && !accepts(201));
+}
+
+#[test]
 fn the_values_of_a_log_count_towards_its_memory() {
     // Each takes four bytes a state, so 0.4 MB, and a name for one takes next to nothing.
     let uniform = json!({"operation": {"rule": "uniform"}});

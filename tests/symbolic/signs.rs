@@ -196,6 +196,11 @@ fn a_power_keeps_every_sign_that_some_exponent_gives_it() {
     assert_eq!(power("pow(-2, n)"), Signs::NonZero);
     assert_eq!(power("pow(a, n)"), Signs::NonNegative);
     assert_eq!(checked(&region, "pow(-a, n)", &[Power, Evident]), Ok(SignSet::ANY));
+    let flat = self::region(&[(formula("b^2 + a^2"), Signs::Zero)]);
+    assert_eq!(
+        checked(&flat, "pow(b^2 + a^2, n)", &[Power, Evident]),
+        Ok(Signs::NonNegative.into())
+    );
     let gap = |text| checked(&region, text, &[PowerGap, Evident, Evident]).unwrap().as_signs();
     assert_eq!(gap("1 - pow(1/2, n)"), Some(Signs::NonNegative));
     assert_eq!(gap("1 - pow(2, n)"), Some(Signs::NonPositive));

@@ -163,10 +163,7 @@ impl Reader<'_> {
                 require(signs == SignSet::NONE, "the conditions are not shown to clash")?;
                 Ok(signs)
             }
-            SignStep::Power => {
-                let base = self.formula(region, base_of(f)?)?;
-                Ok(base | base.pow(2) | Greater.into())
-            }
+            SignStep::Power => Ok(self.formula(region, base_of(f)?)? | Greater.into()),
             SignStep::PowerGap => {
                 let power = &Polynomial::ONE - f;
                 let base = base_of(&power)?;
