@@ -58,7 +58,7 @@ fn a_written_zero_does_not_pass_for_cancelling_a_move() {
         let file = |rule| {
             format!("states {states}\nkernel K {{ k -> 0: 1/2, k: rest; {rule} }}\ncheck true")
         };
-        for rule in ["3 -> 0: 0", "3 -> 0: 1 - 1"] {
+        for rule in ["3 -> 0: 0", "3 -> 0: 1 - 1", "0 <-> 3: 0"] {
             assert_eq!(error(&file(rule)), "the move 3 -> 0 is given twice");
         }
         for rule in ["3 -> 1: 0", "3 -> 3: 0", "3 -> -1: 0", "k -> 0: 0"] {

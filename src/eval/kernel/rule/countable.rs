@@ -28,6 +28,11 @@ struct Given {
 }
 
 impl Given {
+    /// The other move of a `<->`.
+    fn back_to(&self, state: i64) -> Self {
+        Self { to: Ok(Destination::Fixed(state)), ..self.clone() }
+    }
+
     /// Its destination and weight, unless it is a `rest`.
     fn weighted(&self) -> Option<(Destination, &Scalar)> {
         self.to.as_ref().ok().copied().zip(self.weight.as_ref())
@@ -188,7 +193,7 @@ impl<'a> Builder<'a> {
         for (from, given) in machine.on_tail(self.line.tail(0, 1), run)?.0 {
             let from = from.leaving(0);
             if given.written {
-                self.written.push((from, given.clone()));
+                self.note_written(from, &given, rule.both_ways);
             }
             if given.weight.as_ref().is_some_and(Scalar::is_zero) {
                 continue;
@@ -207,9 +212,7 @@ impl<'a> Builder<'a> {
                     .into());
                 }
                 self.pairs.insert((rule.span, from, to));
-                let back = Given { to: Ok(Destination::Fixed(from)), ..given.clone() };
-                self.written.extend(back.written.then(|| (to, back.clone())));
-                self.sources.listed.entry(to).or_default().push(back);
+                self.sources.listed.entry(to).or_default().push(given.back_to(from));
                 if state.is_none_or(|state| self.range.contains(&state)) {
                     self.cover(to);
                 }
@@ -217,6 +220,13 @@ impl<'a> Builder<'a> {
             self.sources.listed.entry(from).or_default().push(given);
         }
         Ok(())
+    }
+
+    fn note_written(&mut self, from: i64, given: &Given, both_ways: bool) {
+        self.written.push((from, given.clone()));
+        if both_ways && let Ok(Destination::Fixed(to)) = given.to {
+            self.written.push((to, given.back_to(from)));
+        }
     }
 
     /// The moves far along a tail. Whatever comes before is marked to be listed.
