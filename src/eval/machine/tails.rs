@@ -31,7 +31,7 @@ pub fn beyond_method<T>(reason: impl Display, help: &str) -> Outcome<T> {
 
 /// The repair that is always open.
 pub(super) const CUT_OFF: &str =
-    "to check it up to some state, give the states an end, such as `states k in 0..50`";
+    "give the states an end, such as `states k in 0..50`, to check a finite chain in its place";
 
 impl Machine<'_> {
     /// Does some work on a tail, and gives the part of it for which the result is right.
