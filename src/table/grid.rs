@@ -139,24 +139,30 @@ impl<'a> Layout<'a> {
         Self { header: Some(header), corner, first, margin, columns: named - corner }
     }
 
-    /// Any short line that ends in 1 could be one state's label and row, so a header must say so.
+    /// A slip can leave a lone 1 of almost any small table, so one state is read only from a file
+    /// that holds nothing else, or under a header that confirms it.
     fn refuse_doubtful_single_state(&self, sheet: &Sheet) -> Step {
         let row = sheet.row(self.first);
-        let confirms = |header: Row| {
-            let label = header.cell(self.corner);
-            header.cell(0).is_empty() || is_text(label) && name(label) == name(row.cell(0))
+        let is_plain = match self.header {
+            Some(header) => {
+                let label = header.cell(self.corner);
+                header.cell(0).is_empty() || is_text(label) && name(label) == name(row.cell(0))
+            }
+            None => {
+                sheet.len() + sheet.notes().count() == 1
+                    && !row.text().contains(',')
+                    && self.margin == 0
+            }
         };
-        let is_single = (sheet.len() - self.first, self.margin, self.columns) == (1, 1, 1);
-        if !is_single || self.header.is_some_and(confirms) {
+        if is_plain || (sheet.len() - self.first, self.columns) != (1, 1) {
             return Ok(());
         }
-        Err(Diagnostic::error(
-            &SHAPE,
-            "this table has only one row, and its first cell is left over",
-        )
-        .label(row.cell_span(0), "")
-        .help("look for a mistyped number or a missing line; a chain with one state is just `1`")
-        .into())
+        Err(Diagnostic::error(&SHAPE, "this table has only one row, with one entry")
+            .label(row.span(), "")
+            .help(
+                "look for a mistyped number or a missing line; a chain with one state is just `1`",
+            )
+            .into())
     }
 
     fn refuse_text_column(&self, sheet: &Sheet) -> Step {

@@ -75,18 +75,13 @@ impl Layout {
         let is_move =
             |row: Row| row.len() == 3 && is_number(row.cell(2)) && !row.is_first_comment();
         let first = sheet.rows(0).position(is_move)?;
-        // A first move with a mistyped or missing number must not pass for a header.
-        let names_a_state = |&place: &usize| {
-            let above = sheet.row(place);
-            let is_end = |cell| cell == above.cell(0) || cell == above.cell(1);
-            !above.is_first_comment() && sheet.rows(first).any(|row| is_end(row.cell(0)))
-        };
-        let first = first.checked_sub(1).filter(names_a_state).unwrap_or(first);
         let is_label = |cell: &str| integer(cell).is_some() || !cell.is_empty() && !is_number(cell);
         let sample = sheet.rows(first).take(TITLE_ROWS);
         let fits = |row: Row| row.len() == 3 && is_label(row.cell(0)) && is_label(row.cell(1));
         let named = sample.clone().all(|row| !is_number(row.cell(1)));
         let too_long = sample.len() > 4 || sample.len() == 4 && !rises(sheet.row(first).cells());
+        let is_slip = |&place: &usize| is_mistyped_move(sheet.row(place), sheet.rows(first));
+        let first = first.checked_sub(1).filter(is_slip).unwrap_or(first);
         let header =
             first.checked_sub(1).map(|place| sheet.row(place)).filter(|row| row.len() == 3);
         let reversed = header.is_some_and(|header| {
@@ -138,6 +133,16 @@ impl Layout {
         }
         Ok(())
     }
+}
+
+/// Whether the line above a list's moves is one more, and must not pass for a header or title: it
+/// names a state, or has lost a separator and ends in a number.
+fn is_mistyped_move<'a>(line: Row, mut moves: impl Iterator<Item = Row<'a>>) -> bool {
+    let ends_in_number =
+        |cell: &str| cell.ends_with(|last: char| last.is_ascii_digit()) && !cell.contains(' ');
+    let is_end = |state| state == line.cell(0) || state == line.cell(1);
+    !line.is_first_comment()
+        && (line.len() == 2 && ends_in_number(line.cell(1)) || moves.any(|row| is_end(row.cell(0))))
 }
 
 /// The column whose title holds the earliest of these words, as `to_id` and `toState` hold `to`.

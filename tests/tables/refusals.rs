@@ -149,10 +149,11 @@ fn a_corner_that_puts_the_moves_in_columns_is_heeded() {
 }
 
 #[test]
-fn a_slip_does_not_make_a_chain_of_one_state() {
-    for table in ["1 1/2,1\n", "0,1\n", "l,0\n0,1\n", "a,b\n0,1\n"] {
+fn a_slip_in_the_first_line_does_not_make_a_smaller_chain() {
+    for table in ["1 1/2,1\n", "0,1\n", "l,0\n0,1\n", "a,b\n0,1\n", "1,0\n", "0l1\n1,0\n"] {
         run("t.csv", table, &[]).exits(2).says("only one row");
     }
+    run("t.csv", "a,b.1\nb,c,1\nc,b,1\n", &[]).exits(2).says("has 2 cells, but needs 3");
     run("t.csv", "0.5;0.5\n1\n", &[]).exits(2).says("not part of the table");
     for table in ["1\n", ",0\n0,1\n", "state,a\na,1\n", "a,a,1\n"] {
         run("t.csv", table, &[]).exits(0);
