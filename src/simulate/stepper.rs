@@ -6,6 +6,9 @@ use super::rows::{Rounded, Rows};
 use crate::number::{IBig, Scalar};
 use std::ops::Range;
 
+/// A row of up to this many moves is searched by counting.
+const SHORT_ROW: usize = 48;
+
 /// Takes steps of one chain. It keeps the rows that it has met in a form that is quick to search.
 ///
 /// A step on a large chain mostly waits for memory, so it first tries four bytes for each move,
@@ -76,9 +79,16 @@ impl<'a> Stepper<'a> {
 /// The interval that holds every z with this first word, whatever the bounds' `unknown` bits are.
 #[inline]
 fn surely_holding(first: u64, bounds: &[u32], unknown: u32) -> Option<usize> {
-    let leading = first >> 32;
-    let place = bounds.partition_point(|&bound| u64::from(bound | unknown) + 1 < leading);
-    (leading < u64::from(bounds[place] & !unknown)).then_some(place)
+    let leading = (first >> 32) as u32;
+    let is_passed = |bound: &u32| bound | unknown < leading.saturating_sub(1);
+    let place = match bounds.len() {
+        // Counting waits for all the memory at once, and halving for one part after another.
+        ..=SHORT_ROW => {
+            bounds.iter().map(|bound| u32::from(is_passed(bound))).sum::<u32>() as usize
+        }
+        _ => bounds.partition_point(is_passed),
+    };
+    (leading < bounds[place] & !unknown).then_some(place)
 }
 
 fn rounded(probability: &Scalar) -> Rounded {

@@ -6,6 +6,7 @@ use super::{Place, Simulation};
 use crate::table::csv_cell;
 use serde_json::json;
 use std::io::{self, Write};
+use std::ops::Range;
 
 /// Each state's name as a format spells it, made when the path meets it.
 struct Labels<'a> {
@@ -29,7 +30,7 @@ impl<'a> Labels<'a> {
     }
 
     #[cold]
-    fn learn(&mut self, state: Place) -> std::ops::Range<usize> {
+    fn learn(&mut self, state: Place) -> Range<usize> {
         if self.known.start_over() {
             self.text.clear();
         }
@@ -64,15 +65,15 @@ pub fn json(simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
     write!(out, r#"{{"kernel":{kernel},"start":{start},"seed":{seed},"first_step":{first},"#)?;
     out.write_all(b"\n\"path\":[")?;
     let mut labels = Labels::new(simulation, |name| json!(name).to_string(), b"\"");
-    let mut visits = Visits::default();
+    let mut visits = Visits::new(simulation.size());
     simulation.walk(simulation.span(), |time, state| {
         visits.add(state);
         write_parts(out, [if time == first { b"" } else { b"," }, labels.get(state)])
     })?;
     out.write_all(b"],\n\"states\":[")?;
-    let counts = || visits.counts(simulation.size());
-    let (masses, mut digits) = (simulation.masses(counts().map(|it| it.0)), itoa::Buffer::new());
-    for (place, (state, count)) in counts().enumerate() {
+    let (masses, mut digits) =
+        (simulation.masses(visits.counts().map(|it| it.0)), itoa::Buffer::new());
+    for (place, (state, count)) in visits.counts().enumerate() {
         let (comma, count) = (if place == 0 { "" } else { "," }, digits.format(count));
         write_parts(out, [comma.as_bytes(), b"\n{\"state\":", labels.get(state)])?;
         write_parts(out, [b",\"visits\":", count.as_bytes(), b",\"mass\":"])?;

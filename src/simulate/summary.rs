@@ -77,13 +77,13 @@ fn excerpt(simulation: &Simulation) -> Vec<Step> {
 
 fn frequencies(simulation: &Simulation) -> Vec<Step> {
     let Simulation { request, laws } = simulation;
-    let mut visits = Visits::default();
+    let mut visits = Visits::new(simulation.size());
     let Ok(()) = simulation.walk(simulation.span(), |_, state| {
         visits.add(state);
         Ok::<_, std::convert::Infallible>(())
     });
     let (mut listed, total) = (0, request.past + request.steps + 1);
-    let counts = visits.counts(simulation.size()).inspect(|_| listed += 1);
+    let counts = visits.counts().inspect(|_| listed += 1);
     let shown = counts.k_smallest_by_key(SHOWN_STATES, |&(state, count)| (Reverse(count), state));
     let (states, counts): (Vec<_>, Vec<_>) = shown.sorted().unzip();
     let masses = simulation.masses(states.iter().copied());

@@ -47,18 +47,19 @@ fn a_move_far_rarer_than_one_word_can_tell_still_happens() {
 fn draws_near_the_ends_of_intervals_agree_with_plain_sums() {
     const WORDS: usize = 6;
     let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..2000 {
+    for length in [7; 2000].into_iter().chain([60; 50]) {
         let weight = |_| Scalar::from(IBig::from(random.u64(1..50)).pow(random.usize(..25)));
-        let weights: Vec<_> = (0..7).map(weight).collect();
+        let weights: Vec<_> = (0..length).map(weight).collect();
         let total: Scalar = weights.iter().sum();
         let row = OneRow(weights.iter().map(|weight| weight.over(&total).unwrap()).collect());
         let end = |moves: usize| row.0[..moves].iter().sum::<Scalar>();
 
-        let (unit, near) = (IBig::ONE << (64 * WORDS), end(random.usize(..=7)).to_ratio().unwrap());
+        let (unit, near) =
+            (IBig::ONE << (64 * WORDS), end(random.usize(..=length)).to_ratio().unwrap());
         let offset = IBig::from(random.i64(-9..9) * 2 + 1) << random.usize(64..64 * WORDS - 4);
         let digits = (near.numer() * &unit / near.denom() + offset).clamp(IBig::ZERO, &unit - 1);
         let z = Scalar::ratio(&digits + 1, unit);
-        let expected = (0..7).find(|&k| z.compare(&end(k + 1)).unwrap().is_le()).unwrap();
+        let expected = (0..length).find(|&k| z.compare(&end(k + 1)).unwrap().is_le()).unwrap();
 
         let word = |place| u64::try_from((&digits >> (64 * place)) & IBig::from(u64::MAX)).unwrap();
         let words: Vec<_> = (0..WORDS).rev().map(word).collect();
