@@ -219,6 +219,48 @@ fn many_goals_about_a_long_chain_of_steps() {
     builder.verify().says("more work");
 }
 
+/// A tree of cases with this many levels.
+fn cases(levels: u32) -> Vec<Value> {
+    let split =
+        |tree: Vec<Value>, _| [vec![json!({"split": ["p", ">"]})], tree.clone(), tree].concat();
+    (0..levels).fold(vec![json!({"replay": []})], split)
+}
+
+#[test]
+fn many_goals_about_many_cases() {
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    let claim = builder.open("and", &[]);
+    builder.0["goals"] =
+        json!(vec![json!({"kind": "check", "step": claim, "verdict": "proved"}); 200]);
+    builder.0["goals"][0]["cases"] = json!(cases(12));
+    let sandbox = Sandbox::new().file("a.cert.json", builder.0.to_string());
+    sandbox.run(&["verify", "a.cert.json", "--max-work=5"]).exits(1).says("more work");
+}
+
+#[test]
+fn many_cases_about_many_formulas() {
+    let mut builder = Builder::with_parameters(2, &["p".into()]);
+    let formulas = (1..2000).map(|k| json!({"number": format!("{k} + p")})).collect_vec();
+    let list = builder.step(json!({"operation": {"literal": {"sequence": formulas}}}));
+    builder.open("len", &[list]);
+    builder.0["goals"][0]["cases"] = json!(cases(12));
+    builder.verify().says("more work");
+}
+
+#[test]
+fn many_claims_about_many_listed_rows() {
+    let mut builder = Builder::new(1);
+    builder.0["states"] = Value::Null;
+    let (listed, stay) =
+        ((0..5000).map(|k| json!([[{"to": k}, "1"]])).collect_vec(), json!([[{"by": 0}, "1"]]));
+    let rows = json!({"variable": "k", "first": 0, "listed": listed, "tails": [stay]});
+    let rows = builder.step(json!({"operation": {"literal": {"countable_rows": rows}}}));
+    let kernel = builder.rule("kernel", &[rows]);
+    let claim = json!({"operation": {"rule": "irreducible"}, "arguments": [kernel], "result": {"truth": false}});
+    (0..2000).for_each(|_| _ = builder.step(claim.clone()));
+    builder.verify().says("more work");
+}
+
 #[test]
 fn choices_whose_tests_repeat_their_branches() {
     let nested = (2..60).fold("p".into(), |inner: String, bound| format!("min({bound}, {inner})"));

@@ -2,11 +2,13 @@
 //! refuse a certificate that a release accepted, so each change must be seen.
 
 use crate::released::Released;
+use crate::support::{space, vector};
 use chaincheck::limits::{Budget, Limits};
 use chaincheck::number::Scalar;
 use chaincheck::proof::certificate::verify;
 use chaincheck::proof::parameters::Region;
 use chaincheck::proof::{Checker, Log, Node, Op, Step, Tape};
+use chaincheck::solve::Solver;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -94,4 +96,11 @@ fn of_counting_roots() {
         (format!("up to 2^{bits}"), price)
     };
     insta::assert_snapshot!(table([1, 2000].map(row)));
+}
+
+#[test]
+fn of_multiplying_a_vector_out() {
+    let (space, vector) = (space(3), vector("1 2 3").scaled(&Scalar::HALF.pow(700)));
+    let price = price(|budget| Checker::new(&space, &mut Solver, budget).entries(&vector).is_ok());
+    insta::assert_snapshot!(table([("entries".into(), price)]));
 }

@@ -103,6 +103,7 @@ fn confirm(log: &mut Log, stored: wire::Goal, budget: &Budget) -> Result<Goal, R
         GoalKind::Check | GoalKind::Refute | GoalKind::Report => {
             let is_claim = log.fact(node).ok().is_none_or(|fact| fact.truth().is_some());
             require(is_claim, "the step is not a claim")?;
+            budget.spend(log.cover(node).map_or(0, |cover| 10 * cover.cases.len() as u64))?;
             let found = log.verdict(node);
             let word = match found {
                 Verdict::Proved => "proved",

@@ -75,6 +75,7 @@ fn total(cx: &Checker, moves: &Moves) -> Outcome<Scalar> {
 }
 
 pub fn kernel(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
+    cx.budget.spend(k.value().bytes())?;
     match &*countable(k)? {
         Countable::Kernel(rows) => Ok(rows.clone()),
         Countable::Rows(rows) => {

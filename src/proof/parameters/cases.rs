@@ -75,7 +75,14 @@ impl Log {
         let fact = loop {
             let (current, arguments) = pending.pop().expect("the last step ends the loop");
             let step = self.step(current);
-            let known = facts.get(&current).or(self.fact_on(current, &region));
+            let mut known = facts.get(&current);
+            if known.is_none() && arguments.is_empty() {
+                // Whether a fact carries over depends on all of its formulas.
+                let formulas = self.fact(current).ok().filter(|_| self.is_symbolic(current));
+                let paid = budget.spend(formulas.map_or(0, |fact| fact.value().bytes()));
+                paid.map_err(|exceeded| (current, exceeded.into()))?;
+                known = self.fact_on(current, &region);
+            }
             let is_new = known.is_none();
             let fact = match (known, step.op.next_argument(&step.arguments, &arguments)) {
                 (Some(fact), _) => Ok(fact.clone()),
