@@ -86,6 +86,10 @@ by_rules! {
         states up, down
         kernel K { up -> up: 3/4, down: 1/4; down -> up: 1/2, down: rest }
         target pi { up: 2/3, down: 1/3 }"
+    /// A countable chain that keeps meeting new states, each with a row of its own.
+    drifting "
+        states k in 0..
+        kernel K { k -> k + 1: (2 * k + 1) / (3 * k + 2), max(k - 1, 0): rest }"
     hypercube "
         states s in {0, 1}^n
         kernel K {
@@ -150,10 +154,4 @@ by_rules! {
         param p in (0, 1)
         states k in 0..n - 1
         kernel K { k -> min(k + 1, n - 1): p; k -> max(k - 1, 0): 1 - p }"
-}
-
-/// A countable chain that keeps meeting new states, each with a row of its own.
-pub fn drifting(out: &mut dyn Write, _: usize) -> Result<()> {
-    writeln!(out, "states k in 0..")?;
-    writeln!(out, "kernel K {{ k -> k + 1: (2 * k + 1) / (3 * k + 2), max(k - 1, 0): rest }}")
 }
