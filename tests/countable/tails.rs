@@ -107,6 +107,14 @@ fn a_leak_counts_up_to_the_last_state_with_mass() {
 }
 
 #[test]
+fn weights_that_end_are_summed_on_both_sides() {
+    // The weights are 1, 3, 3, 1 outwards from the state 5 in each direction, so 15 in all.
+    let tails = vec![over(-&k_minus(9), k_minus(5)), over(k_minus(1), -&k_minus(5))];
+    let pi = law(Masses { line: line(None), first: 5, listed: vec![Scalar::ONE], tails });
+    assert_eq!(apply(Op::Entry, &[&pi, &3.into()]).unwrap().value(), Scalar::ratio(3, 15).into());
+}
+
+#[test]
 fn an_unbalanced_pair_is_as_long_as_its_step() {
     let pi = law(weights(line(Some(0)), 0, Scalar::HALF));
     let leaping = kernel(walk(line(Some(0)), 0, &[(2, vanishing_at(0..9))]));

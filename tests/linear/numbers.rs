@@ -1,7 +1,7 @@
 //! Big numbers against num-bigint, which shares no code with them.
 
 use crate::chains::{fraction, integer};
-use chaincheck::number::{IBig, Scalar, multiples, texts};
+use chaincheck::number::{IBig, Scalar, Sum, multiples, texts};
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -88,4 +88,23 @@ fn lists_are_reduced_and_printed_as_their_items_would_be() {
             assert_eq!(texts(&list), list.iter().map(Scalar::to_string).collect::<Vec<_>>());
         }
     }
+}
+
+#[test]
+fn a_number_has_one_spelling() {
+    for text in ["01", "+1", "-0", "1/1", "1/02", "1/+2", "1/-2", "2/4", "0/3", "1/0", "1_0", ""] {
+        assert_eq!(Scalar::from_canonical(text), None, "{text}");
+    }
+}
+
+#[test]
+fn a_sum_carries_before_its_columns_overflow() {
+    let rng = &mut Rng::with_seed(3);
+    let (mut sum, mut expected) = (Sum::default(), BigInt::ZERO);
+    for _ in 0..300 {
+        let (factor, integer) = (rng.i32(..), long_integer(rng, 300));
+        sum.add_multiple(factor, &integer);
+        expected += other(&integer) * factor;
+    }
+    assert_eq!(sum.take().to_string(), expected.to_string());
 }

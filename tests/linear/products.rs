@@ -1,6 +1,6 @@
-use crate::chains::{Dense, dense, fraction, kernel, matrix, random_kernel};
+use crate::chains::{Dense, dense, fraction, integer, kernel, matrix, random_kernel};
 use chaincheck::chain::product::{
-    matrix_matrix, matrix_vector, power, vector_matrix, vector_power,
+    Powers, matrix_matrix, matrix_vector, power, vector_matrix, vector_power,
 };
 use chaincheck::chain::{Matrix, Vector};
 use chaincheck::limits::{Budget, Exceeded};
@@ -111,4 +111,17 @@ fn squares_of_long_dense_matrices_agree_with_their_definition() {
         let base = matrix(size, |i| rows[i].iter().cloned().enumerate().collect());
         assert!(dense(&power(&base, 2, budget).unwrap()) == times(&rows, &rows), "seed {seed}");
     }
+}
+
+#[test]
+fn so_do_products_of_two_different_powers() {
+    let (rng, budget) = (&mut Rng::with_seed(4), &Budget::default());
+    let rows: Dense =
+        (0..12).map(|_| (0..12).map(|_| integer(rng, 1500).into()).collect()).collect();
+    let base = matrix(12, |i| rows[i].iter().cloned().enumerate().collect());
+    let powers = Powers::of(&base, 5, budget).unwrap();
+    let square = powers.next(&powers.first()).unwrap();
+    let cube = powers.next(&square).unwrap();
+    let fifth = powers.product(&cube, &square).unwrap();
+    assert!(dense(&fifth.whole) == times(&dense(&cube.whole), &dense(&square.whole)));
 }

@@ -128,6 +128,16 @@ fn gibbs_stays_where_the_conditional_law_has_no_mass() {
 }
 
 #[test]
+fn a_sequence_of_another_length_is_not_a_state() {
+    let bit = Shape::Range { first: 0, len: 2 };
+    for shape in [Shape::Product(vec![bit.clone(); 2]), Shape::Permutations(bit.into())] {
+        let space = StateSpace::new(shape, &Budget::default()).unwrap();
+        let is_state = |text| space.state(&list(text)).is_some();
+        assert!(is_state("0 1") && !is_state("0") && !is_state("0 1 0") && !is_state(""));
+    }
+}
+
+#[test]
 fn structure_and_long_run() {
     cases! {
         3: Op::Irreducible, rows(RUIN) => "ClosedClass(0)";

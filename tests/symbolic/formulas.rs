@@ -3,7 +3,7 @@
 use crate::random::{at, point, polynomial};
 use chaincheck::derivation::Term;
 use chaincheck::limits::{Budget, Exceeded};
-use chaincheck::number::symbolic::{NoValue, Polynomial, Variable};
+use chaincheck::number::symbolic::{NoValue, Polynomial, SignSet, Variable};
 use chaincheck::number::{Scalar, Signs};
 use fastrand::Rng;
 
@@ -67,6 +67,7 @@ fn formulas_are_written_as_on_a_blackboard() {
         (over(&b, &(&a + &b)), "b/(a + b)", "b/(a + b)"),
         (&a - &one, "a - 1", "a − 1"),
         (&a - &b, "a - b", "a − b"),
+        (&-&a - &b, "-(a + b)", "−(a + b)"),
         (&(&two * &a) * &(&one - &a), "2*a*(1 - a)", "2a(1 − a)"),
         (&(&two * &a) * &rate, "2*a*rate", "2·a·rate"),
         (over(&one, &(&one - &a).pow(2)), "1/(1 - a)^2", "1/(1 − a)²"),
@@ -96,6 +97,29 @@ fn a_power_follows_its_exponent() {
     assert_eq!(with(Scalar::ZERO, Scalar::ZERO), Ok(Scalar::ONE));
     assert_eq!(with(Scalar::HALF, 3.into()), Ok(Scalar::ratio(1, 8)));
     assert_eq!(with(Scalar::HALF, Scalar::HALF), Err(NoValue::Exponent));
+    assert_eq!(with(Scalar::ONE, n.clone()), Ok(Scalar::ONE));
+    assert_eq!(with(Scalar::HALF, power.clone()), Err(NoValue::Exponent));
+    for exponent in [0, 1, 2, 3, 4, 1_000_000_000_001] {
+        assert_eq!(with((-1).into(), exponent.into()), Ok((1 - 2 * (exponent % 2)).into()));
+    }
     let huge = with(&r + &Scalar::ONE, 1_000_000_000.into());
     assert!(matches!(huge, Err(NoValue::Limit(Exceeded::Bits(_)))));
+}
+
+#[test]
+fn arithmetic_on_signs_agrees_with_numbers() {
+    let sign = |number: i64| SignSet::from(number.cmp(&0));
+    for (x, y) in itertools::iproduct!(-2..=2, -2..=2) {
+        assert!(sign(x + y).within(sign(x) + sign(y)));
+        assert_eq!(sign(x) * sign(y), sign(x * y));
+        (0..8).for_each(|exponent| assert_eq!(sign(x).pow(exponent), sign(x.pow(exponent as u32))));
+    }
+}
+
+#[test]
+fn choices_side_by_side_do_not_count_as_nested() {
+    let a = Scalar::parameter("a");
+    let sum: Scalar = (0..100).map(|bound| a.lesser(&bound.into())).sum();
+    assert_eq!(Scalar::from_spelling(&sum.spelling(), &Budget::default()), Ok(Some(sum)));
+    assert_eq!(Scalar::choice(&a, Signs::Positive, &a, &a), a);
 }
