@@ -8,10 +8,13 @@ use crate::proof::Fault;
 use crate::proof::parameters::SignStep;
 use indexmap::IndexMap;
 
+fn choices_in(f: &Polynomial) -> Vec<Variable> {
+    f.variables().into_iter().filter(|x| x.as_choice().is_some()).collect()
+}
+
 impl Search<'_> {
     pub fn by_choices(&mut self, f: &Polynomial, best: &mut Best) -> Result<(), Fault> {
-        let mut choices = f.variables();
-        choices.retain(|x| x.as_choice().is_some());
+        let choices = choices_in(f);
         for x in &choices {
             let choice = x.as_choice().expect("only choices are kept");
             let test = self.test(choice)?;
@@ -28,10 +31,28 @@ impl Search<'_> {
         if self.by_clusters(f, best)? {
             return Ok(());
         }
-        if let Some(x) = choices.last().filter(|_| choices.len() > 1) {
-            self.by_bounds_of(f, x, best)?;
+        let mut methods = [Self::by_bounds_of_last_choice, Self::by_next_split];
+        // Bounds seldom prove an equation, and two choices make few cases.
+        if best.goal == Goal::Decide(Signs::Zero) && choices.len() == 2 {
+            methods.reverse();
         }
-        match self.split_for(&f.clone().into(), Signs::Zero)?.filter(|_| !best.done()) {
+        for method in methods {
+            if !best.done() {
+                method(self, f, best)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn by_bounds_of_last_choice(&mut self, f: &Polynomial, best: &mut Best) -> Result<(), Fault> {
+        match &choices_in(f)[..] {
+            [_, .., last] => self.by_bounds_of(f, last, best).map(drop),
+            _ => Ok(()),
+        }
+    }
+
+    fn by_next_split(&mut self, f: &Polynomial, best: &mut Best) -> Result<(), Fault> {
+        match self.split_for(&f.clone().into(), Signs::Zero)? {
             Some(condition) => self.by_split(f, &condition, best),
             None => Ok(()),
         }
