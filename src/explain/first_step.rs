@@ -73,7 +73,7 @@ impl Explainer<'_> {
         };
         let sources = [kernel.value.states().map(reward).collect()];
         let question = Question::Potentials { kernel: &kernel.value, unknowns, sources: &sources };
-        match Solver.answer(question, &self.side_budget())? {
+        match Solver.answer(self.log.domain(), question, &self.side_budget())? {
             Witness::Vectors(mut solutions) => solutions.pop().ok_or(Gap::Unavailable),
             _ => Err(Gap::Unavailable),
         }

@@ -158,7 +158,7 @@ impl<'a> Checker<'a> {
 
     /// An unchecked answer, which is kept for the certificate.
     pub(super) fn ask(&mut self, question: Question<'_>) -> Result<Witness, Fault> {
-        let witness = self.oracle.answer_on(&self.region(), question, self.budget)?;
+        let witness = self.oracle.answer(&self.region(), question, self.budget)?;
         self.witnesses.push(witness.clone());
         Ok(witness)
     }

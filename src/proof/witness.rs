@@ -52,17 +52,13 @@ impl Witness {
 
 /// A source of witnesses: the solvers, or a saved certificate. Nothing that it says is believed.
 pub trait Oracle {
-    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault>;
-
-    /// The same, for a source that needs to know where the parameters lie.
-    fn answer_on(
+    /// The region says where the parameters lie.
+    fn answer(
         &mut self,
-        _region: &Arc<Region>,
+        region: &Arc<Region>,
         question: Question<'_>,
         budget: &Budget,
-    ) -> Result<Witness, Fault> {
-        self.answer(question, budget)
-    }
+    ) -> Result<Witness, Fault>;
 }
 
 /// Stored witnesses, in the order in which the rules ask for them.
@@ -81,7 +77,7 @@ impl Tape {
 }
 
 impl Oracle for Tape {
-    fn answer(&mut self, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
+    fn answer(&mut self, _: &Arc<Region>, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
         self.0.next().ok_or_else(|| Fault::Witness("it is missing".into()))
     }
 }

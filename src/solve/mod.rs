@@ -25,11 +25,7 @@ use std::sync::Arc;
 pub struct Solver;
 
 impl Oracle for Solver {
-    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
-        self.answer_on(&Arc::default(), question, budget)
-    }
-
-    fn answer_on(
+    fn answer(
         &mut self,
         region: &Arc<Region>,
         question: Question<'_>,

@@ -182,11 +182,7 @@ fn a_sign_is_settled_from_the_first_state_that_allows_it() {
 struct Remainder(Scalar);
 
 impl Oracle for Remainder {
-    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
-        self.answer_on(&Arc::default(), question, budget)
-    }
-
-    fn answer_on(
+    fn answer(
         &mut self,
         region: &Arc<Region>,
         question: Question<'_>,
@@ -194,7 +190,7 @@ impl Oracle for Remainder {
     ) -> Result<Witness, Fault> {
         match question {
             Question::Remainder { .. } => Ok(Witness::Formulas(vec![self.0.clone()])),
-            _ => Solver.answer_on(region, question, budget),
+            _ => Solver.answer(region, question, budget),
         }
     }
 }

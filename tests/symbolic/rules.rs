@@ -45,11 +45,7 @@ fn positive() -> (Log, Node) {
 struct Liar(Vec<Vector>);
 
 impl Oracle for Liar {
-    fn answer(&mut self, question: Question<'_>, budget: &Budget) -> Result<Witness, Fault> {
-        self.answer_on(&Arc::default(), question, budget)
-    }
-
-    fn answer_on(
+    fn answer(
         &mut self,
         region: &Arc<Region>,
         question: Question<'_>,
@@ -57,7 +53,7 @@ impl Oracle for Liar {
     ) -> Result<Witness, Fault> {
         match question {
             Question::Sign { .. } | Question::Components { .. } => {
-                Solver.answer_on(region, question, budget)
+                Solver.answer(region, question, budget)
             }
             _ => Ok(Witness::Vectors(self.0.clone())),
         }
@@ -195,7 +191,7 @@ fn every_formula_of_a_value_is_visited() {
 struct Unsure;
 
 impl Oracle for Unsure {
-    fn answer(&mut self, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
+    fn answer(&mut self, _: &Arc<Region>, _: Question<'_>, _: &Budget) -> Result<Witness, Fault> {
         Ok(Witness::Sign(vec![SignStep::Evident]))
     }
 }
