@@ -1,6 +1,7 @@
 //! Each mutant of a real certificate is rejected, or else what it states is true.
 //!
-//! A run tries every kind of edit on every spec, at seeded places. `ALL_MUTANTS=1` tries them all.
+//! A run tries every kind of edit on every spec, at seeded places. `ALL_MUTANTS=1` tries them all,
+//! as CI does.
 
 use crate::audit;
 use crate::edits::Edit;
@@ -85,7 +86,8 @@ fn a_mutant_is_rejected_or_true_and_passes_for_the_spec_only_if_it_states_the_sa
 
         let edits = sample(Edit::all(&original), usize::MAX);
         let kinds = edits.iter().unique_by(|edit| edit.kind());
-        let edits = kinds.chain(sample(edits.iter().rev().collect(), most)).collect_vec();
+        let edits = kinds.chain(sample(edits.iter().rev().collect(), most));
+        let edits = edits.unique_by(|&edit| std::ptr::from_ref(edit)).collect_vec();
         tried += edits.len();
         accepted += edits.par_iter().filter(|edit| judge(&spec, &original, edit)).count();
     }

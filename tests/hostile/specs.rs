@@ -1,4 +1,4 @@
-//! The worked examples, checked, with their certificates.
+//! The worked examples and the specs that use every rule, checked, with their certificates.
 
 use crate::common::project;
 use chaincheck::eval;
@@ -21,7 +21,9 @@ impl Spec {
     }
 
     pub fn all() -> Vec<Self> {
-        let paths = project("specs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let folders = ["specs", "tests/proof/fixtures/version_1"].map(project);
+        let entries = folders.iter().flat_map(|folder| folder.read_dir().unwrap());
+        let paths = entries.map(|entry| entry.unwrap().path());
         let paths = paths.filter(|path| path.extension().is_some_and(|end| end == "chain"));
         let read = |path: std::path::PathBuf| {
             Self::new(&path.display().to_string(), &std::fs::read_to_string(&path).unwrap())
