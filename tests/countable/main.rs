@@ -1,5 +1,8 @@
 //! Chains on the integers, from their text to their certificates.
 
+#[path = "../proof/liar.rs"]
+mod liar;
+
 mod claims;
 mod faults;
 mod planted;

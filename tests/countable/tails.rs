@@ -1,6 +1,7 @@
 //! Near misses of the rules on tails. The evaluator lists the states around most faults, so these
 //! chains are built directly, with the fault inside a formula.
 
+use crate::liar::Liar;
 use chaincheck::chain::StateSpace;
 use chaincheck::chain::countable::Destination::{self, Fixed, Step};
 use chaincheck::chain::countable::{Countable, Line, Masses, Moves, Rows};
@@ -178,28 +179,13 @@ fn a_sign_is_settled_from_the_first_state_that_allows_it() {
     assert_eq!((settled(times_p(999)), settled((1 << 45).into())), (None, None));
 }
 
-/// Offers this remainder for any sum.
-struct Remainder(Scalar);
-
-impl Oracle for Remainder {
-    fn answer(
-        &mut self,
-        region: &Arc<Region>,
-        question: Question<'_>,
-        budget: &Budget,
-    ) -> Result<Witness, Fault> {
-        match question {
-            Question::Remainder { .. } => Ok(Witness::Formulas(vec![self.0.clone()])),
-            _ => Solver.answer(region, question, budget),
-        }
-    }
-}
-
 #[test]
 fn a_remainder_with_no_value_at_the_last_listed_state_gives_no_sum() {
     let halves = admitted(Countable::Masses(weights(line(Some(0)), 0, Scalar::HALF))).unwrap();
     let first_mass = |remainder| {
-        let pi = with_checker(&mut Remainder(remainder), |cx| cx.apply(&Op::Normalize, &[&halves]));
+        let witness = Witness::Formulas(vec![remainder]);
+        let mut liar = Liar(|question| matches!(question, Question::Remainder { .. }), witness);
+        let pi = with_checker(&mut liar, |cx| cx.apply(&Op::Normalize, &[&halves]));
         apply(Op::Entry, &[&pi.unwrap(), &0.into()]).map(|mass| mass.value())
     };
     assert_eq!(first_mass(Scalar::ONE), Ok(Scalar::HALF.into()));

@@ -1,6 +1,7 @@
 //! The trusted core, driven directly: near misses, false witnesses and random chains.
 
 mod certificates;
+mod liar;
 mod lists;
 mod near_misses;
 mod plain;

@@ -1,26 +1,10 @@
 //! Each rule that asks for a witness refuses a false one.
 
+use crate::liar::Liar;
 use crate::support::{apply, apply_with, describe, list, number, rows, set, space, vector};
 use chaincheck::chain::Value;
 use chaincheck::limits::Budget;
-use chaincheck::proof::parameters::Region;
-use chaincheck::proof::{Checker, Fault, Op, Oracle, Question, Tape, Witness};
-use chaincheck::solve::Solver;
-use std::sync::Arc;
-
-/// Gives one answer to one kind of question, and true answers to the rest.
-struct Liar(fn(&Question) -> bool, Witness);
-
-impl Oracle for Liar {
-    fn answer(
-        &mut self,
-        region: &Arc<Region>,
-        question: Question<'_>,
-        budget: &Budget,
-    ) -> Result<Witness, Fault> {
-        if self.0(&question) { Ok(self.1.clone()) } else { Solver.answer(region, question, budget) }
-    }
-}
+use chaincheck::proof::{Checker, Op, Question, Tape, Witness};
 
 fn labels(labels: &[u32]) -> Liar {
     Liar(

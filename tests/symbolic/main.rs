@@ -1,5 +1,8 @@
 //! Parameters, from the arithmetic of formulas to whole files.
 
+#[path = "../proof/liar.rs"]
+mod liar;
+
 mod agreement;
 mod files;
 mod formulas;

@@ -1,5 +1,6 @@
 //! Near misses of the rules for cases, points, formulas and inductions.
 
+use crate::liar::Liar;
 use crate::signs::formula;
 use chaincheck::chain::{MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
 use chaincheck::limits::{Budget, Exceeded};
@@ -41,30 +42,15 @@ fn positive() -> (Log, Node) {
     (prover.into_log(), claim)
 }
 
-/// Offers these vectors, and answers any question about signs honestly.
-struct Liar(Vec<Vector>);
-
-impl Oracle for Liar {
-    fn answer(
-        &mut self,
-        region: &Arc<Region>,
-        question: Question<'_>,
-        budget: &Budget,
-    ) -> Result<Witness, Fault> {
-        match question {
-            Question::Sign { .. } | Question::Components { .. } => {
-                Solver.answer(region, question, budget)
-            }
-            _ => Ok(Witness::Vectors(self.0.clone())),
-        }
-    }
-}
-
 /// Whether a rule gives a fact for the whole domain from this one vector.
 fn accepts(op: Op, arguments: &[Value], witness: [Scalar; 2]) -> bool {
     let mut prover = prover();
     let nodes = arguments.iter().map(|value| prover.literal(value.clone()).unwrap()).collect();
-    let (mut log, mut liar) = (prover.into_log(), Liar(vec![witness.into_iter().collect()]));
+    let mut liar = Liar(
+        |question| !matches!(question, Question::Sign { .. } | Question::Components { .. }),
+        Witness::Vectors(vec![witness.into_iter().collect()]),
+    );
+    let mut log = prover.into_log();
     log.push(op, nodes, &mut liar, &Budget::default()).is_ok_and(|node| log.fact(node).is_ok())
 }
 
