@@ -1,5 +1,6 @@
 //! What the command line accepts.
 
+use super::tables::TableOptions;
 use crate::limits::Limits;
 use crate::{render, simulate, table};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -210,22 +211,6 @@ pub struct Chain {
     pub kernel: Option<String>,
     #[command(flatten)]
     pub reading: Reading,
-}
-
-#[derive(Args)]
-pub struct TableOptions {
-    /// Divide each row of a table by its sum, as counts need
-    #[arg(long, alias = "normalise")]
-    pub normalize: bool,
-    /// Read a table whose columns hold the moves out of each state
-    #[arg(long)]
-    pub transpose: bool,
-}
-
-impl TableOptions {
-    pub fn any(&self) -> bool {
-        self.normalize || self.transpose
-    }
 }
 
 /// The options of every command that reads a chain.

@@ -1,9 +1,8 @@
 //! `chaincheck import`.
 
-use super::arguments::TableOptions;
 use super::console::{self, Result, colored};
 use super::inputs::Input;
-use super::load;
+use super::tables::{self, TableOptions};
 use crate::derivation::visible;
 use crate::limits::{Budget, Limits};
 use crate::report::{Report, Status};
@@ -30,7 +29,7 @@ pub fn run(
         (table, Report { source, diagnostics, ..Report::default() })
     };
     let (table, report) =
-        load::table(&input, options, convert).unwrap_or_else(|report| (None, *report));
+        tables::read(&input, options, convert).unwrap_or_else(|report| (None, *report));
     console::diagnose(&input.label(), &report, colored(color, io::stderr()));
     let Some(table) = table else { return Ok(Status::Error) };
     let transposed = if options.transpose { ", transposed" } else { "" };

@@ -4,7 +4,6 @@ use super::codes::{NOT_UTF8, UNREADABLE};
 use super::console::{Error, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::report::Report;
-use crate::table;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
@@ -64,10 +63,6 @@ impl Input {
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
         let own = self.path().and_then(Path::extension);
         own.is_some_and(|own| extensions.iter().any(|other| own.eq_ignore_ascii_case(other)))
-    }
-
-    pub fn is_table(&self) -> bool {
-        self.has_extension(&table::DELIMITED) || self.has_extension(&table::PRISM)
     }
 
     /// The file of the same name with another extension, if there is one.

@@ -1,14 +1,15 @@
 //! From an input to its report.
 
-use super::arguments::{Reading, TableOptions};
+use super::arguments::Reading;
 use super::codes::INTERNAL;
 use super::console::{Error, Result};
 use super::inputs::{Input, refusal};
+use super::tables::{self, TableOptions};
 use crate::diagnostic::Diagnostic;
 use crate::limits::Budget;
 use crate::report::Report;
 use crate::syntax::{self, StatementKind};
-use crate::{eval, render, table};
+use crate::{eval, render};
 use itertools::Itertools;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -19,10 +20,7 @@ impl Reading {
 
     /// Refuses options that would have no effect on these inputs.
     pub fn suits(&self, inputs: &[Input]) -> Result<()> {
-        if self.table.any() && !inputs.iter().any(Input::is_table) {
-            return Err(Error::new("--normalize and --transpose apply only to tables")
-                .help("in a spec, write `kernel K ~ …` or `transpose(…)`"));
-        }
+        self.table.suit(inputs)?;
         self.check_settings(inputs)
     }
 
@@ -63,31 +61,16 @@ fn settable_names(input: &Input) -> Option<Vec<Box<str>>> {
     Some(names)
 }
 
-/// Hands the text of a table to `read`, with the options that its name and the call imply.
-pub fn table<T>(
-    input: &Input,
-    &TableOptions { normalize, transpose }: &TableOptions,
-    read: impl FnOnce(String, table::Options) -> T,
-) -> std::result::Result<T, Box<Report>> {
-    let states = input.beside("sta").filter(|_| input.has_extension(&["tra"]));
-    let states = states.map(|states| states.read()).transpose()?;
-    let prism = input.has_extension(&table::PRISM);
-    Ok(read(
-        input.read()?,
-        table::Options { normalize, transpose, prism, states: states.as_deref() },
-    ))
-}
-
 /// Checks one input. Whatever goes wrong, even a panic, stays inside its report.
 pub fn report(
     input: &Input,
     options: &eval::Options,
-    tables: &TableOptions,
+    table_options: &TableOptions,
     budget: &Budget,
 ) -> Report {
     let check = || {
         if input.is_table() {
-            return table(input, tables, |source, how| table::check(source, how, options, budget));
+            return tables::check(input, table_options, options, budget);
         }
         let mut report = eval::check(input.read()?, options, budget);
         render::check_prose(&mut report);

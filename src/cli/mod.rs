@@ -12,6 +12,7 @@ mod kernel;
 mod load;
 mod save;
 mod simulate;
+mod tables;
 mod verify;
 mod watch;
 mod workers;

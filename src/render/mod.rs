@@ -19,6 +19,7 @@ mod run;
 mod tally;
 mod text;
 mod typeset;
+mod verified;
 mod view;
 
 pub use check::check_prose;
@@ -28,6 +29,7 @@ pub use run::Run;
 pub use tally::Tally;
 pub use text::{derivation_text, steps_text};
 pub use typeset::derivation_markdown;
+pub use verified::statements;
 
 use crate::diagnostic::Code;
 
