@@ -97,6 +97,9 @@ pub enum Op {
     /// `[K, pi]`
     Invariant,
     DetailedBalance,
+    /// `[K, pi, tolerance]`: the two sides of each equation differ by at most that share of the larger.
+    InvariantWithin,
+    DetailedBalanceWithin,
     /// `[K]`
     DoublyStochastic,
     /// `[K, pi]`
@@ -186,6 +189,8 @@ impl Op {
             | Self::Update => &[Kernel],
             Self::Invariant
             | Self::DetailedBalance
+            | Self::InvariantWithin
+            | Self::DetailedBalanceWithin
             | Self::Flow
             | Self::Reverse
             | Self::Additive
@@ -214,6 +219,15 @@ impl Op {
             | Self::MixingTime
             | Self::ReturnTime => &[LongRun],
             _ => &[],
+        }
+    }
+
+    /// The form of this claim that takes a tolerance, if it has one.
+    pub fn with_tolerance(&self) -> Option<Self> {
+        match self {
+            Self::Invariant => Some(Self::InvariantWithin),
+            Self::DetailedBalance => Some(Self::DetailedBalanceWithin),
+            _ => None,
         }
     }
 

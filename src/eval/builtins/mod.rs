@@ -32,7 +32,8 @@ impl Builtin {
     /// The built-in that stands for an operation.
     pub(super) fn of(op: &Op) -> Option<&'static Self> {
         BUILTINS.iter().find(|builtin| {
-            matches!(&builtin.meaning, Meaning::Apply(own, _) | Meaning::FromStart(own) if own == op)
+            matches!(&builtin.meaning, Meaning::Apply(own, _) | Meaning::FromStart(own)
+                if own == op || own.with_tolerance().as_ref() == Some(op))
         })
     }
 }

@@ -33,11 +33,13 @@ const SEQUENCES: &str = "Sequences and sets";
 pub static BUILTINS: &[Builtin] = &[
     entry(CLAIMS, "invariant", "invariant(K, pi)", Apply(Op::Invariant, &[Kernel, Target]),
         "The flow into each state equals its mass: Σᵢ π(i)·K(i, j) = π(j). A counterexample is \
-         a state, with its inflow and its mass."),
+         a state, with its inflow and its mass. `invariant(K, pi, 1e-9)` lets the two sides differ by \
+         that share of the larger."),
     entry(CLAIMS, "detailed_balance", "detailed_balance(K, pi)",
         Apply(Op::DetailedBalance, &[Kernel, Target]),
         "π(i)·K(i, j) = π(j)·K(j, i) for each pair of states. A counterexample is a pair with \
-         both flows, and a cycle whose two directions differ, where there is one."),
+         both flows, and a cycle whose two directions differ, where there is one. \
+         `detailed_balance(K, pi, 1e-9)` lets the two flows differ by that share of the larger."),
     entry(CLAIMS, "reversible", "reversible(K, pi)",
         Apply(Op::DetailedBalance, &[Kernel, TargetOrStationary]),
         "The same as `detailed_balance`. In a file with no target, `pi` is `stationary(K)`."),

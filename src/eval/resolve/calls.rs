@@ -74,6 +74,9 @@ impl Resolver<'_> {
         use builtins::Meaning::{self, Apply, Eigenvalues, FromStart, Permutations};
         let arguments = arguments.unwrap_or_default();
         match (&builtin.meaning, arguments) {
+            (Apply(op, _), [_, _, _]) if let Some(op) = op.with_tolerance() => {
+                self.operation(builtin, &op, &[Input::Any; 3], arguments, span)
+            }
             (Apply(op, inputs), _) => self.operation(builtin, op, inputs, arguments, span),
             (FromStart(op @ Op::Visits), [] | [_]) => {
                 self.operation(builtin, op, &[Input::Kernel], arguments, span)

@@ -17,6 +17,7 @@ mod potentials;
 mod powers;
 mod samplers;
 mod stochastic;
+mod tolerance;
 mod vectors;
 
 pub(super) use arguments::Argument;
@@ -96,6 +97,10 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
 
         (Op::Invariant, [k, pi]) => balance::invariant(cx, k, pi),
         (Op::DetailedBalance, [k, pi]) => balance::detailed_balance(cx, k, pi),
+        (Op::InvariantWithin, [k, pi, share]) => tolerance::invariant(cx, k, pi, share),
+        (Op::DetailedBalanceWithin, [k, pi, share]) => {
+            tolerance::detailed_balance(cx, k, pi, share)
+        }
         (Op::DoublyStochastic, [k]) => balance::doubly_stochastic(cx, k),
         (Op::Flow, [k, pi]) => samplers::flow(cx, k, pi),
         (Op::Reverse, [k, pi]) => samplers::reverse(cx, k, pi),
