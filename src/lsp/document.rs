@@ -4,7 +4,6 @@ use super::analysis::{Analysis, Depth};
 use super::text::Text;
 use crate::limits::{Budget, STACK_BYTES};
 use crossbeam_channel::Sender;
-use lsp_types::Uri;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,7 +12,7 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_millis(200);
 
 pub(super) struct Document {
-    uri: Uri,
+    uri: String,
     pub version: i32,
     pub text: Arc<Text>,
     /// The best so far for this text.
@@ -28,14 +27,14 @@ pub(super) struct Document {
 
 /// The end of a check. It has no analysis if it panicked.
 pub(super) struct Finished {
-    pub uri: Uri,
+    pub uri: String,
     text: Arc<Text>,
     depth: Depth,
     analysis: Option<Analysis>,
 }
 
 impl Document {
-    pub fn new(uri: Uri, version: i32, text: Text) -> Self {
+    pub fn new(uri: String, version: i32, text: Text) -> Self {
         let (analysis, has_failed, budget, running) = Default::default();
         let (text, changed) = (Arc::new(text), Instant::now());
         Self { uri, version, text, analysis, has_failed, changed, budget, running }
@@ -72,8 +71,8 @@ impl Document {
         let (uri, text) = (self.uri.clone(), Arc::clone(&self.text));
         self.running[depth as usize] = Some(Arc::clone(&text));
         let analyse = {
-            let (uri, text) = (uri.clone(), Arc::clone(&text));
-            move || Analysis::new(uri, text, depth, &budget)
+            let text = Arc::clone(&text);
+            move || Analysis::new(super::address::stand_in(), text, depth, &budget)
         };
         in_background(analyse, move |analysis| {
             drop(done.send(Finished { uri, text, depth, analysis }))

@@ -3,6 +3,7 @@
 //! The main loop only routes messages. Checks and answers run on threads of their own, so a heavy
 //! file never holds up typing.
 
+mod address;
 mod analysis;
 mod colours;
 mod completion;
@@ -15,7 +16,7 @@ mod server;
 mod states;
 mod text;
 
-use lsp_server::Connection;
+use lsp_server::{Connection, Response};
 use std::io;
 
 /// Serves one editor on standard input and output, until it says to exit.
@@ -26,7 +27,7 @@ pub fn run() -> io::Result<()> {
         "capabilities": requests::capabilities(),
         "serverInfo": { "name": env!("CARGO_PKG_NAME"), "version": env!("CARGO_PKG_VERSION") },
     });
-    connection.initialize_finish(id, welcome).map_err(io::Error::other)?;
+    connection.sender.send(Response::new_ok(id, welcome).into()).map_err(io::Error::other)?;
     server::serve(connection)?;
     streams.join()
 }

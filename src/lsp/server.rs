@@ -3,11 +3,11 @@
 use super::analysis::Depth;
 use super::document::{Document, Finished, in_background};
 use super::text::Text;
-use super::{findings, requests};
+use super::{address, findings, requests};
 use crossbeam_channel::{Sender, at, never, select, unbounded};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
 use lsp_types::notification::{self as kinds, Notification as Kind};
-use lsp_types::{NumberOrString, PublishDiagnosticsParams, Uri};
+use lsp_types::{NumberOrString, PublishDiagnosticsParams};
 use std::collections::HashMap;
 use std::io;
 
@@ -34,13 +34,12 @@ pub(super) fn serve(connection: Connection) -> io::Result<()> {
         let deadline = server.documents.values().filter_map(Document::deadline).min();
         select! {
             recv(server.connection.receiver) -> message => match message {
-                Ok(Message::Request(request)) => {
-                    if server.connection.handle_shutdown(&request).map_err(io::Error::other)? {
-                        return Ok(());
-                    }
-                    server.request(request);
+                Ok(Message::Request(request)) if request.method == "shutdown" => {
+                    server.shut_down(request.id);
+                    return Ok(());
                 }
-                Ok(Message::Notification(notification)) => server.notice(&notification),
+                Ok(Message::Request(request)) => server.request(request),
+                Ok(Message::Notification(notification)) => server.notice(notification),
                 Ok(Message::Response(_)) => {}
                 Err(_) => return Err(io::Error::other("the editor left without a shutdown request")),
             },
@@ -68,34 +67,49 @@ impl Server {
         self.send(Response::new_err(id, code as i32, reason.to_owned()));
     }
 
-    fn publish(&self, uri: Uri, diagnostics: Vec<lsp_types::Diagnostic>, version: Option<i32>) {
-        let params = PublishDiagnosticsParams { uri, diagnostics, version };
-        self.send(Notification::new(kinds::PublishDiagnostics::METHOD.to_owned(), params));
+    /// Answers nothing more, until the editor says to exit or leaves.
+    fn shut_down(mut self, id: RequestId) {
+        self.drop_waiting(ErrorCode::RequestCanceled, |_| true);
+        self.documents.clear();
+        self.send(Response::new_ok(id, ()));
+        for message in &self.connection.receiver {
+            if let Message::Request(request) = message {
+                self.refuse(request.id, ErrorCode::InvalidRequest, "the server has shut down");
+            }
+        }
     }
 
-    fn request(&mut self, request: Request) {
+    fn publish(&self, uri: &str, diagnostics: Vec<lsp_types::Diagnostic>, version: Option<i32>) {
+        let params = PublishDiagnosticsParams { uri: address::stand_in(), diagnostics, version };
+        let mut notification = Notification::new(kinds::PublishDiagnostics::METHOD.into(), params);
+        address::restore(&mut notification.params, uri);
+        self.send(notification);
+    }
+
+    fn request(&mut self, mut request: Request) {
         let Some((needs, answer)) = requests::route(&request.method) else {
             return self.refuse(request.id, ErrorCode::MethodNotFound, "no such method");
         };
-        let uri = request.params["textDocument"]["uri"].as_str().unwrap_or_default().to_owned();
+        let uri = address::take(&mut request.params);
         self.waiting.push(Waiting { request, uri, needs, answer });
     }
 
-    fn notice(&mut self, notification: &Notification) {
+    fn notice(&mut self, mut notification: Notification) {
+        let uri = &address::take(&mut notification.params);
+        let notification = &notification;
         if let Some(opened) = params::<kinds::DidOpenTextDocument>(notification) {
             let item = opened.text_document;
-            let document = Document::new(item.uri.clone(), item.version, Text::new(item.text));
-            self.documents.insert(item.uri.to_string(), document);
+            let document = Document::new(uri.clone(), item.version, Text::new(item.text));
+            self.documents.insert(uri.clone(), document);
         } else if let Some(changed) = params::<kinds::DidChangeTextDocument>(notification) {
-            let uri = changed.text_document.uri.as_str();
-            self.drop_waiting(ErrorCode::ContentModified, |waiting| waiting.uri == uri);
+            self.drop_waiting(ErrorCode::ContentModified, |waiting| waiting.uri == *uri);
             let Some(document) = self.documents.get_mut(uri) else { return };
             for change in changed.content_changes {
                 document.replace(changed.text_document.version, document.text.changed(change));
             }
-        } else if let Some(closed) = params::<kinds::DidCloseTextDocument>(notification) {
-            self.documents.remove(closed.text_document.uri.as_str());
-            self.publish(closed.text_document.uri, Vec::new(), None);
+        } else if notification.method == kinds::DidCloseTextDocument::METHOD {
+            self.documents.remove(uri);
+            self.publish(uri, Vec::new(), None);
         } else if let Some(cancelled) = params::<kinds::Cancel>(notification) {
             let id = match cancelled.id {
                 NumberOrString::Number(number) => RequestId::from(number),
@@ -123,7 +137,7 @@ impl Server {
             _ => vec![lsp_types::Diagnostic::new_simple(Default::default(), FAILED.to_owned())],
         };
         let version = document.version;
-        self.publish(uri, diagnostics, Some(version));
+        self.publish(&uri, diagnostics, Some(version));
     }
 
     fn answer_waiting(&mut self) {
@@ -141,7 +155,12 @@ impl Server {
                     let (Request { id, params, .. }, answers) =
                         (waiting.request, self.answers.clone());
                     let reply = move |result| drop(answers.send(response(id, result)));
-                    in_background(move || (waiting.answer)(&analysis, params), reply);
+                    let answer = move || {
+                        let mut answer = (waiting.answer)(&analysis, params)?;
+                        address::restore(&mut answer, &waiting.uri);
+                        Ok(answer)
+                    };
+                    in_background(answer, reply);
                 }
                 None if document.has_failed => {
                     self.refuse(waiting.request.id, ErrorCode::InternalError, FAILED);

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use std::io::BufReader;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-pub const URI: &str = "file:///spec.chain";
+/// Not a valid URI, but as editors send it.
+pub const URI: &str = "file:///week [1]/é|^%.chain";
 
 pub struct Editor {
     pub server: Child,

@@ -79,3 +79,25 @@ fn closing_clears_the_diagnostics_and_exit_is_clean() {
     editor.notify("exit", Value::Null);
     assert!(editor.server.wait().unwrap().success());
 }
+
+#[test]
+fn an_address_comes_back_as_it_was_sent() {
+    let mut editor = Editor::checked("let n = 1\nlet n = 2\ncheck 2n > n");
+    let diagnostics = editor.diagnostics();
+    assert_eq!(editor.published.last().unwrap()["uri"], URI);
+    assert_eq!(diagnostics[0]["relatedInformation"][0]["location"]["uri"], URI);
+    let params = json!({ "range": everything(), "context": { "diagnostics": diagnostics } });
+    assert!(editor.about("codeAction", params).unwrap()[0]["edit"]["changes"][URI].is_array());
+    assert_eq!(editor.at("definition", "let |n")["uri"], URI);
+}
+
+#[test]
+fn messages_after_shutdown_are_refused_or_dropped() {
+    let mut editor = Editor::checked("check 1 < 2");
+    editor.ask("shutdown", Value::Null).unwrap();
+    editor.notify("textDocument/didClose", json!({ "textDocument": { "uri": URI } }));
+    let hints = ask_for_hints(&mut editor);
+    assert_refused(&mut editor, hints, ErrorCode::InvalidRequest);
+    editor.notify("exit", Value::Null);
+    assert!(editor.server.wait().unwrap().success());
+}
