@@ -82,3 +82,10 @@ fn draw_marks_a_counterexample_and_is_stopped_by_no_claim() {
     draw("check detailed_balance").says("firebrick").says("The pair 0 ⇄ 1");
     draw("show 1 / 0").says("digraph").never_says("firebrick");
 }
+
+/// The repository holds other packages, so `cargo install --git` must be told which to take.
+#[test]
+fn the_install_line_for_a_git_url_names_the_package() {
+    let line = concat!("cargo install --locked --git URL ", env!("CARGO_PKG_NAME"));
+    assert!(include_str!("../../README.md").contains(line));
+}
