@@ -1,7 +1,7 @@
 //! The main command: checks files, and prints or saves what it finds.
 
 use super::arguments::{Answers, Check};
-use super::console::{self, Result, colored};
+use super::console::{self, Error, Result, colored};
 use super::inputs::{self, Input};
 use super::save::{self, Folder};
 use super::workers::Monitor;
@@ -31,6 +31,7 @@ pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<S
     let attempt = |place: usize| {
         let input = Some(&inputs[place]).filter(|input| input.bytes() < HEAVY_BYTES)?;
         let report = monitor.trial(limits, |budget| check(input, budget))?;
+        monitor.go_on().ok()?;
         let mut output = Vec::new();
         Some((publisher.publish(place, &report, &mut output), output))
     };
@@ -43,6 +44,7 @@ pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<S
             out.flush()?;
             let input = &inputs[place];
             let report = monitor.alone(&input.label(), limits, |budget| check(input, budget));
+            monitor.go_on()?;
             publisher.publish(place, &report, &mut out)?
         };
         if !outcome.messages.is_empty() {
@@ -66,6 +68,7 @@ struct Publisher<'a> {
     documents: Option<Folder<'a>>,
     certificates: Option<Folder<'a>>,
     diff: bool,
+    hide_answers: bool,
     quiet: bool,
     color: bool,
     /// How reports are set on standard output, in a file of their own, and on standard error.
@@ -88,8 +91,14 @@ impl<'a> Publisher<'a> {
         let documents = arguments.out.as_deref().map(|path| Folder { path, extension });
         let extension = verify::EXTENSION;
         let certificates = arguments.certificates.as_deref().map(|path| Folder { path, extension });
-        save::refuse_clashes(inputs, documents.iter().chain(&certificates))?;
         let hide_answers = arguments.answers == Answers::Hide;
+        if hide_answers && certificates.is_some() {
+            return Err(Error::new(
+                "a certificate holds every answer, so none can be hidden in it",
+            )
+            .help("save the certificates in a call of their own, without `--answers hide`"));
+        }
+        save::refuse_clashes(inputs, documents.iter().chain(&certificates))?;
         let plain = render::Options { format, standalone, hide_answers, quiet, full, color: false };
         let color = colored(choice, io::stdout());
         // Nobody watches a saved file, so its problems are all told, as they are for a document.
@@ -103,6 +112,7 @@ impl<'a> Publisher<'a> {
             documents,
             certificates,
             diff,
+            hide_answers,
             quiet,
             color,
         })
@@ -146,7 +156,7 @@ impl<'a> Publisher<'a> {
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<bool> {
         let change = match self.diff {
-            true => save::difference(path, self.color, content),
+            true => save::difference(path, self.color, self.hide_answers, content),
             false => save::write(path, content).map(|()| None),
         };
         match &change {

@@ -49,7 +49,7 @@ fn format(input: &Input, check: bool, color: ColorChoice) -> Result<Status> {
         }
         _ => {
             let color = colored(color, io::stdout());
-            console::print(save::unified(&label, &source, &formatted, color))?;
+            console::print(save::unified(&label, &source, &formatted, color, false))?;
             return Ok(Status::Failed);
         }
     }

@@ -4,11 +4,14 @@ use super::codes::{NOT_UTF8, UNREADABLE};
 use super::console::{Error, Result};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::report::Report;
-use std::ffi::OsStr;
+use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use std::path::{Component, Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// A file's text, or the report that says why it has none.
 pub type Text = std::result::Result<String, Box<Report>>;
@@ -143,53 +146,105 @@ pub fn expand(arguments: &[PathBuf], suffix: &str, megabytes: u64) -> Result<Vec
     if arguments.iter().filter(|path| *path == Path::new("-")).count() > 1 {
         return Err(Error::new("standard input can be read only once").help("give `-` once"));
     }
-    let mut inputs = Vec::new();
-    for argument in arguments {
-        let paths = matches(argument).unwrap_or_else(|| vec![argument.clone()]);
-        if paths.is_empty() {
-            let help = "check the pattern, and the folder that the command runs in";
-            inputs.push(Input::missing(argument, problem("no file matches this pattern", help)));
+    let open =
+        |found: Found| found.map_or_else(|input| input, |path| Input::open(&path, megabytes));
+    Ok(arguments.iter().flat_map(|argument| find(argument, suffix)).map(open).collect())
+}
+
+/// A path to open, or an input that says why there is none.
+type Found = std::result::Result<PathBuf, Input>;
+
+/// The files that one argument stands for. None is opened.
+pub fn find(argument: &Path, suffix: &str) -> Vec<Found> {
+    let paths = matches(argument).unwrap_or_else(|| vec![argument.into()]);
+    if paths.is_empty() {
+        let help = "check the pattern, and the folder that the command runs in";
+        return vec![Err(Input::missing(argument, problem("no file matches this pattern", help)))];
+    }
+    let files = |path: PathBuf| match path.is_dir() && path != Path::new("-") {
+        true => files_under(&path, suffix),
+        false => vec![Ok(path)],
+    };
+    paths.into_iter().flat_map(files).collect()
+}
+
+/// What an argument matches, if it is a pattern that the shell left alone. A folder on the way
+/// that cannot be listed counts as a match, so that it is reported.
+fn matches(argument: &Path) -> Option<Vec<PathBuf>> {
+    let is_wild = |text: &OsStr| text.to_string_lossy().contains(['*', '?', '[']);
+    if !is_wild(argument.as_os_str()) || argument.exists() {
+        return None;
+    }
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let (mut paths, mut unlisted) = (vec![PathBuf::new()], Vec::new());
+    let mut parts = argument.components().peekable();
+    // A last `**` adds nothing, as a folder stands for all that is under it.
+    while let Some(part) =
+        parts.next().filter(|part| part.as_os_str() != "**" || parts.peek().is_some())
+    {
+        if !matches!(part, Component::Normal(name) if is_wild(name)) {
+            paths.iter_mut().for_each(|path| path.push(part));
+            continue;
         }
-        for path in paths {
-            if path.is_dir() && path != Path::new("-") {
-                inputs.extend(walk(&path, suffix, megabytes));
+        let pattern = Pattern::new(&part.as_os_str().to_string_lossy()).ok()?;
+        for folder in std::mem::take(&mut paths).iter().filter(|path| or_here(path).is_dir()) {
+            if pattern.as_str() == "**" {
+                let folders = walk(or_here(folder)).flatten().filter(|it| it.file_type().is_dir());
+                paths.extend(folders.map(|entry| folder.join(entry.relative_path())));
+            } else if let Ok(entries) = or_here(folder).read_dir() {
+                let fits = |name: &OsString| pattern.matches_with(&name.to_string_lossy(), options);
+                let names = entries.flatten().map(|entry| entry.file_name()).filter(fits);
+                paths.extend(names.map(|name| folder.join(name)));
             } else {
-                inputs.push(Input::open(&path, megabytes));
+                unlisted.push(folder.clone());
             }
         }
     }
-    Ok(inputs)
+    let paths = paths.iter().chain(&unlisted).map(|path| or_here(path).to_owned());
+    let is_absent = |cause: io::Error| cause.kind() != io::ErrorKind::PermissionDenied;
+    Some(
+        paths
+            .filter(|path| !path.symlink_metadata().is_err_and(is_absent))
+            .sorted()
+            .dedup()
+            .collect(),
+    )
 }
 
-/// Whether an argument is a pattern that the shell left alone.
-fn is_pattern(argument: &Path) -> bool {
-    argument.to_str().is_some_and(|text| text.contains(['*', '?', '['])) && !argument.exists()
+fn or_here(folder: &Path) -> &Path {
+    if folder == "" { Path::new(".") } else { folder }
 }
 
-fn matches(argument: &Path) -> Option<Vec<PathBuf>> {
-    let pattern = argument.to_str().filter(|_| is_pattern(argument))?;
-    let options =
-        glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-    let paths = glob::glob_with(pattern, options).ok()?;
-    Some(paths.map(|path| path.unwrap_or_else(|error| error.path().into())).collect())
+/// A folder and all under it that is not hidden. Links are followed, but no folder is entered twice.
+fn walk(folder: &Path) -> impl Iterator<Item = std::result::Result<DirEntry, walkdir::Error>> {
+    let mut entered = FxHashSet::default();
+    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    entries.filter_entry(move |entry| {
+        (entry.depth() == 0 || !entry.is_hidden())
+            && (!entry.file_type().is_dir()
+                || entry.path().canonicalize().ok().is_none_or(|real| entered.insert(real)))
+    })
 }
 
-fn walk(folder: &Path, suffix: &str, megabytes: u64) -> Vec<Input> {
-    let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
-    let entries = entries.filter_entry(|entry| entry.depth() == 0 || !entry.is_hidden());
+fn files_under(folder: &Path, suffix: &str) -> Vec<Found> {
     let wanted = |path: &Path| path.to_string_lossy().to_lowercase().ends_with(suffix);
-    let input = |entry: std::result::Result<walkdir::DirEntry, walkdir::Error>| match entry {
-        Ok(entry) => (wanted(entry.path()) && !entry.path().is_dir())
-            .then(|| Input::open(entry.path(), megabytes)),
+    let file = |entry: std::result::Result<DirEntry, walkdir::Error>| match entry {
+        Ok(entry) => {
+            (wanted(entry.path()) && !entry.file_type().is_dir()).then(|| Ok(entry.into_path()))
+        }
         Err(error) => {
-            let cause = problem(format!("cannot read this: {error}"), "check its permissions");
-            Some(Input::missing(folder, cause))
+            let (path, cause) = (error.path().unwrap_or(folder), error.io_error()?);
+            let is_hidden =
+                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
+            let is_ignored = is_hidden || cause.kind() == io::ErrorKind::NotFound && !wanted(path);
+            (error.depth() == 0 || !is_ignored)
+                .then(|| Err(Input::missing(path, unreadable(cause))))
         }
     };
-    let inputs: Vec<_> = entries.filter_map(input).collect();
-    if inputs.is_empty() {
+    let files: Vec<_> = walk(folder).filter_map(file).collect();
+    if files.is_empty() {
         let message = format!("this folder holds no `{suffix}` file");
-        return vec![Input::missing(folder, problem(message, "name the files themselves"))];
+        return vec![Err(Input::missing(folder, problem(message, "name the files themselves")))];
     }
-    inputs
+    files
 }

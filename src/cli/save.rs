@@ -91,10 +91,12 @@ pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
 }
 
 /// What writing this content would change, if anything. Line ends do not count, as version
-/// control may have converted them.
+/// control may have converted them. The saved file may hold answers, so `hide_saved` leaves out
+/// the lines that would go.
 pub fn difference(
     path: &Path,
     color: bool,
+    hide_saved: bool,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<Option<String>> {
     let saved = match fs::read(path) {
@@ -107,11 +109,12 @@ pub fn difference(
     let mut fresh = Vec::new();
     content(&mut fresh)?;
     let fresh = String::from_utf8_lossy(&fresh);
-    Ok((saved != fresh).then(|| unified(&path.to_string_lossy(), &saved, &fresh, color)))
+    Ok((saved != fresh)
+        .then(|| unified(&path.to_string_lossy(), &saved, &fresh, color, hide_saved)))
 }
 
 /// A unified diff, safe to print on a terminal.
-pub fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
+pub fn unified(name: &str, old: &str, new: &str, color: bool, hide_old: bool) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
     let text = diff.unified_diff().header(name, &format!("{name} (new)")).to_string();
     let paint = |line: &str| match line.chars().next() {
@@ -119,5 +122,11 @@ pub fn unified(name: &str, old: &str, new: &str, color: bool) -> String {
         Some('+') if color => format!("\x1b[32m{}\x1b[0m\n", visible(line)),
         _ => format!("{}\n", visible(line)),
     };
-    text.lines().map(paint).collect()
+    // The first line is the header, which also starts with `-`.
+    let veil =
+        |(place, line): (usize, _)| match hide_old && place > 0 && str::starts_with(line, '-') {
+            true => "-(hidden)",
+            false => line,
+        };
+    text.lines().enumerate().map(veil).map(paint).collect()
 }

@@ -1,79 +1,77 @@
 //! `--watch`: checks again whenever an input is saved.
+//!
+//! The inputs are polled. The system's notices would miss linked and replaced folders, and those
+//! on a network.
 
 use super::arguments::Check;
 use super::console::{self, Error, Result};
-use super::{check, inputs, workers};
+use super::workers::{self, Monitor};
+use super::{check, inputs};
 use crate::report::Status;
 use clap::ColorChoice;
-use notify::{RecursiveMode, Watcher};
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::{Duration, SystemTime};
+use std::thread;
+use std::time::{Duration, Instant, SystemTime};
 
-/// An editor saves in several steps; this much quiet means that it is done.
-const SETTLE: Duration = Duration::from_millis(40);
+const LEAST_PAUSE: Duration = Duration::from_millis(30);
+/// A pause is this many times as long as the look before it, so a large tree keeps no core busy.
+const PAUSE_PER_LOOK: u32 = 30;
 const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+/// A file's path and, if it exists, its size and the time of its last change.
+type Version = (PathBuf, Option<(u64, SystemTime)>);
 
 /// Runs until the user interrupts it.
 pub fn run(arguments: &Check, color: ColorChoice) -> Result<Status> {
     if arguments.paths.iter().any(|path| path == Path::new("-")) {
         return Err(Error::new("--watch cannot watch standard input").help("name a file"));
     }
-    let (sender, events) = mpsc::channel();
-    let changed = move |event: notify::Result<notify::Event>| {
-        if !event.is_ok_and(|event| event.kind.is_access()) {
-            let _ = sender.send(());
-        }
-    };
-    let mut watcher = notify::recommended_watcher(changed)
-        .map_err(|cause| Error::new(format!("cannot watch files: {cause}")))?;
-    for (folder, mode) in folders(&arguments.paths) {
-        watcher.watch(&folder, mode).map_err(|cause| Error::path("watch", &folder, cause))?;
-    }
-    let mut checked = None;
+    let mut current = versions(&arguments.paths);
     loop {
-        // Events also come from outputs and editors' drafts, so the inputs themselves decide.
-        let current = Some(versions(&arguments.paths)?);
-        if current != checked {
-            checked = current;
-            round(arguments, color)?;
+        let monitor = Monitor::default();
+        thread::scope(|scope| {
+            scope.spawn(|| round(arguments, color, &monitor));
+            current = next_change(&arguments.paths, &current);
+            monitor.stop();
+        });
+    }
+}
+
+fn round(arguments: &Check, color: ColorChoice, monitor: &Monitor) {
+    let cleared = console::print(if io::stdout().is_terminal() { CLEAR_SCREEN } else { "" });
+    let check = |monitor: &_| check::run(arguments, color, monitor);
+    let checked = cleared.and_then(|()| workers::run_under(monitor, check));
+    if !monitor.is_stopped() {
+        checked.err().inspect(|error| console::tell(&error.text()));
+        console::tell("Watching for changes; Ctrl-C stops.\n");
+    }
+}
+
+/// An editor saves in several steps, so a change counts once two looks agree.
+fn next_change(paths: &[PathBuf], checked: &[Version]) -> Vec<Version> {
+    let mut last = checked.to_vec();
+    loop {
+        let started = Instant::now();
+        let current = versions(paths);
+        if current != checked && current == last {
+            return current;
         }
-        events.recv().map_err(|_| Error::new("the file watcher stopped"))?;
-        while events.recv_timeout(SETTLE).is_ok() {}
+        last = current;
+        thread::sleep(LEAST_PAUSE.max(started.elapsed() * PAUSE_PER_LOOK));
     }
 }
 
-fn round(arguments: &Check, color: ColorChoice) -> Result<()> {
-    if io::stdout().is_terminal() {
-        console::print(CLEAR_SCREEN)?;
-    }
-    if let Err(error) = workers::run(|monitor| check::run(arguments, color, monitor)) {
-        console::tell(&error.text());
-    }
-    console::tell("Watching for changes; Ctrl-C stops.\n");
-    Ok(())
-}
-
-/// Folders are watched rather than files, as editors save by replacing the file.
-fn folders(paths: &[PathBuf]) -> Vec<(PathBuf, RecursiveMode)> {
-    let folder = |path: &PathBuf| {
-        let real = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
-        let folder = real.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new("."));
-        let shallow = real.parent() == Some(folder) && !path.ends_with("**");
-        (folder.canonicalize().unwrap_or_else(|_| folder.into()), !shallow)
+fn versions(paths: &[PathBuf]) -> Vec<Version> {
+    let version = |path: PathBuf| {
+        let data = path.metadata().and_then(|data| Ok((data.len(), data.modified()?)));
+        (path, data.ok())
     };
-    let mut folders: Vec<_> = paths.iter().map(folder).collect();
-    // Watching a folder again replaces its mode, so the recursive watch comes last.
-    folders.sort();
-    folders.dedup();
-    let mode = |deep| if deep { RecursiveMode::Recursive } else { RecursiveMode::NonRecursive };
-    folders.into_iter().map(|(folder, deep)| (folder, mode(deep))).collect()
-}
-
-fn versions(paths: &[PathBuf]) -> Result<Vec<(String, u64, Option<SystemTime>)>> {
-    let modified = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
-    let version =
-        |input: inputs::Input| (input.label(), input.bytes(), input.path().and_then(modified));
-    Ok(inputs::expand(paths, ".chain", 0)?.into_iter().map(version).collect())
+    // A PRISM table takes the names of its states from the file beside it.
+    let with_states = |path: PathBuf| {
+        let is_prism = path.extension().is_some_and(|it| it.eq_ignore_ascii_case("tra"));
+        is_prism.then(|| path.with_extension("sta")).into_iter().chain([path])
+    };
+    let files = paths.iter().flat_map(|path| inputs::find(path, ".chain")).flatten();
+    files.flat_map(with_states).map(version).collect()
 }

@@ -6,6 +6,7 @@ use crate::limits::{Budget, Limits, STACK_BYTES};
 use crossbeam_channel::{RecvTimeoutError, bounded};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::{ThreadBuilder, ThreadPoolBuilder};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -18,6 +19,13 @@ const TICK: Duration = Duration::from_millis(20);
 
 /// Runs a job on a pool of threads with deep stacks, while this thread watches its tasks.
 pub fn run<T: Send>(job: impl FnOnce(&Monitor) -> Result<T> + Send) -> Result<T> {
+    run_under(&Monitor::default(), job)
+}
+
+pub fn run_under<T: Send>(
+    monitor: &Monitor,
+    job: impl FnOnce(&Monitor) -> Result<T> + Send,
+) -> Result<T> {
     let mut waiting = Vec::new();
     let keep = |thread| {
         waiting.push(thread);
@@ -25,7 +33,6 @@ pub fn run<T: Send>(job: impl FnOnce(&Monitor) -> Result<T> + Send) -> Result<T>
     };
     let pool = pool_builder().spawn_handler(keep).build().map_err(cannot_start)?;
     start(waiting.remove(0)).map_err(cannot_start)?;
-    let monitor = &Monitor::default();
     let (done, outcome) = bounded(1);
     let finished = pool.in_place_scope(|scope| {
         scope.spawn(move |_| drop(done.send(job(monitor))));
@@ -74,7 +81,10 @@ fn cannot_start(cause: impl std::fmt::Display) -> Error {
 
 /// The tasks in progress.
 #[derive(Default)]
-pub struct Monitor(Mutex<Vec<Task>>);
+pub struct Monitor {
+    tasks: Mutex<Vec<Task>>,
+    stopped: AtomicBool,
+}
 
 struct Task {
     thread: std::thread::ThreadId,
@@ -89,6 +99,19 @@ enum TaskKind {
 }
 
 impl Monitor {
+    /// Cancels every task from now on. What they find must then be thrown away.
+    pub fn stop(&self) {
+        self.stopped.store(true, SeqCst);
+    }
+
+    pub fn go_on(&self) -> Result<()> {
+        if self.is_stopped() { Err(Error::new("the check was cancelled")) } else { Ok(()) }
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(SeqCst)
+    }
+
     /// Runs a task to its end. On a terminal, its progress shows after a second.
     pub fn alone<T>(&self, label: &str, limits: Limits, task: impl FnOnce(&Budget) -> T) -> T {
         let kind = TaskKind::Alone { label: visible(label).into(), bar: None };
@@ -123,6 +146,7 @@ impl Monitor {
     fn tick(&self) {
         for Task { budget, started, kind, .. } in self.tasks().iter_mut() {
             match kind {
+                _ if self.is_stopped() => budget.cancel(),
                 TaskKind::Trial { given_up } if started.elapsed() > TRIAL => {
                     *given_up = true;
                     budget.cancel();
@@ -137,7 +161,7 @@ impl Monitor {
     }
 
     fn tasks(&self) -> MutexGuard<'_, Vec<Task>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.tasks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

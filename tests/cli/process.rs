@@ -3,6 +3,7 @@
 use crate::common::{BINARY, Output, Sandbox, check};
 use crate::{PROVED, REFUTED};
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::symlink;
 use std::process::{Child, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -76,29 +77,99 @@ impl Drop for Killed {
     }
 }
 
+/// A run of `--watch -q`, and the lines that it prints.
+struct Watcher {
+    _process: Killed,
+    lines: mpsc::Receiver<std::io::Result<String>>,
+}
+
+impl Watcher {
+    fn start(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+        let mut command = sandbox.command(BINARY);
+        command
+            .args(arguments)
+            .args(["--watch", "-q"])
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let mut process = Killed(command.spawn().unwrap());
+        let (stdout, (sender, lines)) = (process.0.stdout.take().unwrap(), mpsc::channel());
+        std::thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|l| sender.send(l)));
+        Self { _process: process, lines }
+    }
+
+    /// All that is printed up to these words.
+    fn until(&self, words: &str) -> String {
+        let mut printed = String::new();
+        while !printed.contains(words) {
+            printed += &self.lines.recv_timeout(Duration::from_secs(120)).unwrap().unwrap();
+        }
+        printed
+    }
+}
+
 #[test]
-fn watch_checks_again_on_a_save_and_on_a_new_file() {
-    let sandbox = Sandbox::new().file("d/a.chain", "show 10 + 1");
-    let mut command = sandbox.command(BINARY);
-    command.args(["d", "--watch", "-q"]).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut watcher = Killed(command.spawn().unwrap());
-    let (stdout, (sender, lines)) = (watcher.0.stdout.take().unwrap(), mpsc::channel());
-    std::thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|l| sender.send(l)));
-    let wait_for = |value: &str| {
-        while !lines.recv_timeout(Duration::from_secs(120)).unwrap().unwrap().contains(value) {}
-    };
-    wait_for("11");
-    sandbox.write("d/draft", "show 200 + 22");
-    std::fs::rename(sandbox.path("d/draft"), sandbox.path("d/a.chain")).unwrap();
-    wait_for("222");
-    sandbox.write("d/b.chain", "show 30 + 3");
-    wait_for("33");
+fn watch_follows_saves_new_files_links_and_replaced_folders() {
+    let sandbox = Sandbox::new().file("up/d/a.chain", "show 10 + 1").file("far/c.chain", "show 0");
+    symlink(sandbox.path("far"), sandbox.path("up/d/link")).unwrap();
+    let watcher = Watcher::start(&sandbox, &["up/d"]);
+    watcher.until("11");
+    sandbox.write("up/d/draft", "show 200 + 22");
+    std::fs::rename(sandbox.path("up/d/draft"), sandbox.path("up/d/a.chain")).unwrap();
+    watcher.until("222");
+    sandbox.write("up/d/b.chain", "show 30 + 3");
+    watcher.until("33");
+    sandbox.write("far/c.chain", "show 40 + 4");
+    watcher.until("44");
+    std::fs::remove_dir_all(sandbox.path("up")).unwrap();
+    watcher.until("1 error");
+    sandbox.write("up/d/a.chain", "show 50 + 5");
+    watcher.until("55");
+    sandbox.write("up/d/a.chain", "show 600 + 66");
+    watcher.until("666");
+}
+
+#[test]
+fn a_save_cancels_a_slow_check_and_nothing_of_it_is_shown() {
+    let endless = "let n = 10^6\nshow sum(sum(i mod j for j in 1..n) for i in 1..n)";
+    let sandbox = Sandbox::new().file("a", "show 10 + 1").file("b", endless);
+    let watcher = Watcher::start(&sandbox, &["a", "b", "--max-work", "1000000000"]);
+    watcher.until("11");
+    sandbox.write("b", "show 20 + 2");
+    assert!(!watcher.until("22").contains("error"));
+}
+
+#[test]
+fn links_to_folders_are_followed_once() {
+    let sandbox = Sandbox::new().file("d/a.chain", PROVED).file("far/b.chain", REFUTED);
+    let links =
+        [("../far", "x"), ("../far", "y"), (".", "z"), ("gone", "old"), ("gone", ".#a.chain")];
+    for (target, name) in links {
+        symlink(target, sandbox.path("d").join(name)).unwrap();
+    }
+    for argument in ["d", "d/**", "d/**/*.chain"] {
+        sandbox.run(&[argument]).exits(1).says("1 proved, 1 refuted in 2 files");
+    }
+    symlink("gone", sandbox.path("d/c.chain")).unwrap();
+    sandbox.run(&["d"]).exits(2).says("d/c.chain: there is no such file");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn patterns_match_names_that_are_not_utf8() {
+    use std::os::unix::ffi::OsStrExt;
+    let sandbox = Sandbox::new().file("d/a.chain", PROVED);
+    let odd = sandbox.path("").join(std::ffi::OsStr::from_bytes(b"caf\xe9"));
+    std::fs::create_dir(&odd).unwrap();
+    std::fs::write(odd.join(std::ffi::OsStr::from_bytes(b"\xff.chain")), REFUTED).unwrap();
+    for argument in [".", "*/*.chain", "**/*.chain"] {
+        sandbox.run(&[argument]).exits(1).says("1 proved, 1 refuted in 2 files");
+    }
 }
 
 #[test]
 fn an_output_replaces_no_input_through_a_link_and_no_pipe() {
     let sandbox = Sandbox::new().file("a.chain", PROVED);
-    std::os::unix::fs::symlink("a.chain", sandbox.path("a.txt")).unwrap();
+    symlink("a.chain", sandbox.path("a.txt")).unwrap();
     sandbox.run(&["a.chain", "--out", "."]).exits(2).says("one of the files to check");
     assert_eq!(sandbox.read("a.chain"), PROVED);
     assert!(sandbox.command("mkfifo").arg("a.json").status().unwrap().success());

@@ -67,12 +67,33 @@ fn a_failed_write_leaves_no_draft_and_stops_no_other() {
 }
 
 #[test]
-fn hidden_answers_stay_out_of_saved_files() {
+fn hidden_answers_reach_no_file_and_no_diff() {
+    let spec = "states a, b\nexercise \"Find a chain.\"\n\
+        kernel K = [[1/56211, 56210/56211], [1, 0]]\ncheck invariant(K, stationary(K))\nshow K\n";
+    let sandbox = Sandbox::new().file("a.chain", spec);
+    for format in ["text", "markdown", "latex", "typst", "html", "json", "lean"] {
+        let run = |more: &[&str]| {
+            sandbox.run(&[&["a.chain", "--format", format, "--out", format], more].concat())
+        };
+        let saved = || {
+            let file = sandbox.path(format).read_dir().unwrap().next().unwrap().unwrap();
+            std::fs::read_to_string(file.path()).unwrap()
+        };
+        run(&[]).exits(0);
+        assert!(saved().contains("56211"), "{format}");
+        run(&["--answers=hide", "--diff"]).exits(1).never_says("56211");
+        run(&["--answers=hide"]).exits(0).never_says("56211");
+        assert!(!saved().contains("56211"), "{format}");
+    }
+}
+
+#[test]
+fn certificates_are_refused_beside_hidden_answers() {
     let sandbox = Sandbox::new().file("a.chain", "exercise \"Multiply.\"\nshow 123 * 457\n");
-    sandbox.run(&["a.chain", "--out", "all"]).exits(0);
-    sandbox.run(&["a.chain", "--out", "sheet", "--answers", "hide"]).exits(0);
-    assert!(sandbox.read("all/a.txt").contains("56211"));
-    assert!(!sandbox.read("sheet/a.txt").contains("56211"));
+    let hidden = ["a.chain", "--answers=hide", "--certificates", "out"];
+    sandbox.run(&hidden).exits(2).says("holds every answer");
+    sandbox.run(&[&hidden[..], &["--out", "out", "--diff"]].concat()).exits(2).never_says("56211");
+    assert!(!sandbox.path("out").exists());
 }
 
 #[test]
