@@ -6,6 +6,7 @@ mod limits;
 mod manual;
 mod meaning;
 mod moves;
+mod rounding;
 mod rules;
 
 use chaincheck::chain::Value;

@@ -101,3 +101,28 @@ fn a_weight_that_could_cover_two_moves_is_pointed_out() {
         assert_eq!(warnings(rule), [""; 0], "{rule}");
     }
 }
+
+#[test]
+fn a_cancelled_move_whose_sign_is_not_settled_leaves_its_kernel_undecided() {
+    // The first move is negative from n = 1609 on.
+    let (small, other) = ("(999/1000)^n / 2 - 1/10", "3/5 - (999/1000)^n / 2");
+    for states in ["k in 0..1", "k in 0.."] {
+        for kernel in [
+            format!("{{ k -> 0: {small}; k -> 0: {other}; k -> 1: 1/2 }}"),
+            format!("{{ k -> 0: {small}; k -> 0: rest }}"),
+            format!("~ {{ k -> 0: {small}; k -> 0: {other} }}"),
+            format!("~ {{ k -> k; k <-> 1: {small} if k == 0; k <-> 1: {other} if k == 0 }}"),
+            format!("~ {{ k -> k; 0 <-> 1: w for w in [{small}, {other}] if n > 3 }}"),
+        ] {
+            let source =
+                format!("param n in naturals\nstates {states}\nkernel K {kernel}\nshow K(1, 1)");
+            let report = check(&source);
+            assert_eq!(codes(&report), ["undecided"], "{source}\n{:#?}", report.diagnostics);
+            let is_about_the_sign = report.diagnostics[0].message.contains("ever negative");
+            assert!(
+                is_about_the_sign || states == "k in 0.." && kernel.contains("n > 3"),
+                "{source}"
+            );
+        }
+    }
+}

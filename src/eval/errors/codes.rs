@@ -46,6 +46,7 @@ codes! {
     NOTHING_TO_CHECK = "nothing-to-check",
     INTERNAL = "internal",
     LONG_LOOP = "long-loop",
+    ROUNDING = "rounding",
     REFUTED = "refuted",
     NOT_REFUTED = "not-refuted",
     UNDECIDED = "undecided",

@@ -3,6 +3,7 @@
 pub mod codes;
 mod faults;
 pub mod rounding;
+pub mod sums;
 mod text;
 
 pub use faults::Describer;

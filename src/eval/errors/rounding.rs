@@ -2,10 +2,15 @@
 
 use super::exact;
 use crate::diagnostic::{Diagnostic, Span};
+use crate::limits::Budget;
 use crate::number::Scalar;
+use crate::syntax::{Class, File, Number, highlight};
 use itertools::Itertools;
 
 const MOST_ENTRIES: usize = 200;
+const MOST_DECIMALS: usize = 2000;
+/// A computed float may be off in the digits after these.
+const FLOAT_DIGITS: usize = 14;
 const LARGEST_DENOMINATOR: i128 = 1000;
 
 /// Decimals as written, each with the fraction that makes the sum exactly 1.
@@ -53,11 +58,94 @@ fn simplest_near(value: &Scalar, closeness: i128) -> Option<Scalar> {
     })
 }
 
-impl Repair<'_> {
+/// A decimal that may have been rounded.
+#[derive(Clone, Debug)]
+pub struct Decimal {
+    pub span: Span,
+    pub value: Scalar,
+    /// The place after the point that it would have been rounded to.
+    pub places: i32,
+}
+
+/// The decimals of one statement, if they look rounded. Zeros at the end are often left out, so
+/// each is taken to be as precise as the longest, in places or in significant digits.
+pub fn rounded_decimals(source: &str, statement: Span) -> Vec<Decimal> {
+    let (text, file) = (&source[statement.range()], File::default());
+    if !text.contains(['.', '%']) {
+        return Vec::new();
+    }
+    let read = |(span, class): (Span, Class)| {
+        let number = Some(&text[span.range()]).filter(|_| class == Class::Number)?;
+        let (digits, places) = significant(number)?;
+        let value = Number::parse(number)?.value(&Budget::default()).ok()?;
+        let span = Span { start: statement.start + span.start, end: statement.start + span.end };
+        Some((Decimal { span, value, places }, digits))
+    };
+    let decimals = highlight(text, &file).filter_map(read).collect_vec();
+    // One such as 0.9, 0.25 or 0.125 is far more often meant exactly.
+    let looks_rounded = |(decimal, digits): &(Decimal, String)| {
+        decimal.places > 1 && digits.len() > if digits.ends_with('5') { 3 } else { 1 }
+    };
+    if !decimals.iter().any(looks_rounded) {
+        return Vec::new();
+    }
+    let most_places = decimals.iter().map(|(decimal, _)| decimal.places).max().unwrap_or(0);
+    let most_digits = decimals.iter().map(|(_, digits)| digits.len()).max().unwrap_or(0);
+    let padded = |(decimal, digits): (Decimal, String)| {
+        let zeros = most_digits.min(FLOAT_DIGITS) as i32 - digits.len() as i32;
+        Decimal { places: most_places.min(decimal.places + zeros), ..decimal }
+    };
+    decimals.into_iter().map(padded).collect()
+}
+
+/// The significant digits of a decimal other than 0, and the place of the last.
+fn significant(number: &str) -> Option<(String, i32)> {
+    let (plain, shift) = number.strip_suffix('%').map_or((number, 0), |plain| (plain, 2));
+    let (mantissa, exponent) = plain.split_once(['e', 'E']).unwrap_or((plain, "0"));
+    let (whole, fraction) = mantissa.split_once('.').or((shift > 0).then_some((mantissa, "")))?;
+    let all = format!("{whole}{fraction}");
+    let zeros = all.len() - all.trim_end_matches('0').len();
+    let places =
+        fraction.len() as i32 - zeros as i32 + shift - i32::from(exponent.parse::<i8>().ok()?);
+    Some((all.trim_matches('0').to_owned(), places)).filter(|(digits, _)| !digits.is_empty())
+}
+
+impl<'a> Repair<'a> {
+    /// Each decimal that a simple fraction would be rounded or cut off to, with that fraction.
+    pub fn of_decimals(source: &'a str, decimals: &[&Decimal]) -> Option<Self> {
+        let meant = |&Decimal { span, ref value, places }: &Decimal| {
+            let places = u32::try_from(places).ok().filter(|places| (2..=16).contains(places))?;
+            let short = value.round(places as usize + 1)?;
+            let near = |closeness| simplest_near(&short, closeness * 10_i128.pow(places));
+            let fraction = near(2).or_else(|| near(1))?;
+            (fraction != *value).then(|| (span, &source[span.range()], fraction))
+        };
+        let few = Some(decimals).filter(|decimals| decimals.len() <= MOST_DECIMALS)?;
+        let found = few.iter().copied().filter_map(meant).sorted_by_key(|found| found.0);
+        Some(Self(found.collect())).filter(|repair| !repair.0.is_empty())
+    }
+
+    /// Such as "`1/3` for 0.33".
+    pub fn pairs(&self) -> String {
+        let pair = |(_, text, fraction): &(_, _, _)| format!("`{}` for {text}", exact(fraction));
+        self.0.iter().map(pair).unique().take(4).join(", ")
+    }
+
+    /// A fraction is put in parentheses beside an operator that would take it apart.
+    pub fn edits(&self, source: &str) -> Vec<(Span, String)> {
+        let edit = |(span, _, fraction): &(Span, _, Scalar)| {
+            let (before, after) = (&source[..span.start as usize], &source[span.end as usize..]);
+            let binds = before.trim_end_matches([' ', '\t', '-', '−']).ends_with(['/', '÷', '^'])
+                || after
+                    .trim_start_matches([' ', '\t'])
+                    .starts_with(|next: char| next == '^' || next.is_numeric());
+            (*span, if binds { format!("({fraction})") } else { fraction.to_string() })
+        };
+        self.0.iter().map(edit).collect()
+    }
+
     pub fn explain(&self, error: Diagnostic) -> Diagnostic {
-        let pairs =
-            self.0.iter().map(|(_, text, fraction)| format!("`{}` for {text}", exact(fraction)));
-        let pairs = pairs.unique().take(4).join(", ");
+        let pairs = self.pairs();
         let edits =
             self.0.iter().map(|(span, _, fraction)| (*span, fraction.to_string())).collect();
         error

@@ -5,7 +5,7 @@ mod plan;
 mod row;
 mod rule;
 
-pub use negative::NegativeMove;
+pub use negative::{NegativeMove, When};
 pub use plan::Plan;
 pub use row::{Move, Rest, Row};
 pub use rule::countable::{Builder, Sources};

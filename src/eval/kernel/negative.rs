@@ -8,26 +8,36 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::machine::Machine;
 use crate::eval::parameters;
+use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
 use crate::proof::{Failure, Fault};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Mutex;
 
+/// A move that is negative for some values of the parameters, or not proved to be otherwise.
 #[derive(Clone, Debug)]
 pub struct NegativeMove {
     /// Its two states, as a file writes them.
     pub ends: [String; 2],
     pub weight: Scalar,
     pub span: Span,
-    /// The values of the parameters for which it is negative, unless it is for all.
-    pub failure: Option<Box<Failure>>,
+    pub when: When,
+}
+
+#[derive(Clone, Debug)]
+pub enum When {
+    Always,
+    At(Box<Failure>),
+    /// Its sign is not settled.
+    Perhaps,
+    /// The search for its sign ran into a limit.
+    Unknown(Exceeded),
 }
 
 impl NegativeMove {
-    /// Looks for admissible values at which a weight is negative, at some state of `tail` if it is
-    /// the weight of a whole tail. `ends` is given that state. A sign that stays open is let pass,
-    /// as the kernel itself is still proved.
+    /// `None` only if a weight is proved never to be negative, at any state of `tail` if it is the
+    /// weight of a whole tail. `ends` is given the state of the tail where it is negative.
     pub(super) fn find(
         machine: &mut Machine,
         weight: &Scalar,
@@ -35,8 +45,9 @@ impl NegativeMove {
         tail: Option<&Tail>,
         ends: impl FnOnce(Option<i64>) -> [String; 2],
     ) -> Option<Self> {
-        let mut state = None;
+        let (mut state, mut last_case_passed) = (None, false);
         let fault = machine.fault_in_some_case(|cx| {
+            last_case_passed = false;
             let value = match tail {
                 None if cx.holds(weight, Signs::Negative)? => weight.clone(),
                 Some(tail)
@@ -45,13 +56,27 @@ impl NegativeMove {
                     state = Some(at);
                     tail.at(weight, at, cx.budget)?
                 }
-                _ => return Ok(()),
+                _ => {
+                    last_case_passed = true;
+                    return Ok(());
+                }
             };
             Err(Fault::NegativeEntry { from: 0, to: 0, value })
-        })?;
-        let Fault::NegativeEntry { value: weight, .. } = fault.cause().clone() else { return None };
-        let failure = if let Fault::At(failure) = fault { Some(failure) } else { None };
-        Some(Self { ends: ends(state), weight, span, failure })
+        });
+        let (weight, when) = match (&fault, fault.as_ref().map(Fault::cause)) {
+            (None, _) if last_case_passed => return None,
+            (Some(Fault::At(failure)), Some(Fault::NegativeEntry { value, .. })) => {
+                (value, When::At(failure.clone()))
+            }
+            (_, Some(Fault::NegativeEntry { value, .. })) => (value, When::Always),
+            (_, Some(Fault::Limit(exceeded))) => (weight, When::Unknown(*exceeded)),
+            _ => (weight, When::Perhaps),
+        };
+        Some(Self { ends: ends(state), weight: weight.clone(), span, when })
+    }
+
+    pub fn is_certain(&self) -> bool {
+        matches!(self.when, When::Always | When::At(_))
     }
 
     /// `weights` says whether the kernel is declared with `~`.
@@ -62,9 +87,15 @@ impl NegativeMove {
         let error = Diagnostic::error(&codes::NEGATIVE, message)
             .label(self.span, format!("this is {value}"))
             .help("correct the entry, or keep the move to the states where it applies with `if`");
-        match &self.failure {
-            Some(failure) => parameters::at_values(error, failure),
-            None => error,
+        match &self.when {
+            When::Always => error,
+            When::At(failure) => parameters::at_values(error, failure),
+            When::Unknown(exceeded) => errors::limit(*exceeded).label(self.span, ""),
+            When::Perhaps => {
+                errors::undecided(format!("it is not known whether the {noun} {value} is ever negative"))
+                    .label(self.span, "no move may be negative, even if another cancels it")
+                    .help("write the sum of the moves to this state as one move, add what you know with `assume`, or give a parameter a value with `--set NAME=VALUE`")
+            }
         }
     }
 }

@@ -1,15 +1,27 @@
 //! `check`, `refute`, `show`, and the values in prose.
 
 use super::Session;
+use super::failure::failing_parts;
+use super::rounded::Rounding;
 use crate::derivation::Term;
 use crate::diagnostic::Span;
 use crate::eval::code::Kind;
 use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::scope::Meaning;
+use crate::limits::{Budget, Limits};
 use crate::proof::countable::Defect;
-use crate::proof::{Fault, Node, Op};
-use crate::report::{Claim, Intent, Prose, ProsePart, Show, SymbolKind};
+use crate::proof::{Fault, Node, Op, Verdict};
+use crate::report::{Claim, Intent, Item, ItemKind, Prose, ProsePart, Show, SymbolKind};
 use crate::syntax::{self, Expr, Name, Piece};
+
+/// Millions of work units for checking a file again with its decimals as fractions.
+const RETRY_WORK: u64 = 200;
+
+fn claims(items: &[Item]) -> impl Iterator<Item = &Claim> {
+    items
+        .iter()
+        .filter_map(|item| if let ItemKind::Claim(claim) = &item.kind { Some(claim) } else { None })
+}
 
 impl Session<'_> {
     pub(super) fn claim(&mut self, intent: Intent, claim: &Expr) -> Outcome<Claim> {
@@ -38,10 +50,38 @@ impl Session<'_> {
     ) -> Outcome<Claim> {
         let decision = self.prover.decide(node).at(span)?;
         let claim = Claim { intent, node, written, decision };
-        if let Some(failure) = self.failure(&claim, span) {
-            self.errors.push(failure);
-        }
+        let failure = self.failure(&claim, span);
+        let finding = match self.blame_rounding(&claim, span) {
+            Some(rounding) => Some(rounding.explain(failure, span)),
+            None => failure,
+        };
+        finding.into_iter().for_each(|finding| self.errors.push(finding));
         Ok(claim)
+    }
+
+    fn blame_rounding(&mut self, claim: &Claim, span: Span) -> Option<Rounding> {
+        let is_exercise = |item: &Item| matches!(item.kind, ItemKind::Exercise(_));
+        // A note on an automatic claim points into the setting, where it would give an answer away.
+        if claim.decision.verdict != Verdict::Refuted
+            || claim.intent == Intent::Report && self.items.iter().any(is_exercise)
+        {
+            return None;
+        }
+        let (log, source, options) = (self.prover.log(), self.source, self.options);
+        let part = *failing_parts(log, claim.node).last()?;
+        let sides = self.trail.sides.get(&part).copied();
+        let holds_in = |text: &str| {
+            let place = claims(&self.items).count();
+            let limits = self.budget.limits();
+            let budget = Budget::new(Limits { work: limits.work.min(RETRY_WORK), ..limits });
+            let mut session = Session::new(text, options, &budget);
+            session.decimals.retries = 0;
+            let (file, errors) = syntax::parse(text);
+            session.run_file(file, errors);
+            let verdict = claims(&session.items).nth(place).map(|claim| claim.decision.verdict);
+            verdict == Some(Verdict::Proved) && !session.errors.has_error()
+        };
+        self.decimals.blame(source, log, part, sides.unwrap_or([span; 2]), holds_in)
     }
 
     pub(super) fn show(&mut self, name: Option<&Name>, value: &Expr) -> Outcome<Show> {

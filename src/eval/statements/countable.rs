@@ -1,17 +1,20 @@
 //! Declarations on a countable space, and the lines behind their faults.
 
+use super::failure::{declaration, label_shares};
+use super::rows::move_labels;
 use super::{Origin, Session};
+use crate::chain::Value;
 use crate::chain::countable::{Countable, Line};
 use crate::derivation::Sentence;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Cause, Halt, Outcome};
-use crate::eval::kernel::{Builder, Sources};
+use crate::eval::kernel::Builder;
 use crate::eval::scope::{Meaning, States};
 use crate::eval::values::Datum;
 use crate::number::symbolic::Variable;
 use crate::proof::countable::{Defect, Place};
-use crate::proof::{Fault, Node};
+use crate::proof::{Fact, Fault, Node};
 use crate::report::SymbolKind;
 use crate::syntax::{self, Expr, ExprKind, Name, Rule, WholeRule};
 use std::sync::Arc;
@@ -102,37 +105,50 @@ impl Session<'_> {
     pub(super) fn countable_defect(&self, defect: &Defect, origin: &Origin) -> Box<Halt> {
         let mut error =
             self.describer().fault(&Fault::Countable(defect.clone()), None, origin.name);
-        let moves = match *defect {
-            Defect::RowSum { state, .. } => origin.sources.out_of(state),
-            Defect::NegativeEntry { from, to, .. } => moves_to(&origin.sources, from, to),
-            _ => Vec::new(),
+        let (from, to) = match *defect {
+            Defect::RowSum { state, .. } => (state, None),
+            Defect::NegativeEntry { from, to, .. } => (from, Some(to)),
+            _ => return error.into(),
         };
-        if !moves.is_empty() {
-            error.labels =
-                moves.into_iter().map(|(to, span)| (span, format!("the move to {to}"))).collect();
+        let moves = origin.sources.out_of(from, self.budget).into_iter();
+        let moves = moves.filter(|step| to.is_none_or(|to| step.0 == to));
+        let labels = move_labels(
+            &from.to_string(),
+            moves.map(|(to, weight, span)| (to.to_string(), weight, span)),
+        );
+        if !labels.is_empty() {
+            error.labels = labels;
         }
         error.into()
     }
-}
 
-fn moves_to(sources: &Sources, from: i64, to: i64) -> Vec<(i64, Span)> {
-    sources.out_of(from).into_iter().filter(|step| step.0 == to).collect()
-}
-
-/// Labels the moves behind a counterexample.
-pub(super) fn label_moves(kernel: &Origin, place: Place, failure: &mut Diagnostic) {
-    /// Moves into a state are labelled from at most this far.
-    const NEAR: i64 = 4;
-    let pairs: Vec<_> = match place {
-        Place::Inflow(state) => (state - NEAR..=state + NEAR).map(|from| (from, state)).collect(),
-        Place::Pair(i, j) => vec![(i, j), (j, i)],
-        Place::Barrier(from, to) => vec![(from, to)],
-    };
-    for (from, to) in pairs {
-        let labels = moves_to(&kernel.sources, from, to).into_iter();
-        failure
-            .labels
-            .extend(labels.map(|(_, span)| (span, format!("the move from {from} to {to}"))));
+    /// Labels the moves behind a counterexample.
+    pub(super) fn label_countable(&self, kernel: Node, place: Place, failure: &mut Diagnostic) {
+        /// Moves into a state are labelled from at most this far.
+        const NEAR: i64 = 4;
+        let log = self.prover.log();
+        let Some((node, name)) = declaration(log, kernel) else { return };
+        let (Some(origin), Ok(Value::Countable(kernel))) =
+            (self.origins.get(&node), log.fact(node).map(Fact::value))
+        else {
+            return;
+        };
+        let pairs: Vec<_> = match place {
+            Place::Inflow(state) => {
+                (state - NEAR..=state + NEAR).map(|from| (from, state)).collect()
+            }
+            Place::Pair(i, j) => vec![(i, j), (j, i)],
+            Place::Barrier(from, to) => vec![(from, to)],
+        };
+        let on_line = |(from, _): &(i64, i64)| kernel.line().contains(*from);
+        for (from, to) in pairs.into_iter().filter(on_line) {
+            let moves = origin.sources.out_of(from, self.budget).into_iter();
+            let moves: Vec<_> =
+                moves.filter(|step| step.0 == to).map(|(_, weight, span)| (span, weight)).collect();
+            if let Some(Ok(entry)) = kernel.rows().map(|rows| rows.entry(from, to, self.budget)) {
+                label_shares(failure, &format!("{name}({from}, {to})"), &entry, moves);
+            }
+        }
     }
 }
 

@@ -5,12 +5,14 @@ use crate::chain::{Matrix, State, Value, Vector};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
 use crate::explain::{Detail, Explainer};
+use crate::number::Scalar;
 use crate::proof::{Counterexample, Fact, Log, Node, Op, Verdict};
 use crate::report::{Claim, Intent};
 use itertools::Itertools;
 use std::sync::Arc;
 
 const MOST_LABELS: usize = 4;
+const MOST_SHARES: usize = 8;
 
 /// A kernel or distribution that a claim is about.
 pub(super) struct Subject<T> {
@@ -22,7 +24,7 @@ pub(super) struct Subject<T> {
 }
 
 /// The step and name of the declaration that a step stands for.
-fn declaration(log: &Log, mut node: Node) -> Option<(Node, String)> {
+pub(super) fn declaration(log: &Log, mut node: Node) -> Option<(Node, String)> {
     loop {
         match &log.step(node).op {
             Op::Define(name) => return Some((node, name.to_string())),
@@ -30,6 +32,18 @@ fn declaration(log: &Log, mut node: Node) -> Option<(Node, String)> {
             _ => return None,
         }
     }
+}
+
+/// A false claim, then the part of it that fails, and so on down.
+pub(super) fn failing_parts(log: &Log, claim: Node) -> Vec<Node> {
+    let part = |&node: &Node| match (&log.step(node).op, log.fact(node)) {
+        (Op::Define(_), _) => Some(log.step(node).arguments[0]),
+        (Op::And, Ok(Fact::False(Counterexample::Operand(place)))) => {
+            Some(log.step(node).arguments[*place])
+        }
+        _ => None,
+    };
+    std::iter::successors(Some(claim), part).collect()
 }
 
 impl Session<'_> {
@@ -77,20 +91,13 @@ impl Session<'_> {
     }
 
     /// Follows a false claim down to the part that fails, and labels the lines behind that.
-    fn trace(&mut self, mut node: Node, failure: &mut Diagnostic) {
-        let mut bindings = Vec::new();
-        let found = loop {
-            let log = self.prover.log();
-            let arguments = &log.step(node).arguments;
-            bindings.extend(self.trail.stops.get(&node).into_iter().flatten().cloned());
-            match (&log.step(node).op, log.fact(node)) {
-                (Op::Define(_), _) => node = arguments[0],
-                (Op::And, Ok(Fact::False(Counterexample::Operand(place)))) => {
-                    node = arguments[*place]
-                }
-                (_, Ok(Fact::False(found))) => break Some(found.clone()),
-                _ => break None,
-            }
+    fn trace(&mut self, claim: Node, failure: &mut Diagnostic) {
+        let path = failing_parts(self.prover.log(), claim);
+        let stops = path.iter().filter_map(|node| self.trail.stops.get(node));
+        let (bindings, node) = (stops.flatten().cloned().collect_vec(), path[path.len() - 1]);
+        let found = match self.prover.log().fact(node) {
+            Ok(Fact::False(found)) => Some(found.clone()),
+            _ => None,
         };
         if !bindings.is_empty() {
             failure.labels[0].1 = format!("this is false for {}", bindings.join(", "));
@@ -158,11 +165,7 @@ impl Session<'_> {
     fn label_chain(&mut self, claim: Node, found: &Counterexample, failure: &mut Diagnostic) {
         let arguments = self.prover.log().step(claim).arguments.clone();
         if let Counterexample::Countable(place) = *found {
-            let declared = declaration(self.prover.log(), arguments[0]);
-            let kernel = declared.and_then(|(node, _)| self.origins.get(&node));
-            return kernel
-                .into_iter()
-                .for_each(|kernel| super::countable::label_moves(kernel, place, failure));
+            return self.label_countable(arguments[0], place, failure);
         }
         let matrix = |value| if let Value::Matrix(matrix) = value { Some(matrix) } else { None };
         let vector = |value| if let Value::Vector(vector) = value { Some(vector) } else { None };
@@ -218,17 +221,19 @@ impl Session<'_> {
                 .plan
                 .as_ref()
                 .and_then(|plan| self.run(|machine| plan.row(machine, from)).ok());
-            let given = row
-                .and_then(|row| row.moves.into_iter().find(|step| step.to == to))
-                .map(|step| step.span);
+            let moves = row.into_iter().flat_map(|row| row.moves).filter(|step| step.to == to);
+            let mut given = moves.map(|step| (step.span, step.weight)).collect_vec();
             let cell =
                 origin.cells.get(from as usize).and_then(|row| row.get(to as usize)).copied();
             let whole =
                 if origin.plan.is_some() { origin.name } else { self.first_line(origin.body) };
             let name = |state| errors::state(&self.space.states, state);
-            let entry = errors::exact(kernel.value.get(from, to));
-            let text = format!("{}({}, {}) = {entry}", kernel.name, name(from), name(to));
-            add_label(failure, given.or(cell).unwrap_or(whole), text);
+            let entry = kernel.value.get(from, to);
+            if given.is_empty() {
+                given.push((cell.unwrap_or(whole), entry.clone()));
+            }
+            let text = format!("{}({}, {})", kernel.name, name(from), name(to));
+            label_shares(failure, &text, entry, given);
         }
         self.origins.insert(node, origin);
     }
@@ -258,6 +263,28 @@ fn make_way_for_sides(failure: &mut Diagnostic, bindings: &[String]) {
             *text += &format!(", for {}", bindings.join(", "));
         }
         failure.labels.remove(0);
+    }
+}
+
+/// Labels each place that gives moves of one entry, with its share if there are several.
+pub(super) fn label_shares(
+    failure: &mut Diagnostic,
+    name: &str,
+    entry: &Scalar,
+    moves: Vec<(Span, Scalar)>,
+) {
+    let total: Scalar = moves.iter().map(|(_, weight)| weight).sum();
+    let places = moves.into_iter().into_group_map();
+    for (span, weights) in places.iter().sorted_by_key(|(span, _)| **span).take(MOST_SHARES) {
+        let mut text = format!("{name} = {}", errors::exact(entry));
+        // Under `~` the weights are in proportion to the shares.
+        if let (2.., Some(scale)) = (places.len(), entry.over(&total)) {
+            text += &format!(
+                " ({} from here)",
+                errors::exact(&(&weights.iter().sum::<Scalar>() * &scale))
+            );
+        }
+        add_label(failure, *span, text);
     }
 }
 

@@ -9,6 +9,7 @@ use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::kernel::{NegativeMove, Plan};
 use crate::eval::scope::{Meaning, NAMELESS, States};
 use crate::number::Scalar;
+use crate::proof::countable::Defect;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{self, Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{Expr, ExprKind, Kernel, KernelBody, Name};
@@ -16,6 +17,13 @@ use std::sync::Arc;
 
 /// How many rows are searched for the values of each `rest`.
 const ROWS_INDEXED: usize = 200;
+
+fn is_formula_negative(fault: &Fault) -> bool {
+    match fault.cause() {
+        Fault::NegativeEntry { value, .. } => value.is_symbolic() || matches!(fault, Fault::At(_)),
+        cause => matches!(cause, Fault::Countable(Defect::NegativeEntry { .. })),
+    }
+}
 
 impl Session<'_> {
     pub(super) fn kernel(&mut self, kernel: Kernel, span: Span) -> Outcome<Declaration> {
@@ -114,6 +122,12 @@ impl Session<'_> {
         };
         let proved = proved.and_then(|node| self.prover.apply(Op::Kernel, &[node]));
         match (proved.and_then(|node| self.prover.settle(node).map(|()| node)), negative) {
+            // An entry that several moves add up to has no one place in the file.
+            (Err(fault), Some(negative))
+                if negative.is_certain() && is_formula_negative(&fault) =>
+            {
+                Err(negative.error(weights).into())
+            }
             (Err(fault), _) if let Some(span) = self.formula_at_fault(origin, &fault) => {
                 Err(fault).at(span)
             }

@@ -10,6 +10,7 @@ mod distributions;
 mod failure;
 mod kernels;
 mod literal_moves;
+mod rounded;
 mod rows;
 mod rules;
 mod states;
@@ -47,6 +48,7 @@ pub struct Session<'a> {
     origins: FxHashMap<Node, Origin>,
     /// Where the steps of the current statement came from.
     trail: Trail,
+    decimals: rounded::Decimals,
 }
 
 /// Where a kernel or distribution is written.
@@ -71,8 +73,20 @@ impl<'a> Session<'a> {
         let mut scope = Scope::default();
         scope.index = options.index.then(Index::default);
         let prover = Prover::new(budget.clone());
-        let (space, errors, items, origins, trail) = Default::default();
-        Self { source, options, budget, prover, space, scope, errors, items, origins, trail }
+        let (space, errors, items, origins, trail, decimals) = Default::default();
+        Self {
+            source,
+            options,
+            budget,
+            prover,
+            space,
+            scope,
+            errors,
+            items,
+            origins,
+            trail,
+            decimals,
+        }
     }
 
     pub fn run_file(&mut self, file: File, syntax_errors: Vec<Diagnostic>) {
@@ -136,6 +150,7 @@ impl<'a> Session<'a> {
         }
         for name in names {
             ahead.names.entry(name.text.clone()).or_insert(name.span);
+            self.decimals.declare(name, statement.span);
         }
     }
 

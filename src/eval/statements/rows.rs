@@ -3,13 +3,13 @@
 use super::{Origin, Session};
 use crate::chain::{Matrix, State, Value, Vector, product};
 use crate::diagnostic::{Diagnostic, Span};
+use crate::eval::errors::sums::Slip;
 use crate::eval::errors::{self, codes, rounding};
 use crate::eval::halt::Outcome;
-use crate::eval::kernel::{Move, NegativeMove, Plan, Row};
+use crate::eval::kernel::{Move, NegativeMove, Plan, Row, When};
 use crate::number::Scalar;
 use crate::proof::Node;
 use itertools::Itertools;
-use std::cmp::Ordering::{Greater, Less};
 
 const MOST_ROWS: usize = 8;
 const MOST_LABELS: usize = 6;
@@ -85,7 +85,12 @@ impl Session<'_> {
         let mut error = Diagnostic::error(&codes::ROW_SUM, message);
         error.labels = match written {
             Some(span) => vec![(span, errors::gap(sum))],
-            None => self.move_labels(state, row),
+            None => {
+                let named = |step: &Move| {
+                    (errors::state(&self.space.states, step.to), step.weight.clone(), step.span)
+                };
+                move_labels(&name, row.moves.iter().map(named))
+            }
         };
         let entries = row.moves.iter().map(|step| (step.span, step.weight.clone())).collect_vec();
         if let Some(repair) = rounding::repair(self.source, &entries) {
@@ -98,12 +103,13 @@ impl Session<'_> {
             1 => String::new(),
             _ => format!("{terms}{more} = {}; ", errors::exact(sum)),
         };
-        if sum.is_zero() {
+        let slip = Slip::of_rows(std::slice::from_ref(sum), entries.iter().map(|entry| &entry.1));
+        if slip == Slip::Zero {
             return error.help("these look like rates; for a generator `let G = …`, a kernel is `identity + G / c` with c large enough");
         }
         let as_weights = vec![errors::weights_edit(self.source, origin.name.end)];
-        if entries.iter().all(|(_, weight)| weight.to_integer().is_some()) {
-            let percent = if *sum == Scalar::from(100) { "percentages take a `%`; " } else { "" };
+        if matches!(slip, Slip::Percentages | Slip::Counts) {
+            let percent = if slip == Slip::Percentages { "percentages take a `%`; " } else { "" };
             let help = format!(
                 "{working}{percent}if these are weights, write `kernel {kernel} ~ …` to divide each row by its sum"
             );
@@ -122,23 +128,6 @@ impl Session<'_> {
         })
     }
 
-    /// A label for each place that gives moves of a row.
-    fn move_labels(&self, from: State, row: &Row) -> Vec<(Span, String)> {
-        let name = |state| errors::state(&self.space.states, state);
-        let places = row.moves.iter().into_group_map_by(|step| step.span).into_iter();
-        let label = |(span, moves): (Span, Vec<&Move>)| match moves[..] {
-            [step] => (
-                span,
-                format!("{} -> {}: {}", name(from), name(step.to), errors::exact(&step.weight)),
-            ),
-            _ => {
-                let total: Scalar = moves.iter().map(|step| &step.weight).sum();
-                (span, format!("{} moves, {} in all", moves.len(), errors::exact(&total)))
-            }
-        };
-        places.sorted_by_key(|(span, _)| *span).take(MOST_LABELS).map(label).collect()
-    }
-
     /// The error for a kernel whose columns sum to 1, exactly or to its decimals, while its rows do not.
     fn by_columns(
         &mut self,
@@ -149,15 +138,9 @@ impl Session<'_> {
     ) -> Outcome<Option<Diagnostic>> {
         let ones = Vector::constant(matrix.size(), Scalar::ONE);
         let columns = product::vector_matrix(&ones, matrix, self.budget)?;
-        let near = |sum: Scalar| {
-            let within = |bound: i64, order| sum.compare(&Scalar::ratio(bound, 100)) != Some(order);
-            !sum.is_symbolic() && within(98, Less) && within(102, Greater)
-        };
-        let exact = matrix.states().all(|state| columns.get(state).is_one());
-        let all_near = |sums: &Vector| matrix.states().all(|state| near(sums.get(state)));
-        if plan.is_general() || !(exact || all_near(&columns) && !all_near(rows)) {
-            return Ok(None);
-        }
+        let slip =
+            (!plan.is_general()).then(|| Slip::by_columns(&rows.entries(), &columns.entries()));
+        let Some(Some(Slip::ByColumns { exact })) = slip else { return Ok(None) };
         let kernel = &self.source[origin.name.range()];
         let (about, then) = if exact {
             ("", "")
@@ -198,7 +181,7 @@ impl Session<'_> {
         let Move { to, weight, span, .. } = negative.unwrap_or(&row.moves[0]).clone();
         let ends = [from, to].map(|end| errors::state(&self.space.states, end));
         let others = errors::number(&(&Scalar::ONE - &weight));
-        let error = NegativeMove { ends, weight, span, failure: None }.error(weights);
+        let error = NegativeMove { ends, weight, span, when: When::Always }.error(weights);
         Ok(match row.remainder {
             Some((rest, _)) if rest == span => error.help(format!(
                 "the row's other entries already sum to {others}, which is more than 1"
@@ -206,6 +189,22 @@ impl Session<'_> {
             _ => error,
         })
     }
+}
+
+/// A label for each place that gives moves of a row. A move is a destination, a weight and a place.
+pub(super) fn move_labels(
+    from: &str,
+    moves: impl Iterator<Item = (String, Scalar, Span)>,
+) -> Vec<(Span, String)> {
+    let places = moves.into_group_map_by(|step| step.2).into_iter();
+    let label = |(span, moves): (Span, Vec<(String, Scalar, Span)>)| match &moves[..] {
+        [(to, weight, _)] => (span, format!("{from} -> {to}: {}", errors::exact(weight))),
+        _ => {
+            let total: Scalar = moves.iter().map(|step| &step.1).sum();
+            (span, format!("{} moves, {} in all", moves.len(), errors::exact(&total)))
+        }
+    };
+    places.sorted_by_key(|(span, _)| *span).take(MOST_LABELS).map(label).collect()
 }
 
 /// Whether every entry is a whole number and no row is empty, so that one `~` repairs them all.

@@ -9,6 +9,7 @@ use crate::eval::halt::{At, Outcome};
 use crate::eval::kernel::negative::{NegativeMove, may_be_negative};
 use crate::eval::machine::{Flow, Machine, beyond_method};
 use crate::eval::values::Datum;
+use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::Fault;
 use itertools::Itertools;
@@ -55,10 +56,14 @@ impl Sources {
         in_tail.or(self.listed.get(&from)).map_or(&[], Vec::as_slice)
     }
 
-    /// Each move out of a state, with its place in the file.
-    pub fn out_of(&self, from: i64) -> Vec<(i64, Span)> {
-        let place = |given: &Given| Some((given.to.as_ref().ok()?.leaving(from), given.span));
-        self.given(from).iter().filter_map(place).collect()
+    /// Each move out of a state: its destination, its weight there and its place in the file.
+    pub fn out_of(&self, from: i64, budget: &Budget) -> Vec<(i64, Scalar, Span)> {
+        let tail = self.tails.iter().map(|(tail, _)| tail).find(|tail| tail.contains(from));
+        let at_state = |(to, weight, span): Weighted| {
+            let weight = tail.map_or(Ok(weight.clone()), |tail| tail.at(&weight, from, budget));
+            Some((to.leaving(from), weight.ok().filter(|weight| !weight.is_zero())?, span))
+        };
+        completed(self.given(from)).into_iter().flatten().filter_map(at_state).collect()
     }
 
     /// Refuses a written-out move that another rule gives too.
