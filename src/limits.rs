@@ -69,6 +69,7 @@ impl Exceeded {
 #[derive(Clone, Debug, Default)]
 pub struct Budget {
     limits: Limits,
+    is_trial: bool,
     account: Arc<Account>,
 }
 
@@ -80,10 +81,18 @@ struct Account {
 }
 
 const MILLION: u64 = 1_000_000;
+/// The work units and bytes beyond which a job is too heavy to run beside others.
+const TRIAL_WORK: u64 = 40 * MILLION;
+const TRIAL_BYTES: u64 = 16 * MILLION;
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        Self { limits, account: Arc::default() }
+        Self { limits, ..Self::default() }
+    }
+
+    /// A budget that cancels itself as soon as its job proves too heavy to run beside others.
+    pub fn trial(limits: Limits) -> Self {
+        Self { is_trial: true, ..Self::new(limits) }
     }
 
     pub fn limits(&self) -> Limits {
@@ -92,7 +101,8 @@ impl Budget {
 
     /// Pays for work before it is done. Hot loops should pay in batches.
     pub fn spend(&self, units: u64) -> Result<(), Exceeded> {
-        if self.account.cancelled.load(Relaxed) {
+        self.try_out(&self.account.work, units, TRIAL_WORK)?;
+        if self.is_cancelled() {
             return Err(Exceeded::Cancelled);
         }
         charge(&self.account.work, units, self.limits.work).ok_or(Exceeded::Work(self.limits.work))
@@ -109,12 +119,14 @@ impl Budget {
 
     /// Pays for a value that is kept until the file is done.
     pub fn store(&self, bytes: u64) -> Result<(), Exceeded> {
+        self.try_out(&self.account.bytes, bytes, TRIAL_BYTES)?;
         charge(&self.account.bytes, bytes, self.limits.memory)
             .ok_or(Exceeded::Memory(self.limits.memory))
     }
 
     /// Checks that a value of this size would fit beside those stored, before it is built.
     pub fn allow_bytes(&self, bytes: u64) -> Result<(), Exceeded> {
+        self.try_out(&self.account.bytes, bytes, TRIAL_BYTES)?;
         let total = self.account.bytes.load(Relaxed).saturating_add(bytes);
         within(total.div_ceil(MILLION), self.limits.memory, Exceeded::Memory)
     }
@@ -143,6 +155,19 @@ impl Budget {
     /// Makes every later [`Budget::spend`] fail.
     pub fn cancel(&self) {
         self.account.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.account.cancelled.load(Relaxed)
+    }
+
+    /// Cancels a trial that is about to take more than its share.
+    fn try_out(&self, counter: &AtomicU64, more: u64, share: u64) -> Result<(), Exceeded> {
+        if self.is_trial && counter.load(Relaxed).saturating_add(more) > share {
+            self.cancel();
+            return Err(Exceeded::Cancelled);
+        }
+        Ok(())
     }
 }
 

@@ -4,12 +4,14 @@ pub mod countable;
 mod matrix;
 mod pool;
 pub mod product;
+mod search;
 mod space;
 mod value;
 mod vector;
 
 pub use matrix::{Matrix, MatrixBuilder};
 pub use pool::Pool;
+pub use search::Search;
 pub use space::{Shape, StateSpace};
 pub use value::{Table, Value};
 pub use vector::Vector;

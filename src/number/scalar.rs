@@ -49,6 +49,9 @@ impl Scalar {
     pub const ZERO: Self = Self(Form::Word(0, 1));
     pub const ONE: Self = Self(Form::Word(1, 1));
     pub const HALF: Self = Self(Form::Word(1, 2));
+    /// What a short value counts against the limit on memory. Like every price it is a constant,
+    /// so that limits are the same on 32 bits.
+    pub const BYTES: u64 = 24;
 
     /// `numerator / denominator`, reduced. Panics if the denominator is 0.
     pub fn ratio(numerator: impl Into<IBig>, denominator: impl Into<IBig>) -> Self {
@@ -254,7 +257,7 @@ impl Scalar {
             Form::Big(big) => 96 + (big.0.numer().bit_len() + big.0.denom().bit_len()) as u64 / 7,
             Form::Symbolic(_) => 64 + self.bits() / 4,
         };
-        size_of::<Self>() as u64 + heap
+        Self::BYTES + heap
     }
 
     fn combine(

@@ -22,7 +22,7 @@ pub struct Step {
 
 impl Step {
     fn bytes(&self) -> u64 {
-        (size_of::<Self>() + 32 + 4 * self.arguments.len()) as u64
+        144 + 4 * self.arguments.len() as u64
     }
 }
 

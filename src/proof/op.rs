@@ -1,161 +1,12 @@
-//! The operations of a log, and what each takes.
+//! The operations of a log: one table of what each is called and what it takes.
 
 use super::{Fact, Node};
 use crate::chain::Value;
 use crate::number::Signs;
-use serde::{Deserialize, Serialize};
+use Role::{Classes, Distribution, Kernel, LongRun, Matrix, Vector};
 use std::borrow::Borrow;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
-
-/// One operation. `K` and `Q` are kernels, `pi` and `mu` distributions, `s` a state.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Op {
-    /// A value as written, or as rules built it.
-    #[serde(skip)]
-    Literal(Value),
-    /// `[x]`: x under the user's name for it.
-    #[serde(skip)]
-    Define(Arc<str>),
-
-    /// `[list]`: its entries in state order.
-    AsVector,
-    /// `[list of lists]`
-    AsMatrix,
-    /// `[matrix]`: every row sums to 1, and no entry is negative.
-    Kernel,
-    /// `[vector]`: it sums to 1, and no entry is negative.
-    Distribution,
-    /// `[vector]` or `[matrix]`: the `~` of a declaration.
-    Normalize,
-    /// `[K]`: the communicating classes and their periods.
-    Classify,
-    /// `[K]`: the invariant distribution of each closed class.
-    LongRun,
-
-    /// `[x, y, …]`: numbers, vectors or matrices; 0 if there are none.
-    Add,
-    /// `[x, y, …]`, from left to right; 1 if there are none.
-    Multiply,
-    Subtract,
-    Divide,
-    Negate,
-    /// `[x, n]`: x is a number or a matrix.
-    Power,
-    /// `[mu, matrix, n]`: `mu * matrix^n`, without forming the power.
-    Evolve,
-    Mod,
-    Abs,
-    Floor,
-    Ceil,
-    /// `[x, y, …]`
-    Min,
-    Max,
-    Binomial,
-    Factorial,
-    /// `[x, digits]`
-    Round,
-
-    /// `[x, y]`: x − y has one of these signs. `==` and `!=` also compare other kinds.
-    Compare(Signs),
-    /// `[x, set or sequence]`
-    In,
-    Not,
-    /// `[p, q, …]`: operands after the first false one are not looked at.
-    And,
-    /// `[p, q, …]`: operands after the first true one are not looked at.
-    Or,
-    /// `[p, q, …]`: how many hold.
-    Count,
-    /// `[condition, then, else]`: only the chosen branch is looked at.
-    If,
-
-    /// `[x, y, …]`
-    Sequence,
-    /// `[x, y, …]`, without repeats.
-    Set,
-    Len,
-    /// `[sequence or set, place]`, counting from 1.
-    Item,
-
-    /// `[vector, s]` or `[matrix, s, s]`
-    Entry,
-    /// `[vector, s or mu]`: the entry, or the mean under mu.
-    StartingAt,
-    /// `[mu, f]`
-    Expect,
-    Identity,
-    Uniform,
-    /// `[s]`
-    Point,
-    Trace,
-    Transpose,
-    /// `[matrix]`: the coefficients of its characteristic polynomial, by rising degree.
-    #[serde(rename = "characteristic_polynomial")]
-    Eigenvalues,
-
-    /// `[K, pi]`
-    Invariant,
-    DetailedBalance,
-    /// `[K, pi, tolerance]`: the two sides of each equation differ by at most that share of the larger.
-    InvariantWithin,
-    DetailedBalanceWithin,
-    /// `[K]`
-    DoublyStochastic,
-    /// `[K, pi]`
-    Flow,
-    Reverse,
-    Additive,
-    Multiplicative,
-    /// `[Q, pi]`
-    Metropolis,
-    Barker,
-    /// `[pi, position or set of positions]`, counting from 1.
-    Gibbs,
-    /// `[K]`
-    Lazy,
-    /// `[K, s or set]`
-    Stopped,
-
-    /// `[K]`
-    Irreducible,
-    Aperiodic,
-    Ergodic,
-    Converges,
-    Classes,
-    ClosedClasses,
-    Transient,
-    Recurrent,
-    /// `[K]` or `[K, s]`
-    Period,
-
-    /// `[K]`
-    Stationary,
-    InvariantDistributions,
-    Limit,
-    Fundamental,
-    Kemeny,
-    /// `[mu, nu]`
-    Tv,
-    /// `[K, eps]`
-    MixingTime,
-
-    /// `[K, s or set]`: a vector, by starting state.
-    HittingProbability,
-    HittingTime,
-    /// `[K, s]`
-    ReturnProbability,
-    ReturnTime,
-    /// `[K]`: the whole matrix. `[K, s]`: the visits to s, by starting state.
-    Visits,
-
-    /// `[K, mu, path]`
-    PathProbability,
-    /// `[K, s, z]`
-    Update,
-    /// `[K, mu, draws]`
-    Trajectory,
-}
 
 /// What an argument must have been proved to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,57 +20,195 @@ pub enum Role {
     LongRun,
 }
 
+const MANY: usize = usize::MAX;
+
+/// Each row gives an operation, its name in a certificate, how many arguments it takes, and the
+/// roles of the leading ones.
+macro_rules! operations {
+    ($(needs_states: $needs_states:literal {
+        $($(#[$doc:meta])* $op:ident $name:literal $arity:expr, $roles:expr;)*
+    })*) => {
+        /// One operation. `K` and `Q` are kernels, `pi` and `mu` distributions, `s` a state.
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub enum Op {
+            /// A value as written, or as rules built it.
+            Literal(Value),
+            /// `[x]`: x under the user's name for it.
+            Define(Arc<str>),
+            /// `[x, y]`: x − y has one of these signs. `==` and `!=` also compare other kinds.
+            Compare(Signs),
+            $($($(#[$doc])* $op,)*)*
+        }
+
+        impl Op {
+            /// The operation of this name, unless it is one of the three that hold data.
+            pub fn named(name: &str) -> Option<Self> {
+                match name {
+                    $($($name => Some(Self::$op),)*)*
+                    _ => None,
+                }
+            }
+
+            fn row(&self) -> (&'static str, RangeInclusive<usize>, &'static [Role], bool) {
+                match self {
+                    Self::Literal(_) => ("literal", 0..=0, &[], false),
+                    Self::Define(_) => ("define", 1..=1, &[], false),
+                    Self::Compare(_) => ("compare", 2..=2, &[], false),
+                    $($(Self::$op => ($name, $arity, &$roles, $needs_states),)*)*
+                }
+            }
+        }
+    };
+}
+
+operations! {
+    needs_states: false {
+        /// `[x, y, …]`: numbers, vectors or matrices; 0 if there are none.
+        Add "add" 0..=MANY, [];
+        /// `[x, y, …]`, from left to right; 1 if there are none.
+        Multiply "multiply" 0..=MANY, [];
+        Subtract "subtract" 2..=2, [];
+        Divide "divide" 2..=2, [];
+        Negate "negate" 1..=1, [];
+        /// `[x, n]`: x is a number or a matrix.
+        Power "power" 2..=2, [];
+        Mod "mod" 2..=2, [];
+        Abs "abs" 1..=1, [];
+        Floor "floor" 1..=1, [];
+        Ceil "ceil" 1..=1, [];
+        Min "min" 1..=MANY, [];
+        Max "max" 1..=MANY, [];
+        Binomial "binomial" 2..=2, [];
+        Factorial "factorial" 1..=1, [];
+        /// `[x, digits]`
+        Round "round" 2..=2, [];
+
+        /// `[x, set or sequence]`
+        In "in" 2..=2, [];
+        Not "not" 1..=1, [];
+        /// Operands after the first false one are not looked at.
+        And "and" 0..=MANY, [];
+        /// Operands after the first true one are not looked at.
+        Or "or" 0..=MANY, [];
+        /// How many of the operands hold.
+        Count "count" 0..=MANY, [];
+        /// `[condition, then, else]`: only the chosen branch is looked at.
+        If "if" 3..=3, [];
+
+        Sequence "sequence" 0..=MANY, [];
+        /// The operands without repeats.
+        Set "set" 0..=MANY, [];
+        Len "len" 1..=1, [];
+        /// `[sequence or set, place]`, counting from 1.
+        Item "item" 2..=2, [];
+    }
+    needs_states: true {
+        /// `[list]`: its entries in state order.
+        AsVector "as_vector" 1..=1, [];
+        /// `[list of lists]`
+        AsMatrix "as_matrix" 1..=1, [];
+        /// Every row sums to 1, and no entry is negative.
+        Kernel "kernel" 1..=1, [Matrix];
+        /// The entries sum to 1, and none is negative.
+        Distribution "distribution" 1..=1, [Vector];
+        /// `[vector]` or `[matrix]`: the `~` of a declaration.
+        Normalize "normalize" 1..=1, [];
+        /// The communicating classes and their periods.
+        Classify "classify" 1..=1, [Kernel];
+        /// The invariant distribution of each closed class.
+        LongRun "long_run" 1..=1, [Classes];
+
+        /// `[mu, matrix, n]`: `mu * matrix^n`, without forming the power.
+        Evolve "evolve" 3..=3, [Vector, Matrix];
+        /// `[vector, s]` or `[matrix, s, s]`
+        Entry "entry" 2..=3, [];
+        /// `[vector, s or mu]`: the entry, or the mean under mu.
+        StartingAt "starting_at" 2..=2, [];
+        Expect "expect" 2..=2, [Distribution, Vector];
+        Identity "identity" 0..=0, [];
+        Uniform "uniform" 0..=0, [];
+        /// `[s]`
+        Point "point" 1..=1, [];
+        Trace "trace" 1..=1, [Matrix];
+        Transpose "transpose" 1..=1, [Matrix];
+        /// The coefficients of the characteristic polynomial, by rising degree.
+        Eigenvalues "characteristic_polynomial" 1..=1, [Matrix];
+
+        Invariant "invariant" 2..=2, [Kernel, Distribution];
+        DetailedBalance "detailed_balance" 2..=2, [Kernel, Distribution];
+        /// `[K, pi, tolerance]`: each equation's sides differ by at most that share of the larger.
+        InvariantWithin "invariant_within" 3..=3, [Kernel, Distribution];
+        DetailedBalanceWithin "detailed_balance_within" 3..=3, [Kernel, Distribution];
+        DoublyStochastic "doubly_stochastic" 1..=1, [Kernel];
+        Flow "flow" 2..=2, [Kernel, Distribution];
+        Reverse "reverse" 2..=2, [Kernel, Distribution];
+        Additive "additive" 2..=2, [Kernel, Distribution];
+        Multiplicative "multiplicative" 2..=2, [Kernel, Distribution];
+        Metropolis "metropolis" 2..=2, [Kernel, Distribution];
+        Barker "barker" 2..=2, [Kernel, Distribution];
+        /// `[pi, position or set of positions]`, counting from 1.
+        Gibbs "gibbs" 2..=2, [Distribution];
+        Lazy "lazy" 1..=1, [Kernel];
+        /// `[K, s or set]`
+        Stopped "stopped" 2..=2, [Kernel];
+
+        Irreducible "irreducible" 1..=1, [Classes];
+        Aperiodic "aperiodic" 1..=1, [Classes];
+        Ergodic "ergodic" 1..=1, [Classes];
+        Converges "converges" 1..=1, [Classes];
+        Classes "classes" 1..=1, [Classes];
+        ClosedClasses "closed_classes" 1..=1, [Classes];
+        Transient "transient" 1..=1, [Classes];
+        Recurrent "recurrent" 1..=1, [Classes];
+        /// `[K]` or `[K, s]`
+        Period "period" 1..=2, [Classes];
+
+        Stationary "stationary" 1..=1, [LongRun];
+        InvariantDistributions "invariant_distributions" 1..=1, [LongRun];
+        Limit "limit" 1..=1, [LongRun];
+        Fundamental "fundamental" 1..=1, [LongRun];
+        Kemeny "kemeny" 1..=1, [LongRun];
+        Tv "tv" 2..=2, [Distribution, Distribution];
+        /// `[K, eps]`
+        MixingTime "mixing_time" 2..=2, [LongRun];
+
+        /// `[K, s or set]`: a vector, by starting state.
+        HittingProbability "hitting_probability" 2..=2, [Kernel];
+        HittingTime "hitting_time" 2..=2, [Kernel];
+        /// `[K, s]`
+        ReturnProbability "return_probability" 2..=2, [Classes];
+        ReturnTime "return_time" 2..=2, [LongRun];
+        /// `[K]`: the whole matrix. `[K, s]`: the visits to s, by starting state.
+        Visits "visits" 1..=2, [Classes];
+
+        /// `[K, mu, path]`
+        PathProbability "path_probability" 3..=3, [Kernel, Distribution];
+        /// `[K, s, z]`
+        Update "update" 3..=3, [Kernel];
+        /// `[K, mu, draws]`
+        Trajectory "trajectory" 3..=3, [Kernel, Distribution];
+    }
+}
+
 impl Op {
+    /// What a certificate calls this.
+    pub fn name(&self) -> &'static str {
+        self.row().0
+    }
+
+    /// How many arguments this takes.
+    pub fn arity(&self) -> RangeInclusive<usize> {
+        self.row().1
+    }
+
     /// The roles of the leading arguments; any further ones are [`Role::Any`].
     pub fn roles(&self) -> &'static [Role] {
-        use Role::{Classes, Distribution, Kernel, LongRun, Matrix, Vector};
-        match self {
-            Self::Kernel | Self::Trace | Self::Transpose | Self::Eigenvalues => &[Matrix],
-            Self::Distribution => &[Vector],
-            Self::Evolve => &[Vector, Matrix],
-            Self::Expect => &[Distribution, Vector],
-            Self::Gibbs => &[Distribution],
-            Self::Tv => &[Distribution, Distribution],
-            Self::Classify
-            | Self::DoublyStochastic
-            | Self::Lazy
-            | Self::Stopped
-            | Self::HittingProbability
-            | Self::HittingTime
-            | Self::Update => &[Kernel],
-            Self::Invariant
-            | Self::DetailedBalance
-            | Self::InvariantWithin
-            | Self::DetailedBalanceWithin
-            | Self::Flow
-            | Self::Reverse
-            | Self::Additive
-            | Self::Multiplicative
-            | Self::Metropolis
-            | Self::Barker
-            | Self::PathProbability
-            | Self::Trajectory => &[Kernel, Distribution],
-            Self::LongRun
-            | Self::Irreducible
-            | Self::Aperiodic
-            | Self::Ergodic
-            | Self::Converges
-            | Self::Classes
-            | Self::ClosedClasses
-            | Self::Transient
-            | Self::Recurrent
-            | Self::Period
-            | Self::ReturnProbability
-            | Self::Visits => &[Classes],
-            Self::Stationary
-            | Self::InvariantDistributions
-            | Self::Limit
-            | Self::Fundamental
-            | Self::Kemeny
-            | Self::MixingTime
-            | Self::ReturnTime => &[LongRun],
-            _ => &[],
-        }
+        self.row().2
+    }
+
+    /// Whether this means nothing in a file with no states.
+    pub fn needs_states(&self) -> bool {
+        self.row().3
     }
 
     /// The form of this claim that takes a tolerance, if it has one.
@@ -256,5 +245,11 @@ impl Op {
                 | Self::Classify
                 | Self::LongRun
         )
+    }
+}
+
+impl serde::Serialize for Op {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
     }
 }

@@ -45,7 +45,7 @@ impl Witness {
             Self::Indices(indices) => 4 * indices.len() as u64,
             Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
             Self::Formulas(formulas) => formulas.iter().map(Scalar::bytes).sum(),
-            Self::Sign(steps) => 4 * size_of_val(&steps[..]) as u64,
+            Self::Sign(steps) => 288 * steps.len() as u64,
         }
     }
 }

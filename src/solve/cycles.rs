@@ -1,10 +1,8 @@
 //! Finds a cycle that fails Kolmogorov's criterion.
 
-use crate::chain::{Matrix, State, Vector};
+use crate::chain::{Matrix, Search, State, Vector};
 use crate::limits::{Budget, Exceeded};
 use crate::number::Scalar;
-
-const NONE: State = State::MAX;
 
 /// A cycle of states of positive mass whose two directions differ; empty if there is none.
 pub fn unbalanced(
@@ -17,20 +15,21 @@ pub fn unbalanced(
         return Ok(Vec::new());
     }
     budget.spend(60 * kernel.stored() as u64)?;
-    let search = Search { kernel, target };
+    let moves = Moves { kernel, target };
     let mut cycle =
-        search.through_one_way_move().or_else(|| search.among_two_way_moves()).unwrap_or_default();
+        moves.through_one_way_move().or_else(|| moves.among_two_way_moves()).unwrap_or_default();
     let first = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
     cycle.rotate_left(first);
     Ok(cycle)
 }
 
-struct Search<'a> {
+/// The moves between states of positive mass.
+struct Moves<'a> {
     kernel: &'a Matrix,
     target: &'a Vector,
 }
 
-impl Search<'_> {
+impl Moves<'_> {
     fn has_mass(&self, state: State) -> bool {
         !self.target.weight(state).is_zero()
     }
@@ -67,20 +66,7 @@ impl Search<'_> {
     }
 
     fn shortest_path(&self, start: State, end: State) -> Option<Vec<State>> {
-        let (mut parents, mut queue) = (vec![NONE; self.kernel.size()], vec![start]);
-        parents[start as usize] = start;
-        let mut next = 0;
-        while parents[end as usize] == NONE {
-            let &from = queue.get(next)?;
-            for to in self.neighbours(from) {
-                if parents[to as usize] == NONE {
-                    parents[to as usize] = from;
-                    queue.push(to);
-                }
-            }
-            next += 1;
-        }
-        Some(from_root(&parents, end))
+        Search::new(self.kernel.size(), [start], |from| self.neighbours(from)).path_to(|s| s == end)
     }
 
     /// Balances each move of a spanning forest, and closes a cycle with a move that is left
@@ -92,24 +78,18 @@ impl Search<'_> {
             let entry = |i, j| self.kernel.id(i, j).map(|id| residues[id as usize]);
             Some(entry(i, j)?.times(entry(j, i)?.inverse()))
         };
-        let mut parents = vec![NONE; self.kernel.size()];
-        let mut weights = vec![Residue(1, 1); self.kernel.size()];
+        let two_way =
+            |from| self.neighbours(from).filter_map(move |to| Some((to, ratio(from, to)?)));
+        let mut search = Search::new(self.kernel.size(), [], |from| two_way(from).map(|x| x.0));
+        let mut weights = vec![None; self.kernel.size()];
         for root in self.kernel.states().filter(|&root| self.has_mass(root)) {
-            if parents[root as usize] != NONE {
-                continue;
-            }
-            parents[root as usize] = root;
-            let mut queue = std::collections::VecDeque::from([root]);
-            while let Some(from) = queue.pop_front() {
-                for (to, ratio) in
-                    self.neighbours(from).filter_map(|to| Some((to, ratio(from, to)?)))
-                {
-                    let weight = weights[from as usize].times(ratio);
-                    if parents[to as usize] == NONE {
-                        (parents[to as usize], weights[to as usize]) = (from, weight);
-                        queue.push_back(to);
-                    } else if weight.differs_from(weights[to as usize]) {
-                        return Some(closed_by(&parents, from, to));
+            search.add_root(root);
+            while let Some(from) = search.next() {
+                let own = *weights[from as usize].get_or_insert(Residue(1, 1));
+                for (to, ratio) in two_way(from) {
+                    let weight = own.times(ratio);
+                    if weight.differs_from(*weights[to as usize].get_or_insert(weight)) {
+                        return Some(closed_by(&search.path(from), &search.path(to)));
                     }
                 }
             }
@@ -118,17 +98,9 @@ impl Search<'_> {
     }
 }
 
-fn from_root(parents: &[State], end: State) -> Vec<State> {
-    let parent = |&state: &State| Some(parents[state as usize]).filter(|&parent| parent != state);
-    let mut path: Vec<_> = std::iter::successors(Some(end), parent).collect();
-    path.reverse();
-    path
-}
-
-/// The cycle that a move closes in a tree.
-fn closed_by(parents: &[State], from: State, to: State) -> Vec<State> {
-    let (down, up) = (from_root(parents, from), from_root(parents, to));
-    let shared = down.iter().zip(&up).take_while(|(a, b)| a == b).count();
+/// The cycle that a move closes between the ends of two paths from one root.
+fn closed_by(down: &[State], up: &[State]) -> Vec<State> {
+    let shared = down.iter().zip(up).take_while(|(a, b)| a == b).count();
     down[shared - 1..].iter().chain(up[shared..].iter().rev()).copied().collect()
 }
 

@@ -5,7 +5,6 @@ mod liar;
 mod lists;
 mod near_misses;
 mod plain;
-#[cfg(target_pointer_width = "64")]
 mod prices;
 mod random_chains;
 mod released;

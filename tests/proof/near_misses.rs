@@ -65,6 +65,25 @@ fn balance() {
 }
 
 #[test]
+fn balance_within_a_tolerance() {
+    // Under the uniform law the two flows are 1/8 and 1/4, and the inflows 5/8 and 3/8.
+    let (within, pairs, even) = (Op::InvariantWithin, Op::DetailedBalanceWithin, "1/2 1/2");
+    cases! {
+        2: pairs.clone(), rows(TWO), list(even), n("1/2") => "true";
+        2: pairs.clone(), rows(TWO), list(even), n("499/1000") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: pairs.clone(), rows("1/2 1/2; 1/4 3/4"), list(even), n("499/1000") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: pairs.clone(), rows("1 0; 1 0"), list(even), n("99/100") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: pairs.clone(), rows("0 1; 0 1"), list(even), n("99/100") => "Pair { from: 0, to: 1, cycle: [] }";
+        2: pairs.clone(), rows(TWO), list("2/3 1/3"), n("0") => "true";
+        2: pairs.clone(), rows(TWO), list(even), n("1") => "expected a tolerance that is at least 0 and less than 1, but found 1";
+        2: within.clone(), rows(TWO), list(even), n("1/4") => "true";
+        2: within.clone(), rows(TWO), list(even), n("249/1000") => "Inflow(1)";
+        2: within.clone(), rows(TWO), list(even), n("199/1000") => "Inflow(0)";
+        2: within.clone(), rows(TWO), list("2/3 1/3"), n("-1/10") => "expected a tolerance that is at least 0 and less than 1, but found -1/10";
+    }
+}
+
+#[test]
 fn an_unbalanced_pair_is_found_however_late_it_comes() {
     let size = 5000;
     let uniform = apply(size, Op::Uniform, &[]).unwrap().value();

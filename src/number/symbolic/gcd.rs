@@ -12,7 +12,7 @@ use std::hash::BuildHasher;
 const PRIME: u64 = (1 << 31) - 1;
 
 /// Packing every variable into one integer pays while that integer stays below this size.
-pub(super) const MAX_PACKED_BITS: u64 = 1 << 19;
+pub const MAX_PACKED_BITS: u64 = 1 << 19;
 
 /// A short polynomial can have a vast quotient, as the product of `1 − xᵢ²⁰⁰` has by that of `1 − xᵢ`.
 const MAX_QUOTIENT_BITS: u64 = 1 << 25;
@@ -131,12 +131,12 @@ impl Polynomial {
     }
 
     /// The value at x = base, from which [`Polynomial::unpack`] recovers small coefficients.
-    pub(super) fn pack(&self, x: &Variable, base: &IBig) -> Self {
+    pub fn pack(&self, x: &Variable, base: &IBig) -> Self {
         Self::horner(&self.coefficients(x), &base.clone().into())
     }
 
     /// Reads each coefficient as digits in this base, between −base/2 and base/2.
-    pub(super) fn unpack(&self, x: &Variable, base: &IBig) -> Self {
+    pub fn unpack(&self, x: &Variable, base: &IBig) -> Self {
         let (mut rest, mut digits) = (self.clone(), Vec::new());
         while !rest.is_zero() {
             let digit = rest.least_residue(base);
@@ -146,7 +146,7 @@ impl Polynomial {
         Self::horner(&digits, &x.clone().into())
     }
 
-    pub(super) fn least_residue(&self, modulus: &IBig) -> Self {
+    pub fn least_residue(&self, modulus: &IBig) -> Self {
         match &self.0 {
             Nest::Constant(number) => {
                 let residue = IBig::from(number.rem_euclid(modulus));
@@ -170,7 +170,7 @@ impl Polynomial {
     }
 }
 
-pub(super) fn residue(number: &IBig, modulus: u64) -> u64 {
+pub fn residue(number: &IBig, modulus: u64) -> u64 {
     let size = number.unsigned_abs() % modulus;
     if *number < IBig::ZERO { (modulus - size) % modulus } else { size }
 }

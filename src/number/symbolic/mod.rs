@@ -4,7 +4,6 @@
 //! proves nothing. Whoever divides proves the divisor nonzero first; a denominator then stays
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
-mod factor;
 mod formula;
 mod gcd;
 mod polynomial;
@@ -13,8 +12,8 @@ mod spelling;
 mod substitute;
 mod variable;
 
-pub use factor::Factors;
 pub use formula::Formula;
+pub use gcd::{MAX_PACKED_BITS, residue};
 pub use polynomial::{Monomial, Polynomial};
 pub use sign_set::SignSet;
 pub use substitute::NoValue;

@@ -155,12 +155,12 @@ impl Polynomial {
     }
 
     /// The size of the longest coefficient.
-    pub(super) fn height(&self) -> u64 {
+    pub fn height(&self) -> u64 {
         self.fold_numbers(0, &|height, number| height.max(bit_len(number)))
     }
 
     /// How many terms a polynomial of these degrees can have, after raising it to a power.
-    pub(super) fn dense_terms(&self, exponent: u64) -> u64 {
+    pub fn dense_terms(&self, exponent: u64) -> u64 {
         let side = |x| (self.degree(x) as u64).saturating_mul(exponent).saturating_add(1);
         self.variables().iter().map(side).fold(1, u64::saturating_mul)
     }

@@ -72,7 +72,9 @@ impl Decoder<'_> {
                 require_name(&name)?;
                 Op::Define(name.into())
             }
-            wire::Operation::Rule(op) => op,
+            wire::Operation::Rule(wire::Rule::Compare { compare }) => Op::Compare(compare),
+            wire::Operation::Rule(wire::Rule::Named(name)) => Op::named(&name)
+                .ok_or_else(|| Reason::Stored("this chaincheck has no such rule".into()))?,
         })
     }
 

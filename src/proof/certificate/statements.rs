@@ -31,7 +31,8 @@ impl<'a> Needed<'a> {
         let operation = match &step.op {
             Op::Literal(literal) => wire::Operation::Literal(encode::value(literal)),
             Op::Define(name) => wire::Operation::Define(name.to_string()),
-            rule => wire::Operation::Rule(rule.clone()),
+            &Op::Compare(compare) => wire::Operation::Rule(wire::Rule::Compare { compare }),
+            rule => wire::Operation::Rule(wire::Rule::Named(rule.name().into())),
         };
         (operation, step.arguments.iter().map(|&argument| self.index(argument)).collect())
     }

@@ -2,7 +2,7 @@
 
 use super::GoalKind;
 use crate::number::Signs;
-use crate::proof::{Op, Verdict};
+use crate::proof::Verdict;
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]
@@ -63,7 +63,15 @@ pub struct Step {
 pub enum Operation {
     Literal(Value),
     Define(String),
-    Rule(Op),
+    Rule(Rule),
+}
+
+/// `"detailed_balance"`, or `{"compare": "<="}`.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(untagged, deny_unknown_fields, expecting = "expected a rule's name, or a comparison")]
+pub enum Rule {
+    Named(String),
+    Compare { compare: Signs },
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -217,7 +225,8 @@ impl Operation {
         match self {
             Self::Literal(_) => "literal".into(),
             Self::Define(_) => "define".into(),
-            Self::Rule(op) => serde_json::to_string(op).unwrap_or_default().replace('"', ""),
+            Self::Rule(Rule::Named(name)) => name.chars().take(40).collect(),
+            Self::Rule(Rule::Compare { compare }) => format!("{{compare:{}}}", compare.symbol()),
         }
     }
 }

@@ -1,14 +1,15 @@
 //! Chains that move by at most one step.
 
 use super::sums::{self, Convergence};
-use super::{Place, state, stochastic, undecided};
+use super::{Defect, Place, state, stochastic, undecided};
+use crate::chain::Value;
 use crate::chain::countable::{Countable, Destination, Masses, Moves, Rows};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
 use crate::proof::{Checker, Counterexample, Fact, Fault};
 
 fn birth_death(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
-    let rows = stochastic::kernel(cx, k)?;
+    let rows = stochastic::stochastic_rows(cx, k)?;
     let near =
         |(from, moves): (i64, &Moves)| moves.keys().all(|to| (to.leaving(from) - from).abs() <= 1);
     let short = |to: &Destination| matches!(to, Destination::Step(-1..=1));
@@ -90,9 +91,17 @@ pub fn product_formula(cx: &mut Checker, rows: &Rows) -> Outcome<Masses> {
     Ok(Masses { line: rows.line.clone(), first, listed, tails })
 }
 
+pub fn stationary(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(invariant_law(cx, k)?.ok_or(Defect::NoInvariant)?.into())
+}
+
+pub fn invariant_distributions(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Value::Sequence(invariant_law(cx, k)?.into_iter().map(Value::from).collect()).into())
+}
+
 /// Under an invariant distribution the net flow between neighbours is the same everywhere, and so
 /// is 0. It is therefore the product formula, if that has a finite sum.
-pub fn stationary(cx: &mut Checker, k: &Argument) -> Outcome<Option<Countable>> {
+fn invariant_law(cx: &mut Checker, k: &Argument) -> Outcome<Option<Countable>> {
     let rows = birth_death(cx, k)?;
     if barrier(cx, &rows)?.is_some() {
         return Err(undecided(REDUCIBLE));

@@ -11,8 +11,13 @@ pub use balance::{Boundary, InflowTerms, inflow_terms, pair_flows};
 pub use birth_death::product_formula;
 pub use sums::{Convergence, convergence, tail_sums};
 
+pub(super) use balance::{detailed_balance, invariant};
+pub(super) use birth_death::{invariant_distributions, irreducible, period, stationary};
+pub(super) use samplers::accept_or_stay;
+pub(super) use stochastic::{admit, distribution, entry, kernel, normalize};
+
 use super::rules::{Argument, Outcome};
-use super::{Acceptance, Checker, Fact, Fault, Op};
+use super::{Fault, Op};
 use crate::chain::Value;
 use crate::chain::countable::{Countable, Line};
 use crate::number::Scalar;
@@ -52,51 +57,16 @@ impl From<Countable> for Value {
     }
 }
 
-/// Whether an operation is about a countable kernel or distribution, and not about holding one.
-pub(super) fn covers(op: &Op, arguments: &[Argument]) -> bool {
-    let countable = |x: &Argument| matches!(x.fact, Fact::Value(Value::Countable(_)));
-    matches!(op, Op::Literal(Value::Countable(_)))
-        || !matches!(op, Op::Define(_) | Op::If) && arguments.iter().any(countable)
-}
-
-pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome {
-    match (op, arguments) {
-        (Op::Literal(Value::Countable(written)), []) => Ok(stochastic::admit(cx, written)?.into()),
-        (Op::Kernel | Op::Classify | Op::LongRun, [k]) => {
-            Ok(Countable::Kernel(stochastic::kernel(cx, k)?).into())
-        }
-        (Op::Distribution, [pi]) => {
-            let (masses, normalized) = stochastic::distribution(cx, pi)?;
-            Ok(Countable::Distribution { masses, normalized }.into())
-        }
-        (Op::Normalize, [x]) => Ok(stochastic::normalize(cx, x)?.into()),
-        (Op::Entry, [pi, s]) => Ok(stochastic::mass(cx, pi, s)?.into()),
-        (Op::Entry, [k, s, t]) => {
-            let matrix = countable(k)?;
-            let rows = matrix.rows().ok_or_else(|| k.expected("a matrix"))?;
-            Ok(rows.entry(state(&rows.line, s)?, state(&rows.line, t)?, cx.budget)?.into())
-        }
-        (Op::Invariant, [k, pi]) => balance::invariant(cx, k, pi),
-        (Op::DetailedBalance, [k, pi]) => balance::detailed_balance(cx, k, pi),
-        (Op::Metropolis, [q, pi]) => samplers::accept_or_stay(cx, Acceptance::Metropolis, q, pi),
-        (Op::Barker, [q, pi]) => samplers::accept_or_stay(cx, Acceptance::Barker, q, pi),
-        (Op::Irreducible, [k]) => birth_death::irreducible(cx, k),
-        (Op::Period, [k]) => birth_death::period(cx, k, None),
-        (Op::Period, [k, s]) => birth_death::period(cx, k, Some(s)),
-        (Op::Stationary, [k]) => {
-            Ok(birth_death::stationary(cx, k)?.ok_or(Defect::NoInvariant)?.into())
-        }
-        (Op::InvariantDistributions, [k]) => Ok(Value::Sequence(
-            birth_death::stationary(cx, k)?.into_iter().map(Value::from).collect(),
-        )
-        .into()),
-        (Op::Aperiodic, [_]) => Err(undecided(
+/// Why an operation with no rule for countable spaces has no result on one.
+pub(super) fn refusal(op: &Op) -> Fault {
+    match op {
+        Op::Aperiodic => undecided(
             "this claim needs a finite state space; for a birth–death chain, ask whether its `period` is 1",
-        )),
-        (Op::Ergodic | Op::Converges | Op::DoublyStochastic, [_]) => {
-            Err(undecided("this claim needs a finite state space"))
+        ),
+        Op::Ergodic | Op::Converges | Op::DoublyStochastic => {
+            undecided("this claim needs a finite state space")
         }
-        _ => Err(Defect::NeedsFinite.into()),
+        _ => Defect::NeedsFinite.into(),
     }
 }
 

@@ -18,10 +18,10 @@ fn require(holds: bool, otherwise: &str) -> Outcome<()> {
 }
 
 /// Rows or weights from outside, once they are well formed and every formula is defined.
-pub fn admit(cx: &mut Checker, written: &Countable) -> Outcome<Countable> {
+pub fn admit(cx: &mut Checker, written: &Countable) -> Outcome {
     match written {
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
-            map(cx, masses, |cx, formula| cx.admit(formula)).map(Countable::Masses)
+            Ok(Countable::Masses(map(cx, masses, |cx, formula| cx.admit(formula))?).into())
         }
         Countable::Rows(rows) | Countable::Kernel(rows) => {
             let rows = map(cx, rows, |cx, moves| map_moves(moves, |formula| cx.admit(formula)))?;
@@ -44,7 +44,7 @@ pub fn admit(cx: &mut Checker, written: &Countable) -> Outcome<Countable> {
                     "a short step or a listed state for each move of a tail",
                 )?;
             }
-            Ok(Countable::Rows(rows))
+            Ok(Countable::Rows(rows).into())
         }
     }
 }
@@ -74,7 +74,11 @@ fn total(cx: &Checker, moves: &Moves) -> Outcome<Scalar> {
     cx.total(moves.values().cloned().map(Ok))
 }
 
-pub fn kernel(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
+pub fn kernel(cx: &mut Checker, k: &Argument) -> Outcome {
+    Ok(Countable::Kernel(stochastic_rows(cx, k)?).into())
+}
+
+pub fn stochastic_rows(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
     cx.budget.spend(k.value().bytes())?;
     match &*countable(k)? {
         Countable::Kernel(rows) => Ok(rows.clone()),
@@ -149,8 +153,13 @@ fn check_weights(cx: &mut Checker, masses: &Masses) -> Outcome<()> {
     }
 }
 
+pub fn distribution(cx: &mut Checker, pi: &Argument) -> Outcome {
+    let (masses, normalized) = weights(cx, pi)?;
+    Ok(Countable::Distribution { masses, normalized }.into())
+}
+
 /// The weights of a distribution, and whether they are its masses.
-pub fn distribution(cx: &mut Checker, pi: &Argument) -> Outcome<(Masses, bool)> {
+fn weights(cx: &mut Checker, pi: &Argument) -> Outcome<(Masses, bool)> {
     match &*countable(pi)? {
         Countable::Distribution { masses, normalized } => Ok((masses.clone(), *normalized)),
         Countable::Masses(masses) => {
@@ -177,11 +186,12 @@ pub fn proportional(cx: &mut Checker, mut masses: Masses) -> Outcome<Countable> 
     Ok(Countable::Distribution { masses, normalized: sum.is_some() })
 }
 
-pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome<Countable> {
+pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
     let rows = match &*countable(x)? {
         Countable::Rows(rows) | Countable::Kernel(rows) => rows.clone(),
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
-            return check_weights(cx, masses).and_then(|()| proportional(cx, masses.clone()));
+            check_weights(cx, masses)?;
+            return Ok(proportional(cx, masses.clone())?.into());
         }
     };
     check_entries(cx, &rows)?;
@@ -189,10 +199,17 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome<Countable> {
         let share = cx.divide(&Scalar::ONE, &total(cx, moves)?)?;
         map_moves(moves, |weight| cx.multiply(weight, &share))
     };
-    map(cx, &rows, shares).map(Countable::Kernel)
+    Ok(Countable::Kernel(map(cx, &rows, shares)?).into())
 }
 
-pub fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
+pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument, t: Option<&Argument>) -> Outcome {
+    let Some(t) = t else { return Ok(mass(cx, x, s)?.into()) };
+    let matrix = countable(x)?;
+    let rows = matrix.rows().ok_or_else(|| x.expected("a matrix"))?;
+    Ok(rows.entry(state(&rows.line, s)?, state(&rows.line, t)?, cx.budget)?.into())
+}
+
+fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
     let vector = countable(pi)?;
     if let Countable::Distribution { normalized: false, .. } = *vector {
         return Err(undecided(
@@ -205,7 +222,7 @@ pub fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
 
 /// A kernel, and the weights of a distribution on the same states.
 pub fn chain(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome<(Rows, Masses)> {
-    let (rows, (masses, _)) = (kernel(cx, k)?, distribution(cx, pi)?);
+    let (rows, (masses, _)) = (stochastic_rows(cx, k)?, weights(cx, pi)?);
     if rows.line == masses.line {
         Ok((rows, masses))
     } else {

@@ -156,8 +156,7 @@ impl Log {
                     let case = self.replay(node, Arc::new(region), &mut tape, budget);
                     let case = case.map_err(|(_, fault)| fault)?;
                     tape.finish()?;
-                    budget
-                        .store(case.bytes + (conditions.len() * size_of::<Condition>()) as u64)?;
+                    budget.store(case.bytes + conditions.len() as u64 * Condition::BYTES)?;
                     cases.push(Case { conditions, ..case });
                 }
             }

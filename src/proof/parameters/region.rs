@@ -1,12 +1,11 @@
 //! Sets of values of the parameters, given by the signs of polynomials.
 
 use crate::limits::Budget;
-use crate::number::symbolic::{Definition, Formula, Polynomial, SignSet, Variable};
+use crate::number::symbolic::{Definition, Polynomial, SignSet, Variable};
 use crate::number::{IBig, Scalar, Signs};
 use crate::proof::Fault;
 use num_integer::Integer;
 use std::cmp::Ordering::{Equal, Greater, Less};
-use std::fmt;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Parameter {
@@ -23,6 +22,8 @@ pub struct Condition {
 }
 
 impl Condition {
+    pub(super) const BYTES: u64 = 40;
+
     /// The same condition on a formula, wherever its denominator is not 0.
     pub fn new(value: &Scalar, signs: Signs) -> Self {
         let (above, below) = value.fraction();
@@ -37,14 +38,6 @@ impl Condition {
 
     pub fn value(&self) -> Scalar {
         self.polynomial.clone().into()
-    }
-}
-
-/// As a spec would write it, such as `p == 1/2`.
-impl fmt::Display for Condition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([left, right], signs) = Formula::comparison(&self.value(), self.signs);
-        write!(f, "{left} {} {right}", signs.symbol())
     }
 }
 
@@ -79,8 +72,8 @@ impl Region {
 
     /// Roughly the memory that a copy takes. Its polynomials are shared.
     pub(super) fn bytes(&self) -> u64 {
-        let lists = size_of_val(&self.parameters[..]) + size_of_val(&self.conditions[..]);
-        (size_of::<Self>() + lists + size_of_val(&self.solved[..])) as u64
+        let lists = 16 * self.parameters.len() + 32 * self.solved.len();
+        80 + lists as u64 + Condition::BYTES * self.conditions.len() as u64
     }
 
     pub fn parameter(&self, variable: &Variable) -> Option<&Parameter> {

@@ -17,6 +17,10 @@ impl Argument<'_> {
         self.fact.value()
     }
 
+    pub fn is_countable(&self) -> bool {
+        matches!(self.fact, Fact::Value(Value::Countable(_)))
+    }
+
     pub fn expected(&self, expected: &str) -> Fault {
         self.expected_part(expected, &self.value())
     }

@@ -2,38 +2,11 @@
 
 use super::Outcome;
 use super::arguments::Argument;
-use crate::chain::{Matrix, State, Value};
+use crate::chain::{Matrix, Search, State, Value};
 use crate::proof::{Checker, Class, Classes, Counterexample, Fact, Fault, Question};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-const UNREACHED: u32 = u32::MAX;
-
-/// The fewest moves from any of `roots` to each state, using only the moves that `allowed` admits.
-pub fn distances(
-    graph: &Matrix,
-    roots: impl Iterator<Item = State>,
-    allowed: impl Fn(State, State) -> bool,
-) -> Vec<u32> {
-    let (mut distances, mut queue) = (vec![UNREACHED; graph.size()], roots.collect::<Vec<_>>());
-    queue.iter().for_each(|&root| distances[root as usize] = 0);
-    let mut next = 0;
-    while let Some(&from) = queue.get(next) {
-        for to in graph.successors(from) {
-            if distances[to as usize] == UNREACHED && allowed(from, to) {
-                distances[to as usize] = distances[from as usize] + 1;
-                queue.push(to);
-            }
-        }
-        next += 1;
-    }
-    distances
-}
-
-pub fn reached(distances: Vec<u32>) -> Vec<bool> {
-    distances.into_iter().map(|distance| distance != UNREACHED).collect()
-}
 
 /// No move lowers a label, so a class has one label. Each state reaches and is reached from the
 /// first with its label, so a label has one class.
@@ -58,12 +31,19 @@ pub fn classify(cx: &mut Checker, kernel: Arc<Matrix>) -> Outcome<Classes> {
 
     let roots = || classes.iter().map(|class| class.states[0]);
     let inside = |from: State, to: State| labels[from as usize] == labels[to as usize];
-    let depth = distances(&kernel, roots(), inside);
-    if depth.contains(&UNREACHED)
-        || distances(&kernel.transpose(), roots(), inside).contains(&UNREACHED)
-    {
+    let within = |graph: &Matrix| {
+        let moves = |from| graph.successors(from).filter(move |&to| inside(from, to));
+        let mut search = Search::new(graph.size(), roots(), moves);
+        let mut depth = vec![None; graph.size()];
+        while let Some(state) = search.next() {
+            let parent = search.parent(state).and_then(|parent| depth[parent as usize]);
+            depth[state as usize] = Some(parent.map_or(0, |steps: u32| steps + 1));
+        }
+        depth.into_iter().collect::<Option<Vec<_>>>()
+    };
+    let (Some(depth), Some(_)) = (within(&kernel), within(&kernel.transpose())) else {
         return Err(Fault::Witness("two states with one label do not communicate".into()));
-    }
+    };
     for from in kernel.states() {
         let class = &mut classes[class_of[from as usize] as usize];
         for to in kernel.successors(from) {

@@ -1,8 +1,7 @@
 //! First-step equations x = b + K·x, and the reachability that makes their solution the only one.
 
-use super::classes::{distances, reached};
 use super::{Outcome, vectors};
-use crate::chain::{Matrix, State, Vector, product};
+use crate::chain::{Matrix, Search, State, Vector, product};
 use crate::number::Scalar;
 use crate::proof::{Checker, Fault, Question};
 
@@ -19,9 +18,10 @@ impl Arrival {
     /// Every stored entry of the kernel must be positive.
     pub fn of(kernel: &Matrix, goal: &[bool]) -> Self {
         let reversed = kernel.transpose();
-        let possible = reached(distances(&reversed, marked(goal), |_, _| true));
+        let possible = Search::new(goal.len(), marked(goal), |to| reversed.successors(to)).marks();
         let hopeless = kernel.states().filter(|&state| !possible[state as usize]);
-        let at_risk = reached(distances(&reversed, hopeless, |_, from| !goal[from as usize]));
+        let avoiding = |to| reversed.successors(to).filter(|&from| !goal[from as usize]);
+        let at_risk = Search::new(goal.len(), hopeless, avoiding).marks();
         Self { possible, certain: at_risk.into_iter().map(|at_risk| !at_risk).collect() }
     }
 }

@@ -4,6 +4,7 @@ mod bounds;
 mod choices;
 mod describe;
 mod explore;
+mod factor;
 mod linear;
 mod piecewise;
 mod plausible;

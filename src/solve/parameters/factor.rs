@@ -1,7 +1,6 @@
-//! Splits polynomials into the factors that a person would find. No proof relies on this.
+//! Splits polynomials into the factors that a person would find.
 
-use super::gcd::{MAX_PACKED_BITS, residue};
-use super::{Polynomial, Variable};
+use crate::number::symbolic::{MAX_PACKED_BITS, Polynomial, Variable, residue};
 use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 use num_integer::Integer;

@@ -1,0 +1,76 @@
+//! Breadth-first search along the moves of a chain.
+
+use super::State;
+
+/// The states that some roots lead to, and a shortest path to each. Iterating runs the search:
+/// it gives the states nearest first, so a caller may stop as early as it likes.
+pub struct Search<F> {
+    successors: F,
+    /// The states reached so far, nearest first.
+    order: Vec<State>,
+    given: usize,
+    /// One more than each state's parent, so that a fresh search is all zeros and touches only the
+    /// memory that it uses. A root is its own parent.
+    parents: Vec<State>,
+}
+
+impl<F: FnMut(State) -> I, I: Iterator<Item = State>> Search<F> {
+    /// `size` is the number of states, and `successors` gives the moves that may be followed.
+    pub fn new(size: usize, roots: impl IntoIterator<Item = State>, successors: F) -> Self {
+        let parents = vec![0; size];
+        let mut search = Self { successors, order: Vec::new(), given: 0, parents };
+        roots.into_iter().for_each(|root| search.add_root(root));
+        search
+    }
+
+    /// A shortest path from a root to the nearest goal.
+    pub fn path_to(mut self, goal: impl Fn(State) -> bool) -> Option<Vec<State>> {
+        self.find(|&state| goal(state)).map(|end| self.path(end))
+    }
+
+    /// Whether each state can be reached.
+    pub fn marks(mut self) -> Vec<bool> {
+        self.by_ref().for_each(drop);
+        self.parents.into_iter().map(|parent| parent != 0).collect()
+    }
+}
+
+impl<F> Search<F> {
+    /// Goes on from one more state, unless it has been reached.
+    pub fn add_root(&mut self, root: State) {
+        self.reach(root, root);
+    }
+
+    #[inline]
+    fn reach(&mut self, state: State, from: State) {
+        if self.parents[state as usize] == 0 {
+            self.parents[state as usize] = from + 1;
+            self.order.push(state);
+        }
+    }
+
+    /// The state before this one on its path; `None` for a root and for a state not reached.
+    #[inline]
+    pub fn parent(&self, state: State) -> Option<State> {
+        self.parents[state as usize].checked_sub(1).filter(|&parent| parent != state)
+    }
+
+    /// The path from a root to a state that was reached.
+    pub fn path(&self, to: State) -> Vec<State> {
+        let mut path: Vec<_> = std::iter::successors(Some(to), |&s| self.parent(s)).collect();
+        path.reverse();
+        path
+    }
+}
+
+impl<F: FnMut(State) -> I, I: Iterator<Item = State>> Iterator for Search<F> {
+    type Item = State;
+
+    #[inline]
+    fn next(&mut self) -> Option<State> {
+        let &from = self.order.get(self.given)?;
+        self.given += 1;
+        (self.successors)(from).for_each(|to| self.reach(to, from));
+        Some(from)
+    }
+}
