@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod codes;
 mod console;
+mod drafts;
 mod fmt;
 mod import;
 mod inputs;

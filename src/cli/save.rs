@@ -1,11 +1,12 @@
 //! Output files: where they go, how they are replaced, and how they differ from those saved.
 
 use super::console::{Error, Result};
+use super::drafts;
 use super::inputs::Input;
 use crate::derivation::visible;
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::TextDiff;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -76,16 +77,14 @@ pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
             }
             _ => {}
         }
-        let folder = path.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
-        let draft = tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-        if let Some(existing) = existing {
-            draft.as_file().set_permissions(existing.permissions())?;
-        }
-        let mut out = BufWriter::with_capacity(1 << 16, draft.as_file());
-        content(&mut out)?;
-        out.into_inner()?;
-        draft.persist(&path).map(drop).map_err(io::Error::from)
+        drafts::replace(&path, |draft| {
+            if let Some(existing) = existing {
+                draft.set_permissions(existing.permissions())?;
+            }
+            let mut out = BufWriter::with_capacity(1 << 16, draft);
+            content(&mut out)?;
+            out.flush()
+        })
     };
     replace().map_err(|cause| Error::path("write", path, cause))
 }

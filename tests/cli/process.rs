@@ -175,3 +175,26 @@ fn an_output_replaces_no_input_through_a_link_and_no_pipe() {
     assert!(sandbox.command("mkfifo").arg("a.json").status().unwrap().success());
     sandbox.run(&["a.chain", "--format=json", "--out", "."]).exits(2).says("not a plain file");
 }
+
+#[test]
+fn an_interrupt_leaves_no_draft() {
+    use std::os::unix::process::ExitStatusExt;
+    // Its report takes long to write.
+    let spec = "states k in 0..3999\nkernel K { k -> k }\nshow K";
+    for signal in [libc::SIGINT, libc::SIGTERM] {
+        let sandbox = Sandbox::new().file("a", spec);
+        std::fs::create_dir(sandbox.path("out")).unwrap();
+        let files = || sandbox.path("out").read_dir().unwrap().map(|it| it.unwrap().file_name());
+        let mut command = sandbox.command(BINARY);
+        let mut run = Killed(command.args(["a", "--format=json", "--out=out"]).spawn().unwrap());
+        while files().next().is_none() {
+            assert_eq!(run.0.try_wait().unwrap(), None);
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        // SAFETY: it is our own child, which has not been waited for.
+        unsafe { libc::kill(run.0.id() as i32, signal) };
+        let ended = run.0.wait().unwrap();
+        assert!(ended.signal() == Some(signal) || ended.success());
+        assert_eq!(files().find(|name| name != "a.json"), None);
+    }
+}
