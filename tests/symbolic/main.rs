@@ -4,6 +4,7 @@
 mod liar;
 
 mod agreement;
+mod defined;
 mod files;
 mod formulas;
 mod random;

@@ -25,15 +25,16 @@ pub(super) struct Total {
     size: u64,
     /// Whether a term has settled an `all` or `any`.
     stopped: bool,
-}
-
-impl Total {
-    pub fn new(gather: Gather) -> Self {
-        Self { gather, running: None, terms: Items::new(), size: 0, stopped: false }
-    }
+    /// How many guards there were before the first term.
+    depth: usize,
 }
 
 impl Machine<'_> {
+    pub(super) fn total(&self, gather: Gather) -> Total {
+        let depth = self.unused.depth();
+        Total { gather, running: None, terms: Items::new(), size: 0, stopped: false, depth }
+    }
+
     pub(super) fn gather_listed(&mut self, gather: Gather, code: &Code) -> Outcome<Datum> {
         if gather == Gather::Sequence {
             self.tuple(&code.parts)
@@ -44,7 +45,7 @@ impl Machine<'_> {
 
     #[inline(never)]
     fn gather_parts(&mut self, gather: Gather, code: &Code) -> Outcome<Datum> {
-        let mut total = Total::new(gather);
+        let mut total = self.total(gather);
         for part in &code.parts {
             let term = self.value(part)?;
             if self.include(&mut total, term, part)? == Flow::Stop {
@@ -61,7 +62,7 @@ impl Machine<'_> {
             let (count, cost) =
                 (machine.space.count(&source).unwrap_or(0), machine.pass_cost(&source, 0));
             let deadline = machine.admit_loop(count, cost, gather.searches())?;
-            let mut total = Total::new(gather);
+            let mut total = machine.total(gather);
             for place in 0..count {
                 machine.pay_for_pass(cost, deadline)?;
                 let term = machine.space.item(&source, place);
@@ -109,12 +110,16 @@ impl Machine<'_> {
     ) -> Outcome<Datum> {
         self.allowance = MOST_LOGGED;
         let term = code.parts.last().expect("a loop has a term");
+        let depth = self.unused.depth();
         let logged = self.in_mode(true, |machine| {
             let term = machine.value(term)?;
             machine.apply(if gather == Gather::All { Op::And } else { Op::Or }, &[term], &[])
         });
         match logged {
-            Err(halt) if matches!(halt.cause, Cause::TooLong) => Ok(computed),
+            Err(halt) if matches!(halt.cause, Cause::TooLong) => {
+                self.unused.abandon(depth);
+                Ok(computed)
+            }
             logged => logged,
         }
     }
@@ -141,8 +146,12 @@ impl Machine<'_> {
         let long_log = self.steps()?.steps().len() > LONG_LOG;
         self.allowance = if long_log { MOST_LOGGED / 20 } else { MOST_LOGGED };
         self.open_loops = 1;
+        let depth = self.unused.depth();
         let result = match run(self, code) {
-            Err(halt) if matches!(halt.cause, Cause::TooLong) => self.unlogged(code, run),
+            Err(halt) if matches!(halt.cause, Cause::TooLong) => {
+                self.unused.abandon(depth);
+                self.unlogged(code, run)
+            }
             result => result,
         };
         self.open_loops = 0;
@@ -207,6 +216,9 @@ impl Machine<'_> {
             term = self.logged_or_known(term)?;
             let truth = self.truth(&term, code)?;
             total.stopped = gather.searches() && truth == Some(gather == Gather::Any);
+            if gather.searches() && truth.is_none() {
+                self.unused.guard(&term, gather == Gather::All);
+            }
         }
         if self.logging || matches!(gather, Gather::Sequence | Gather::Set) {
             self.use_allowance()?;
@@ -253,6 +265,7 @@ impl Machine<'_> {
     }
 
     fn finish(&mut self, total: Total, code: &Code, places: &[Code]) -> Outcome<Datum> {
+        self.leave_guards(total.depth)?;
         match (total.gather, total.running) {
             (_, Some(running)) => Ok(running),
             (Gather::Sequence, _) => self.sequence(total.terms),

@@ -79,22 +79,29 @@ impl Machine<'_> {
             let right = self.value(&code.parts[1])?;
             return self.test(*test, &left, &right, &code.parts);
         }
-        let mut links = Items::new();
+        let (mut links, mut holds, depth) = (Items::new(), true, self.unused.depth());
         for (&test, sides) in tests.iter().zip(code.parts.windows(2)) {
             let right = self.value(&sides[1])?;
             let link = self.test(test, &left, &right, sides)?;
-            let fails = self.truth(&link, code)? == Some(false);
+            let truth = self.truth(&link, code)?;
+            if truth.is_none() {
+                self.unused.guard(&link, true);
+            }
             match link {
-                Datum::Truth(_) if fails => return Ok(link),
-                Datum::Truth(_) => {}
+                Datum::Truth(truth) => holds = truth,
                 _ => links.push(link),
             }
-            if fails {
+            if truth == Some(false) {
                 break;
             }
             left = right;
         }
-        if links.is_empty() { Ok(Datum::Truth(true)) } else { self.apply(Op::And, &links, &[]) }
+        if links.is_empty() {
+            return Ok(Datum::Truth(holds));
+        }
+        self.leave_guards(depth)?;
+        let all = self.apply(Op::And, &links, &[])?;
+        Ok(if holds { all } else { Datum::Truth(false) })
     }
 
     #[inline(always)]
@@ -194,8 +201,12 @@ impl Machine<'_> {
     }
 
     fn refuse_interval(&self, pair: &Datum, code: &Code) -> Outcome<()> {
-        let is_number =
-            |place| matches!(self.kind(&self.space.item(pair, place)), "a number" | "infinity");
+        let is_number = |place| {
+            let item = self.space.item(pair, place);
+            let number =
+                self.possible(&item, |value| matches!(value, Value::Number(_) | Value::Infinity));
+            matches!(number.unwrap_or(item), Datum::Integer(_) | Datum::Number(_) | Datum::Infinity)
+        };
         if !is_number(0) || !is_number(1) {
             return Ok(());
         }
@@ -230,7 +241,8 @@ impl Machine<'_> {
             let test = self.logged_or_known(test)?;
             let truth = self.truth(&test, condition)?;
             if let Datum::Step(_) = test {
-                passed.push((test, if truth.is_none() { Some(self.value(then)?) } else { None }));
+                let then = truth.is_none().then(|| self.open_branch(&test, then)).transpose()?;
+                passed.push((test, then));
             }
             if truth == Some(true) {
                 break self.value(then)?;
@@ -239,11 +251,28 @@ impl Machine<'_> {
         };
         // A branch that is not taken is never run, so the chosen value stands in for it.
         for (test, then) in passed.into_iter().rev() {
+            if then.is_some() {
+                self.leave_branch(&chosen)?;
+            }
             if then.is_some() || !(chosen.is_set() || chosen.is_sequence()) {
                 let then = then.unwrap_or_else(|| chosen.clone());
                 chosen = self.apply(Op::If, &[test, then, chosen], &[])?;
             }
         }
         Ok(chosen)
+    }
+
+    /// The value where an open test holds. What is run next is guarded by its failing.
+    fn open_branch(&mut self, test: &Datum, then: &Code) -> Outcome<Datum> {
+        self.unused.guard(test, true);
+        let value = self.value(then)?;
+        self.leave_branch(&value)?;
+        self.unused.guard(test, false);
+        Ok(value)
+    }
+
+    fn leave_branch(&mut self, value: &Datum) -> Outcome<()> {
+        self.unused.remove(value);
+        self.leave_guards(self.unused.depth() - 1)
     }
 }

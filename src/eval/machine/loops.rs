@@ -143,9 +143,11 @@ impl Machine<'_> {
 
     fn bind_items(&mut self, pattern: &Pattern, datum: Datum) -> Outcome<()> {
         let Pattern::Tuple(span, patterns) = pattern else { return self.bind(pattern, datum) };
-        let is_set = self.is_set(&datum);
         let opened = self.open(datum.clone())?;
-        if is_set || self.space.count(&opened) != Some(patterns.len() as u64) {
+        if opened.is_set()
+            || self.is_set(&datum)
+            || self.space.count(&opened) != Some(patterns.len() as u64)
+        {
             let (found, len) = (self.describe(&datum), patterns.len());
             let message = format!("expected a sequence of {len} items, but found {found}");
             let error = Diagnostic::error(&codes::WRONG_KIND, message);
@@ -177,7 +179,7 @@ impl Machine<'_> {
         code: &Code,
     ) -> Outcome<Total> {
         let (term, sources) = code.parts.split_last().expect("a loop has a term");
-        let mut total = Total::new(gather);
+        let mut total = self.total(gather);
         self.each(clauses, sources, &mut |machine| {
             let datum = machine.value(term)?;
             machine.include(&mut total, datum, term)

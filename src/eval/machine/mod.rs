@@ -15,6 +15,7 @@ mod sequences;
 mod sets;
 mod spread;
 mod tails;
+mod unused;
 mod weights;
 mod words;
 mod work;
@@ -33,6 +34,9 @@ use crate::proof::{Node, Op};
 use crate::solve::Prover;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// A set or sequence of more items is too large to be given a step.
+pub const LARGEST_STEP: u64 = 1 << 16;
 
 pub struct Machine<'a> {
     pub space: &'a Space,
@@ -53,6 +57,7 @@ pub struct Machine<'a> {
     /// How many more operations those loops may log.
     allowance: u64,
     pub trail: Trail,
+    unused: unused::Unused,
     /// Set while a countable kernel or distribution is worked out.
     frontier: Option<Box<tails::Frontier>>,
 }
@@ -94,14 +99,22 @@ impl<'a> Machine<'a> {
             open_loops,
             allowance,
             trail,
+            unused: Default::default(),
             frontier: None,
         }
     }
 
-    /// Runs a body and logs its operations. The result may be a step.
+    /// Runs a body and logs its operations. The result may be a step, which the caller must settle
+    /// or decide; every other value is proved defined here.
     pub fn log(&mut self, body: &Body) -> Outcome<Datum> {
         self.reserve(body.slots);
-        self.in_mode(true, |machine| machine.value(&body.code))
+        let result = self.in_mode(true, |machine| machine.value(&body.code));
+        let (mut unused, result) = (std::mem::take(&mut self.unused), result?);
+        if result.extent().logged && self.written_size(&result) <= LARGEST_STEP {
+            unused.remove(&result);
+        }
+        unused.prove_defined(self.prover()?)?;
+        Ok(result)
     }
 
     /// Runs a body as rules are run.

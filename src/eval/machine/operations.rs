@@ -8,6 +8,7 @@ use crate::eval::values::{Datum, Held};
 use crate::proof::parameters::Region;
 use crate::proof::{Checker, Fact, Fault, Log, Node, Op, Role};
 use crate::solve::{Prover, Solver};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::sync::Arc;
 
@@ -70,6 +71,7 @@ impl Machine<'_> {
         match prover.apply(op.clone(), &nodes) {
             Ok(node) => {
                 if prover.log().fact(node).is_err() {
+                    self.note_needed(&op, arguments);
                     let arguments = places.iter().map(|code| code.span).collect();
                     self.trail.open.insert(node, Attempt { op, arguments, unfit: None });
                 }
@@ -84,7 +86,40 @@ impl Machine<'_> {
 
     /// A step as the result of an expression: itself when logging, or else its value.
     pub(super) fn adopt(&mut self, node: Node) -> Outcome<Datum> {
-        if self.logging { Ok(Datum::Step(node)) } else { self.read(node) }
+        if !self.logging {
+            return self.read(node);
+        }
+        if self.is_unsettled(&Datum::Step(node)) {
+            self.unused.insert(node);
+        }
+        Ok(Datum::Step(node))
+    }
+
+    /// Whether this is a step whose result depends on the parameters.
+    fn is_unsettled(&self, datum: &Datum) -> bool {
+        matches!(datum, Datum::Step(node) if self.steps().is_ok_and(|log| log.fact(*node).is_err()))
+    }
+
+    /// Notes the arguments that an open step looks at in every case.
+    fn note_needed(&mut self, op: &Op, arguments: &[Datum]) {
+        match op {
+            _ if !self.logging => {}
+            Op::And | Op::Or | Op::If => {
+                if let Some(first) = arguments.iter().find(|datum| self.is_unsettled(datum)) {
+                    self.unused.remove(first);
+                }
+            }
+            _ => arguments.iter().for_each(|datum| self.unused.remove(datum)),
+        }
+    }
+
+    /// Ends the guards beyond a depth.
+    #[inline]
+    pub(super) fn leave_guards(&mut self, depth: usize) -> Outcome<()> {
+        match &mut self.prover {
+            Some(prover) if self.unused.depth() > depth => Ok(self.unused.leave(depth, prover)?),
+            _ => Ok(()),
+        }
     }
 
     /// The step that stands for a value.
@@ -112,6 +147,30 @@ impl Machine<'_> {
     /// A value of the same kind as a step's, even if that depends on the parameters.
     pub(super) fn specimen(&self, node: Node) -> Option<Value> {
         Some(self.prover.as_deref()?.specimen(node).ok()?.value())
+    }
+
+    /// A value that a step can have and that passes a test. Only the branches of an `if` can give
+    /// an open step values of several kinds, so each is tried.
+    pub(super) fn possible(&self, datum: &Datum, test: impl Fn(&Value) -> bool) -> Option<Datum> {
+        let (&Datum::Step(node), Ok(log)) = (datum, self.steps()) else { return None };
+        let (mut pending, mut seen) = (vec![node], FxHashSet::default());
+        while let Some(node) = pending.pop() {
+            let values = match (&log.step(node).op, log.fact(node), log.cover(node)) {
+                _ if !seen.insert(node) => continue,
+                (_, Err(_), Some(cover)) => {
+                    cover.cases.iter().map(|case| case.fact.value()).collect()
+                }
+                (Op::If, Err(_), None) => {
+                    pending.extend(&log.step(node).arguments[1..]);
+                    continue;
+                }
+                _ => Vec::from_iter(self.specimen(node)),
+            };
+            if let Some(value) = values.iter().find(|value| test(value)) {
+                return Some(self.space.import(value));
+            }
+        }
+        None
     }
 
     fn read(&mut self, node: Node) -> Outcome<Datum> {

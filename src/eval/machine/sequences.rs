@@ -121,6 +121,9 @@ impl Machine<'_> {
     }
 
     fn require_sequence(&self, datum: &Datum, code: &Code) -> Outcome<()> {
+        if let Some(other) = self.possible(datum, |value| !matches!(value, Value::Sequence(_))) {
+            return self.require_sequence(&other, code);
+        }
         let help = match self.kind(datum) {
             "a sequence" | "a value" => return Ok(()),
             "a set" => "a set has no places; `[x for x in A]` lists its items in order",
