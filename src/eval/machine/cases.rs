@@ -38,16 +38,26 @@ impl Machine<'_> {
         })
     }
 
+    /// Runs a test in each case of the parameters. A fault comes with values at which it arises;
+    /// `open` is the answer if a sign stays open.
+    pub fn in_every_case(
+        &mut self,
+        open: Box<Halt>,
+        mut test: impl FnMut(&mut Checker) -> Result<(), Fault>,
+    ) -> Outcome<()> {
+        let passes = |machine: &mut Self| {
+            machine.checking(Some(&machine.region()?), &mut test)?;
+            Ok(Value::Truth(true))
+        };
+        self.by_cases(open, passes).map(drop)
+    }
+
     /// The fault that a test gives for some admissible values, with those values.
     pub fn fault_in_some_case(
         &mut self,
-        mut test: impl FnMut(&mut Checker) -> Result<(), Fault>,
+        test: impl FnMut(&mut Checker) -> Result<(), Fault>,
     ) -> Option<Fault> {
-        let outcome = self.by_cases(Cause::Reported.into(), |machine| {
-            machine.checking(Some(&machine.region()?), &mut test)?;
-            Ok(Value::Truth(true))
-        });
-        outcome.err()?.fault().cloned()
+        self.in_every_case(Cause::Reported.into(), test).err()?.fault().cloned()
     }
 
     /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to
