@@ -103,15 +103,15 @@ impl<'a> Builder<'a> {
                 self.document.title = Some(prose::flattened(parsed(title)));
                 return;
             }
-            _ if self.options.quiet => return,
-            ItemKind::Title(title) => Block::Heading(prose::flattened(parsed(title))),
-            ItemKind::Prose(text) => Block::Prose(parsed(text)),
             ItemKind::Exercise(question) => {
                 self.exercises += 1;
                 let exercise =
                     Block::Exercise { number: self.exercises, question: parsed(question) };
                 return self.document.blocks.push(exercise);
             }
+            _ if self.options.quiet => return,
+            ItemKind::Title(title) => Block::Heading(prose::flattened(parsed(title))),
+            ItemKind::Prose(text) => Block::Prose(parsed(text)),
             ItemKind::States => {
                 let report = self.view.report;
                 let states = match &report.line {

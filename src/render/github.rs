@@ -7,19 +7,27 @@ use crate::derivation::visible;
 use crate::diagnostic::{Diagnostic, Severity};
 use itertools::Itertools;
 use std::io::{self, Write};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 pub(super) fn file(path: &str, view: &View, out: &mut dyn Write) -> io::Result<()> {
     let lines = Lines::new(&view.report.source);
+    let file = property(&in_repository(path));
     view.diagnostics.iter().try_for_each(|diagnostic| {
         let command = match diagnostic.severity {
             Severity::Error | Severity::Failure => "error",
             Severity::Warning => "warning",
             Severity::Note => "notice",
         };
-        let (file, code) = (property(path), diagnostic.code.name);
+        let code = diagnostic.code.name;
         let (place, message) = (place(diagnostic, &lines), message(diagnostic));
         writeln!(out, "::{command} file={file}{place},title={code}::{}", data(&message))
     })
+}
+
+/// GitHub matches a path as Git spells it: with `/`, and without `./`.
+fn in_repository(path: &str) -> String {
+    let parts = Path::new(path).components().filter(|part| *part != Component::CurDir);
+    parts.collect::<PathBuf>().to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// GitHub takes columns only for an annotation within one line.

@@ -67,7 +67,7 @@ pub struct Options {
     pub standalone: bool,
     /// Leave out everything between one exercise's question and the next.
     pub hide_answers: bool,
-    /// Verdicts and values only.
+    /// Questions, verdicts and values only.
     pub quiet: bool,
     /// Elide nothing.
     pub full: bool,

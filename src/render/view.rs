@@ -2,16 +2,17 @@
 //! that a hidden answer appears in none.
 
 use super::Tally;
+use super::lines::Lines;
 use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::proof::Verdict;
-use crate::report::{Intent, Item, ItemKind, Report, Status};
+use crate::report::{Intent, Item, ItemKind, Report};
+use crate::syntax;
 use std::borrow::Cow;
-use std::ops::Range;
 
 pub(super) const HIDDEN: Code = Code {
     name: "hidden-answer",
-    explanation: "Something is wrong in the solution of an exercise, and `--answers hide` is on. \
-        The usual message would give the answer away, so only the line is named. \
+    explanation: "Something is wrong in an exercise, or in a line that may be one, and \
+        `--answers hide` is on. The usual message could give an answer away, so only the line is named. \
         Check the file without `--answers hide` to read it.",
 };
 
@@ -23,23 +24,36 @@ pub(super) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(report: &'a Report, hide_answers: bool) -> Self {
-        let solutions = if hide_answers { solutions(report) } else { Vec::new() };
-        let hidden = |span: &Span| solutions.iter().any(|range| range.contains(&span.start));
-        let is_shown = |item: &&Item| item.span.map_or(solutions.is_empty(), |span| !hidden(&span));
-        let items = report.items.iter().filter(is_shown).collect();
-        // One with no label may be about an automatic claim, and those come last.
-        let gives_away = |diagnostic: &Diagnostic| match &diagnostic.labels[..] {
-            [] => !solutions.is_empty(),
-            labels => labels.iter().any(|(span, _)| hidden(span)),
+        let Some(start) = hide_answers.then(|| end_of_setting(report)).flatten() else {
+            let diagnostics = report.diagnostics.iter().map(Cow::Borrowed).collect();
+            return Self { report, items: report.items.iter().collect(), diagnostics };
         };
-        let diagnostics = report.diagnostics.iter().filter_map(|diagnostic| {
-            if gives_away(diagnostic) {
-                veiled(diagnostic).map(Cow::Owned)
-            } else {
-                Some(Cow::Borrowed(diagnostic))
+        let is_shown = |item: &&Item| {
+            matches!(item.kind, ItemKind::Exercise(_))
+                || item.span.is_some_and(|span| span.end <= start)
+        };
+        let items: Vec<_> = report.items.iter().filter(is_shown).collect();
+        // A diagnostic quotes whole lines, and a solution may share a line with its question.
+        let lines = Lines::new(&report.source);
+        let first_hidden = lines.line(start as usize);
+        let in_setting = |(span, _): &(Span, String)| lines.line(span.end as usize) < first_hidden;
+        // An error within a valid declaration comes from a later use, which may be a solution's.
+        let is_from_a_use = |found: &Diagnostic| {
+            let holds = |span: Span| found.labels.iter().all(|label| span.to(label.0) == span);
+            let declares = |item: &&&Item| matches!(item.kind, ItemKind::Declaration(_));
+            found.severity == Severity::Error
+                && items.iter().filter(declares).filter_map(|item| item.span).any(holds)
+        };
+        let diagnostics = report.diagnostics.iter().filter_map(|found| {
+            // One with no label may be about an automatic claim, and those come last.
+            let is_early = !found.labels.is_empty() && found.labels.iter().all(in_setting);
+            match is_early && !is_from_a_use(found) {
+                true => Some(Cow::Borrowed(found)),
+                false => veiled(found).map(Cow::Owned),
             }
         });
-        Self { report, items, diagnostics: diagnostics.collect() }
+        let diagnostics = diagnostics.collect();
+        Self { report, items, diagnostics }
     }
 
     pub fn tally(&self) -> Tally {
@@ -78,36 +92,32 @@ impl<'a> View<'a> {
     }
 }
 
-/// The bytes from the first question on, less the valid questions.
-fn solutions(report: &Report) -> Vec<Range<u32>> {
+/// Where the first question starts. A statement that does not parse may be a mistyped question,
+/// or may have swallowed one, so the setting ends there too.
+fn end_of_setting(report: &Report) -> Option<u32> {
     let questions = report.items.iter().filter(|item| matches!(item.kind, ItemKind::Exercise(_)));
-    let questions: Vec<_> = questions.filter_map(|item| item.span).collect();
-    let Some(first) =
-        questions.first().map(|span| span.start).into_iter().chain(spoilt_question(report)).min()
-    else {
-        return Vec::new();
-    };
-    let starts = std::iter::once(first).chain(questions.iter().map(|span| span.end));
-    let ends = questions.iter().map(|span| span.start).chain([u32::MAX]);
-    starts.zip(ends).map(|(start, end)| start..end).collect()
+    let unread = report.diagnostics.iter().filter(|found| syntax::CODES.contains(&found.code));
+    let unread = unread.flat_map(|found| &found.labels).map(|label| label.0);
+    let starts = questions.filter_map(|item| item.span).chain(unread).map(|span| span.start);
+    starts.chain(question_line(&report.source)).min()
 }
 
-/// A question with an error in it has no item, but what follows it is still a solution.
-fn spoilt_question(report: &Report) -> Option<u32> {
-    let source = Some(&report.source).filter(|_| report.status() == Status::Error)?;
-    let begins_statement = |&(start, word): &(usize, &str)| {
-        let before = source[..start].trim_end_matches([' ', '\t', '\u{feff}']);
-        let after = source[start + word.len()..].trim_start();
-        (before.is_empty() || before.ends_with(['\n', '\r', ';']))
-            && !after.starts_with(['-', '<', ':', ','])
+/// The first line that reads `exercise "…`. This finds a question that is commented out, or that
+/// checking stopped short of.
+fn question_line(source: &str) -> Option<u32> {
+    let is_question = |&(start, word): &(usize, &str)| {
+        let before = source[..start].trim_end_matches([' ', '\t', '#', '\u{feff}']);
+        let after = source[start + word.len()..].trim_start_matches([' ', '\t']);
+        (before.is_empty() || before.ends_with(['\n', '\r']))
+            && after.starts_with(['"', '“', '”', '„', '‘'])
     };
-    source.match_indices("exercise").find(begins_statement).map(|(start, _)| start as u32)
+    source.match_indices("exercise").find(is_question).map(|(start, _)| start as u32)
 }
 
 /// Says that something is wrong, and where, but not what.
 fn veiled(diagnostic: &Diagnostic) -> Option<Diagnostic> {
     let message = match diagnostic.severity {
-        Severity::Error => "a hidden solution has an error",
+        Severity::Error => "there is an error, whose message could give away a hidden solution",
         Severity::Failure => "a claim in a hidden solution did not come out as the file says",
         Severity::Warning | Severity::Note => return None,
     };

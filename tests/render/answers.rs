@@ -4,7 +4,7 @@ use crate::common::check;
 use crate::{DOCUMENTS, fixture};
 
 fn formats() -> impl Iterator<Item = &'static str> {
-    DOCUMENTS.into_iter().chain(["text", "json", "github"])
+    DOCUMENTS.into_iter().chain(["text", "json", "github", "lean"])
 }
 
 const SETTING: &str = "states a, b\nkernel K = [[6/7, 1/7], [1/2, 1/2]]\n";
@@ -58,11 +58,59 @@ fn a_fault_in_a_solution_fails_the_run_without_giving_it_away() {
 }
 
 #[test]
-fn a_faulty_question_still_hides_its_solution() {
-    for question in ["exercise \"Why `=nothing`?\"", "exercise Why?"] {
+fn a_spoilt_question_still_hides_its_solution() {
+    let questions = [
+        ("exercise \"Why `=nothing`?\"", 2),
+        ("exercise \"Why `=nothing`?\"; show 4242", 2),
+        ("exercise \"Why `=1 +`?\" # 4242", 2),
+        ("exercise Why?", 2),
+        ("exercise \"Why?", 2),
+        ("exercise: \"Why?\"", 2),
+        ("exercise\n\"Why?\"", 2),
+        ("Exercise \"Why?\"", 2),
+        ("excercise \"Why?\"", 2),
+        ("Aufgabe 1", 2),
+        ("\"Why?\"", 2),
+        ("let a1 = 1 exercise \"Why?\"", 2),
+        ("let a1 = (1 +\nExercise \"Why?\"", 2),
+        ("kernel L {\n  a -> b\n  exercise \"Why?\"", 2),
+        ("show nothing; show nothing / 0\n# exercise \"Why?\"", 2),
+        ("## exercise \"Why?\"", 0),
+    ];
+    for (question, code) in questions {
         for format in formats() {
-            let spec = format!("{SETTING}{question}\n## It is 4242.\nshow 4242\n");
-            check(&spec, &["--format", format, "--answers", "hide"]).exits(2).never_says("4242");
+            let spec =
+                format!("{SETTING}{question}\n## It is 4242.\nshow 4242\ncheck 4242 < 4243\n");
+            check(&spec, &["--format", format, "--answers", "hide"]).exits(code).never_says("4242");
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_not_read_to_its_end_quotes_no_solution() {
+    let errors: String = (0..100).map(|place| format!("show unknown{place}\n")).collect();
+    let spec = format!("show later\n{errors}exercise \"Why?\"\nlet later = 4242\nshow 4242 +\n");
+    check(&spec, &["--answers", "hide"]).exits(2).never_says("4242");
+}
+
+#[test]
+fn an_error_in_the_setting_is_told_unless_a_solution_caused_it() {
+    let hidden = |setting: &str, solution: &str| {
+        let spec = format!("{SETTING}{setting}\nexercise \"Why?\"\n{solution}\n");
+        check(&spec, &["--answers", "hide"]).exits(2)
+    };
+    hidden("let x = 1 / 0", "").says("division-by-zero");
+    hidden("let f(i) = [1, 2][i]", "show f(4242)").never_says("4242");
+}
+
+#[test]
+fn quiet_output_keeps_the_questions() {
+    for format in DOCUMENTS.into_iter().chain(["text"]) {
+        for answers in ["show", "hide"] {
+            check(&fixture("course"), &["--format", format, "-q", "--answers", answers])
+                .says("Exercise 2")
+                .says("Is the chain reversible?")
+                .never_says("The secret");
         }
     }
 }

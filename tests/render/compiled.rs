@@ -2,12 +2,13 @@
 
 use crate::common::{Output, Sandbox, project};
 use crate::diagrams::drawn;
-use crate::fixture;
+use crate::{every_sign, fixture};
 use chaincheck::diagram::Format;
 
 /// Writes one document of all the specs and fixtures.
-fn handout(folder: &Sandbox, name: &str, options: &[&str]) {
-    let inputs = [project("specs"), project("tests/render/fixtures")];
+pub fn handout(folder: &Sandbox, name: &str, options: &[&str]) {
+    let inputs = [project("specs"), project("tests/render/fixtures"), folder.path("signs.chain")];
+    folder.write("signs.chain", every_sign());
     let inputs = inputs.each_ref().map(|path| path.to_str().unwrap());
     // One fixture has claims that fail.
     folder.write(name, folder.run(&[&inputs, options].concat()).exits(1).stdout);
@@ -73,7 +74,14 @@ const PHONE: &str = r#"<iframe src="all.html" width="360" onload="
     page.querySelectorAll('details').forEach(proof => proof.open = true);
     const fraction = page.querySelector('mfrac').children;
     const [above, below] = [...fraction].map(part => part.getBoundingClientRect().top);
-    document.title = `overflow=${root.scrollWidth - root.clientWidth} stacked=${above < below}`
+    // A token that wraps is cut off after its first line, and its text is narrower than its box.
+    const wraps = token => {
+        const range = page.createRange();
+        range.selectNodeContents(token);
+        return token.getBoundingClientRect().width - range.getBoundingClientRect().width > 3;
+    };
+    const wrapped = [...page.querySelectorAll('mi, mn')].filter(wraps).length;
+    document.title = `wrapped=${wrapped} overflow=${root.scrollWidth - root.clientWidth} stacked=${above < below}`
         + ` scripts=${page.scripts.length} named=${page.body.innerText.includes('#1, <script>')}`;
 "></iframe>"#;
 
@@ -94,7 +102,7 @@ fn html_fits_a_phone() {
     chromium.args(flags.split_whitespace()).args(is_root.then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}", folder.path("profile").display()));
     Output::of(chromium.arg(format!("file://{}", folder.path("phone.html").display())))
-        .says("<title>overflow=0 stacked=true scripts=0 named=true</title>");
+        .says("<title>wrapped=0 overflow=0 stacked=true scripts=0 named=true</title>");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Whole documents and handouts.
 
-use crate::common::{Sandbox, check};
+use crate::common::{Sandbox, check, project};
 use crate::{DOCUMENTS, fixture, rendered};
 
 const SMALL: &str = "title \"A *small* chain\"
@@ -80,4 +80,22 @@ fn a_long_number_keeps_every_digit_when_it_is_broken() {
     let number = num_bigint::BigInt::from(7).pow(200).to_string();
     let page = check("states a\nshow 7^200", &["--format", "markdown", "--full"]).exits(0).stdout;
     assert!(page.replace(|c: char| !c.is_ascii_digit(), "").contains(&number), "{page}");
+}
+
+#[test]
+fn no_embedded_file_brings_the_line_ends_of_the_checkout() {
+    let mut pending = vec![project("src/render")];
+    let mut embedded = 0;
+    while let Some(path) = pending.pop() {
+        if let Ok(entries) = path.read_dir() {
+            pending.extend(entries.map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let code = std::fs::read_to_string(&path).unwrap();
+        if code.contains("include_str!") {
+            assert!(code.contains(r#".replace('\r', "")"#), "{}", path.display());
+            embedded += 1;
+        }
+    }
+    assert!(embedded > 0);
 }

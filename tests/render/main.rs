@@ -8,6 +8,7 @@ mod compiled;
 mod diagnostics;
 mod diagrams;
 mod documents;
+mod github;
 mod hostile;
 mod prose;
 mod reports;
@@ -17,6 +18,12 @@ const DOCUMENTS: [&str; 4] = ["markdown", "latex", "typst", "html"];
 fn fixture(name: &str) -> String {
     std::fs::read_to_string(common::project(&format!("tests/render/fixtures/{name}.chain")))
         .unwrap()
+}
+
+/// A spec whose prose has each sign that LaTeX defines with amsmath and amssymb.
+fn every_sign() -> String {
+    let sign = |name| format!("## {name} $a \\{name} b$,\n");
+    include_str!("fixtures/signs.txt").split_whitespace().map(sign).collect::<String>() + "states a"
 }
 
 /// The standard output for a spec that passes.

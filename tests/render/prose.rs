@@ -1,7 +1,7 @@
 //! Markup in prose, and the formulas that are refused.
 
 use crate::common::check;
-use crate::rendered;
+use crate::{DOCUMENTS, every_sign, fixture, rendered};
 
 fn prose(text: &str, format: &str) -> String {
     rendered(&format!("let p = 1/7\n## {text}\nstates a\n"), format)
@@ -36,6 +36,8 @@ fn commands_that_are_not_mathematics_are_refused() {
     let commands = [
         r"\input{x}",
         r"\write18{ls}",
+        r"\sideset{_a}{_b}\sum",
+        r"\text a + b",
         r"\def\a{b}",
         r"\href{a}{b}",
         r"\text{\input{x}}",
@@ -88,4 +90,21 @@ fn a_formula_keeps_its_meaning_on_one_line() {
         let output = prose(&format!("${formula}$"), "text");
         assert!(output.contains(expected), "{output}");
     }
+}
+
+#[test]
+fn the_formulas_of_a_lecturer_in_each_format() {
+    for format in DOCUMENTS.into_iter().chain(["text"]) {
+        let page = rendered(&fixture("formulas"), format);
+        let prose = &page[page.find("Primes").unwrap()..page.find("The states are").unwrap()];
+        insta::assert_snapshot!(format, prose);
+    }
+}
+
+#[test]
+fn every_sign_of_latex_is_written_back_as_a_command() {
+    let page = rendered(&every_sign(), "latex");
+    let prose = &page[page.find("alpha").unwrap()..];
+    let lost: Vec<_> = prose.split(", ").filter(|sign| sign.contains("\\chainchar")).collect();
+    assert_eq!(lost, [""; 0]);
 }

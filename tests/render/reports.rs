@@ -68,3 +68,14 @@ fn an_undecided_declaration_is_not_counted_as_a_claim() {
     let walk = "states k in 0..\nkernel K { k -> k + 1 }\ncheck aperiodic\n";
     check(walk, &[]).exits(1).says("1 undecided in 1 file; 1 claim failed").never_says("statement");
 }
+
+#[test]
+fn an_annotation_names_its_file_as_git_does() {
+    let folder = Sandbox::new().file("specs/a.chain", fixture("failing"));
+    for path in [".", "./specs", "specs/./a.chain", "./specs//a.chain"] {
+        folder
+            .run(&[path, "--format", "github"])
+            .exits(1)
+            .says("::error file=specs/a.chain,line=8");
+    }
+}

@@ -62,7 +62,9 @@ pub(super) fn file(
     let export = Export::of(view);
     if place == 0 {
         let algebra = if files > 1 || export.writer.has_parameters() { ALGEBRA } else { "" };
-        write!(out, "{HEADER}{DEFINITIONS}{SPARSE}{algebra}")?;
+        out.write_all(
+            [HEADER, DEFINITIONS, SPARSE, algebra].concat().replace('\r', "").as_bytes(),
+        )?;
     }
     let number = if files > 1 { (place + 1).to_string() } else { String::new() };
     let rule = "-".repeat(100);

@@ -1,7 +1,8 @@
 //! Reads the LaTeX between a user's `$` signs, through pulldown-latex.
 
+use super::source::{DEEPEST, Refusal, commands, push_typed, refusal, screened};
 use super::{Accent, Align, Class, Face, Math};
-use crate::derivation::{Phrase, Sentence, visible};
+use crate::derivation::{Phrase, Sentence};
 use pulldown_latex::event::{
     Content, DimensionUnit, EnvironmentFlow, Event, Font, Grouping, ScriptPosition, ScriptType,
     StateChange, Visual,
@@ -9,26 +10,11 @@ use pulldown_latex::event::{
 use pulldown_latex::{Parser, Storage};
 use std::iter::Peekable;
 
-const LONGEST: usize = 4000;
-const DEEPEST: usize = 24;
+/// The mark of `\check`, which Unicode counts as a letter.
+const CARON: char = 'ˇ';
+const VARIATION_SELECTOR: char = '\u{fe00}';
 /// The private-use character that stands for the first value; later ones count up from it.
 const FIRST_VALUE: u32 = 0xf_0000;
-/// The parser knows these, but they program TeX or paint the page.
-const NOT_MATHEMATICS: &str = "def edef gdef xdef global let futurelet newcommand renewcommand \
-    providecommand char color textcolor colorbox fcolorbox";
-
-/// Why a formula is not set.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub(in crate::render) enum Refusal {
-    #[error("`\\{0}` is not a command of mathematics")]
-    Command(String),
-    #[error("`\\text` holds plain words, but this has `\\{0}` in it")]
-    CommandInText(String),
-    #[error("this formula cannot be read: {0}")]
-    Malformed(String),
-    #[error("this formula is beyond the limit of {LONGEST} bytes or {DEEPEST} levels")]
-    TooLarge,
-}
 
 /// The words of `parts` are LaTeX, and its terms are values that stand among them.
 pub(in crate::render) fn parse(parts: &Sentence) -> Result<Math, Refusal> {
@@ -42,71 +28,11 @@ pub(in crate::render) fn parse(parts: &Sentence) -> Result<Math, Refusal> {
             }
         }
     }
-    if source.len() > LONGEST {
-        return Err(Refusal::TooLarge);
-    }
-    if visible(&source) != source {
-        return Err(Refusal::Malformed("it holds a control character".into()));
-    }
-    if let Some(name) =
-        commands(&source).find(|name| NOT_MATHEMATICS.split(' ').any(|known| known == *name))
-    {
-        return Err(Refusal::Command(name.into()));
-    }
-    if !columns_are_counted(&source) {
-        return Err(Refusal::Malformed("`alignat` needs a count of columns, as in `{2}`".into()));
-    }
+    let source = screened(&source)?;
     let storage = Storage::new();
     let events = Parser::new(&source, &storage).collect::<Result<Vec<_>, _>>();
     let events = events.map_err(|error| refusal(&source, &error.to_string()))?;
     Reader { events: events.into_iter().peekable(), values, depth: 0 }.row(Face::Italic)
-}
-
-/// The parser panics on a wide space after a length, and to TeX a bare % would hide the rest.
-fn push_typed(source: &mut String, c: char) {
-    let backslashes = || source.len() - source.trim_end_matches('\\').len();
-    match c {
-        '%' if backslashes().is_multiple_of(2) => source.push_str("\\%"),
-        _ if c.is_whitespace() => source.push(' '),
-        _ => source.push(c),
-    }
-}
-
-/// Whether each `alignat` has a short number as its argument. The parser panics on some others.
-fn columns_are_counted(source: &str) -> bool {
-    let is_count = |after: &str| {
-        let argument = after.trim_start().strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        argument.is_some_and(|(count, _)| count.trim().parse::<u8>().is_ok())
-    };
-    source.split("\\begin").skip(1).filter_map(|rest| rest.split_once('}')).all(|(name, after)| {
-        !(name.contains("alignat") || name.contains("alignedat")) || is_count(after)
-    })
-}
-
-fn commands(source: &str) -> impl Iterator<Item = &str> {
-    let mut rest = source;
-    std::iter::from_fn(move || {
-        let after = rest.split_once('\\')?.1;
-        let letters =
-            after.len() - after.trim_start_matches(|c: char| c.is_ascii_alphabetic()).len();
-        let name;
-        (name, rest) = after.split_at(letters.max(after.chars().next()?.len_utf8()));
-        Some(name)
-    })
-}
-
-/// The parser's error does not name an unknown command, so each is tried by itself.
-fn refusal(source: &str, error: &str) -> Refusal {
-    let is_unknown = |name: &&str| {
-        let (alone, storage) = (format!("\\{name}"), Storage::new());
-        let error = Parser::new(&alone, &storage).find_map(Result::err);
-        error.is_some_and(|error| error.to_string().contains("unknown primitive"))
-    };
-    let reason = error.lines().next().unwrap_or_default().trim_start_matches("parsing error: ");
-    match commands(source).find(is_unknown).filter(|_| reason.contains("unknown primitive")) {
-        Some(name) => Refusal::Command(name.into()),
-        None => Refusal::Malformed(reason.into()),
-    }
 }
 
 struct Reader<'a> {
@@ -125,7 +51,7 @@ impl Reader<'_> {
             match event {
                 Event::StateChange(StateChange::Font(font)) => face = face_of(font),
                 Event::StateChange(_) => {}
-                _ => parts.push(self.element(event, face)?),
+                _ => push(&mut parts, self.element(event, face)?),
             }
         }
         // A sign with no operand on its left is a prefix.
@@ -182,7 +108,7 @@ impl Reader<'_> {
             Content::Number(digits) => Math::row(digits.chars().map(|c| Math::Letter(c, face))),
             Content::Ordinary { content, .. } => match self.value(content) {
                 Some(value) => value.clone(),
-                None if content.is_alphabetic() => Math::Letter(content, face),
+                None if content.is_alphabetic() && content != CARON => Math::Letter(content, face),
                 None if matches!(content, '|' | '/' | '‖') => Math::Sign(content, Class::Tight),
                 None => Math::Sign(content, Class::Ordinary),
             },
@@ -192,7 +118,8 @@ impl Reader<'_> {
             Content::Relation { content, .. } => {
                 let signs =
                     String::from_utf8_lossy(content.encode_utf8_to_buf(&mut [0; 8])).into_owned();
-                Math::row(signs.chars().map(|sign| Math::Sign(sign, Class::Relation)))
+                let signs = signs.chars().filter(|&sign| sign != VARIATION_SELECTOR);
+                Math::row(signs.map(|sign| Math::Sign(sign, Class::Relation)))
             }
             Content::Delimiter { content, .. } | Content::Punctuation(content @ '.') => {
                 Math::Sign(content, Class::Tight)
@@ -207,9 +134,10 @@ impl Reader<'_> {
 
     /// The parser passes the argument of `\text` on unread.
     fn words(&self, text: &str, kind: fn(String) -> Math) -> Result<Math, Refusal> {
-        if let Some(name) = commands(text).find(|name| !"%&#_$ {}".contains(name)) {
+        if let Some(name) = commands(text).find(|name| !"%&#_$ {},;".contains(name)) {
             return Err(Refusal::CommandInText(name.into()));
         }
+        let text = text.replace("\\,", " ").replace("\\;", " ").replace('~', " ");
         let letter = |c: char| self.value(c).map_or(c.to_string(), Math::to_string);
         Ok(kind(text.chars().filter(|&c| c != '\\').map(letter).collect()))
     }
@@ -228,7 +156,11 @@ impl Reader<'_> {
         rows.pop_if(|row| *row == [Math::EMPTY]);
         let whole = |rows: Vec<Vec<Math>>| Math::row(rows.concat());
         Ok(match grouping {
-            Grouping::Normal | Grouping::Equation { .. } => whole(rows),
+            // The braces of `0{,}5` take away the space after the comma.
+            Grouping::Normal | Grouping::Equation { .. } => match whole(rows) {
+                Math::Sign(sign, Class::Comma) => Math::Sign(sign, Class::Tight),
+                whole => whole,
+            },
             Grouping::LeftRight(open, close) => match whole(rows) {
                 binomial @ Math::Binomial(..) if open == Some('(') => binomial,
                 body => Math::Fenced(open, Box::new(body), close),
@@ -276,29 +208,49 @@ impl Reader<'_> {
         let below = (ty != ScriptType::Superscript).then(|| self.operand(face)).transpose()?;
         let above = (ty != ScriptType::Subscript).then(|| self.operand(face)).transpose()?;
         let accent = match (below.as_deref(), above.as_deref()) {
-            (None, Some(Math::Sign(mark, Class::Ordinary))) => accent_of(*mark),
-            (Some(Math::Sign('_', _)), None) => Some(Accent::Underline),
-            (Some(Math::Sign('⏟', _)), None) => Some(Accent::Underbrace),
+            (None, Some(Math::Sign(mark, Class::Ordinary))) => Accent::of(*mark, false),
+            (Some(Math::Sign(mark, Class::Ordinary)), None) => Accent::of(*mark, true),
             _ => None,
         };
-        Ok(match accent.filter(|_| position == ScriptPosition::AboveBelow) {
+        // The parser also calls the script of `t_\max` movable, because of the `\max` in it.
+        let is_operator = matches!(*base, Math::Function(_) | Math::Sign(_, Class::Large));
+        let is_stacked = position == ScriptPosition::AboveBelow;
+        let limits = is_stacked || (position == ScriptPosition::Movable && is_operator);
+        Ok(match accent.filter(|_| is_stacked) {
             Some(accent) => Math::Accent(accent, base),
-            None => Math::Scripts { base, below, above, limits: position != ScriptPosition::Right },
+            None => Math::Scripts { base, below, above, limits },
         })
     }
 }
 
-fn accent_of(mark: char) -> Option<Accent> {
-    Some(match mark {
-        '^' => Accent::Hat,
-        '~' => Accent::Tilde,
-        '‾' => Accent::Bar,
-        '˙' => Accent::Dot,
-        '¨' => Accent::DoubleDot,
-        '→' => Accent::Arrow,
-        '⏞' => Accent::Overbrace,
-        _ => return None,
-    })
+/// Adds a part to a row. The parser gives a prime, and a second script after a space, as parts of
+/// their own; in TeX they are scripts of what stands before them.
+fn push(row: &mut Vec<Math>, part: Math) {
+    let before = row.last().filter(|before| !before.is_primes());
+    let (low, high) = match (&part, before) {
+        (Math::Sign('′', _), Some(_)) => (None, part.clone()),
+        (Math::Scripts { base, below, above, .. }, Some(before))
+            if base.is_primes()
+                || (**base == Math::EMPTY && matches!(before, Math::Scripts { .. })) =>
+        {
+            let high = std::iter::once(base).chain(above).map(|script| (**script).clone());
+            (below.clone(), Math::row(high))
+        }
+        _ => return row.push(part),
+    };
+    let has_room = |below: &Option<_>, above: &Option<Box<Math>>| {
+        (below.is_none() || low.is_none())
+            && (high == Math::EMPTY || above.as_deref().is_none_or(Math::is_primes))
+    };
+    let (base, below, above, limits) = match row.pop().unwrap_or(Math::EMPTY) {
+        Math::Scripts { base, below, above, limits } if has_room(&below, &above) => {
+            (base, below, above, limits)
+        }
+        other => (Box::new(other), None, None, false),
+    };
+    let above = Math::row(above.map(|above| *above).into_iter().chain([high]));
+    let above = (above != Math::EMPTY).then(|| Box::new(above));
+    row.push(Math::Scripts { base, below: below.or(low), above, limits });
 }
 
 fn face_of(font: Option<Font>) -> Face {
@@ -308,6 +260,7 @@ fn face_of(font: Option<Font>) -> Face {
         Some(Font::DoubleStruck | Font::DoubleStruckItalic) => Face::Blackboard,
         Some(Font::Script | Font::BoldScript) => Face::Script,
         Some(Font::Fraktur | Font::BoldFraktur) => Face::Fraktur,
-        Some(_) => Face::Bold,
+        Some(Font::Bold | Font::BoldSansSerif) => Face::Bold,
+        Some(Font::BoldSymbol | Font::BoldItalic | Font::SansSerifBoldItalic) => Face::BoldItalic,
     }
 }

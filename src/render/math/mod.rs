@@ -1,13 +1,19 @@
 //! One tree for typeset mathematics. Terms and the users' own `$math$` both become it, so no
 //! format is ever handed markup that a user typed.
 
+mod accent;
+mod face;
 mod formula;
 mod lower;
 mod measure;
 mod plain;
+mod source;
 
-pub(super) use formula::{Refusal, parse};
+pub(super) use accent::Accent;
+pub(super) use face::Face;
+pub(super) use formula::parse;
 pub(super) use measure::{pieces, text_width};
+pub(super) use source::Refusal;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Math {
@@ -37,7 +43,7 @@ pub(super) enum Math {
         above: Option<Box<Math>>,
         limits: bool,
     },
-    Accent(Accent, Box<Math>),
+    Accent(&'static Accent, Box<Math>),
     /// Brackets that grow with what is between them.
     Fenced(Option<char>, Box<Math>, Option<char>),
     /// Cells with no brackets of their own. Every row has the same length.
@@ -47,16 +53,6 @@ pub(super) enum Math {
         labels: Vec<Math>,
         rows: Vec<Vec<Math>>,
     },
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Face {
-    Italic,
-    Upright,
-    Bold,
-    Blackboard,
-    Script,
-    Fraktur,
 }
 
 /// How a sign is spaced.
@@ -70,19 +66,6 @@ pub(super) enum Class {
     Comma,
     /// Such as ∑.
     Large,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Accent {
-    Hat,
-    Tilde,
-    Bar,
-    Dot,
-    DoubleDot,
-    Arrow,
-    Underline,
-    Overbrace,
-    Underbrace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,6 +122,14 @@ impl Math {
             }
     }
 
+    /// Whether it is one or more primes.
+    pub fn is_primes(&self) -> bool {
+        match self {
+            Self::Row(parts) => !parts.is_empty() && parts.iter().all(Self::is_primes),
+            _ => matches!(self, Self::Sign('′', _)),
+        }
+    }
+
     /// Whether it has rows, and so needs lines of its own.
     pub fn has_grid(&self) -> bool {
         self.any(&|part| matches!(part, Self::Grid(..) | Self::Labelled { .. }))
@@ -184,6 +175,17 @@ impl Math {
             other => other,
         }
     }
+}
+
+/// Whether a space must part these neighbours, as on both sides of `log` in `n log n`.
+pub(super) fn are_parted(left: &Math, right: &Math) -> bool {
+    let is_function = |part: &Math| match part {
+        Math::Scripts { base, .. } => matches!(**base, Math::Function(_)),
+        _ => matches!(part, Math::Function(_)),
+    };
+    let is_operand = |part: &Math| !matches!(part, Math::Sign(..) | Math::Space(_));
+    (is_function(left) && is_operand(right) && !matches!(right, Math::Fenced(..)))
+        || (is_function(right) && (is_operand(left) || matches!(left, Math::Sign(')', _))))
 }
 
 /// Whether a fraction at this place of a row would run into a neighbour, if set on one line.

@@ -1,6 +1,6 @@
 //! Mathematics as plain text, for the formulas of prose in a terminal.
 
-use super::{Accent, Class, Math, is_crowded};
+use super::{Class, Face, Math, are_parted, is_crowded};
 use crate::derivation::Term;
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
@@ -9,18 +9,29 @@ impl Display for Math {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Row(parts) => parts.iter().enumerate().try_for_each(|(place, part)| {
-                let next = parts
-                    .get(place + 1)
-                    .filter(|next| !matches!(next, Self::Fenced(..) | Self::Sign(..)));
-                match part {
-                    Self::Fraction(..) if is_crowded(parts, place) => write!(f, "({part})"),
-                    Self::Function(_) | Self::Scripts { limits: true, .. } if next.is_some() => {
-                        write!(f, "{part} ")
+                let next = parts.get(place + 1);
+                let is_operand = |next: &Self| !matches!(next, Self::Fenced(..) | Self::Sign(..));
+                let text = match part {
+                    Self::Fraction(..) if is_crowded(parts, place) => format!("({part})"),
+                    _ => part.to_string(),
+                };
+                match (part, next) {
+                    // Two relations in a row are one sign, such as `=:`.
+                    (Self::Sign(_, Class::Relation), _) => {
+                        let is_relation = |at| matches!(at, Some(&Self::Sign(_, Class::Relation)));
+                        let gap = |neighbour| if is_relation(neighbour) { "" } else { " " };
+                        write!(f, "{}{}{}", gap(parts[..place].last()), text.trim(), gap(next))
                     }
-                    _ => part.fmt(f),
+                    (Self::Scripts { limits: true, .. }, Some(next)) if is_operand(next) => {
+                        write!(f, "{text} ")
+                    }
+                    (_, Some(next)) if are_parted(part, next) => write!(f, "{text} "),
+                    _ => f.write_str(&text),
                 }
             }),
-            Self::Letter(letter, _) => letter.fmt(f),
+            // Few terminal fonts have the bold alphabets.
+            Self::Letter(letter, Face::Bold | Face::BoldItalic) => letter.fmt(f),
+            Self::Letter(letter, face) => face.styled(*letter).fmt(f),
             Self::Name(text) | Self::Figures(text) | Self::Text(text) | Self::Function(text) => {
                 f.write_str(text)
             }
@@ -36,18 +47,17 @@ impl Display for Math {
                 write!(f, "{}^(1/{})", atom(body), atom(index))
             }
             Self::Scripts { base, below, above, .. } => {
-                let is_fraction = matches!(**base, Self::Fraction(..));
-                let mut term = Term::word(if is_fraction { atom(base) } else { base.to_string() });
-                if let Some(below) = below {
-                    term = Term::word(term.subscript(Term::word(atom(below))).to_string());
-                }
+                let is_stacked = matches!(**base, Self::Scripts { .. });
+                f.write_str(&if is_stacked { format!("({base})") } else { atom(base) })?;
+                let below = below.as_deref().map(|below| script(below, '_')).unwrap_or_default();
                 match above.as_deref() {
-                    None => term.fmt(f),
-                    Some(mark @ Self::Sign('∗' | '′', _)) => write!(f, "{term}{mark}"),
-                    Some(above) => term.power(Term::word(atom(above))).fmt(f),
+                    None => f.write_str(&below),
+                    Some(primes) if primes.is_primes() => write!(f, "{primes}{below}"),
+                    Some(Self::Sign('∗', _)) => write!(f, "{below}*"),
+                    Some(above) => write!(f, "{below}{}", script(above, '^')),
                 }
             }
-            Self::Accent(accent, body) => write!(f, "{}{}", atom(body), combining(*accent)),
+            Self::Accent(accent, body) => write!(f, "{}{}", atom(body), accent.combining),
             Self::Fenced(open, body, close) => {
                 write!(f, "{}{body}{}", open.iter().format(""), close.iter().format(""))
             }
@@ -65,14 +75,19 @@ fn atom(math: &Math) -> String {
     }
 }
 
-fn combining(accent: Accent) -> &'static str {
-    match accent {
-        Accent::Hat => "\u{302}",
-        Accent::Tilde => "\u{303}",
-        Accent::Bar => "\u{304}",
-        Accent::Dot => "\u{307}",
-        Accent::DoubleDot => "\u{308}",
-        Accent::Arrow => "\u{20d7}",
-        Accent::Underline | Accent::Overbrace | Accent::Underbrace => "",
+/// In raised or lowered characters if all exist, else after the mark `^` or `_`.
+fn script(math: &Math, mark: char) -> String {
+    let text = math.to_string();
+    let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+    let bracketed = bracketed.filter(|inner| !inner.contains(['(', ')']));
+    let (nothing, inner) = (Term::word(""), Term::word(bracketed.unwrap_or(&text)));
+    let (moved, open, close) = match mark {
+        '^' => (nothing.power(inner).to_string(), '⁽', '⁾'),
+        _ => (nothing.subscript(inner).to_string(), '₍', '₎'),
+    };
+    match (moved.starts_with(mark), bracketed) {
+        (false, None) => moved,
+        (false, Some(_)) => format!("{open}{moved}{close}"),
+        (true, _) => format!("{mark}{}", atom(math)),
     }
 }

@@ -5,7 +5,7 @@ use super::layout::Row;
 use super::{Figure, Level, Markup, Role};
 use crate::derivation::visible;
 use crate::diagram::plain;
-use crate::render::math::{Class, Math};
+use crate::render::math::Math;
 use itertools::Itertools;
 
 /// Rows of one block of equations, after which a page may break and a new block begins.
@@ -50,14 +50,35 @@ impl Markup for Markdown {
 
     fn inline(&self, pieces: Vec<Math>) -> String {
         let math = Math::row(pieces);
-        // Some readers take backslash escapes out of a line before they look for formulas in it.
-        if is_awkward(&math, "_") {
+        // A name such as `a_b` reads best as text, and the `|` of a matrix would end a table's cell.
+        if is_awkward(&math, "_") || math.any(&|part| matches!(part, Math::Labelled { .. })) {
             return self.text(math.to_string().trim());
         }
         match Dialect::Web.math(&math).replace('\n', " ").trim() {
             "" => String::new(),
             formula => format!("${formula}$"),
         }
+    }
+
+    /// GitHub sees no formula whose `$` touches a word, so the word moves inside it.
+    fn join(&self, mut left: String, right: &str) -> String {
+        let is_plain = |c: char| c.is_alphanumeric() || "-/'“‘–—,.:;=+".contains(c);
+        let closes = left.ends_with('$') && !left.ends_with("\\$");
+        if let Some(formula) = right.strip_prefix('$') {
+            let start = left.trim_end_matches(is_plain).len();
+            let is_entity = left[..start].ends_with('&');
+            if closes {
+                return format!("{} {formula}", &left[..left.len() - 1]);
+            } else if start < left.len() && !is_entity {
+                let word = left.split_off(start);
+                return self.join(left, &format!("$\\text{{{word}}}{formula}"));
+            }
+        } else if closes && right.starts_with(char::is_alphanumeric) {
+            let rest = right.trim_start_matches(char::is_alphanumeric);
+            let word = &right[..right.len() - rest.len()];
+            return format!("{}\\text{{{word}}}${rest}", &left[..left.len() - 1]);
+        }
+        left + right
     }
 
     fn heading(&self, level: Level, title: &str) -> String {
@@ -88,7 +109,7 @@ impl Markup for Markdown {
     fn display(&self, pieces: Vec<Math>) -> String {
         match Math::row(pieces) {
             math if is_awkward(&math, "") => verbatim(&math.to_string().replace("; ", "\n")),
-            math => format!("$$\n{}\n$$\n\n", Dialect::Web.math(&math).trim()),
+            math => displayed(&Dialect::Web.math(&math)),
         }
     }
 
@@ -108,7 +129,8 @@ impl Markup for Markdown {
                 let [label, left, right] = row.each_ref().map(|cell| Dialect::Web.math(cell));
                 format!("&{label} & {left} &{right}")
             });
-            format!("$$\n\\begin{{aligned}}\n{}\n\\end{{aligned}}\n$$\n\n", rows.format(" \\\\\n"))
+            let rows = rows.format(Dialect::Web.row_end());
+            displayed(&format!("\\begin{{aligned}}\n{rows}\n\\end{{aligned}}"))
         };
         rows.chunks(BLOCK_ROWS).map(block).collect()
     }
@@ -143,13 +165,24 @@ impl Markup for Markdown {
     }
 }
 
+/// An empty group keeps a line of the formula from starting a list, a quotation or a heading.
+fn displayed(formula: &str) -> String {
+    let line = |line: &str| {
+        let numbers = matches!(line.split(' ').next(), Some("1." | "1)"));
+        let guard = if numbers || line.starts_with(['-', '+', '=', '>', ':']) { "{}" } else { "" };
+        format!("{guard}{line}\n")
+    };
+    format!("$$\n{}$$\n\n", formula.lines().map(str::trim).map(line).format(""))
+}
+
 /// Whether a formula holds text that Markdown readers and their math libraries disagree about.
 fn is_awkward(math: &Math, also: &str) -> bool {
     math.any(&|part| match part {
         Math::Text(text) | Math::Name(text) | Math::Function(text) => {
-            text.contains(|c| "\\{}$%#&^~<>*`[]|\"".contains(c) || also.contains(c))
+            text.contains(|c| "\\{}$%#&^~<>*`[]|@\"".contains(c) || also.contains(c))
+                || ["://", "www."].iter().any(|link| text.contains(link))
         }
-        Math::Sign(sign, Class::Ordinary) => "$%#&_`".contains(*sign),
+        Math::Sign(sign, _) => "$%#&_`^~*".contains(*sign),
         _ => false,
     })
 }

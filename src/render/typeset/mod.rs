@@ -18,7 +18,8 @@ pub(super) use setter::Setter;
 /// Arguments of type `String` or `&str` are in this markup already, unless they are called `text`.
 /// Methods for blocks return whole lines.
 pub(super) trait Markup {
-    /// What comes before the first file. `text` is the title of the whole.
+    /// What comes before the first file. `text` is the title of the whole. Embedded files lose
+    /// their carriage returns, so that a build from a CRLF checkout writes the same bytes.
     fn open(&self, text: &str, standalone: bool) -> String;
     fn close(&self, standalone: bool) -> &'static str;
 
@@ -28,6 +29,11 @@ pub(super) trait Markup {
     fn strong(&self, inner: &str) -> String;
     /// Mathematics within a line, which may break between the pieces.
     fn inline(&self, pieces: Vec<Math>) -> String;
+
+    /// One part of a line after another.
+    fn join(&self, left: String, right: &str) -> String {
+        left + right
+    }
 
     fn heading(&self, level: Level, title: &str) -> String;
     fn paragraph(&self, inner: &str) -> String;

@@ -197,11 +197,15 @@ impl Setter {
     }
 
     fn words(&self, sentence: &Sentence) -> String {
-        sentence.0.iter().map(|phrase| self.in_line(self.phrase(phrase))).collect()
+        self.joined(sentence.0.iter().map(|phrase| self.phrase(phrase)))
     }
 
     fn inlines(&self, inlines: &[Inline]) -> String {
-        inlines.iter().map(|inline| self.in_line(self.inline(inline))).collect()
+        self.joined(inlines.iter().map(|inline| self.inline(inline)))
+    }
+
+    fn joined(&self, runs: impl Iterator<Item = Run>) -> String {
+        runs.fold(String::new(), |line, run| self.markup.join(line, &self.in_line(run)))
     }
 
     fn in_line(&self, run: Run) -> String {
@@ -258,7 +262,7 @@ impl Setter {
     ) -> String {
         let runs = lead.map(|lead| Run::Words(lead + " ")).into_iter().chain(runs);
         let runs = runs.coalesce(|left, right| match (left, right) {
-            (Run::Words(left), Run::Words(right)) => Ok(Run::Words(left + &right)),
+            (Run::Words(left), Run::Words(right)) => Ok(Run::Words(self.markup.join(left, &right))),
             apart => Err(apart),
         });
         let set = |(place, run)| match run {

@@ -1,7 +1,7 @@
 //! Mathematics as MathML Core.
 
 use crate::diagram::escape_xml;
-use crate::render::math::{Accent, Align, Class, Face, Math};
+use crate::render::math::{Align, Class, Face, Math, are_parted};
 use itertools::Itertools;
 
 /// An inline `math` element, or nothing for an empty formula.
@@ -17,7 +17,11 @@ pub(super) fn formula(math: &Math, display_style: bool) -> String {
 fn element(math: &Math) -> String {
     match math {
         Math::Row(parts) => format!("<mrow>{}</mrow>", row(parts)),
-        Math::Letter(letter, face) => self::letter(*letter, *face),
+        Math::Letter(letter, Face::Italic) if !('Α'..='Ω').contains(letter) => {
+            format!("<mi>{letter}</mi>")
+        }
+        // MathML Core has no font variants but Unicode's mathematical alphabets.
+        Math::Letter(letter, face) => sign(face.styled(*letter), Class::Ordinary),
         Math::Name(name) => format!("<mi style=\"font-style: italic\">{}</mi>", escape_xml(name)),
         Math::Figures(digits) => format!("<mn>{}</mn>", escape_xml(digits)),
         // Beside `mtext`, a lone sign would be spaced as if the whole row were that sign.
@@ -38,6 +42,14 @@ fn element(math: &Math) -> String {
         Math::Root { index: Some(index), body } => {
             format!("<mroot>{}{}</mroot>", element(body), element(index))
         }
+        // A font's prime is raised already, and Chromium would raise and shrink it again.
+        Math::Scripts { base, below, above: Some(primes), .. } if primes.is_primes() => {
+            let primed = format!("<mrow>{}{}</mrow>", element(base), element(primes));
+            match below {
+                Some(below) => format!("<msub>{primed}{}</msub>", element(below)),
+                None => primed,
+            }
+        }
         Math::Scripts { base, below, above, limits } => {
             let tags = if *limits {
                 ["munder", "mover", "munderover"]
@@ -49,7 +61,10 @@ fn element(math: &Math) -> String {
             let scripts = below.iter().chain(above).map(|script| element(script));
             format!("<{tag}>{}{}</{tag}>", element(base), scripts.format(""))
         }
-        Math::Accent(accent, body) => accented(*accent, &element(body)),
+        Math::Accent(accent, body) => {
+            let tag = if accent.is_under() { "munder" } else { "mover" };
+            format!("<{tag} accent=\"true\">{}<mo>{}</mo></{tag}>", element(body), accent.mathml)
+        }
         Math::Fenced(open, body, close) => {
             let grows = body.is_tall();
             let side = |c: &Option<char>| match *c {
@@ -76,8 +91,7 @@ fn element(math: &Math) -> String {
 
 fn row(parts: &[Math]) -> String {
     let part = |(place, part): (usize, &Math)| {
-        let runs_on = matches!(parts.get(place + 1), Some(Math::Letter(..) | Math::Figures(_)));
-        let space = matches!(part, Math::Function(_)) && runs_on;
+        let space = parts.get(place + 1).is_some_and(|next| are_parted(part, next));
         element(part) + if space { "<mspace width=\"0.17em\"></mspace>" } else { "" }
     };
     parts.iter().enumerate().map(part).collect()
@@ -110,40 +124,4 @@ fn labelled(labels: &[Math], rows: &[Vec<Math>]) -> String {
         cells(labels, NAME),
         rows.format("")
     )
-}
-
-fn accented(accent: Accent, body: &str) -> String {
-    let (tag, mark) = match accent {
-        Accent::Hat => ("mover", 'ˆ'),
-        Accent::Tilde => ("mover", '˜'),
-        Accent::Bar => ("mover", '¯'),
-        Accent::Dot => ("mover", '˙'),
-        Accent::DoubleDot => ("mover", '¨'),
-        Accent::Arrow => ("mover", '→'),
-        Accent::Overbrace => ("mover", '⏞'),
-        Accent::Underline => ("munder", '_'),
-        Accent::Underbrace => ("munder", '⏟'),
-    };
-    format!("<{tag} accent=\"true\">{body}<mo>{mark}</mo></{tag}>")
-}
-
-/// MathML Core has no font variants: they are Unicode's mathematical alphabets. Capitals that
-/// Unicode had before are left out of those, and stand elsewhere.
-fn letter(letter: char, face: Face) -> String {
-    let (capital_a, older) = match face {
-        Face::Italic => return format!("<mi>{}</mi>", escape_xml(&letter.to_string())),
-        Face::Blackboard => (0x1d538, "CℂHℍNℕPℙQℚRℝZℤ1𝟙"),
-        Face::Script => (0x1d49c, "BℬEℰFℱHℋIℐLℒMℳRℛ"),
-        Face::Fraktur => (0x1d504, "CℭHℌIℑRℜZℨ"),
-        Face::Bold => {
-            return format!("<mi mathvariant=\"normal\" style=\"font-weight: bold\">{letter}</mi>");
-        }
-        Face::Upright => return sign(letter, Class::Ordinary),
-    };
-    let older =
-        older.chars().tuples().find(|&(plain, _)| plain == letter).map(|(_, styled)| styled);
-    let regular = || {
-        letter.is_ascii_uppercase().then(|| char::from_u32(capital_a + letter as u32 - 'A' as u32))
-    };
-    sign(older.or_else(|| regular().flatten()).unwrap_or(letter), Class::Ordinary)
 }

@@ -16,7 +16,7 @@ pub(super) struct Html;
 
 impl Markup for Html {
     fn open(&self, text: &str, standalone: bool) -> String {
-        let style = concat!("<style>\n", include_str!("style.css"), "</style>\n");
+        let style = format!("<style>\n{}</style>\n", include_str!("style.css").replace('\r', ""));
         if !standalone {
             return format!("<meta charset=\"utf-8\">\n{style}<div class=\"chaincheck\">\n");
         }

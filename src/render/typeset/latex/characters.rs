@@ -27,6 +27,37 @@ const SYMBOLS: &str = r"
 ⟹\Longrightarrow ⟸\Longleftarrow ⟺\Longleftrightarrow
 ∑\sum ∏\prod ∫\int ∬\iint ∮\oint ⋃\bigcup ⋂\bigcap ⨁\bigoplus ⨂\bigotimes ⋁\bigvee ⋀\bigwedge
 {\lbrace }\rbrace |\vert ‖\Vert ⟨\langle ⟩\rangle ⌊\lfloor ⌋\rfloor ⌈\lceil ⌉\rceil \\backslash
+ϰ\varkappa 𝛤\varGamma 𝛥\varDelta 𝛩\varTheta 𝛬\varLambda 𝛯\varXi 𝛱\varPi 𝛴\varSigma 𝛶\varUpsilon
+𝛷\varPhi 𝛹\varPsi 𝛺\varOmega ℶ\beth ℷ\gimel ℸ\daleth ϝ\digamma Ⅎ\Finv ℘\wp 𝕜\Bbbk ϶\backepsilon
+‡\ddagger ∡\measuredangle ∢\sphericalangle ▽\triangledown ◃\triangleleft ▹\triangleright
+▲\blacktriangle ▼\blacktriangledown ◀\blacktriangleleft ▶\blacktriangleright ◊\Diamond
+⧫\blacklozenge ℧\mho ★\bigstar ╲\diagdown ✠\maltese ╱\diagup Ⓢ\circledS ♮\natural ∐\coprod
+⨄\biguplus ⨀\bigodot ⨆\bigsqcup ∭\iiint ⨌\iint\iint ‵\backprime ∁\complement ∵\because ⊛\circledast
+⊚\circledcirc ⊝\circleddash ◯\bigcirc ⋋\leftthreetimes ⊳\rhd ⊲\lhd ⋌\rightthreetimes ⋊\rtimes
+⋉\ltimes ⨿\amalg ⋓\Cup ⊓\sqcap ⋖\lessdot ⌅\barwedge ⋎\curlyvee ⋏\curlywedge ⊡\boxdot ⋇\divideontimes
+⊴\unlhd ⊟\boxminus ∔\dotplus ⊖\ominus ⊵\unrhd ⊞\boxplus ⩞\doublebarwedge ⊎\uplus ⊠\boxtimes
+⋒\doublecap ⊻\veebar ⋗\gtrdot ⊺\intercal ≀\wr ⊘\oslash ≖\eqcirc ≶\lessgtr ⌣\smile ⊏\sqsubset
+⊑\sqsubseteq ⋘\lll ⊐\sqsupset ⊒\sqsupseteq ≊\approxeq ≂\eqsim ⋐\Subset ⪖\eqslantgtr ⪕\eqslantless
+⊸\multimap ⫅\subseteqq ≒\fallingdotseq ∽\backsim ⌢\frown ⪸\succapprox ⋍\backsimeq ≽\succcurlyeq
+≬\between ≏\bumpeq ≧\geqq ≿\succsim ≎\Bumpeq ⋑\Supset ≗\circeq ⋙\ggg ⋔\pitchfork ⫆\supseteqq
+⪷\precapprox ⪆\gtrapprox ≼\preccurlyeq ⋛\gtreqless ⪌\gtreqqless ≾\precsim ≷\gtrless ≓\risingdotseq
+⋞\curlyeqprec ⋟\curlyeqsucc ⊣\dashv ≦\leqq ⊩\Vdash ≑\Doteq ⪅\lessapprox ⊪\Vvdash ⋚\lesseqgtr
+⪋\lesseqqgtr ⋈\bowtie ⪊\gnapprox ⊮\nVdash ⪈\gneq ⪹\precnapprox ≩\gneqq ⪵\precneqq ⋧\gnsim ⊁\nsucc
+⋨\precnsim ⋡\nsucceq ⪉\lnapprox ⫋\subsetneqq ⪇\lneq ⊉\nsupseteq ⪺\succnapprox ≨\lneqq ⪶\succneqq
+⋦\lnsim ⋪\ntriangleleft ⋩\succnsim ∦\nparallel ⋬\ntrianglelefteq ⊋\supsetneq ⊀\nprec
+⋫\ntriangleright ⫌\supsetneqq ⋠\npreceq ⋭\ntrianglerighteq ⊬\nvdash ⊭\nvDash ⊯\nVDash
+↺\circlearrowleft ↾\restriction ↻\circlearrowright ↶\curvearrowleft ⇋\leftrightharpoons
+↷\curvearrowright ↭\leftrightsquigarrow ↣\rightarrowtail ⇠\dashleftarrow ⇚\Lleftarrow
+⇁\rightharpoondown ⇢\dashrightarrow ⇀\rightharpoonup ⇓\Downarrow ⇊\downdownarrows ⇉\rightrightarrows
+⇃\downharpoonleft ⟼\longmapsto ⇂\downharpoonright ⇛\Rrightarrow ↱\Rsh ↩\hookleftarrow
+↫\looparrowleft ↪\hookrightarrow ↬\looparrowright ↙\swarrow ↰\Lsh ↞\twoheadleftarrow
+↠\twoheadrightarrow ↚\nleftarrow ⇑\Uparrow ⇍\nLeftarrow ↕\updownarrow ↢\leftarrowtail
+↮\nleftrightarrow ⇕\Updownarrow ↽\leftharpoondown ⇎\nLeftrightarrow ↿\upharpoonleft ↼\leftharpoonup
+⇇\leftleftarrows ⇏\nRightarrow ⇈\upuparrows ↖\nwarrow ⟮\lgroup ⟯\rgroup ⎰\lmoustache ⎱\rmoustache
+𝚤\imath 𝚥\jmath ⅁\Game ≇\ncong ⌜\ulcorner ⌝\urcorner ⌞\llcorner ⌟\lrcorner ⊅\not\supset ∌\not\ni ∷::
+≕=: ⩴::= ⩵== ∎\blacksquare ≝\overset{\mathrm{def}}{=} ≟\overset{?}{=} ⫫\perp\hspace{-0.6em}\perp
+⟦\lbrack\hspace{-0.15em}\lbrack ⟧\rbrack\hspace{-0.15em}\rbrack ⏜\frown ⏠\frown ⏝\smile ⏡\smile
+⎴\sqcap ⎵\sqcup
 ";
 
 /// Combining marks, each with its accent command.

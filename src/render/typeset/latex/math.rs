@@ -1,7 +1,7 @@
 //! Mathematics in TeX's notation.
 
 use super::characters::{escaped, symbol};
-use crate::render::math::{Accent, Align, Class, Face, Math};
+use crate::render::math::{Align, Class, Face, Math};
 use itertools::Itertools;
 
 /// Who will read the formula.
@@ -9,14 +9,21 @@ use itertools::Itertools;
 pub(in crate::render::typeset) enum Dialect {
     /// LaTeX, with amsmath and amssymb.
     Paper,
-    /// MathJax or KaTeX behind a Markdown reader, which may drop a backslash before punctuation.
+    /// MathJax or KaTeX behind a Markdown reader. GitHub reads a formula as Markdown first, so it
+    /// has no backslash before punctuation, and nothing that could open emphasis or a link.
     Web,
 }
 
-const ROW_END: &str = " \\\\[0.3em]\n";
 const OPERATORS: [&str; 10] = ["min", "max", "gcd", "lim", "log", "ln", "exp", "det", "sup", "inf"];
 
 impl Dialect {
+    pub fn row_end(self) -> &'static str {
+        match self {
+            Self::Paper => " \\\\[0.3em]\n",
+            Self::Web => " \\cr\n",
+        }
+    }
+
     pub fn math(self, math: &Math) -> String {
         match math {
             Math::Row(parts) => {
@@ -49,14 +56,17 @@ impl Dialect {
                 format!("\\sqrt{}{{{}}}", index.format(""), self.math(body))
             }
             Math::Scripts { base, below, above, limits } => {
-                let scripts = [('_', below), ('^', above)].into_iter();
+                let base = self.base(base, *limits);
+                // After punctuation, `_` opens emphasis unless a space follows.
+                let opens = self == Self::Web && !base.ends_with(char::is_alphanumeric);
+                let scripts = [(if opens { "_ " } else { "_" }, below), ("^", above)].into_iter();
                 let scripts = scripts.filter_map(|(mark, script)| {
                     Some(format!("{mark}{{{}}}", self.math(script.as_ref()?)))
                 });
-                self.base(base, *limits) + &scripts.collect::<String>()
+                base + &scripts.collect::<String>()
             }
             Math::Accent(accent, body) => {
-                format!("\\{}{{{}}}", accent_name(*accent), self.math(body))
+                format!("\\{}{{{}}}", accent.tex, self.math(body))
             }
             Math::Fenced(open, body, close) => {
                 let grows = body.is_tall();
@@ -77,7 +87,7 @@ impl Dialect {
                 };
                 let columns = rows.first().map_or(1, Vec::len).max(1);
                 let columns: String = pattern.chars().cycle().take(columns).collect();
-                let rows = rows.iter().map(|row| self.cells(row)).join(ROW_END);
+                let rows = rows.iter().map(|row| self.cells(row)).join(self.row_end());
                 format!("\\begin{{array}}{{{columns}}} {rows} \\end{{array}}")
             }
             Math::Labelled { labels, rows } => self.labelled(labels, rows),
@@ -87,8 +97,8 @@ impl Dialect {
     fn base(self, base: &Math, limits: bool) -> String {
         let spelt = self.math(base);
         match base {
-            Math::Sign(_, Class::Large)
-            | Math::Accent(Accent::Overbrace | Accent::Underbrace, _) => spelt,
+            Math::Sign(_, Class::Large) => spelt,
+            Math::Accent(accent, _) if accent.is_brace() => spelt,
             Math::Function(_) if limits => spelt,
             Math::Function(_) => spelt + "\\nolimits",
             Math::Sign(_, Class::Relation) if limits => format!("\\mathop{{{spelt}}}\\limits"),
@@ -114,8 +124,8 @@ impl Dialect {
                 rows.format(" \\cr\\noalign{\\kern0.35em}\n")
             ),
             Self::Web => format!(
-                "\\begin{{array}}{{r|{columns}}}\n& {header} \\\\ \\hline\n{}\n\\end{{array}}",
-                rows.format(ROW_END)
+                "\\begin{{array}}{{r|{columns}}}\n& {header} \\cr \\hline\n{}\n\\end{{array}}",
+                rows.format(self.row_end())
             ),
         }
     }
@@ -127,27 +137,33 @@ impl Dialect {
                 text.split('\'').map(escaped).format("\\textquotesingle{}")
             ),
             // MathJax reads no commands inside `\text`.
-            Self::Web => text.split('_').map(|part| format!("\\{command}{{{part}}}")).join("\\_"),
+            Self::Web => (text.split('_').map(|part| format!("\\{command}{{{part}}}")))
+                .join("\\underline{\\hspace{0.5em}}"),
         }
     }
 
     fn letter(self, letter: char, face: Face) -> String {
+        let spelt =
+            if letter.is_ascii() { letter.into() } else { self.sign(letter, Class::Ordinary) };
         let command = match face {
-            _ if !letter.is_ascii_alphanumeric() => return self.sign(letter, Class::Ordinary),
-            Face::Bold => "mathbf",
+            Face::Bold if letter.is_ascii() => "mathbf",
+            Face::Bold | Face::BoldItalic => "boldsymbol",
+            _ if !letter.is_ascii() => return spelt,
             Face::Blackboard if letter.is_ascii_uppercase() => "mathbb",
             Face::Blackboard => "mathbf",
             Face::Script if letter.is_ascii_uppercase() => "mathcal",
             Face::Fraktur => "mathfrak",
             Face::Upright => "mathrm",
-            Face::Italic | Face::Script => return letter.into(),
+            Face::Italic | Face::Script => return spelt,
         };
-        format!("\\{command}{{{letter}}}")
+        format!("\\{command}{{{spelt}}}")
     }
 
     fn sign(self, sign: char, class: Class) -> String {
         let spelt = match symbol(sign) {
             Some(command) => command.into(),
+            None if self == Self::Web && sign == '[' => "\\lbrack".into(),
+            None if self == Self::Web && sign == ']' => "\\rbrack".into(),
             None if "+=<>()[]/,.;:!?@".contains(sign)
                 || (self == Self::Web && !sign.is_ascii()) =>
             {
@@ -156,9 +172,10 @@ impl Dialect {
             None => self.text("text", &sign.to_string()),
         };
         match class {
-            Class::Tight if "−+".contains(sign) => format!("{{{spelt}}}"),
+            Class::Tight if "−+,".contains(sign) => format!("{{{spelt}}}"),
             Class::Relation if sign == '|' => " \\mid ".into(),
             Class::Binary | Class::Relation => format!(" {spelt} "),
+            Class::Comma if sign == ':' => "\\colon ".into(),
             Class::Comma => spelt + " ",
             _ => spelt,
         }
@@ -178,18 +195,4 @@ fn joined(parts: impl IntoIterator<Item = String>) -> String {
 
 fn is_delimiter(sign: char) -> bool {
     "()[]{}|‖⟨⟩⌊⌋⌈⌉/".contains(sign)
-}
-
-fn accent_name(accent: Accent) -> &'static str {
-    match accent {
-        Accent::Hat => "widehat",
-        Accent::Tilde => "widetilde",
-        Accent::Bar => "overline",
-        Accent::Dot => "dot",
-        Accent::DoubleDot => "ddot",
-        Accent::Arrow => "vec",
-        Accent::Underline => "underline",
-        Accent::Overbrace => "overbrace",
-        Accent::Underbrace => "underbrace",
-    }
 }

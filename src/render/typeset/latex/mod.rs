@@ -33,7 +33,8 @@ fn math(math: &Math) -> String {
 
 impl Markup for Latex {
     fn open(&self, _: &str, standalone: bool) -> String {
-        [if standalone { PREAMBLE } else { "" }, include_str!("macros.tex"), BEGIN].concat()
+        let macros = include_str!("macros.tex").replace('\r', "");
+        [if standalone { PREAMBLE } else { "" }, &macros, BEGIN].concat()
     }
 
     fn close(&self, standalone: bool) -> &'static str {

@@ -1,8 +1,9 @@
 //! Mathematics in Typst's notation.
 
 use crate::derivation::visible;
-use crate::render::math::{Accent, Align, Class, Face, Math};
+use crate::render::math::{Align, Class, Face, Math};
 use itertools::Itertools;
+use pest::unicode::{CLOSE_PUNCTUATION, OPEN_PUNCTUATION, XID_CONTINUE};
 
 pub(super) fn string(text: &str) -> String {
     format!("\"{}\"", visible(text).replace('\\', "\\\\").replace('"', "\\\""))
@@ -16,7 +17,8 @@ pub(super) fn math(part: &Math) -> String {
             let function = match face {
                 Face::Italic => return letter.to_string(),
                 Face::Upright => "upright",
-                Face::Bold => "bold",
+                Face::Bold if letter.is_ascii() => return format!("bold(upright({letter}))"),
+                Face::Bold | Face::BoldItalic => "bold",
                 Face::Blackboard => "bb",
                 Face::Script => "cal",
                 Face::Fraktur => "frak",
@@ -50,7 +52,7 @@ pub(super) fn math(part: &Math) -> String {
             });
             format!("attach({base}{})", scripts.format(""))
         }
-        Math::Accent(accent, body) => format!("{}({})", accent_name(*accent), argument(body)),
+        Math::Accent(accent, body) => format!("{}({})", accent.typst, argument(body)),
         Math::Fenced(open, body, close) => {
             let (open, close) =
                 (open.map(sign).unwrap_or_default(), close.map(sign).unwrap_or_default());
@@ -86,30 +88,21 @@ fn argument(part: &Math) -> String {
     }
 }
 
+/// Typst pairs brackets of any kind, and takes a root sign as an operator.
 fn sign(c: char) -> String {
-    if c.is_ascii_punctuation() && !"+=".contains(c) { format!("\\{c}") } else { c.into() }
+    let is_syntax = (c.is_ascii_punctuation() && !"+=".contains(c))
+        || OPEN_PUNCTUATION(c)
+        || CLOSE_PUNCTUATION(c)
+        || "⌜⌝⌞⌟⎰⎱√∛∜".contains(c);
+    if is_syntax { format!("\\{c}") } else { c.into() }
 }
 
 /// Typst keeps a space beside quoted text, so parts are spaced only where they would run together.
 fn joined(parts: impl IntoIterator<Item = String>) -> String {
     parts.into_iter().fold(String::new(), |mut all, part| {
-        if all.ends_with(char::is_alphanumeric) && part.starts_with(char::is_alphanumeric) {
+        if all.ends_with(XID_CONTINUE) && part.starts_with(XID_CONTINUE) {
             all.push(' ');
         }
         all + &part
     })
-}
-
-fn accent_name(accent: Accent) -> &'static str {
-    match accent {
-        Accent::Hat => "hat",
-        Accent::Tilde => "tilde",
-        Accent::Bar => "overline",
-        Accent::Dot => "dot",
-        Accent::DoubleDot => "dot.double",
-        Accent::Arrow => "arrow",
-        Accent::Underline => "underline",
-        Accent::Overbrace => "overbrace",
-        Accent::Underbrace => "underbrace",
-    }
 }

@@ -21,7 +21,8 @@ pub(super) struct Typst;
 impl Markup for Typst {
     fn open(&self, text: &str, standalone: bool) -> String {
         let head = format!("#set document(title: {}, date: none)\n{PAGE}", string(text));
-        [if standalone { &head } else { "" }, include_str!("functions.typ")].concat()
+        [if standalone { &head } else { "" }, &include_str!("functions.typ").replace('\r', "")]
+            .concat()
     }
 
     fn close(&self, _: bool) -> &'static str {
