@@ -59,6 +59,8 @@ pub mod table;
 
 pub mod diagram;
 
+pub mod lean;
+
 pub mod render;
 
 pub mod simulate;

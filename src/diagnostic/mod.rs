@@ -1,5 +1,9 @@
 //! Errors and findings, with labels on the user's own text. Each stage defines its own codes.
 
+mod lines;
+
+pub use lines::Lines;
+
 use crate::derivation::Step;
 
 /// A range of bytes in a file's text.

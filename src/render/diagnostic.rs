@@ -1,11 +1,10 @@
 //! Diagnostics for a terminal, through miette.
 
 use super::excerpt::Excerpt;
-use super::lines::Lines;
 use super::text::{WIDTH, indented_steps, wrapped};
 use super::view::HIDDEN;
 use crate::derivation::visible;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Lines, Severity};
 use itertools::Itertools;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
 use std::fmt;

@@ -1,8 +1,7 @@
 //! The labelled lines of a source text, clipped and made safe, as miette reads them.
 
-use super::lines::Lines;
 use crate::derivation::visible;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Lines, Span};
 use miette::{MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -37,7 +36,7 @@ impl Excerpt {
             let range = lines.range(number);
             let ends: Vec<_> = ends.range(range.start..=range.end).copied().collect();
             excerpt.lines.push((excerpt.text.len(), number));
-            excerpt.push_line(lines.source, range, &ends);
+            excerpt.push_line(&lines.source, range, &ends);
         }
         let spans = ranges.iter().map(|range| {
             let (start, end) = (excerpt.moved[&range.start], excerpt.moved[&range.end]);

@@ -1,10 +1,9 @@
 //! GitHub Actions workflow commands, which annotate the lines of a pull request.
 
-use super::lines::Lines;
 use super::text::steps_text;
 use super::view::View;
 use crate::derivation::visible;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Lines, Severity};
 use itertools::Itertools;
 use std::io::{self, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};

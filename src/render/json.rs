@@ -2,11 +2,10 @@
 
 use super::Options;
 use super::diagnostic::severity_name;
-use super::lines::Lines;
 use super::text::steps_text;
 use super::view::View;
 use crate::chain::{Matrix, Value};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Lines, Span};
 use crate::limits::Budget;
 use crate::number::{Scalar, texts};
 use crate::proof::{Log, Node, Op, Verdict};

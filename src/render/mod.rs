@@ -10,8 +10,6 @@ mod excerpt;
 mod figures;
 mod github;
 mod json;
-mod lean;
-mod lines;
 mod math;
 mod options;
 mod prose;

@@ -1,10 +1,10 @@
 //! A run of files in one format: what opens it, joins its files and closes it.
 
 use super::document::Document;
-use super::lines::Lines;
 use super::view::View;
-use super::{Format, Options, Tally, diagnostic, github, json, lean, text, typeset};
-use crate::diagnostic::Severity;
+use super::{Format, Options, Tally, diagnostic, github, json, text, typeset};
+use crate::diagnostic::{Lines, Severity};
+use crate::lean;
 use crate::report::Report;
 use std::io::{self, Write};
 
@@ -39,7 +39,9 @@ impl Run {
                 json::file(path, &view, self.options, out)?;
             }
             Format::Github => github::file(path, &view, out)?,
-            Format::Lean => lean::file((place, self.files), path, &view, out)?,
+            Format::Lean => {
+                lean::Export::of(report, &view.items).write(place, self.files, path, out)?
+            }
             _ => {
                 let document = Document::new(path, &view, self.options);
                 out.write_all(self.document(place, &document, report).as_bytes())?;
@@ -84,7 +86,9 @@ impl Run {
         };
         (view.diagnostics.iter().filter(|diagnostic| !printed(diagnostic)))
             .map(|found| diagnostic::drawn(found, path, &lines, self.options.color) + "\n")
-            .chain((format == Format::Lean).then(|| lean::notes(path, &view)))
+            .chain(
+                (format == Format::Lean).then(|| lean::Export::of(report, &view.items).notes(path)),
+            )
             .collect()
     }
 }

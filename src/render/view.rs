@@ -2,8 +2,7 @@
 //! that a hidden answer appears in none.
 
 use super::Tally;
-use super::lines::Lines;
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
+use crate::diagnostic::{Code, Diagnostic, Lines, Severity, Span};
 use crate::proof::Verdict;
 use crate::report::{Intent, Item, ItemKind, Report};
 use crate::syntax;

@@ -6,7 +6,7 @@ use crate::diagnostic::Span;
 
 /// A statement, the head of a block, or one line of a block: first token to last.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Line {
+pub(super) struct LogicalLine {
     pub span: Span,
     /// The most brackets and `if`s that are open at once.
     pub depth: u32,
@@ -72,7 +72,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes the logical line that starts here, and says whether it ends by opening a block.
-    pub fn line(&mut self, mode: Mode) -> (Line, bool) {
+    pub fn line(&mut self, mode: Mode) -> (LogicalLine, bool) {
         let start = self.at;
         let mut state = LineState::new(start);
         let mut opens_block = false;
@@ -98,7 +98,7 @@ impl<'a> Scanner<'a> {
         }
         self.at = state.end;
         let LineState { depth, operations, .. } = state;
-        (Line { span: Span::new(start, self.at), depth, operations }, opens_block)
+        (LogicalLine { span: Span::new(start, self.at), depth, operations }, opens_block)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Reads a file line by line, so that one faulty line hides no other.
 
 use super::grammar;
-use super::layout::{Line, Mode, Scanner, first_word, is_space, starts_statement};
+use super::layout::{LogicalLine, Mode, Scanner, first_word, is_space, starts_statement};
 use super::reader::{Reader, part};
 use super::tree::*;
 use super::{codes, plain, slips};
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
     pub(super) fn whole_expression(&mut self, span: Span) -> Option<Expr> {
         let mut scanner = Scanner::new(&self.source[..span.end as usize], span.start as usize);
         let (line, _) = scanner.line(Mode::Expression);
-        let line = Line { span, ..line };
+        let line = LogicalLine { span, ..line };
         self.read(line, grammar::Rule::expression, |reader, mut pairs| {
             reader.expr(part(&mut pairs))
         })
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
 
     fn block(
         &mut self,
-        line: Line,
+        line: LogicalLine,
         is_kernel: bool,
         scanner: &mut Scanner<'a>,
     ) -> Option<StatementKind> {
@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
 
     fn rules(&mut self, lines: &mut BlockLines) -> Vec<Rule> {
         let (source, mut rules) = (self.source, Vec::new());
-        let mut take = || -> Vec<Line> { lines.take(BATCH * BATCHES).collect() };
+        let mut take = || -> Vec<LogicalLine> { lines.take(BATCH * BATCHES).collect() };
         let mut round = take();
         if round.len() <= BATCH {
             let (rules, errors) = read_batch(source, &round);
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn read_batch(source: &str, lines: &[Line]) -> (Vec<Rule>, Vec<Diagnostic>) {
+fn read_batch(source: &str, lines: &[LogicalLine]) -> (Vec<Rule>, Vec<Diagnostic>) {
     let (mut reader, mut rules) = (Reader::new(source), Vec::with_capacity(lines.len()));
     for &line in lines {
         if !plain::rule(source, line.span, &mut rules) && reader.errors.len() <= MAX_ERRORS {
@@ -167,9 +167,9 @@ struct BlockLines<'s, 'a> {
 }
 
 impl Iterator for BlockLines<'_, '_> {
-    type Item = Line;
+    type Item = LogicalLine;
 
-    fn next(&mut self) -> Option<Line> {
+    fn next(&mut self) -> Option<LogicalLine> {
         let before = self.scanner.at;
         self.scanner.skip_separators(false);
         let rest = self.scanner.rest();

@@ -2,7 +2,7 @@
 
 use super::codes;
 use super::grammar::{Grammar, Pair, Pairs, Rule};
-use super::layout::Line;
+use super::layout::LogicalLine;
 use super::literal::normal_form;
 use super::slips;
 use super::tree::Name;
@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
     /// Parses the line as `start` and builds its tree, or reports why it cannot.
     pub fn read<T>(
         &mut self,
-        line: Line,
+        line: LogicalLine,
         start: Rule,
         build: impl FnOnce(&mut Self, Pairs<'a>) -> T,
     ) -> Option<T> {

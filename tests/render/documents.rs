@@ -84,7 +84,7 @@ fn a_long_number_keeps_every_digit_when_it_is_broken() {
 
 #[test]
 fn no_embedded_file_brings_the_line_ends_of_the_checkout() {
-    let mut pending = vec![project("src/render")];
+    let mut pending = vec![project("src/render"), project("src/lean")];
     let mut embedded = 0;
     while let Some(path) = pending.pop() {
         if let Ok(entries) = path.read_dir() {

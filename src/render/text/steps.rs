@@ -100,14 +100,14 @@ fn aligned(run: &[Step], room: usize) -> Vec<String> {
     out
 }
 
-struct Line {
+struct EquationRow {
     text: String,
     hangs: bool,
 }
 
 /// One equation: on one line if it fits, else a line for each long side.
-fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Line> {
-    let flush = |text: String| Line { text, hangs: false };
+fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<EquationRow> {
+    let flush = |text: String| EquationRow { text, hangs: false };
     if is_tall(equation.first()) || equation.rest().iter().any(|(_, side)| is_tall(side)) {
         return arranged(panels(&equation.clone().into(), room), room)
             .into_iter()
@@ -137,7 +137,7 @@ fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Line
     for side in sides {
         for (place, part) in broken(&side, room.saturating_sub(2), true).into_iter().enumerate() {
             let lead = padded(&std::mem::take(&mut lead), indent + if place > 0 { 2 } else { 0 });
-            lines.push(Line { text: lead + part, hangs });
+            lines.push(EquationRow { text: lead + part, hangs });
         }
     }
     lines

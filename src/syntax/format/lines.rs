@@ -21,7 +21,7 @@ pub(super) enum Shape {
 }
 
 #[derive(Default)]
-pub(super) struct Line<'a> {
+pub(super) struct PrintedLine<'a> {
     pub follows_blank: bool,
     pub indent: usize,
     pub shape: Shape,
@@ -31,9 +31,9 @@ pub(super) struct Line<'a> {
     pub comment: &'a str,
 }
 
-pub(super) fn lay_out<'a>(words: &[Word<'a>]) -> Vec<Line<'a>> {
+pub(super) fn lay_out<'a>(words: &[Word<'a>]) -> Vec<PrintedLine<'a>> {
     let breaks = breaks(words);
-    let (mut lines, mut margins) = (Vec::<Line>::new(), Margins::default());
+    let (mut lines, mut margins) = (Vec::<PrintedLine>::new(), Margins::default());
     let mut first = 0;
     while first < words.len() {
         let end = (first + 1..words.len()).find(|&at| breaks[at] > 0).unwrap_or(words.len());
@@ -80,8 +80,8 @@ fn breaks(words: &[Word]) -> Vec<u8> {
     breaks
 }
 
-fn line<'a>(words: &[Word<'a>], first: usize, mut end: usize) -> Line<'a> {
-    let mut line = Line::default();
+fn line<'a>(words: &[Word<'a>], first: usize, mut end: usize) -> PrintedLine<'a> {
+    let mut line = PrintedLine::default();
     let last = words[end - 1];
     if last.token.rule == Rule::remark {
         // Spaces at the end of prose are a line break in Markdown.

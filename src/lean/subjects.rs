@@ -16,13 +16,13 @@ const MAX_STATES: usize = 1024;
 const MAX_MOVES: usize = 2500;
 const MAX_BITS: u64 = 1 << 22;
 
-#[derive(Clone)]
-pub enum Table {
+/// What a theorem is about.
+pub enum Subject {
     Kernel(Arc<Matrix>),
     Distribution(Arc<[Scalar]>),
 }
 
-impl Table {
+impl Subject {
     /// The kernel or distribution that a step holds, with choices where it has several cases.
     pub fn of(log: &Log, node: Node, budget: &Budget) -> Result<Self, Reason> {
         match log.space().len() {
@@ -34,14 +34,14 @@ impl Table {
             Ok(fact) => fact.value(),
             Err(_) => merged(log.cover(node).ok_or(Reason::NoProof)?, budget)?,
         };
-        let table = match value {
+        let subject = match value {
             Value::Matrix(matrix) if matrix.stored() > MAX_MOVES => return Err(Reason::TooLarge),
             Value::Matrix(matrix) => Self::Kernel(matrix),
             Value::Vector(vector) => Self::Distribution(vector.entries().into()),
             _ => return Err(Reason::NotFinite),
         };
-        let bits: u64 = table.rows().iter().flatten().map(Scalar::bits).sum();
-        if bits <= MAX_BITS { Ok(table) } else { Err(Reason::TooLarge) }
+        let bits: u64 = subject.rows().iter().flatten().map(Scalar::bits).sum();
+        if bits <= MAX_BITS { Ok(subject) } else { Err(Reason::TooLarge) }
     }
 
     /// The listed entries. A distribution has one row.

@@ -1,14 +1,17 @@
 //! Lines and columns of a source text, whatever its line ends.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-pub(super) struct Lines<'a> {
-    pub source: &'a str,
+/// A text, borrowed or owned, with the start of each line. A byte order mark is on no line.
+pub struct Lines<'a> {
+    pub source: Cow<'a, str>,
     starts: Vec<usize>,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(source: &'a str) -> Self {
+    pub fn new(source: impl Into<Cow<'a, str>>) -> Self {
+        let source = source.into();
         let bytes = source.as_bytes();
         let ends_line = |&at: &usize| match bytes[at] {
             b'\n' => true,
@@ -17,7 +20,7 @@ impl<'a> Lines<'a> {
         };
         let first = source.len() - source.trim_start_matches('\u{feff}').len();
         let later = (0..bytes.len()).filter(ends_line).map(|at| at + 1);
-        Self { source, starts: std::iter::once(first).chain(later).collect() }
+        Self { starts: std::iter::once(first).chain(later).collect(), source }
     }
 
     /// The line that holds an offset, counting from 1.
@@ -25,10 +28,10 @@ impl<'a> Lines<'a> {
         self.starts.partition_point(|&start| start <= offset).max(1)
     }
 
-    /// The bytes of a line, without its end.
+    /// The bytes of a line, without its end. Past the last line, the end of the text.
     pub fn range(&self, line: usize) -> Range<usize> {
-        let start = self.starts[line - 1];
-        let end = self.starts.get(line).copied().unwrap_or(self.source.len());
+        let [start, end] =
+            [line - 1, line].map(|i| *self.starts.get(i).unwrap_or(&self.source.len()));
         start..start + self.source[start..end].trim_end_matches(['\r', '\n']).len()
     }
 

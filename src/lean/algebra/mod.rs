@@ -10,7 +10,7 @@ mod steps;
 
 use super::Reason;
 use super::notation::{Names, Notation};
-use super::tables::Equation;
+use super::subjects::Equation;
 use crate::limits::Budget;
 use crate::number::symbolic::{ChoiceKind, Polynomial};
 use crate::number::{Scalar, Signs};

@@ -3,7 +3,7 @@
 use super::Reason;
 use super::algebra::Algebra;
 use super::claims::{Failure, Part};
-use super::tables::{self, Table};
+use super::subjects::{self, Subject};
 use crate::chain::{Matrix, State};
 use crate::number::Scalar;
 use crate::proof::Log;
@@ -17,7 +17,7 @@ const MAX_SYMBOLIC_STATES: usize = 256;
 /// A kernel or distribution in the export.
 pub struct Defined {
     name: String,
-    table: Table,
+    subject: Subject,
     /// The name of the theorem that it is one.
     theorem: String,
 }
@@ -50,22 +50,22 @@ impl<'a> Writer<'a> {
     }
 
     /// Defines a kernel or distribution, with the theorem that it is one.
-    pub fn define(&mut self, name: String, table: Table) -> Result<Defined, Reason> {
-        let (rows, arguments) = (table.rows(), self.algebra.notation.arguments());
+    pub fn define(&mut self, name: String, subject: Subject) -> Result<Defined, Reason> {
+        let (rows, arguments) = (subject.rows(), self.algebra.notation.arguments());
         let size = self.log.space().len().max(rows.iter().map(Vec::len).sum::<usize>() / 4);
         let (binders, field) = match self.has_parameters() {
             true if size > MAX_SYMBOLIC_STATES => return Err(Reason::TooLarge),
             true => (format!(" ({} : 𝔽)", arguments.trim_start()), "𝔽"),
             false => (String::new(), "Rat"),
         };
-        let definition = table.definition(self.log, field, &mut self.algebra.notation)?;
-        let (property, proofs) = match table {
-            Table::Kernel(_) => {
+        let definition = subject.definition(self.log, field, &mut self.algebra.notation)?;
+        let (property, proofs) = match subject {
+            Subject::Kernel(_) => {
                 let signs = self.each(&rows, |this, row| this.signs(row))?;
                 let sums = self.each(&rows, |this, row| this.sum(row))?;
                 ("Stochastic", [self.sizes().into(), signs, sums])
             }
-            Table::Distribution(_) => {
+            Subject::Distribution(_) => {
                 ("Distribution", ["rfl".into(), self.signs(&rows[0])?, self.sum(&rows[0])?])
             }
         };
@@ -79,7 +79,7 @@ impl<'a> Writer<'a> {
             let theorem = self.algebra.names.theorem(&[&name], "denominators");
             self.for_all(&theorem, &statement, &proof);
         }
-        Ok(Defined { name, table, theorem })
+        Ok(Defined { name, subject, theorem })
     }
 
     /// Proves or refutes one claim about a kernel and a distribution, which may be known to be in
@@ -91,7 +91,8 @@ impl<'a> Writer<'a> {
         balanced: bool,
         written: &str,
     ) -> Result<(), Reason> {
-        let (Table::Kernel(kernel), Table::Distribution(masses)) = (&k.table, &pi.table) else {
+        let (Subject::Kernel(kernel), Subject::Distribution(masses)) = (&k.subject, &pi.subject)
+        else {
             return Err(Reason::NotFinite);
         };
         let proof = match &part.failure {
@@ -104,7 +105,7 @@ impl<'a> Writer<'a> {
                 by("invariant_of_balance", &[rows, format!("({balance})")])
             }
             None => {
-                let sums = self.each(&tables::inflows(kernel, masses), |this, sum| {
+                let sums = self.each(&subjects::inflows(kernel, masses), |this, sum| {
                     this.algebra.equation(sum)
                 })?;
                 by("invariant", &[self.sizes().into(), sums])
@@ -147,7 +148,7 @@ impl<'a> Writer<'a> {
         i: State,
         j: State,
     ) -> Result<String, Reason> {
-        let flow = |from, to| tables::flow(kernel, masses, from, to);
+        let flow = |from, to| subjects::flow(kernel, masses, from, to);
         Ok(match kernel.id(j, i) {
             None => format!(
                 "Sparse.one_way {}",
@@ -168,7 +169,7 @@ impl<'a> Writer<'a> {
 
     fn sum(&mut self, row: &[Scalar]) -> Result<String, Reason> {
         match self.has_parameters() {
-            true => self.algebra.equation(&tables::sums_to_one(row)),
+            true => self.algebra.equation(&subjects::sums_to_one(row)),
             false => Ok(BY_COMPUTING.into()),
         }
     }
