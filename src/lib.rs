@@ -1,37 +1,28 @@
 //! Exact, explained and certified proofs about Markov chains.
 //!
-//! [`eval::check`] turns the text of a spec into a [`report::Report`], which holds the verdicts,
-//! the diagnostics and the log of checked steps. [`explain`] writes the argument for a step,
-//! [`render`] sets a whole report in any format, and [`proof::certificate`] saves and replays it.
+//! [`check`] gives the verdicts that the command line gives. It takes a spec, a table or a
+//! [`Chain`], and the [`Checked`] that it returns has the values, proofs and certificate.
 //!
 //! ```
-//! use chaincheck::explain::{Detail, Explainer};
-//! use chaincheck::proof::{Verdict, certificate};
-//! use chaincheck::report::ItemKind;
-//! use chaincheck::{eval, limits::Budget, render};
+//! use chaincheck::{Format, Options, Status, Verdict};
 //!
-//! let spec = "states 0..2
-//!     kernel K { 0 -> 1: 1; 1 -> 2: 1; 2 -> 0: 1 }
-//!     refute detailed_balance(K, uniform)";
-//! let report = eval::check(spec.into(), &eval::Options::default(), &Budget::default());
+//! let spec = "states up, down
+//!     kernel K = [[3/4, 1/4], [1/2, 1/2]]
+//!     target pi = stationary(K)
+//!     check detailed_balance";
+//! let checked = chaincheck::check(spec, &Options::default());
 //!
-//! let ItemKind::Claim(claim) = &report.items[2].kind else { panic!("the third item is the claim") };
-//! assert_eq!(claim.decision.verdict, Verdict::Refuted);
-//!
-//! let mut explainer = Explainer::new(&report.log, Detail::Normal);
-//! let argument = explainer.claim(claim.node, &claim.written, &claim.decision);
-//! assert!(render::derivation_text(&argument).contains("The flow from 0 to 1 is not the flow back."));
-//!
-//! let mut json = Vec::new();
-//! certificate::write(&report.log, &report.goals(), &mut json)?;
-//! let verified = certificate::verify(json, &Budget::default())?;
-//! certificate::same_statements(&verified, &report.log, &report.goals())?;
+//! assert_eq!(checked.status(), Status::Ok);
+//! assert_eq!(checked.claims()[0].verdict, Verdict::Proved);
+//! assert_eq!(checked.value("pi").unwrap().numbers(), Some(vec!["2/3".parse()?, "1/3".parse()?]));
+//! assert!(checked.render(Format::Latex).contains(r"\frac{2}{3}"));
+//! chaincheck::verify(checked.certificate()?, Some(&checked))?;
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! To prove claims without any text, build a log with [`solve::Prover`].
-//!
-//! Each module uses only those declared before it; `tests/layers.rs` holds that order.
+//! A [`Job`] can be watched and cancelled, and [`editor`] has what an editor shows.
+
+// Each module uses only those declared before it; `tests/layers.rs` holds that order.
 
 pub mod limits;
 
@@ -65,8 +56,26 @@ pub mod render;
 
 pub mod simulate;
 
+mod facade;
+
+pub mod editor;
+
 #[cfg(feature = "cli")]
 pub mod lsp;
 
 #[cfg(feature = "cli")]
 pub mod cli;
+
+pub use diagnostic::{Fix, Severity, Span};
+pub use diagram::Format as DiagramFormat;
+pub use facade::*;
+pub use limits::Limits;
+pub use proof::Verdict;
+pub use render::{Format, Options as Style, Tally};
+pub use report::{Intent, Status};
+pub use simulate::Format as PathFormat;
+pub use table::{Export as ExportFormat, Options as TableOptions};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;

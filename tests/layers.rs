@@ -3,6 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The layers that meet files, terminals and editors.
+const EDGES: [&str; 2] = ["lsp", "cli"];
+
 fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -10,7 +13,9 @@ fn source() -> PathBuf {
 /// The modules in the order in which `lib.rs` declares them.
 fn layers() -> Vec<String> {
     let lib = fs::read_to_string(source().join("lib.rs")).unwrap();
-    let names = lib.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';'));
+    let names = lib
+        .lines()
+        .filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod ")?.strip_suffix(';'));
     names.map(String::from).collect()
 }
 
@@ -35,24 +40,61 @@ fn mentions(layer: &str, texts: &[String]) -> Vec<String> {
     found
 }
 
+/// The names that follow `crate::` in a layer's code, with their files.
+fn imports(layer: &str) -> Vec<(PathBuf, String)> {
+    let is_gap = |c: char| !c.is_alphanumeric() && c != '_';
+    let mut found = Vec::new();
+    for file in files(&source().join(layer)) {
+        let code = fs::read_to_string(&file).unwrap();
+        let code: String = code.lines().filter(|line| !line.trim().starts_with("//")).collect();
+        let paths = code.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
+            Some(group) => group.split('}').next().unwrap().split(',').collect(),
+            None => vec![rest],
+        });
+        let names = paths.filter_map(|path| path.split(is_gap).find(|word| !word.is_empty()));
+        found.extend(names.map(|name| (file.clone(), name.to_owned())));
+    }
+    found
+}
+
 #[test]
 fn a_layer_uses_only_those_before_it() {
     let layers = layers();
     assert_eq!(layers[..4], ["limits", "number", "chain", "proof"], "the trusted core comes first");
-    for (place, layer) in layers[..layers.len() - 1].iter().enumerate() {
-        let mut later: Vec<_> =
-            layers[place + 1..].iter().map(|name| format!("crate::{name}")).collect();
-        // A grouped import would hide a layer from this test.
-        later.push("crate::{".into());
-        assert_eq!(mentions(layer, &later), [""; 0]);
+    for (place, layer) in layers.iter().enumerate().filter(|it| !EDGES.contains(&it.1.as_str())) {
+        // A type at the crate's root belongs to the interface.
+        let is_later = |name: &String| {
+            layers[place + 1..].contains(name) || name.starts_with(char::is_uppercase)
+        };
+        let stray = imports(layer).into_iter().find(|(_, name)| is_later(name));
+        assert_eq!(stray, None);
+    }
+}
+
+#[test]
+fn the_edges_use_only_the_public_interface() {
+    let inner: Vec<_> = layers().into_iter().take_while(|layer| layer != "editor").collect();
+    for edge in ["lsp"] {
+        assert_eq!(imports(edge).into_iter().find(|(_, name)| inner.contains(name)), None);
+        // The interface opens these fields to the editor services alone.
+        let fields = [".report", ".budget", "super::super"];
+        assert_eq!(mentions(edge, &fields.map(String::from)), [""; 0]);
     }
 }
 
 #[test]
 fn only_the_edge_does_input_and_output() {
-    let io =
-        ["std::fs", "std::env", "std::process", "std::time", "println!", "io::stdin", "io::stdout"];
-    for layer in layers().iter().filter(|layer| !["cli", "lsp"].contains(&layer.as_str())) {
+    let io = [
+        "std::fs",
+        "std::env",
+        "std::process",
+        "Instant",
+        "SystemTime",
+        "println!",
+        "io::stdin",
+        "io::stdout",
+    ];
+    for layer in layers().iter().filter(|layer| !EDGES.contains(&layer.as_str())) {
         assert_eq!(mentions(layer, &io.map(String::from)), [""; 0]);
     }
 }

@@ -1,54 +1,60 @@
 //! An open document, and the checks that are running on it.
 
-use super::analysis::{Analysis, Depth};
 use super::text::Text;
-use crate::limits::{Budget, STACK_BYTES};
+use crate::editor::Analysis;
+use crate::{Job, Options};
 use crossbeam_channel::Sender;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// How long requests wait for a full check before they are answered from names alone.
 const PATIENCE: Duration = Duration::from_millis(200);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Depth {
+    /// Syntax and names, with nothing computed. It stands in while a heavy file is checked.
+    Names,
+    Full,
+}
+
+/// One version of a document, analysed.
+pub(super) struct Snapshot {
+    /// Editors escape paths each in their own way, so this is never parsed, but only sent back.
+    pub uri: String,
+    pub text: Arc<Text>,
+    pub depth: Depth,
+    pub analysis: Analysis,
+}
+
 pub(super) struct Document {
-    uri: String,
     pub version: i32,
     pub text: Arc<Text>,
     /// The best so far for this text.
-    pub analysis: Option<Arc<Analysis>>,
-    /// Whether checking this text panicked, so that nothing more is to come.
-    pub has_failed: bool,
+    pub snapshot: Option<Arc<Snapshot>>,
     changed: Instant,
-    budget: Budget,
+    job: Job,
     /// The text that each depth is at work on. Edits made meanwhile share one later check.
     running: [Option<Arc<Text>>; 2],
 }
 
-/// The end of a check. It has no analysis if it panicked.
-pub(super) struct Finished {
-    pub uri: String,
-    text: Arc<Text>,
-    depth: Depth,
-    analysis: Option<Analysis>,
-}
-
 impl Document {
-    pub fn new(uri: String, version: i32, text: Text) -> Self {
-        let (analysis, has_failed, budget, running) = Default::default();
-        let (text, changed) = (Arc::new(text), Instant::now());
-        Self { uri, version, text, analysis, has_failed, changed, budget, running }
+    pub fn new(version: i32, text: Text) -> Self {
+        let (text, changed, job) = (Arc::new(text), Instant::now(), Job::new(&Options::default()));
+        Self { version, text, snapshot: None, changed, job, running: [None, None] }
     }
 
     pub fn replace(&mut self, version: i32, text: Text) {
-        let mut next = Self::new(self.uri.clone(), version, text);
-        next.running = std::mem::take(&mut self.running);
-        *self = next;
+        let running = std::mem::take(&mut self.running);
+        *self = Self::new(version, text);
+        self.running = running;
+    }
+
+    fn lacks(&self, depth: Depth) -> bool {
+        self.snapshot.as_ref().is_none_or(|known| known.depth < depth)
     }
 
     fn needs(&self, depth: Depth) -> bool {
-        let is_done = self.analysis.as_ref().is_some_and(|analysis| analysis.depth >= depth);
-        !is_done && !self.has_failed && self.running[depth as usize].is_none()
+        self.lacks(depth) && self.running[depth as usize].is_none()
     }
 
     /// When to stop waiting for the full check.
@@ -56,56 +62,35 @@ impl Document {
         self.needs(Depth::Names).then(|| self.changed + PATIENCE)
     }
 
-    pub fn start_checks(&mut self, done: &Sender<Finished>) {
+    pub fn start_checks(&mut self, uri: &str, done: &Sender<Snapshot>) {
         if self.needs(Depth::Full) {
-            self.start(Depth::Full, self.budget.clone(), done.clone());
+            self.start(uri.into(), Depth::Full, self.job.clone(), done.clone());
         }
         if self.deadline().is_some_and(|deadline| deadline <= Instant::now()) {
-            let nothing = Budget::default();
-            nothing.cancel();
-            self.start(Depth::Names, nothing, done.clone());
+            let cancelled = Job::new(&Options::default());
+            cancelled.cancel();
+            self.start(uri.into(), Depth::Names, cancelled, done.clone());
         }
     }
 
-    fn start(&mut self, depth: Depth, budget: Budget, done: Sender<Finished>) {
-        let (uri, text) = (self.uri.clone(), Arc::clone(&self.text));
-        self.running[depth as usize] = Some(Arc::clone(&text));
-        let analyse = {
-            let text = Arc::clone(&text);
-            move || Analysis::new(super::address::stand_in(), text, depth, &budget)
-        };
-        in_background(analyse, move |analysis| {
-            drop(done.send(Finished { uri, text, depth, analysis }))
+    fn start(&mut self, uri: String, depth: Depth, job: Job, done: Sender<Snapshot>) {
+        let text = self.running[depth as usize].insert(self.text.clone()).clone();
+        std::thread::spawn(move || {
+            let analysis = Analysis::new(&text.source, &job);
+            drop(done.send(Snapshot { uri, text, depth, analysis }));
         });
     }
 
-    /// Takes the result of a check, and says whether it is news.
-    pub fn finish(&mut self, finished: Finished) -> bool {
-        self.running[finished.depth as usize].take_if(|text| Arc::ptr_eq(text, &finished.text));
-        let is_better = self.analysis.as_ref().is_none_or(|known| known.depth < finished.depth);
-        if !Arc::ptr_eq(&self.text, &finished.text) || !is_better {
-            return false;
-        }
-        match finished.analysis {
-            Some(analysis) => self.analysis = Some(Arc::new(analysis)),
-            None => self.has_failed = true,
-        }
-        true
+    /// Takes the result of a check, and gives it back if it is news.
+    pub fn finish(&mut self, snapshot: Snapshot) -> Option<Arc<Snapshot>> {
+        self.running[snapshot.depth as usize].take_if(|text| Arc::ptr_eq(text, &snapshot.text));
+        let is_news = Arc::ptr_eq(&self.text, &snapshot.text) && self.lacks(snapshot.depth);
+        is_news.then(|| self.snapshot.insert(Arc::new(snapshot)).clone())
     }
 }
 
 impl Drop for Document {
     fn drop(&mut self) {
-        self.budget.cancel();
+        self.job.cancel();
     }
-}
-
-/// Runs `work` on a new thread and hands on its result, or `None` if it panicked.
-pub(super) fn in_background<T>(
-    work: impl FnOnce() -> T + Send + 'static,
-    then: impl FnOnce(Option<T>) + Send + 'static,
-) {
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-    let run = move || then(catch_unwind(AssertUnwindSafe(work)).ok());
-    thread.spawn(run).expect("the system can start a thread");
 }

@@ -1,20 +1,13 @@
-//! The language server.
+//! The language server: [`crate::editor`] over the protocol.
 //!
 //! The main loop only routes messages. Checks and answers run on threads of their own, so a heavy
 //! file never holds up typing.
 
-mod address;
-mod analysis;
-mod colours;
-mod completion;
 mod document;
-mod findings;
-mod hover;
-mod names;
 mod requests;
 mod server;
-mod states;
 mod text;
+mod wire;
 
 use lsp_server::{Connection, Response};
 use std::io;

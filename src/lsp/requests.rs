@@ -1,91 +1,123 @@
 //! The requests that the server answers, and what it tells the editor about them.
 
-use super::analysis::{Analysis, Depth};
-use super::{colours, completion, findings, hover, names};
-use crate::diagnostic::Span;
-use crate::syntax;
+use super::document::{Depth, Snapshot};
+use super::wire;
+use crate::Span;
+use itertools::Itertools;
 use lsp_server::ErrorCode;
-use lsp_types::request::{self as kinds, Request};
-use lsp_types::*;
-use serde::{Serialize, de::DeserializeOwned};
-use serde_json::Value;
+use lsp_types::TextDocumentSyncKind;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-pub(super) type Outcome = Result<Value, (ErrorCode, String)>;
-pub(super) type Answer = fn(&Analysis, Value) -> Outcome;
+pub(super) type Outcome<T = Value> = Result<T, (ErrorCode, String)>;
+pub(super) type Answer = fn(&Snapshot, &Value) -> Outcome;
 
-pub(super) fn capabilities() -> ServerCapabilities {
-    let rename = RenameOptions {
-        prepare_provider: Some(true),
-        work_done_progress_options: Default::default(),
-    };
-    let colours = SemanticTokensOptions {
-        legend: colours::legend(),
-        full: Some(SemanticTokensFullOptions::Bool(true)),
-        ..Default::default()
-    };
-    ServerCapabilities {
-        text_document_sync: Some(TextDocumentSyncKind::INCREMENTAL.into()),
-        hover_provider: Some(true.into()),
-        completion_provider: Some(Default::default()),
-        definition_provider: Some(OneOf::Left(true)),
-        references_provider: Some(OneOf::Left(true)),
-        rename_provider: Some(OneOf::Right(rename)),
-        document_symbol_provider: Some(OneOf::Left(true)),
-        document_formatting_provider: Some(OneOf::Left(true)),
-        semantic_tokens_provider: Some(colours.into()),
-        code_action_provider: Some(true.into()),
-        inlay_hint_provider: Some(OneOf::Left(true)),
-        ..Default::default()
-    }
+pub(super) fn capabilities() -> Value {
+    json!({
+        "textDocumentSync": TextDocumentSyncKind::INCREMENTAL,
+        "hoverProvider": true,
+        "completionProvider": {},
+        "definitionProvider": true,
+        "referencesProvider": true,
+        "renameProvider": { "prepareProvider": true },
+        "documentSymbolProvider": true,
+        "documentFormattingProvider": true,
+        "semanticTokensProvider": { "legend": wire::legend(), "full": true },
+        "codeActionProvider": true,
+        "inlayHintProvider": true,
+    })
 }
 
-/// How to answer a method, and the least analysis that will do.
+/// The least analysis that will do for a method, and how to answer it.
 pub(super) fn route(method: &str) -> Option<(Depth, Answer)> {
-    let answer: Answer = match method {
-        kinds::InlayHintRequest::METHOD => {
-            return Some((Depth::Full, |file, json| answer(file, json, findings::hints)));
+    Some(match method.strip_prefix("textDocument/")? {
+        "inlayHint" => (Depth::Full, hints),
+        "rename" => (Depth::Full, rename),
+        "codeAction" => (Depth::Names, fixes),
+        "hover" => (Depth::Names, hover),
+        "completion" => (Depth::Names, complete),
+        "definition" => (Depth::Names, definition),
+        "references" => (Depth::Names, references),
+        "prepareRename" => (Depth::Names, renamable),
+        "documentSymbol" => {
+            (Depth::Names, |file, _| Ok(wire::outline(file, &file.analysis.outline())))
         }
-        kinds::Rename::METHOD => {
-            return Some((Depth::Full, |file, json| attempt(file, json, names::rename)));
-        }
-        kinds::CodeActionRequest::METHOD => |file, json| answer(file, json, findings::fixes),
-        kinds::HoverRequest::METHOD => |file, json| answer(file, json, hover::hover),
-        kinds::Completion::METHOD => |file, json| answer(file, json, completion::complete),
-        kinds::GotoDefinition::METHOD => |file, json| answer(file, json, names::definition),
-        kinds::References::METHOD => |file, json| answer(file, json, names::references),
-        kinds::PrepareRenameRequest::METHOD => |file, json| answer(file, json, names::renamable),
-        kinds::DocumentSymbolRequest::METHOD => |file, json| answer(file, json, names::outline),
-        kinds::SemanticTokensFullRequest::METHOD => {
-            |file, json| answer(file, json, colours::tokens)
-        }
-        kinds::Formatting::METHOD => |file, json| answer(file, json, format),
+        "semanticTokens/full" => (Depth::Names, |file, _| Ok(wire::tokens(file))),
+        "formatting" => (Depth::Names, format),
         _ => return None,
+    })
+}
+
+pub(super) fn field<T: DeserializeOwned>(params: &Value, path: &str) -> Outcome<T> {
+    T::deserialize(params.pointer(path).unwrap_or(&Value::Null))
+        .map_err(|error| (ErrorCode::InvalidParams, format!("{path}: {error}")))
+}
+
+fn cursor(file: &Snapshot, params: &Value) -> Outcome<u32> {
+    field(params, "/position").map(|position| file.text.offset(position))
+}
+
+fn hints(file: &Snapshot, params: &Value) -> Outcome {
+    let hint = |(at, label)| json!({ "position": file.text.position(at), "label": label, "paddingLeft": true });
+    Ok(file
+        .analysis
+        .hints(file.text.span(field(params, "/range")?))
+        .into_iter()
+        .map(hint)
+        .collect())
+}
+
+fn fixes(file: &Snapshot, params: &Value) -> Outcome {
+    let diagnostics = file.analysis.diagnostics_in(file.text.span(field(params, "/range")?));
+    let fixes = diagnostics.flat_map(|found| found.fixes.iter().map(move |fix| (found, fix)));
+    let action = |(found, fix): (_, &crate::Fix)| {
+        json!({
+            "title": fix.title,
+            "kind": "quickfix",
+            "diagnostics": [wire::diagnostic(file, found)],
+            "edit": wire::edit(file, &fix.edits),
+            "isPreferred": found.fixes.len() == 1,
+        })
     };
-    Some((Depth::Names, answer))
+    Ok(fixes.map(action).collect())
 }
 
-fn answer<P: DeserializeOwned, R: Serialize>(
-    analysis: &Analysis,
-    params: Value,
-    handle: fn(&Analysis, P) -> R,
-) -> Outcome {
-    attempt(analysis, params, |analysis, params| Ok(handle(analysis, params)))
+fn hover(file: &Snapshot, params: &Value) -> Outcome {
+    let hover = |(span, text): (_, String)| json!({ "contents": wire::markdown(&text), "range": file.text.range(span) });
+    Ok(file.analysis.hover(cursor(file, params)?).map(hover).into())
 }
 
-fn attempt<P: DeserializeOwned, R: Serialize>(
-    analysis: &Analysis,
-    params: Value,
-    handle: impl Fn(&Analysis, P) -> Result<R, String>,
-) -> Outcome {
-    let params = serde_json::from_value(params)
-        .map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;
-    let result = handle(analysis, params).map_err(|reason| (ErrorCode::RequestFailed, reason))?;
-    serde_json::to_value(result).map_err(|error| (ErrorCode::InternalError, error.to_string()))
+fn complete(file: &Snapshot, params: &Value) -> Outcome {
+    let found = file.analysis.complete(cursor(file, params)?);
+    let items = found.items.into_iter().map(wire::completion).collect_vec();
+    Ok(json!({ "isIncomplete": found.is_incomplete, "items": items }))
+}
+
+fn definition(file: &Snapshot, params: &Value) -> Outcome {
+    let first = file.analysis.occurrences(cursor(file, params)?).and_then(|mut all| all.next());
+    Ok(first.map(|span| wire::location(file, span)).into())
+}
+
+fn references(file: &Snapshot, params: &Value) -> Outcome {
+    let skipped = usize::from(!field::<bool>(params, "/context/includeDeclaration")?);
+    let Some(spans) = file.analysis.occurrences(cursor(file, params)?) else {
+        return Ok(Value::Null);
+    };
+    Ok(spans.skip(skipped).sorted().map(|span| wire::location(file, span)).collect())
+}
+
+fn renamable(file: &Snapshot, params: &Value) -> Outcome {
+    let name = |(span, name)| json!({ "range": file.text.range(span), "placeholder": name });
+    Ok(file.analysis.name_at(cursor(file, params)?).map(name).into())
+}
+
+fn rename(file: &Snapshot, params: &Value) -> Outcome {
+    let edits = file.analysis.rename(cursor(file, params)?, &field::<String>(params, "/newName")?);
+    Ok(wire::edit(file, &edits.map_err(|reason| (ErrorCode::RequestFailed, reason))?))
 }
 
 /// No edit if the text is tidy already, or does not parse.
-fn format(analysis: &Analysis, _: DocumentFormattingParams) -> Vec<TextEdit> {
-    let text = &analysis.text;
-    let formatted = syntax::format(&text.source).ok().filter(|formatted| *formatted != text.source);
-    formatted.map(|new| text.edit(Span::new(0, text.source.len()), new)).into_iter().collect()
+fn format(Snapshot { text, .. }: &Snapshot, _: &Value) -> Outcome {
+    let formatted = crate::format(&text.source).ok().filter(|new| *new != text.source);
+    Ok(formatted.iter().map(|new| json!(text.edit(Span::new(0, text.source.len()), new))).collect())
 }

@@ -1,30 +1,23 @@
 //! The main loop: keeps the documents, and holds each request until it can be answered.
 
-use super::analysis::Depth;
-use super::document::{Document, Finished, in_background};
+use super::document::{Depth, Document, Snapshot};
+use super::requests::{self, Answer, field};
 use super::text::Text;
-use super::{address, findings, requests};
+use super::wire;
 use crossbeam_channel::{Sender, at, never, select, unbounded};
 use lsp_server::{Connection, ErrorCode, Message, Notification, Request, RequestId, Response};
-use lsp_types::notification::{self as kinds, Notification as Kind};
-use lsp_types::{NumberOrString, PublishDiagnosticsParams};
+use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 struct Server {
     connection: Connection,
-    /// By the text of their addresses.
+    /// By their addresses.
     documents: HashMap<String, Document>,
-    waiting: Vec<Waiting>,
+    waiting: Vec<(Request, Depth, Answer)>,
     /// Answers come back through the loop, so that no thread keeps the connection open.
     answers: Sender<Response>,
-}
-
-struct Waiting {
-    request: Request,
-    uri: String,
-    needs: Depth,
-    answer: requests::Answer,
 }
 
 pub(super) fn serve(connection: Connection) -> io::Result<()> {
@@ -38,8 +31,12 @@ pub(super) fn serve(connection: Connection) -> io::Result<()> {
                     server.shut_down(request.id);
                     return Ok(());
                 }
-                Ok(Message::Request(request)) => server.request(request),
-                Ok(Message::Notification(notification)) => server.notice(notification),
+                Ok(Message::Request(request)) => match requests::route(&request.method) {
+                    Some((needs, answer)) => server.waiting.push((request, needs, answer)),
+                    None => server.refuse(request.id, ErrorCode::MethodNotFound, "no such method"),
+                },
+                // A malformed notification has nobody to tell.
+                Ok(Message::Notification(notification)) => drop(server.notice(&notification)),
                 Ok(Message::Response(_)) => {}
                 Err(_) => return Err(io::Error::other("the editor left without a shutdown request")),
             },
@@ -47,14 +44,13 @@ pub(super) fn serve(connection: Connection) -> io::Result<()> {
             recv(answered) -> answer => answer.into_iter().for_each(|answer| server.send(answer)),
             recv(deadline.map_or_else(never, at)) -> _ => {}
         }
-        server.documents.values_mut().for_each(|document| document.start_checks(&done));
+        server.documents.iter_mut().for_each(|(uri, document)| document.start_checks(uri, &done));
         server.answer_waiting();
     }
 }
 
-fn params<K: Kind>(notification: &Notification) -> Option<K::Params> {
-    let is_kind = notification.method == K::METHOD;
-    is_kind.then(|| serde::Deserialize::deserialize(&notification.params).ok())?
+fn address(params: &Value) -> &str {
+    params["textDocument"]["uri"].as_str().unwrap_or_default()
 }
 
 impl Server {
@@ -65,6 +61,10 @@ impl Server {
 
     fn refuse(&self, id: RequestId, code: ErrorCode, reason: &str) {
         self.send(Response::new_err(id, code as i32, reason.to_owned()));
+    }
+
+    fn publish(&self, params: Value) {
+        self.send(Notification::new("textDocument/publishDiagnostics".into(), params));
     }
 
     /// Answers nothing more, until the editor says to exit or leaves.
@@ -79,104 +79,69 @@ impl Server {
         }
     }
 
-    fn publish(&self, uri: &str, diagnostics: Vec<lsp_types::Diagnostic>, version: Option<i32>) {
-        let params = PublishDiagnosticsParams { uri: address::stand_in(), diagnostics, version };
-        let mut notification = Notification::new(kinds::PublishDiagnostics::METHOD.into(), params);
-        address::restore(&mut notification.params, uri);
-        self.send(notification);
-    }
-
-    fn request(&mut self, mut request: Request) {
-        let Some((needs, answer)) = requests::route(&request.method) else {
-            return self.refuse(request.id, ErrorCode::MethodNotFound, "no such method");
-        };
-        let uri = address::take(&mut request.params);
-        self.waiting.push(Waiting { request, uri, needs, answer });
-    }
-
-    fn notice(&mut self, mut notification: Notification) {
-        let uri = &address::take(&mut notification.params);
-        let notification = &notification;
-        if let Some(opened) = params::<kinds::DidOpenTextDocument>(notification) {
-            let item = opened.text_document;
-            let document = Document::new(uri.clone(), item.version, Text::new(item.text));
-            self.documents.insert(uri.clone(), document);
-        } else if let Some(changed) = params::<kinds::DidChangeTextDocument>(notification) {
-            self.drop_waiting(ErrorCode::ContentModified, |waiting| waiting.uri == *uri);
-            let Some(document) = self.documents.get_mut(uri) else { return };
-            for change in changed.content_changes {
-                document.replace(changed.text_document.version, document.text.changed(change));
+    fn notice(&mut self, Notification { method, params }: &Notification) -> requests::Outcome<()> {
+        let (uri, version) = (address(params), field(params, "/textDocument/version"));
+        match method.as_str() {
+            "textDocument/didOpen" => {
+                let text = Text::new(field(params, "/textDocument/text")?);
+                self.documents.insert(uri.into(), Document::new(version?, text));
             }
-        } else if notification.method == kinds::DidCloseTextDocument::METHOD {
-            self.documents.remove(uri);
-            self.publish(uri, Vec::new(), None);
-        } else if let Some(cancelled) = params::<kinds::Cancel>(notification) {
-            let id = match cancelled.id {
-                NumberOrString::Number(number) => RequestId::from(number),
-                NumberOrString::String(text) => RequestId::from(text),
-            };
-            self.drop_waiting(ErrorCode::RequestCanceled, |waiting| waiting.request.id == id);
+            "textDocument/didChange" => {
+                let (version, changes): (_, Vec<_>) = (version?, field(params, "/contentChanges")?);
+                self.drop_waiting(ErrorCode::ContentModified, |it| address(&it.params) == uri);
+                let Some(document) = self.documents.get_mut(uri) else { return Ok(()) };
+                for change in changes {
+                    document.replace(version, document.text.changed(change));
+                }
+            }
+            "textDocument/didClose" => {
+                self.documents.remove(uri);
+                self.publish(json!({ "uri": uri, "diagnostics": [] }));
+            }
+            "$/cancelRequest" => {
+                let id: RequestId = field(params, "/id")?;
+                self.drop_waiting(ErrorCode::RequestCanceled, |request| request.id == id);
+            }
+            _ => {}
         }
+        Ok(())
     }
 
-    fn drop_waiting(&mut self, code: ErrorCode, is_dropped: impl Fn(&Waiting) -> bool) {
-        let dropped: Vec<_> = self.waiting.extract_if(.., |waiting| is_dropped(waiting)).collect();
-        for waiting in dropped {
-            self.refuse(waiting.request.id, code, "no longer wanted");
-        }
+    fn drop_waiting(&mut self, code: ErrorCode, is_dropped: impl Fn(&Request) -> bool) {
+        let dropped: Vec<_> = self.waiting.extract_if(.., |it| is_dropped(&it.0)).collect();
+        dropped.into_iter().for_each(|it| self.refuse(it.0.id, code, "no longer wanted"));
     }
 
-    fn finish(&mut self, check: Finished) {
-        let uri = check.uri.clone();
-        let Some(document) = self.documents.get_mut(uri.as_str()) else { return };
-        if !document.finish(check) {
-            return;
-        }
-        let diagnostics = match &document.analysis {
-            Some(analysis) if !document.has_failed => findings::diagnostics(analysis),
-            _ => vec![lsp_types::Diagnostic::new_simple(Default::default(), FAILED.to_owned())],
-        };
-        let version = document.version;
-        self.publish(&uri, diagnostics, Some(version));
+    fn finish(&mut self, snapshot: Snapshot) {
+        let Some(document) = self.documents.get_mut(&snapshot.uri) else { return };
+        let (version, Some(file)) = (document.version, document.finish(snapshot)) else { return };
+        let found = Value::from_iter(
+            file.analysis.diagnostics().iter().map(|it| wire::diagnostic(&file, it)),
+        );
+        self.publish(json!({ "uri": file.uri, "diagnostics": found, "version": version }));
     }
 
     fn answer_waiting(&mut self) {
-        for waiting in std::mem::take(&mut self.waiting) {
-            let Some(document) = self.documents.get(&waiting.uri) else {
-                self.refuse(
-                    waiting.request.id,
-                    ErrorCode::InvalidParams,
-                    "no such document is open",
-                );
+        for (request, needs, answer) in std::mem::take(&mut self.waiting) {
+            let Some(document) = self.documents.get(address(&request.params)) else {
+                self.refuse(request.id, ErrorCode::InvalidParams, "no such document is open");
                 continue;
             };
-            match document.analysis.clone().filter(|analysis| analysis.depth >= waiting.needs) {
-                Some(analysis) => {
-                    let (Request { id, params, .. }, answers) =
-                        (waiting.request, self.answers.clone());
-                    let reply = move |result| drop(answers.send(response(id, result)));
-                    let answer = move || {
-                        let mut answer = (waiting.answer)(&analysis, params)?;
-                        address::restore(&mut answer, &waiting.uri);
-                        Ok(answer)
-                    };
-                    in_background(answer, reply);
-                }
-                None if document.has_failed => {
-                    self.refuse(waiting.request.id, ErrorCode::InternalError, FAILED);
-                }
-                None => self.waiting.push(waiting),
-            }
+            let Some(file) = document.snapshot.clone().filter(|file| file.depth >= needs) else {
+                self.waiting.push((request, needs, answer));
+                continue;
+            };
+            let answers = self.answers.clone();
+            std::thread::spawn(move || drop(answers.send(respond(request, answer, &file))));
         }
     }
 }
 
-const FAILED: &str = "chaincheck failed on this text; that is a fault of chaincheck";
-
-fn response(id: RequestId, result: Option<requests::Outcome>) -> Response {
-    match result {
-        Some(Ok(value)) => Response::new_ok(id, value),
-        Some(Err((code, reason))) => Response::new_err(id, code as i32, reason),
-        None => Response::new_err(id, ErrorCode::InternalError as i32, FAILED.to_owned()),
+fn respond(Request { id, params, .. }: Request, answer: Answer, file: &Snapshot) -> Response {
+    let failed = "chaincheck failed on this text; that is a fault of chaincheck";
+    let outcome = catch_unwind(AssertUnwindSafe(|| answer(file, &params)));
+    match outcome.unwrap_or_else(|_| Err((ErrorCode::InternalError, failed.into()))) {
+        Ok(value) => Response::new_ok(id, value),
+        Err((code, reason)) => Response::new_err(id, code as i32, reason),
     }
 }

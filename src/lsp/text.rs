@@ -1,6 +1,6 @@
 //! A document's text, and the way between byte offsets and the protocol's UTF-16 positions.
 
-use crate::diagnostic::Span;
+use crate::Span;
 use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 
 pub(super) struct Text {
@@ -67,28 +67,5 @@ impl Text {
 
     pub fn edit(&self, span: Span, text: impl Into<String>) -> TextEdit {
         TextEdit::new(self.range(span), text.into())
-    }
-
-    /// The text of a line up to an offset in it.
-    pub fn line_before(&self, offset: u32) -> &str {
-        &self.source[self.line_starts[self.position(offset).line as usize]..offset as usize]
-    }
-}
-
-/// Whether a cursor at the offset is in the span or at either end of it.
-pub(super) fn touches(span: Span, offset: u32) -> bool {
-    (span.start..=span.end).contains(&offset)
-}
-
-pub(super) fn overlaps(one: Span, other: Span) -> bool {
-    one.start <= other.end && other.start <= one.end
-}
-
-/// Cuts text to fit beside a line of code. The mark keeps a cut number from being read as whole.
-pub(super) fn shorten(text: &str) -> String {
-    const LONGEST: usize = 72;
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text.to_owned(),
     }
 }

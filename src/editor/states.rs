@@ -1,7 +1,6 @@
 //! The state under the cursor, with its rows and masses.
 
-use super::analysis::Analysis;
-use super::text::touches;
+use super::{Analysis, touches};
 use crate::chain::Value;
 use crate::chain::countable::{Countable, Moves, Rows, Tail};
 use crate::derivation::Term;
@@ -26,7 +25,7 @@ pub(super) fn written_at(analysis: &Analysis, offset: u32) -> Option<(Span, Valu
                 Rule::Plain(plain) => [plain.from, plain.to]
                     .iter()
                     .any(|state| touches(state.span, offset))
-                    .then(|| plain.to_rule(&analysis.text.source)),
+                    .then(|| plain.to_rule(&analysis.report().source)),
                 Rule::General(rule) => touches(rule.span, offset).then(|| (**rule).clone()),
             })?;
             rule.moves.iter().map(|step| &step.to).chain([&rule.from]).find(is_here)?.clone()

@@ -2,31 +2,23 @@
 //!
 //! Mathematics is set as plain text in a code block, which every editor can show.
 
-use super::analysis::Analysis;
-use super::states;
-use super::text::touches;
+use super::{Analysis, states, touches};
 use crate::chain::Value;
 use crate::derivation::Term;
 use crate::diagnostic::Span;
 use crate::eval::Builtin;
 use crate::explain::{Detail, Explainer};
+use crate::facade::on_worker;
 use crate::render;
 use crate::report::{ItemKind, SymbolKind};
 use itertools::Itertools;
-use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams};
 
-pub(super) fn hover(analysis: &Analysis, cursor: TextDocumentPositionParams) -> Option<Hover> {
-    let offset = analysis.text.offset(cursor.position);
-    let sources = [rest, builtin, written_state, name, derivation];
-    let (span, text) = sources.iter().find_map(|describe| describe(analysis, offset))?;
-    Some(Hover {
-        contents: HoverContents::Markup(markdown(text)),
-        range: Some(analysis.text.range(span)),
-    })
-}
-
-pub(super) fn markdown(value: String) -> MarkupContent {
-    MarkupContent { kind: MarkupKind::Markdown, value }
+impl Analysis {
+    /// What is under the cursor, and Markdown that describes it.
+    pub fn hover(&self, offset: u32) -> Option<(Span, String)> {
+        let sources = [rest, builtin, written_state, name, derivation];
+        on_worker(|| sources.iter().find_map(|describe| describe(self, offset)))
+    }
 }
 
 /// The fence is longer than any that the user's text could hold.
@@ -37,7 +29,7 @@ fn block(language: &str, text: &str) -> String {
 }
 
 fn rest(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
-    let report = &analysis.report;
+    let report = analysis.report();
     let rest = report
         .index
         .rests
@@ -51,14 +43,14 @@ fn rest(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
 
 fn builtin(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
     let &(span, name) =
-        analysis.report.index.builtins.iter().find(|(span, _)| touches(*span, offset))?;
+        analysis.report().index.builtins.iter().find(|(span, _)| touches(*span, offset))?;
     let builtin = Builtin::named(name)?;
     Some((span, format!("{}\n{}", block("chain", builtin.signature), builtin.manual)))
 }
 
 fn name(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
     let (symbol, span) = analysis.symbol_at(offset)?;
-    let report = &analysis.report;
+    let report = analysis.report();
     if symbol.kind == SymbolKind::State
         && let Some(state) = states::describe(report, &Value::Name(symbol.name.as_str().into()))
     {
@@ -77,12 +69,12 @@ fn name(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
 
 fn written_state(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
     let (span, state) = states::written_at(analysis, offset)?;
-    Some((span, block("text", &states::describe(&analysis.report, &state)?)))
+    Some((span, block("text", &states::describe(analysis.report(), &state)?)))
 }
 
 /// Anywhere on a claim or a `show` that is not a name.
 fn derivation(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
-    let report = &analysis.report;
+    let report = analysis.report();
     let item =
         report.items.iter().find(|item| item.span.is_some_and(|span| touches(span, offset)))?;
     let mut explainer = Explainer::new(&report.log, Detail::Normal);

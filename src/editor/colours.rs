@@ -1,0 +1,41 @@
+//! Colours: each name by what it stands for.
+
+use super::{Analysis, Class, SymbolKind, occurrences};
+use crate::diagnostic::Span;
+use crate::eval::Builtin;
+use crate::syntax;
+
+/// What a piece of a spec is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Token {
+    Declared(SymbolKind),
+    Builtin { is_function: bool },
+    Syntax(Class),
+}
+
+impl Token {
+    pub(super) fn builtin(name: &str) -> Self {
+        Self::Builtin {
+            is_function: Builtin::named(name).is_some_and(|it| it.signature.contains('(')),
+        }
+    }
+}
+
+impl Analysis {
+    /// In order, and with no overlap.
+    pub fn tokens(&self) -> Vec<(Span, Token)> {
+        let (source, index) = (&self.report().source, &self.report().index);
+        let names = index
+            .symbols
+            .iter()
+            .flat_map(|it| occurrences(it).map(|span| (span, Token::Declared(it.kind))));
+        let builtins = index.builtins.iter().map(|&(span, name)| (span, Token::builtin(name)));
+        let others =
+            syntax::highlight(source, &self.file).map(|(span, class)| (span, Token::Syntax(class)));
+        let mut tokens: Vec<_> = names.chain(builtins).chain(others).collect();
+        // The sort is stable, so a quoted state is a state and not a string.
+        tokens.sort_by_key(|(span, _)| span.start);
+        tokens.dedup_by(|(next, _), (kept, _)| next.start < kept.end);
+        tokens
+    }
+}
