@@ -1,10 +1,10 @@
 //! The characteristic polynomial in factors, and its roots.
 
-use super::budget;
 use crate::derivation::{Equation, Term};
 use crate::explain::Explainer;
 use crate::explain::page::{DOZEN, Gap, Written};
 use crate::explain::stages::scaled;
+use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::{Node, Op};
 use crate::sentence;
@@ -19,7 +19,7 @@ impl Explainer<'_> {
 
     /// Each eigenvalue, as often as it is a root.
     pub(super) fn eigenvalue_list(&self, node: Node) -> Option<Term> {
-        let roots = Spectrum::of(&self.coefficients(node)?).all_roots(&budget());
+        let roots = Spectrum::of(&self.coefficients(node)?).all_roots(&Budget::default());
         let x = self.letter(&["x", "z", "s"]);
         let term = |place: usize| match &roots[place] {
             Root::Exact(value) => value.into(),
