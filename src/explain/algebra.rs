@@ -3,10 +3,10 @@
 use super::Explainer;
 use super::balance::first_columns;
 use super::kernels::Place;
-use super::naming::applied;
 use super::notation::{Named, NamedMatrix, NamedVector};
 use super::page::{DOZEN, FEW, Gap, Written};
 use super::reading::item_at;
+use super::spelling::applied;
 use crate::chain::{State, Value, Vector, product};
 use crate::derivation::Term;
 use crate::proof::{Fact, Node, Op};

@@ -1,9 +1,9 @@
 //! Numbers: arithmetic on other numbers, entries, means and traces.
 
 use super::Explainer;
-use super::naming::applied;
 use super::page::{FEW, Gap, Topic, Written};
 use super::reading::item_at;
+use super::spelling::applied;
 use super::stages::marked;
 use crate::chain::{State, Value};
 use crate::derivation::{Term, counted};

@@ -31,11 +31,15 @@ mod presenting;
 mod reading;
 mod returns;
 mod samplers;
+mod spelling;
 mod stages;
 mod statement;
 mod stationary;
 mod structure;
+mod tolerance;
 mod visits;
+
+pub use spelling::spelled;
 
 use crate::chain::Value;
 use crate::derivation::{Derivation, Sentence, Step, Term, Unconfirmed};
@@ -174,6 +178,7 @@ impl<'a> Explainer<'a> {
             Op::Normalize => self.normalisation(node),
             Op::Invariant => self.invariance(node),
             Op::DetailedBalance => self.detailed_balance(node),
+            Op::InvariantWithin | Op::DetailedBalanceWithin => self.within_tolerance(node),
             Op::DoublyStochastic => self.double_stochasticity(node),
             Op::Compare(signs) => self.comparison(node, *signs),
             Op::In => self.membership(node),

@@ -3,9 +3,9 @@
 use super::Explainer;
 use super::page::{DOZEN, FEW};
 use super::presenting::each_item;
+use super::spelling::applied;
 use crate::chain::Value;
-use crate::derivation::{Relation, Term};
-use crate::number::Scalar;
+use crate::derivation::Term;
 use crate::proof::{Node, Op};
 
 /// How many steps one expression may mention. It also bounds the depth.
@@ -116,7 +116,13 @@ impl Explainer<'_> {
                 _ => Term::Tuple(list(items)),
             },
             Value::Set(items) => Term::Set(list(items)),
-            Value::Name(name) => Term::Label(shortened(name)),
+            Value::Name(name) => Term::Label(match self.log.space().state(value) {
+                // Two long names may start alike.
+                Some(state) if shortened(name) != **name => {
+                    format!("{} (state {state})", shortened(name))
+                }
+                _ => shortened(name),
+            }),
             _ => Term::from_value(value, self.log.space(), DOZEN),
         }
     }
@@ -144,86 +150,4 @@ fn shortened(name: &str) -> String {
     name.char_indices()
         .nth(200)
         .map_or_else(|| name.to_owned(), |(end, _)| format!("{}…", &name[..end]))
-}
-
-/// An operation on named operands, as the language writes it.
-pub(super) fn applied(op: &Op, mut parts: Vec<Term>) -> Term {
-    if matches!(op, Op::Add | Op::Subtract | Op::Multiply | Op::Divide) {
-        parts = parts.into_iter().map(as_matrix).collect();
-    }
-    let tight = |term: &Term| match term.shown() {
-        Term::Spaced(_) => term.clone().group(),
-        _ => term.clone(),
-    };
-    let joined = |word: &str| {
-        let spaced = itertools::intersperse(parts.iter().map(tight), Term::word(word));
-        Term::Spaced(spaced.collect())
-    };
-    let side = |term: &Term| match term {
-        Term::Related(..) => term.clone().group(),
-        Term::Spaced(parts) if parts.get(1) == Some(&Term::word("mod")) => term.clone(),
-        _ => tight(term),
-    };
-    match (op, parts.as_slice()) {
-        (Op::Add, _) => Term::sum(parts),
-        (Op::Multiply, _) => Term::product(parts),
-        (Op::Subtract, [x, y]) => x.clone().minus(y.clone()),
-        (Op::Divide, [x, y]) => quotient(x, y),
-        (Op::Negate, [x]) => x.clone().negative(),
-        (Op::Power, [x, n]) => x.clone().power(n.clone()),
-        (Op::Evolve, [mu, k, n]) => mu.clone().times(k.clone().power(n.clone())),
-        (Op::Mod, [x, y]) => {
-            Term::Spaced(vec![x.clone().atom(), Term::word("mod"), y.clone().atom()])
-        }
-        (Op::Abs, [x]) => x.clone().abs(),
-        (Op::Compare(signs), [x, y]) => side(x).related((*signs).into(), side(y)),
-        (Op::In, [x, set]) => side(x).related(Relation::In, side(set)),
-        (Op::Not, [p]) => Term::Spaced(vec![Term::word("not"), side(p)]),
-        (Op::And, [_, _, ..]) => joined("and"),
-        (Op::Or, [_, _, ..]) => joined("or"),
-        (Op::And, []) => Term::word("true"),
-        (Op::Or, []) => Term::word("false"),
-        (Op::And | Op::Or, [p]) => p.clone(),
-        (Op::If, [p, x, y]) => {
-            let words = ["if", "then", "else"].map(Term::word);
-            Term::Spaced(itertools::interleave(words, [p, x, y].map(tight)).collect()).group()
-        }
-        (Op::Sequence, _) => Term::Tuple(parts),
-        (Op::Set, _) => Term::Set(parts),
-        (Op::Item, [list, place]) => list.clone().subscript(place.clone()),
-        (Op::Entry | Op::StartingAt, [f, Term::Tuple(state)]) => f.clone().call(state.clone()),
-        (Op::Entry | Op::StartingAt, [f, states @ ..]) => f.clone().call(states.to_vec()),
-        (Op::Identity | Op::Uniform, []) => builtin(op),
-        _ => builtin(op).call(parts),
-    }
-}
-
-/// In arithmetic, a list of lists is a matrix.
-fn as_matrix(term: Term) -> Term {
-    let Term::Tuple(items) = &term else { return term };
-    let row = |item: &Term| if let Term::Tuple(row) = item { Some(row.clone()) } else { None };
-    match items.iter().map(row).collect::<Option<Vec<_>>>() {
-        Some(rows) if rows.len() > 1 && rows.iter().all(|row| row.len() == rows.len()) => {
-            Term::Matrix { labels: Vec::new(), rows }
-        }
-        _ => term,
-    }
-}
-
-/// `3/4` is a number to the reader, though it is a division in the log.
-fn quotient(top: &Term, bottom: &Term) -> Term {
-    let fraction = top.clone().over(bottom.clone());
-    let (Term::Number(_), Term::Number(divisor)) = (top, bottom) else { return fraction };
-    let is_lowest =
-        |value: &Scalar| value.to_ratio().map(|ratio| ratio.into_raw().1) == divisor.to_integer();
-    match fraction.value().filter(is_lowest) {
-        Some(value) if top.is_atom() => value.into(),
-        _ => fraction,
-    }
-}
-
-/// An operation is saved under the name of its built-in.
-fn builtin(op: &Op) -> Term {
-    let saved = serde_json::to_value(op).ok();
-    saved.as_ref().and_then(|name| name.as_str()).map_or(Term::Ellipsis, Term::word)
 }

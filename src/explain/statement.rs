@@ -1,6 +1,7 @@
 //! What a step says, in words.
 
 use super::Explainer;
+use crate::chain::State;
 use crate::derivation::{Relation, Sentence, Term};
 use crate::proof::{Node, Op, Verdict};
 use crate::sentence;
@@ -80,6 +81,16 @@ impl Explainer<'_> {
         }
     }
 
+    /// Has the statements call a step by this term, until an argument is next written.
+    pub fn rename(&mut self, node: Node, name: Term) {
+        self.page.aliases.insert(node, name);
+    }
+
+    /// A state as the statements write it.
+    pub fn state(&self, state: State) -> Term {
+        self.bounded(&self.log.space().value(state))
+    }
+
     /// That a true-or-false step holds, or that it does not.
     pub fn assertion(&self, node: Node, holds: bool) -> Sentence {
         self.clause(node, holds).capitalised()
@@ -99,17 +110,19 @@ impl Explainer<'_> {
         let not = if holds { "" } else { "not " };
         let operand = |place: usize| self.operands(node).get(place).map(|&node| self.name(node));
         let is = |property: &str| Some(sentence![operand(0)?, " is ", not, property]);
+        let within = || self.tolerance_clause(node).unwrap_or_default();
         match self.op(node) {
-            Op::Invariant => {
-                Some(sentence![operand(1)?, " is ", not, "invariant for ", operand(0)?])
+            Op::Invariant | Op::InvariantWithin => {
+                Some(sentence![operand(1)?, " is ", not, "invariant for ", operand(0)?, within()])
             }
-            Op::DetailedBalance => Some(sentence![
+            Op::DetailedBalance | Op::DetailedBalanceWithin => Some(sentence![
                 operand(1)?,
                 " and ",
                 operand(0)?,
                 " are ",
                 not,
-                "in detailed balance"
+                "in detailed balance",
+                within()
             ]),
             Op::DoublyStochastic => is("doubly stochastic"),
             Op::Irreducible => is("irreducible"),

@@ -1,9 +1,11 @@
 //! The worked proofs, counterexamples and model answers.
 
+mod eigenvalues;
 mod equations;
 mod random;
 mod snapshots;
 mod statements;
+mod tolerance;
 mod withheld;
 mod wording;
 

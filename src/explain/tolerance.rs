@@ -1,0 +1,187 @@
+//! Invariance and detailed balance within a tolerance. Nothing here is remembered as exact.
+
+use super::Explainer;
+use super::balance::{flow, flow_in_letters, pairs};
+use super::notation::{NamedMatrix, NamedVector};
+use super::page::{Gap, Written};
+use super::stages::decimal_beside;
+use crate::chain::{State, product};
+use crate::derivation::{Equation, Relation, Sentence, Step, Term};
+use crate::limits::{Budget, Limits};
+use crate::number::Scalar;
+use crate::proof::{Counterexample, Node, Op};
+use crate::sentence;
+
+/// Millions of work units for finding the widest gap.
+const WORK: u64 = 2000;
+
+/// Two sides that should be close: the flows of a pair, or the inflow and mass of a state.
+struct Sides {
+    place: Term,
+    terms: [Term; 2],
+}
+
+impl Sides {
+    /// `|a − b|/max(a, b)`; `None` for formulas.
+    fn gap(&self) -> Option<Term> {
+        let [left, right] = self.terms.clone();
+        if left.value()?.is_zero() && right.value()?.is_zero() {
+            return Some(0.into());
+        }
+        let larger = Term::word("max").call([left.clone(), right.clone()]);
+        Some(left.minus(right).abs().over(larger).value()?.into())
+    }
+}
+
+impl Explainer<'_> {
+    /// "to within a relative tolerance of 1e-9", for a claim that has one.
+    pub(super) fn tolerance_clause(&self, node: Node) -> Option<Sentence> {
+        let [_, _, tolerance] = self.arguments(node).ok()?;
+        let share = self.number(tolerance).map(|share| self.abridged(scientific(&share)));
+        let share = share.unwrap_or_else(|_| self.name(tolerance));
+        Some(sentence![" to within a relative tolerance of ", share])
+    }
+
+    pub(super) fn within_tolerance(&mut self, node: Node) -> Written {
+        let [kernel, target, tolerance] = self.arguments(node)?;
+        let (kernel, pi) = (self.matrix(kernel)?, self.vector(target)?);
+        let (tolerance, (i, j)) = (scientific(&self.number(tolerance)?), self.state_letters());
+        let by_pairs = *self.op(node) == Op::DetailedBalanceWithin;
+        let there = flow_in_letters(&kernel.name, &pi.name, [&i, &j]);
+        let (noun, titles, left, right) = match by_pairs {
+            true => {
+                let back = flow_in_letters(&kernel.name, &pi.name, [&j, &i]);
+                ("pair", ["flow", "flow back"], there, back)
+            }
+            false => ("state", ["inflow", "mass"], Term::sum_over(i, there), pi.of([&j])),
+        };
+        self.say(sentence![
+            format!("For each {noun}, the relative gap is the difference between "),
+            left,
+            " and ",
+            right,
+            " as a share of the larger. It may be at most ",
+            &tolerance,
+            "."
+        ]);
+        let places: Vec<_> = match by_pairs {
+            true => pairs(&kernel.value).collect(),
+            false => kernel.value.states().map(|state| (state, state)).collect(),
+        };
+        let (mut shown, failure) =
+            (places[..self.shown(places.len())].to_vec(), self.failure(node)?);
+        match failure {
+            Some(&Counterexample::Pair { from, to, .. }) => shown = vec![(from, to)],
+            Some(&Counterexample::Inflow(state)) => shown = vec![(state, state)],
+            _ => {}
+        }
+        let Some(&first) = shown.first() else {
+            self.say("No move leads from one state to another, so all these flows are 0.");
+            return Ok(());
+        };
+        let widest = widest(&kernel, &pi, &places).ok().flatten();
+        shown.extend(widest.filter(|widest| !shown.contains(widest)));
+        let rows = shown.iter().map(|&place| {
+            let sides = self.sides(&kernel, &pi, place)?;
+            let figures = sides.terms.iter().cloned().chain(sides.gap()).map(|term| figure(&term));
+            Ok([sides.place.clone().into()].into_iter().chain(figures).collect())
+        });
+        let mut rows = rows.collect::<Written<Vec<Vec<Sentence>>>>()?;
+        rows.iter_mut().for_each(|row| row.resize(4, "a formula".into()));
+        let header = [noun, titles[0], titles[1], "relative gap"].map(Sentence::from).into();
+        self.push(Step::Table { header, rows });
+        if failure.is_none() {
+            self.others(places.len() - shown.len(), noun, "checked");
+        }
+        let sides = self.sides(&kernel, &pi, widest.unwrap_or(first))?;
+        let relation = if failure.is_some() { Relation::Greater } else { Relation::LessOrEqual };
+        let Some(gap) = sides.gap() else {
+            self.say("The gaps were compared with the tolerance as exact formulas.");
+            return Ok(());
+        };
+        let size = rounded(&gap).unwrap_or((Relation::Equal, gap.clone()));
+        let name = Term::word("gap").known(gap.value().ok_or(Gap::Unavailable)?);
+        let compared = Term::from(Equation::new(name, vec![size, (relation, tolerance)])?);
+        let lead = if widest.is_some() { "The worst" } else { "Take the" };
+        let verb = if widest.is_some() { " is " } else { " " };
+        self.say(sentence![lead, " ", noun, verb, sides.place, ": ", compared, "."]);
+        Ok(())
+    }
+
+    /// The flows of a pair; or, for a state paired with itself, its inflow and mass.
+    fn sides(
+        &self,
+        kernel: &NamedMatrix,
+        pi: &NamedVector,
+        (i, j): (State, State),
+    ) -> Written<Sides> {
+        if i != j {
+            let terms = [flow(kernel, pi, i, j), flow(kernel, pi, j, i)];
+            return Ok(Sides { place: self.notation.pair(i, j), terms });
+        }
+        let sources: Vec<_> = kernel.value.column(i).map(|(from, _)| from).collect();
+        let terms = [self.inflow(kernel, pi, &sources, i)?, pi.at(i)];
+        Ok(Sides { place: self.notation.state(i), terms })
+    }
+}
+
+/// The first of these places with the widest gap. `None` if formulas keep them from being compared.
+fn widest(
+    kernel: &NamedMatrix,
+    pi: &NamedVector,
+    places: &[(State, State)],
+) -> Written<Option<(State, State)>> {
+    let (budget, weights) =
+        (Budget::new(Limits { work: WORK, ..Limits::default() }), pi.value.unscaled());
+    let inflows = match places.first() {
+        Some((i, j)) if i == j => {
+            product::vector_matrix(&weights, &kernel.value, &budget)?.entries()
+        }
+        _ => Vec::new(),
+    };
+    let mut least: Option<(Scalar, (State, State))> = None;
+    for &(i, j) in places {
+        let (left, right) = match inflows.get(i as usize) {
+            Some(inflow) => (inflow.clone(), weights.weight(i).clone()),
+            None => (weights.weight(i) * kernel.get(i, j), weights.weight(j) * kernel.get(j, i)),
+        };
+        budget.spend(left.cost_with(&right).saturating_mul(2))?;
+        let Some(order) = left.compare(&right) else { return Ok(None) };
+        let ratio = if order.is_lt() { left.over(&right) } else { right.over(&left) };
+        let ratio = ratio.unwrap_or(Scalar::ONE);
+        if least.as_ref().is_none_or(|(least, _)| ratio.compare(least).is_some_and(|o| o.is_lt())) {
+            least = Some((ratio, (i, j)));
+        }
+    }
+    Ok(least.map(|(_, place)| place))
+}
+
+/// The decimal that stands for a long number.
+fn rounded(term: &Term) -> Option<(Relation, Term)> {
+    decimal_beside(&term.value()?)
+}
+
+/// A short value as it is, and a long one as a decimal, marked if that is not exact.
+fn figure(term: &Term) -> Sentence {
+    match rounded(term) {
+        Some((Relation::Equal, decimal)) => decimal.into(),
+        Some((_, decimal)) => Term::Spaced(vec![Term::word("≈"), decimal]).into(),
+        None => term.value().map_or(Term::Ellipsis, Term::from).into(),
+    }
+}
+
+/// A number such as `2.5e-9` in that form, where it is exact; any other as a fraction.
+fn scientific(share: &Scalar) -> Term {
+    let is_short = share.bits() <= 2000 && share.sign().is_some_and(|sign| sign.is_gt());
+    let written = (4..=400).take_while(|_| is_short).find_map(|places| {
+        let figures = (share * &Scalar::from(10).pow(places)).as_i64()?.to_string();
+        let (first, rest) = figures.split_at(1);
+        let (exponent, rest) = (places.saturating_sub(rest.len()), rest.trim_end_matches('0'));
+        let point = if rest.is_empty() { "" } else { "." };
+        Some((exponent, format!("{first}{point}{rest}e-{exponent}")))
+    });
+    match written.filter(|(exponent, _)| *exponent > 3) {
+        Some((_, figures)) => Term::Decimal(figures).known(share.clone()),
+        None => share.into(),
+    }
+}
