@@ -1,7 +1,7 @@
 //! How states are written in the working, and kernels and vectors with the names they go by.
 
 use super::page::{DOZEN, FEW};
-use super::stages::{exact_decimal, look_decimal};
+use super::stages::{exact_decimal, look_decimal, look_like_floats, typed_decimal};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value, Vector};
 use crate::derivation::{Relation, Sentence, Term};
 use crate::number::Scalar;
@@ -150,6 +150,9 @@ impl NamedMatrix<'_> {
 
     /// One of the entries, as a decimal if the matrix is printed in decimals.
     pub fn figure(&self, entry: &Scalar) -> Term {
+        if self.value.size() <= DOZEN && look_like_floats(self.value.pool().iter()) {
+            return typed_decimal(entry).unwrap_or_else(|| entry.into());
+        }
         let decimal = self.value.size() <= DOZEN && look_decimal(self.value.pool().iter());
         exact_decimal(entry).filter(|_| decimal).unwrap_or_else(|| entry.into())
     }

@@ -3,7 +3,7 @@
 use super::Explainer;
 use super::page::{DOZEN, FEW, Written};
 use super::reading::item_at;
-use super::stages::{decimal_beside, exact_decimal, look_decimal};
+use super::stages::{decimal_beside, exact_decimal, look_decimal, look_like_floats, typed_decimal};
 use crate::chain::{Matrix, State, Value};
 use crate::derivation::{Relation, Sentence, Step, Term, counted};
 use crate::number::Scalar;
@@ -102,12 +102,16 @@ impl Explainer<'_> {
         let (name, value) = (self.name(node), self.value_of(node)?);
         let name =
             if matches!(name, Term::Tuple(_) | Term::Matrix { .. }) { None } else { Some(name) };
+        let is_given = matches!(self.op(self.definition(node)), Op::Literal(_) | Op::Sequence);
         let small = self.log.space().len() <= DOZEN;
         match &value {
             _ if small && self.rounded_to(node).is_some() => {
                 self.state_value(name, self.value(node))
             }
             Value::Matrix(matrix) if !small => self.list_rows(name, matrix, exact),
+            Value::Matrix(matrix) if is_given && look_like_floats(matrix.pool().iter()) => {
+                self.state_value(name, each_number(self.value(node), &typed_decimal));
+            }
             Value::Matrix(_) => self.present_matrix(name, self.value(node), exact),
             Value::Table(table) if table.columns.is_some() => {
                 self.present_matrix(name, self.value(node), exact);

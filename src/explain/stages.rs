@@ -5,7 +5,7 @@ use super::notation::NamedMatrix;
 use super::page::{DOZEN, FEW, Gap, Written};
 use crate::chain::State;
 use crate::derivation::{Equation, Relation, Term};
-use crate::number::Scalar;
+use crate::number::{IBig, Scalar};
 
 /// Numbers of more bits than this, some 30 digits, are left out of the working.
 const UNREADABLE_BITS: u64 = 100;
@@ -126,6 +126,30 @@ pub(super) fn exact_decimal(value: &Scalar) -> Option<Term> {
     let (_, denominator) = value.as_words()?;
     let places = (0..=6).find(|&places| 10i64.pow(places) % denominator == 0)?;
     Some(Term::Decimal(value.to_decimal(places as usize)?).known(value.clone()))
+}
+
+/// A positive decimal of at most 18 figures, as it would be typed: `0.25`, or `2.5e-9`.
+pub(super) fn typed_decimal(value: &Scalar) -> Option<Term> {
+    let (numerator, denominator) = value.to_ratio().filter(|_| value.bits() <= 2500)?.into_raw();
+    let twos = denominator.trailing_zeros()?;
+    let powers = std::iter::successors(Some(IBig::ONE << twos), |power| Some(power * 5));
+    let fives =
+        powers.take_while(|power| *power <= denominator).position(|power| power == denominator)?;
+    let places = twos.max(fives);
+    let figures = u64::try_from(numerator * IBig::from(10).pow(places) / denominator).ok();
+    let figures = figures.filter(|&figures| figures < 10u64.pow(18))?.to_string();
+    let written = match (places + 1).saturating_sub(figures.len()) {
+        0..=3 => value.to_decimal(places)?,
+        exponent if figures.len() == 1 => format!("{figures}e-{exponent}"),
+        exponent => format!("{}.{}e-{exponent}", &figures[..1], &figures[1..]),
+    };
+    Some(Term::Decimal(written).known(value.clone()))
+}
+
+/// Whether these numbers were surely saved as floats: all are decimals, and some have many figures.
+pub(super) fn look_like_floats<'n>(mut numbers: impl Iterator<Item = &'n Scalar> + Clone) -> bool {
+    let is_long = |n: &Scalar| n.to_ratio().is_some_and(|n| n.denom() % 10_000_000u32 == 0);
+    numbers.clone().any(is_long) && numbers.all(|number| typed_decimal(number).is_some())
 }
 
 /// Whether these numbers were surely typed as decimals, and so read best as decimals.

@@ -4,7 +4,7 @@ use super::Explainer;
 use super::balance::{flow, flow_in_letters, pairs};
 use super::notation::{NamedMatrix, NamedVector};
 use super::page::{Gap, Written};
-use super::stages::decimal_beside;
+use super::stages::{decimal_beside, typed_decimal};
 use crate::chain::{State, product};
 use crate::derivation::{Equation, Relation, Sentence, Step, Term};
 use crate::limits::{Budget, Limits};
@@ -170,18 +170,8 @@ fn figure(term: &Term) -> Sentence {
     }
 }
 
-/// A number such as `2.5e-9` in that form, where it is exact; any other as a fraction.
+/// A small share as it would be typed, such as `2.5e-9`; any other as a fraction.
 fn scientific(share: &Scalar) -> Term {
-    let is_short = share.bits() <= 2000 && share.sign().is_some_and(|sign| sign.is_gt());
-    let written = (4..=400).take_while(|_| is_short).find_map(|places| {
-        let figures = (share * &Scalar::from(10).pow(places)).as_i64()?.to_string();
-        let (first, rest) = figures.split_at(1);
-        let (exponent, rest) = (places.saturating_sub(rest.len()), rest.trim_end_matches('0'));
-        let point = if rest.is_empty() { "" } else { "." };
-        Some((exponent, format!("{first}{point}{rest}e-{exponent}")))
-    });
-    match written.filter(|(exponent, _)| *exponent > 3) {
-        Some((_, figures)) => Term::Decimal(figures).known(share.clone()),
-        None => share.into(),
-    }
+    let is_small = share.compare(&Scalar::ratio(1, 1000)).is_some_and(|order| order.is_lt());
+    typed_decimal(share).filter(|_| is_small).unwrap_or_else(|| share.into())
 }

@@ -37,3 +37,11 @@ fn formulas_and_lone_states_have_working() {
         assert!(output.contains("relative gap") && !output.contains("left out"), "{output}");
     }
 }
+
+#[test]
+fn a_kernel_of_floats_is_printed_in_decimals() {
+    let kernel = "kernel K = [[0.6155211469533917, 0.3844788530466083], [3.6e-9, 0.9999999964]]";
+    let output = text(&format!("states a, b\n{kernel}\nshow K(a, a) > 0"), Options::default());
+    assert_eq!(output.matches("0.3844788530466083").count(), 2, "{output}");
+    assert!(output.contains("3.6e-9 + 0.9999999964 = 1"), "{output}");
+}
