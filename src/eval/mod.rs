@@ -18,9 +18,11 @@ mod written;
 
 pub use builtins::{BUILTINS, Builtin};
 pub use errors::codes::CODES;
+pub use errors::sums::Slip;
 pub use errors::{clip, nearest};
 
 use crate::chain::{Matrix, StateSpace};
+use crate::derivation::Term;
 use crate::limits::Budget;
 use crate::report::Report;
 use crate::syntax;
@@ -55,14 +57,16 @@ pub fn check(source: String, options: &Options, budget: &Budget) -> Report {
 }
 
 /// The report of a file that declares just these states and `kernel K`, and makes no claim.
+/// With a tolerance, which is a number, detailed balance is stated within it.
 pub fn analyse(
     source: String,
     space: StateSpace,
     kernel: Matrix,
+    tolerance: Option<Term>,
     options: &Options,
     budget: &Budget,
 ) -> Report {
     let mut session = Session::new("", options, budget);
-    session.run_table(space, kernel);
+    session.run_table(space, kernel, tolerance);
     Report { source, ..session.finish() }
 }

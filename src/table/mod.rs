@@ -84,7 +84,7 @@ fn read_delimited(source: &str, draft: &mut Draft) -> Step {
 pub fn check(source: String, options: Options, claims: &eval::Options, budget: &Budget) -> Report {
     match read(&source, options, budget) {
         Ok(Table { space, kernel, notes }) => {
-            let mut report = eval::analyse(source, space, kernel, claims, budget);
+            let mut report = eval::analyse(source, space, kernel, None, claims, budget);
             report.diagnostics.splice(..0, notes);
             report
         }

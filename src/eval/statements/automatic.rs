@@ -11,18 +11,19 @@ use crate::eval::values::Datum;
 use crate::proof::countable::Defect;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{Declaration, DeclarationKind, Intent, Item, ItemKind, Show};
+use crate::solve::Prover;
 
 /// With more closed classes, detailed balance is not reported for each.
 const MOST_CLASSES: usize = 12;
 
 impl Session<'_> {
     /// Declares a chain that was read from a table, and makes the automatic claims about it.
-    pub fn run_table(&mut self, states: StateSpace, matrix: Matrix) {
+    pub fn run_table(&mut self, states: StateSpace, matrix: Matrix, tolerance: Option<Term>) {
         self.install(states);
         self.items.push(Item { span: None, kind: ItemKind::States });
         let done = self.declare_table(matrix).and_then(|kernel| match self.options.skip_claims {
             true => Ok(()),
-            false => self.without_target("K", kernel, Span::default()),
+            false => self.without_target("K", kernel, tolerance, Span::default()),
         });
         self.recover(done, Span::default());
         self.errors.drop_labels();
@@ -48,7 +49,7 @@ impl Session<'_> {
                 match target.as_deref().and_then(|target| Some((target, self.declared(target)?.0)))
                 {
                     Some(target) => self.with_target((&name, kernel), target, span),
-                    None => self.without_target(&name, kernel, span),
+                    None => self.without_target(&name, kernel, None, span),
                 };
             self.recover(done, span);
         }
@@ -104,9 +105,24 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn without_target(&mut self, name: &str, kernel: Node, span: Span) -> Outcome<()> {
+    fn without_target(
+        &mut self,
+        name: &str,
+        kernel: Node,
+        tolerance: Option<Term>,
+        span: Span,
+    ) -> Outcome<()> {
         let of_kernel = |word| Term::word(word).call([Term::symbol(name)]);
-        let balance = |law| Term::word("detailed_balance").call([Term::symbol(name), law]);
+        let balance = |law| {
+            Term::word("detailed_balance")
+                .call([Term::symbol(name), law].into_iter().chain(tolerance.clone()))
+        };
+        let share = tolerance.as_ref().and_then(Term::value);
+        let share = share.map(|share| self.prover.literal(share)).transpose()?;
+        let balanced = |prover: &mut Prover, law| match share {
+            Some(share) => prover.apply(Op::DetailedBalanceWithin, &[kernel, law, share]),
+            None => prover.apply(Op::DetailedBalance, &[kernel, law]),
+        };
         let mut settled = |op| {
             let node = self.prover.apply(op, &[kernel])?;
             self.prover.settle(node).map(|()| node)
@@ -126,7 +142,7 @@ impl Session<'_> {
         };
         self.add(ItemKind::Show(Show { name: None, node, written: of_kernel("stationary") }));
         if classes == 1 {
-            let claim = self.prover.apply(Op::DetailedBalance, &[kernel, node])?;
+            let claim = balanced(&mut self.prover, node)?;
             return self.add_claim(Intent::Report, claim, balance(of_kernel("stationary")), span);
         }
         if !(1..=MOST_CLASSES).contains(&classes) {
@@ -135,7 +151,7 @@ impl Session<'_> {
         let each = (1..=classes as i64).map(|place| {
             let place = self.prover.literal(place)?;
             let law = self.prover.apply(Op::Item, &[node, place])?;
-            self.prover.apply(Op::DetailedBalance, &[kernel, law])
+            balanced(&mut self.prover, law)
         });
         let each = each.collect::<Result<Vec<_>, _>>()?;
         let laws = Term::symbol("pi").related(Relation::In, of_kernel("invariant_distributions"));
