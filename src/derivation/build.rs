@@ -20,11 +20,7 @@ impl Term {
 
     /// `self(arguments)`, as in `K(i, j)` or `(K·Q)(i, j)`.
     pub fn call(self, arguments: impl IntoIterator<Item = Self>) -> Self {
-        let head = match self.shown() {
-            Self::Power(..) | Self::Star(_) => self,
-            _ => self.atom(),
-        };
-        Self::Call(Box::new(head), arguments.into_iter().collect())
+        Self::Call(Box::new(self.grouped_unless(Self::is_tight)), arguments.into_iter().collect())
     }
 
     /// The sum of no terms is 0, and that of one is the term itself.
@@ -37,10 +33,8 @@ impl Term {
                     parts.push(Self::Number(-&number).negative());
                 }
                 Self::Negative(_) => parts.push(term),
-                _ if !parts.is_empty() && (term.is_loose() || term.is_signed()) => {
-                    parts.push(term.group());
-                }
-                _ => parts.push(term),
+                _ if parts.is_empty() => parts.push(term),
+                _ => parts.push(term.grouped_unless(Self::can_follow_sign)),
             }
         }
         // A sum in the first place has been spliced in, so whatever is loose there is one operand.
@@ -56,10 +50,8 @@ impl Term {
     pub fn product(factors: impl IntoIterator<Item = Self>) -> Self {
         let mut parts: Vec<_> = factors.into_iter().collect();
         if parts.len() > 1 {
-            let bracket = |(place, factor): (usize, Self)| match factor {
-                _ if factor.is_loose() || (place > 0 && factor.is_signed()) => factor.group(),
-                _ => factor,
-            };
+            let bracket =
+                |(place, factor): (_, Self)| factor.grouped_unless(|x| x.can_be_factor(place));
             parts = parts.into_iter().enumerate().map(bracket).collect();
         }
         Self::gather(parts, Scalar::ONE, Self::Product)
@@ -86,8 +78,7 @@ impl Term {
     }
 
     pub fn negative(self) -> Self {
-        let bare = !self.is_loose() && !self.is_signed();
-        Self::Negative(Box::new(if bare { self } else { self.group() }))
+        Self::Negative(Box::new(self.grouped_unless(Self::can_follow_sign)))
     }
 
     pub fn power(self, exponent: Self) -> Self {
@@ -96,8 +87,8 @@ impl Term {
 
     pub fn subscript(self, index: Self) -> Self {
         // Two indices in a row would read as one.
-        let is_indexed = matches!(self.shown(), Self::Subscript(..));
-        let base = if is_indexed { self.group() } else { self.atom() };
+        let base =
+            self.grouped_unless(|x| x.is_atom() && !matches!(x.shown(), Self::Subscript(..)));
         Self::Subscript(Box::new(base), Box::new(index))
     }
 
@@ -113,9 +104,18 @@ impl Term {
         Self::Group(Box::new(self))
     }
 
+    /// This term, in brackets unless it is an atom.
+    pub fn atom(self) -> Self {
+        self.grouped_unless(Self::is_atom)
+    }
+
+    fn grouped_unless(self, is_clear: impl Fn(&Self) -> bool) -> Self {
+        if is_clear(&self) { self } else { self.group() }
+    }
+
     /// Σ over `under` of `body`.
     pub fn sum_over(under: Self, body: Self) -> Self {
-        let body = if body.is_loose() { body.group() } else { body };
+        let body = body.grouped_unless(|body| !body.is_loose());
         Self::BigOperator { product: false, under: Box::new(under), body: Box::new(body) }
     }
 
@@ -135,47 +135,16 @@ impl Term {
         self.related(Relation::Equal, other)
     }
 
+    /// Whether this is the condition of the last of some [`Term::Cases`].
+    pub fn is_otherwise(&self) -> bool {
+        matches!(self, Self::Word(word) if word == "otherwise")
+    }
+
     /// The term that is printed, without the values attached to it.
     pub fn shown(&self) -> &Self {
         match self {
             Self::Known(term, _) => term.shown(),
             _ => self,
-        }
-    }
-
-    /// Whether this can be raised to a power without brackets.
-    pub fn is_atom(&self) -> bool {
-        match self.shown() {
-            Self::Number(number) => !self.is_signed() && number.to_integer().is_some(),
-            Self::Decimal(figures) => !figures.contains(['-', 'e']),
-            Self::Sum(_) | Self::Negative(_) | Self::Product(_) | Self::Juxtaposed(_) => false,
-            Self::Fraction(..) | Self::Power(..) | Self::Star(_) => false,
-            Self::BigOperator { .. } | Self::Related(..) | Self::Spaced(_) => false,
-            _ => true,
-        }
-    }
-
-    /// This term, in brackets unless it is an atom.
-    pub fn atom(self) -> Self {
-        if self.is_atom() { self } else { self.group() }
-    }
-
-    /// Whether this needs brackets to be a factor.
-    pub fn is_loose(&self) -> bool {
-        matches!(self.shown(), Self::Sum(_) | Self::Related(..) | Self::Spaced(_))
-    }
-
-    /// Whether this is printed with a minus sign first.
-    pub fn is_signed(&self) -> bool {
-        match self.shown() {
-            Self::Number(number) => number.sign() == Some(Less),
-            Self::Decimal(figures) => figures.starts_with('-'),
-            Self::Negative(_) => true,
-            Self::Product(parts) | Self::Juxtaposed(parts) | Self::Sum(parts) => {
-                parts.first().is_some_and(Self::is_signed)
-            }
-            Self::Fraction(numerator, _) => !numerator.is_loose() && numerator.is_signed(),
-            _ => false,
         }
     }
 }

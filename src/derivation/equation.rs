@@ -1,7 +1,7 @@
 //! Chains of relations that are confirmed when they are built.
 
 use super::{Relation, Term};
-use crate::number::{Scalar, Signs};
+use crate::number::Scalar;
 use std::fmt;
 
 /// A chain `a = b ≤ c`, every link of which has been evaluated and found true.
@@ -79,18 +79,14 @@ impl fmt::Display for Equation {
 
 impl Relation {
     fn holds(self, left: &Scalar, right: &Scalar) -> bool {
-        let signs = match self {
-            Self::Equal => return left == right,
-            Self::NotEqual => return left != right,
-            Self::Less => Signs::Negative,
-            Self::LessOrEqual => Signs::NonPositive,
-            Self::Greater => Signs::Positive,
-            Self::GreaterOrEqual => Signs::NonNegative,
-            Self::Approximately | Self::Proportional | Self::In | Self::To | Self::Between => {
-                return false;
-            }
-        };
-        left.compare(right).is_some_and(|order| signs.contains(order))
+        match self {
+            Self::Equal => left == right,
+            Self::NotEqual => left != right,
+            _ => self
+                .signs()
+                .zip(left.compare(right))
+                .is_some_and(|(signs, order)| signs.contains(order)),
+        }
     }
 }
 

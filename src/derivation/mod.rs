@@ -1,17 +1,20 @@
 //! Worked arguments as trees of typed steps over unsimplified terms.
 
+mod brackets;
 mod build;
 pub mod countable;
 mod equation;
+mod nouns;
 mod step;
 mod symbolic;
 mod term;
 mod text;
+mod typed;
 mod values;
-mod words;
 
+pub use brackets::Joint;
 pub use equation::{Equation, Unconfirmed};
+pub use nouns::{counted, greek};
 pub use step::{Derivation, Phrase, Relation, Sentence, Step};
 pub use term::Term;
-pub use text::visible;
-pub use words::{counted, greek};
+pub use text::{shortened, visible};

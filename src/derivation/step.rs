@@ -147,6 +147,15 @@ impl From<Signs> for Relation {
     }
 }
 
+impl Relation {
+    /// The signs of x − y when x has this relation to y, if it is a comparison.
+    pub(super) fn signs(self) -> Option<Signs> {
+        use Signs::{Negative, NonNegative, NonPositive, NonZero, Positive, Zero};
+        let all = [Negative, NonPositive, Zero, NonZero, NonNegative, Positive];
+        all.into_iter().find(|&signs| Self::from(signs) == self)
+    }
+}
+
 impl Step {
     /// One equation under a label, which may be empty.
     pub fn equation(label: impl Into<Sentence>, equation: Equation) -> Self {

@@ -1,67 +1,175 @@
-//! Rational functions of parameters, as a person would write them.
+//! Rational functions as a person would write them: factored, with the simplest terms first.
 
 use super::Term;
-use crate::number::symbolic::Formula;
-use crate::number::{Scalar, Signs, Symbolic};
-
-/// The formula alone; the caller attaches its value.
-pub(super) fn term(symbolic: &Symbolic) -> Term {
-    Term::from(&Formula::of(&symbolic.clone().into()))
-}
+use crate::number::symbolic::{ChoiceKind, Definition, Monomial, Polynomial, Variable};
+use crate::number::{IBig, Scalar, Signs};
+use dashu_int::ops::Abs;
+use itertools::Itertools;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 impl Term {
-    /// `value` against 0, arranged as `p = 1/2` or `u < v`.
-    pub fn condition(value: &Scalar, signs: Signs) -> Self {
-        let (sides, signs) = Formula::comparison(value, signs);
-        comparison(&sides, signs)
+    /// The written form alone. [`Term::from`] attaches the value to it.
+    pub fn factored(value: &Scalar) -> Self {
+        if !value.is_symbolic() {
+            return Self::Number(value.clone());
+        }
+        let (above, below) = value.fraction();
+        let (mut top, bottom) = (above.factors(), below.factors());
+        let mut negative = top.constant < IBig::ZERO;
+        let mut bottom_powers = bottom.powers;
+        // `p − 1` reads better than `−(1 − p)`, and `a − b` than `−(b − a)`.
+        let mixed = |(factor, exponent): &&mut (Polynomial, usize)| {
+            let terms = factor.terms();
+            let short =
+                terms.len() == 2 || terms.iter().all(|term| matches!(term.0[..], [] | [(_, 1)]));
+            exponent % 2 == 1 && short && terms.iter().any(|term| term.1 < IBig::ZERO)
+        };
+        // A denominator such as `4 − p` is left as it is, as it is usually positive.
+        let has_no_constant = |power: &&mut (Polynomial, usize)| {
+            power.0.terms().iter().all(|term| !term.0.is_empty())
+        };
+        let candidates =
+            top.powers.iter_mut().rev().chain(bottom_powers.iter_mut().filter(has_no_constant));
+        if let Some((factor, _)) = candidates.filter(|_| negative).find(mixed) {
+            (*factor, negative) = (-&*factor, false);
+        }
+        let mut size = product(top.constant.abs(), &top.powers);
+        if !below.is_one() {
+            size = size.over(product(bottom.constant, &bottom_powers));
+        }
+        negated_if(size, negative)
     }
-}
 
-fn comparison([left, right]: &[Formula; 2], signs: Signs) -> Term {
-    Term::from(left).related(signs.into(), right.into())
-}
+    /// A polynomial multiplied out, with the terms of each power or choice collected.
+    fn expanded(polynomial: &Polynomial) -> Self {
+        let mut groups = BTreeMap::<Monomial, Vec<(Monomial, IBig)>>::new();
+        for (monomial, number) in polynomial.terms() {
+            let (plain, other) = monomial.into_iter().partition(|(x, _)| x.is_parameter());
+            groups.entry(other).or_default().push((plain, number));
+        }
+        let mut terms = Vec::new();
+        for (other, mut group) in groups {
+            group.sort_by_key(|(monomial, _)| {
+                let order: Vec<_> =
+                    monomial.iter().map(|(x, k)| (x.clone(), Reverse(*k))).collect();
+                (monomial.iter().map(|(_, k)| k).sum::<usize>(), order)
+            });
+            if other.is_empty() {
+                terms.extend(group.iter().map(|(monomial, number)| term(number, monomial)));
+            } else {
+                let coefficient = Self::factored(&Polynomial::from_terms(&group).into());
+                terms.push(times(coefficient, other.iter().map(|(x, k)| power_of(x, *k))));
+            }
+        }
+        if let Some(first) = terms.iter().position(|term| !term.is_signed()) {
+            // `a + b − 1`, but `a − b + c`.
+            let constant = first > 0 && matches!(terms[0], Self::Number(_));
+            terms[..=first].rotate_right(1);
+            if constant {
+                terms[1..].rotate_left(1);
+            }
+        }
+        Self::sum(terms)
+    }
 
-impl From<&Formula> for Term {
-    fn from(formula: &Formula) -> Self {
-        match formula {
-            Formula::Number(number) => Self::Number(number.clone()),
-            Formula::Name(name) => Self::symbol(name),
-            Formula::Sum(terms) => Self::sum(terms.iter().map(Self::from)),
-            Formula::Negative(inner) => match &**inner {
-                Formula::Number(number) => Self::Number(-number),
-                inner => Self::from(inner).negative(),
-            },
-            Formula::Product(factors) => match Self::product(factors.iter().map(Self::from)) {
-                Self::Product(terms) if factors.iter().enumerate().all(reads_side_by_side) => {
-                    Self::Juxtaposed(terms)
-                }
-                product => product,
-            },
-            Formula::Fraction(above, below) => Self::from(&**above).over((&**below).into()),
-            Formula::Power(base, exponent) => Self::from(&**base).power((&**exponent).into()),
-            Formula::Call(name, arguments) => {
-                Self::word(*name).call(arguments.iter().map(Self::from))
-            }
-            Formula::If(sides, signs, branches) => {
-                let first = ((&branches[0]).into(), comparison(sides, *signs));
-                let rest = match Self::from(&branches[1]) {
-                    Self::Cases(cases) => cases,
-                    otherwise => vec![(otherwise, Self::word("otherwise"))],
-                };
-                Self::Cases([first].into_iter().chain(rest).collect())
-            }
+    /// `value` against 0, as two sides with no minus signs: `p = 1/2`, `a + b > 0`, `u < v`.
+    pub fn condition(value: &Scalar, signs: Signs) -> Self {
+        let (above, below) = value.fraction();
+        if !below.is_constant() || above.is_constant() {
+            return Self::factored(value).related(signs.into(), 0.into());
+        }
+        let above = above.primitive();
+        let terms = above.terms();
+        if let [(monomial, multiple)] = &terms.iter().filter(|t| !t.0.is_empty()).collect_vec()[..]
+        {
+            let constant = terms.iter().find(|t| t.0.is_empty()).map_or(IBig::ZERO, |t| -&t.1);
+            let bound = Self::factored(&Scalar::ratio(constant, multiple.clone()));
+            let signs = if *multiple < IBig::ZERO { signs.mirrored() } else { signs };
+            return term(&IBig::ONE, monomial).related(signs.into(), bound);
+        }
+        let positive = terms.into_iter().filter(|term| term.1 > IBig::ZERO).collect_vec();
+        let left = Polynomial::from_terms(&positive);
+        let right = &left - &above;
+        let rank = |side: &Polynomial| (side.is_constant(), side.first_variable().cloned());
+        if rank(&left) <= rank(&right) {
+            Self::expanded(&left).related(signs.into(), Self::expanded(&right))
+        } else {
+            Self::expanded(&right).related(signs.mirrored().into(), Self::expanded(&left))
         }
     }
 }
 
-/// `2p(1 − p)` needs no dots, but `2·rate·w` and `3·2ⁿ` do.
-fn reads_side_by_side((place, factor): (usize, &Formula)) -> bool {
-    match factor {
-        Formula::Name(name) => name.chars().count() == 1,
-        Formula::Number(_) => place == 0,
-        Formula::Negative(inner) => reads_side_by_side((place, inner)),
-        Formula::Power(base, _) => reads_side_by_side((place, base)),
-        Formula::Call(..) | Formula::If(..) => false,
-        _ => true,
+fn negated_if(term: Term, negative: bool) -> Term {
+    match term {
+        _ if !negative => term,
+        Term::Number(number) => Term::Number(-&number),
+        _ => term.negative(),
     }
+}
+
+/// One flat product, with its sign in front and no factor 1.
+fn times(first: Term, more: impl Iterator<Item = Term>) -> Term {
+    let factors = match first {
+        Term::Negative(size) => return negated_if(times(*size, more), true),
+        Term::Number(_) if first.is_signed() => {
+            return negated_if(times(negated_if(first, true), more), true);
+        }
+        Term::Product(factors) | Term::Juxtaposed(factors) => factors,
+        Term::Number(number) if number.is_one() => Vec::new(),
+        other => vec![other],
+    };
+    match Term::product(factors.into_iter().chain(more)) {
+        Term::Product(all) if all.iter().enumerate().all(reads_side_by_side) => {
+            Term::Juxtaposed(all)
+        }
+        product => product,
+    }
+}
+
+/// `2p(1 − p)` needs no dots, but `2·rate·w` and `3·2ⁿ` do.
+fn reads_side_by_side((place, factor): (usize, &Term)) -> bool {
+    match factor {
+        Term::Symbol(name) => name.chars().count() == 1,
+        Term::Number(_) => place == 0,
+        Term::Negative(x) | Term::Group(x) | Term::Power(x, _) => reads_side_by_side((place, x)),
+        _ => !matches!(factor, Term::Call(..) | Term::Cases(_)),
+    }
+}
+
+fn raised(base: Term, exponent: usize) -> Term {
+    if exponent == 1 { base } else { base.power((exponent as i64).into()) }
+}
+
+fn product(constant: IBig, powers: &[(Polynomial, usize)]) -> Term {
+    let factor = |(factor, k): &(Polynomial, usize)| match factor.as_variable() {
+        Some(variable) => power_of(variable, *k),
+        None => raised(Term::expanded(factor), *k),
+    };
+    times(Term::Number(constant.into()), powers.iter().map(factor))
+}
+
+fn term(number: &IBig, monomial: &Monomial) -> Term {
+    times(Term::Number(number.clone().into()), monomial.iter().map(|(x, k)| power_of(x, *k)))
+}
+
+fn power_of(variable: &Variable, k: usize) -> Term {
+    let choice = match variable.definition() {
+        Definition::Parameter(name) => return raised(Term::symbol(&**name), k),
+        Definition::Power { base, exponent } => {
+            return Term::factored(base).power(term(&k.into(), &vec![(exponent.clone(), 1)]));
+        }
+        Definition::Choice(choice) => choice,
+    };
+    let [then, otherwise] = [&choice.then, &choice.otherwise].map(Term::factored);
+    let first = |then| vec![(then, Term::condition(&choice.test, choice.signs))];
+    let chosen = match (choice.kind, otherwise) {
+        (ChoiceKind::Min, other) => Term::word("min").call([then, other]),
+        (ChoiceKind::Max, other) => Term::word("max").call([then, other]),
+        (ChoiceKind::If, Term::Cases(rest)) => Term::Cases([first(then), rest].concat()),
+        (ChoiceKind::If, last) => {
+            Term::Cases([first(then), vec![(last, Term::word("otherwise"))]].concat())
+        }
+    };
+    raised(chosen, k)
 }

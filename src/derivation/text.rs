@@ -1,6 +1,6 @@
 //! Terms and sentences as plain text on one line.
 
-use super::{Phrase, Relation, Sentence, Term};
+use super::{Joint, Phrase, Relation, Sentence, Term};
 use itertools::Itertools;
 use std::borrow::Cow;
 use std::fmt::{self, Display, Formatter};
@@ -22,6 +22,13 @@ pub fn visible(text: &str) -> Cow<'_, str> {
     text.chars().map(spell).collect::<String>().into()
 }
 
+/// At most `most` characters, and then an ellipsis if there are more.
+pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
+    text.char_indices()
+        .nth(most)
+        .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
+}
+
 impl Display for Relation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -36,6 +43,20 @@ impl Display for Relation {
             Self::In => "∈",
             Self::To => "→",
             Self::Between => "⇄",
+        })
+    }
+}
+
+impl Display for Joint {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Start | Self::Beside => "",
+            Self::Negate => "−",
+            Self::Plus => " + ",
+            Self::Minus => " − ",
+            Self::Dot => " · ",
+            Self::Space => " ",
+            Self::Relation(relation) => return write!(f, " {relation} "),
         })
     }
 }
@@ -64,21 +85,11 @@ impl Display for Term {
             }
             Self::Known(term, _) => term.fmt(f),
             Self::Call(function, arguments) => write!(f, "{function}({})", commas(arguments)),
-            Self::Sum(terms) => sum(f, terms),
-            Self::Negative(term) => write!(f, "−{}", factor(term)),
-            Self::Product(factors) => product(f, factors),
-            Self::Juxtaposed(factors) => {
-                factors.iter().enumerate().try_for_each(|(place, term)| {
-                    let unclear = term.is_loose() || is_quotient(term);
-                    Bracketed(term, unclear || (place > 0 && term.is_signed())).fmt(f)
-                })
-            }
             Self::Fraction(top, bottom) => {
                 let summed = matches!(top.shown(), Self::BigOperator { .. });
-                let roomy = matches!(top.shown(), Self::Product(factors) if is_roomy(factors));
+                let roomy = is_roomy(top.shown());
                 let top = Bracketed(top, top.is_loose() || is_quotient(top) || summed || roomy);
-                let tight = matches!(bottom.shown(), Self::Power(..) | Self::Star(_));
-                write!(f, "{top}/{}", Bracketed(bottom, !bottom.is_atom() && !tight))
+                write!(f, "{top}/{}", Bracketed(bottom, !bottom.is_tight()))
             }
             Self::Power(base, exponent) => {
                 write!(f, "{}{}", atom(base), script(exponent, '^', SUPERSCRIPTS))
@@ -104,19 +115,26 @@ impl Display for Term {
                 write!(f, "[{}]", rows.iter().map(|row| format!("[{}]", commas(row))).format(", "))
             }
             Self::Cases(cases) => {
-                let case = |(value, condition): &(Self, Self)| match condition {
-                    Self::Word(word) if word == "otherwise" => format!("{value} otherwise"),
-                    _ => format!("{value} if {condition}"),
+                let case = |(value, condition): &(Self, Self)| {
+                    format!(
+                        "{value} {}{condition}",
+                        if condition.is_otherwise() { "" } else { "if " }
+                    )
                 };
                 write!(f, "{{{}}}", cases.iter().map(case).format("; "))
             }
-            Self::Related(first, rest) => {
-                first.fmt(f)?;
-                rest.iter().try_for_each(|(relation, side)| write!(f, " {relation} {side}"))
-            }
-            Self::Spaced(terms) => write!(f, "{}", terms.iter().format(" ")),
+            Self::Sum(_) | Self::Negative(_) | Self::Related(..) | Self::Spaced(_) => run(f, self),
+            Self::Product(_) | Self::Juxtaposed(_) => run(f, self),
         }
     }
+}
+
+fn run(f: &mut Formatter<'_>, whole: &Term) -> fmt::Result {
+    let (roomy, is_juxtaposed) = (is_roomy(whole), matches!(whole, Term::Juxtaposed(_)));
+    whole.operands().try_for_each(|(joint, term, bracketed)| {
+        if joint == Joint::Dot && !roomy { f.write_str("·") } else { joint.fmt(f) }?;
+        Bracketed(term, bracketed || (is_juxtaposed && is_quotient(term))).fmt(f)
+    })
 }
 
 /// A term, in brackets if the flag is set.
@@ -132,10 +150,6 @@ fn atom(term: &Term) -> Bracketed<'_> {
     Bracketed(term, !term.is_atom())
 }
 
-fn factor(term: &Term) -> Bracketed<'_> {
-    Bracketed(term, term.is_loose() || term.is_signed())
-}
-
 fn commas(terms: &[Term]) -> impl Display {
     terms.iter().format(", ")
 }
@@ -149,26 +163,11 @@ fn is_quotient(term: &Term) -> bool {
     }
 }
 
-fn sum(f: &mut Formatter<'_>, terms: &[Term]) -> fmt::Result {
-    terms.iter().enumerate().try_for_each(|(place, term)| match term {
-        _ if place == 0 => term.fmt(f),
-        Term::Negative(inner) => write!(f, " − {}", factor(inner)),
-        _ => write!(f, " + {}", Bracketed(term, term.is_signed())),
-    })
-}
-
 /// Figures get room around the dot, so that `2/3 · 3/4` cannot be misread.
-fn is_roomy(factors: &[Term]) -> bool {
+fn is_roomy(term: &Term) -> bool {
+    let Term::Product(factors) = term else { return false };
     let is_figure = |term: &Term| matches!(term.shown(), Term::Number(_) | Term::Decimal(_));
     factors.iter().any(is_quotient) || factors.iter().skip(1).any(is_figure)
-}
-
-fn product(f: &mut Formatter<'_>, factors: &[Term]) -> fmt::Result {
-    let roomy = is_roomy(factors);
-    factors.iter().enumerate().try_for_each(|(place, term)| match place {
-        0 => Bracketed(term, term.is_loose()).fmt(f),
-        _ => write!(f, "{}{}", if roomy { " · " } else { "·" }, factor(term)),
-    })
 }
 
 /// Raised or lowered characters if all exist, else the mark and the term.

@@ -1,6 +1,6 @@
 //! Numbers, states and other values as terms.
 
-use super::{Term, symbolic};
+use super::Term;
 use crate::chain::{State, StateSpace, Value};
 use crate::number::{IBig, Scalar};
 use dashu_int::ops::{BitTest, UnsignedAbs};
@@ -11,10 +11,8 @@ const FIGURES: i64 = 4;
 
 impl From<&Scalar> for Term {
     fn from(value: &Scalar) -> Self {
-        match value.as_symbolic() {
-            Some(formula) => symbolic::term(formula).known(value.clone()),
-            None => Self::Number(value.clone()),
-        }
+        let term = Self::factored(value);
+        if value.is_symbolic() { term.known(value.clone()) } else { term }
     }
 }
 

@@ -37,6 +37,18 @@ pub struct Code {
     pub explanation: &'static str,
 }
 
+/// Defines a stage's codes and its `CODES`. Each is explained in a file of the folder `codes/`.
+macro_rules! codes {
+    ($($constant:ident = $name:literal,)*) => {
+        $(pub static $constant: $crate::diagnostic::Code = $crate::diagnostic::Code {
+            name: $name,
+            explanation: include_str!(concat!("codes/", $name, ".md")).trim_ascii_end(),
+        };)*
+        pub static CODES: &[&$crate::diagnostic::Code] = &[$(&$constant),*];
+    };
+}
+pub(crate) use codes;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     /// The file is invalid: exit 2.

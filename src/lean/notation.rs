@@ -1,8 +1,8 @@
 //! Names, numbers and formulas as Lean reads them.
 
 use super::{ALGEBRA, DEFINITIONS, Reason, SPARSE};
-use crate::derivation::{Relation, visible};
-use crate::number::symbolic::{ChoiceKind, Definition, Formula, Polynomial, Variable};
+use crate::derivation::{Joint, Relation, Term, visible};
+use crate::number::symbolic::{ChoiceKind, Definition, Polynomial, Variable};
 use crate::number::{IBig, Scalar};
 use crate::proof::parameters::Condition;
 use itertools::Itertools;
@@ -88,7 +88,7 @@ pub fn list(items: &[String]) -> String {
 pub struct Notation {
     /// Each parameter with its identifier, in the order of their declarations.
     pub parameters: Vec<(Variable, String)>,
-    written: FxHashMap<Polynomial, Formula>,
+    written: FxHashMap<Polynomial, Term>,
 }
 
 impl Notation {
@@ -105,11 +105,11 @@ impl Notation {
         let (above, below) = value.fraction();
         let (variables, top) = (value.variables(), self.factored(&above));
         if below.is_one() {
-            return self.formula(&top, &variables);
+            return self.formula(&top, &variables, false);
         }
         let bottom = self.factored(&below);
-        let above = self.part(&top, &variables, matches!(top, Formula::Sum(_)))?;
-        Ok(format!("{above} / {}", self.part(&bottom, &variables, !bottom.is_atom())?))
+        let above = self.formula(&top, &variables, top.is_loose())?;
+        Ok(format!("{above} / {}", self.formula(&bottom, &variables, !is_atom(&bottom))?))
     }
 
     /// A value in brackets, with its type.
@@ -140,55 +140,36 @@ impl Notation {
         Ok((format!("{left} {} {right}", Relation::from(signs)), Condition { polynomial, signs }))
     }
 
-    fn factored(&mut self, polynomial: &Polynomial) -> Formula {
-        let formula = || Formula::of(&polynomial.clone().into());
+    fn factored(&mut self, polynomial: &Polynomial) -> Term {
+        let formula = || Term::factored(&polynomial.clone().into());
         self.written.entry(polynomial.clone()).or_insert_with(formula).clone()
-    }
-
-    fn part(
-        &mut self,
-        part: &Formula,
-        variables: &BTreeSet<Variable>,
-        brackets: bool,
-    ) -> Result<String, Reason> {
-        let text = self.formula(part, variables)?;
-        Ok(if brackets { format!("({text})") } else { text })
     }
 
     fn formula(
         &mut self,
-        formula: &Formula,
-        variables: &BTreeSet<Variable>,
+        term: &Term,
+        all: &BTreeSet<Variable>,
+        bracketed: bool,
     ) -> Result<String, Reason> {
-        let mut factor = |part: &Formula| {
-            self.part(part, variables, matches!(part, Formula::Sum(_) | Formula::Negative(_)))
-        };
-        Ok(match formula {
-            Formula::Number(number) => number.to_string(),
-            Formula::Sum(terms) => {
-                let term = |(place, term): (usize, &Formula)| match term {
-                    Formula::Negative(inner) => {
-                        Ok(format!("{}{}", if place == 0 { "-" } else { " - " }, factor(inner)?))
-                    }
-                    _ => Ok(format!("{}{}", if place == 0 { "" } else { " + " }, factor(term)?)),
+        let text = match term {
+            Term::Number(number) => number.to_string(),
+            Term::Group(inner) => self.formula(inner, all, true)?,
+            Term::Negative(size) => format!("-{}", self.formula(size, all, !is_atom(size))?),
+            Term::Sum(_) | Term::Product(_) | Term::Juxtaposed(_) => {
+                let operand = |(joint, x, bracketed): (Joint, _, _)| {
+                    Ok(joint.typed(" * ") + &self.formula(x, all, bracketed)?)
                 };
-                terms.iter().enumerate().map(term).collect::<Result<_, Reason>>()?
+                term.operands().map(operand).collect::<Result<_, Reason>>()?
             }
-            Formula::Negative(inner) => {
-                format!("-{}", self.part(inner, variables, !inner.is_atom())?)
-            }
-            Formula::Product(factors) => {
-                factors.iter().map(factor).collect::<Result<Vec<_>, _>>()?.join(" * ")
-            }
-            Formula::Power(base, exponent) if matches!(**exponent, Formula::Number(_)) => {
-                format!("{} ^ {exponent}", self.part(base, variables, !base.is_atom())?)
+            Term::Power(base, exponent) if matches!(**exponent, Term::Number(_)) => {
+                format!("{} ^ {exponent}", self.formula(base, all, !is_atom(base))?)
             }
             leaf => {
-                let is_leaf =
-                    |variable: &&Variable| Formula::of(&(*variable).clone().into()) == *leaf;
-                self.variable(variables.iter().find(is_leaf).ok_or(Reason::Exponent)?)?
+                let is_leaf = |x: &&Variable| Term::factored(&(*x).clone().into()) == *leaf;
+                self.variable(all.iter().find(is_leaf).ok_or(Reason::Exponent)?)?
             }
-        })
+        };
+        Ok(if bracketed { format!("({text})") } else { text })
     }
 
     fn variable(&mut self, variable: &Variable) -> Result<String, Reason> {
@@ -209,4 +190,8 @@ impl Notation {
             }
         })
     }
+}
+
+fn is_atom(term: &Term) -> bool {
+    term.is_atom() && !matches!(term, Term::Cases(_))
 }

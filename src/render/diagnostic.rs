@@ -3,7 +3,7 @@
 use super::excerpt::Excerpt;
 use super::text::{WIDTH, indented_steps, wrapped};
 use super::view::HIDDEN;
-use crate::derivation::visible;
+use crate::derivation::{shortened, visible};
 use crate::diagnostic::{Diagnostic, Lines, Severity};
 use itertools::Itertools;
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode};
@@ -21,8 +21,8 @@ pub(super) fn drawn(diagnostic: &Diagnostic, path: &str, lines: &Lines, color: b
     let mut spans: Vec<_> = diagnostic.labels.iter().map(|label| label.0).collect();
     let mut message = tidy(&diagnostic.message);
     if *diagnostic.code == HIDDEN {
-        let line = spans.drain(..).map(|span| format!(":{}", lines.line(span.start as usize)));
-        message = format!("{}{}: {message}", visible(path), line.format(""));
+        spans.clear();
+        message = located(diagnostic, path, lines);
     } else if spans.is_empty() && !message.contains(path) {
         message = format!("{}: {message}", visible(path));
     }
@@ -55,13 +55,16 @@ pub(super) fn drawn(diagnostic: &Diagnostic, path: &str, lines: &Lines, color: b
     out
 }
 
+/// `PATH:LINE: MESSAGE`
+pub(super) fn located(diagnostic: &Diagnostic, path: &str, lines: &Lines) -> String {
+    let line =
+        diagnostic.labels.first().map(|label| format!(":{}", lines.line(label.0.start as usize)));
+    format!("{}{}: {}", visible(path), line.unwrap_or_default(), visible(&diagnostic.message))
+}
+
 /// Clipped, with no control character but the line feed.
 fn tidy(text: &str) -> String {
-    let line = |line: &str| match line.char_indices().nth(LONGEST_MESSAGE) {
-        Some((end, _)) => format!("{}…", visible(&line[..end])),
-        None => visible(line).into_owned(),
-    };
-    text.lines().map(line).join("\n")
+    text.lines().map(|line| visible(&shortened(line, LONGEST_MESSAGE)).into_owned()).join("\n")
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -5,10 +5,10 @@ use super::diagnostic::severity_name;
 use super::text::steps_text;
 use super::view::View;
 use crate::chain::{Matrix, Value};
-use crate::diagnostic::{Diagnostic, Lines, Span};
+use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
 use crate::number::{Scalar, texts};
-use crate::proof::{Log, Node, Op, Verdict};
+use crate::proof::{Log, Node, Op};
 use crate::report::{Intent, Item, ItemKind, Status};
 use crate::solve::parameters::{Root, Spectrum, pieces};
 use itertools::Itertools;
@@ -21,33 +21,11 @@ pub(super) const CLOSE: &str = "\n]}\n";
 /// A matrix with more cells than this, mostly 0, is written as a list of its entries.
 const MOST_CELLS: usize = 1 << 24;
 
-#[derive(Serialize)]
-struct ClaimResult {
-    line: Option<usize>,
-    kind: &'static str,
-    verdict: Verdict,
-    claim: String,
-}
-
-#[derive(Serialize)]
-struct Finding<'a> {
-    code: &'static str,
-    severity: &'static str,
-    line: Option<usize>,
-    column: Option<usize>,
-    message: &'a str,
-    help: Option<&'a str>,
-    working: Option<String>,
-    labels: Vec<Label<'a>>,
-}
-
-#[derive(Serialize)]
-struct Label<'a> {
-    line: usize,
-    column: usize,
-    end_line: usize,
-    end_column: usize,
-    text: &'a str,
+/// The members of an object, in the order given and without its braces.
+macro_rules! members {
+    ($($key:literal: $value:expr),*) => {
+        [$(format!("\"{}\":{}", $key, quoted($value))),*].join(",")
+    };
 }
 
 pub(super) fn file(
@@ -62,7 +40,7 @@ pub(super) fn file(
         Status::Failed => "failed",
         Status::Error => "error",
     };
-    write!(out, "{{\"path\":{},\"status\":\"{status}\",\"results\":", quoted(path))?;
+    write!(out, "{{{},\"results\":", members!("path": path, "status": status))?;
     let is_result = |item: &&&Item| matches!(item.kind, ItemKind::Claim(_) | ItemKind::Show(_));
     array(out, view.items.iter().filter(is_result), |out, item| {
         out.write_all(b"\n ")?;
@@ -71,7 +49,7 @@ pub(super) fn file(
     out.write_all(b",\"diagnostics\":")?;
     array(out, &view.diagnostics, |out, diagnostic| {
         out.write_all(b"\n ")?;
-        Ok(serde_json::to_writer(out, &finding(diagnostic, &lines))?)
+        finding(out, diagnostic, &lines)
     })?;
     out.write_all(b"}")
 }
@@ -92,13 +70,16 @@ fn result(
                 Intent::Report => "report",
             };
             let (verdict, claim) = (claim.decision.verdict, claim.written.to_string());
-            Ok(serde_json::to_writer(out, &ClaimResult { line, kind, verdict, claim })?)
+            write!(
+                out,
+                "{{{}}}",
+                members!("line": line, "kind": kind, "verdict": verdict, "claim": claim)
+            )
         }
         ItemKind::Show(show) => {
-            let (line, name, written) =
-                (quoted(line), quoted(&show.name), show.written.to_string());
-            write!(out, "{{\"line\":{line},\"kind\":\"show\",\"name\":{name},")?;
-            write!(out, "\"expression\":{},\"value\":", quoted(written))?;
+            let (name, written) = (&show.name, show.written.to_string());
+            let head = members!("line": line, "kind": "show", "name": name, "expression": written);
+            write!(out, "{{{head},\"value\":")?;
             let log = &view.report.log;
             let spectrum = log.step(show.node).op == Op::Eigenvalues;
             match log.fact(show.node).map(|fact| fact.value()) {
@@ -118,23 +99,21 @@ fn result(
     }
 }
 
-fn finding<'a>(diagnostic: &'a Diagnostic, lines: &Lines) -> Finding<'a> {
-    let label = |(span, text): &'a (Span, String)| {
-        let (start, end) = (span.start as usize, span.end as usize);
-        let (end_line, end_column) = (lines.line(end), lines.column(end));
-        Label { line: lines.line(start), column: lines.column(start), end_line, end_column, text }
-    };
-    let labels: Vec<_> = diagnostic.labels.iter().map(label).collect();
-    Finding {
-        code: diagnostic.code.name,
-        severity: severity_name(diagnostic.severity),
-        line: labels.first().map(|label| label.line),
-        column: labels.first().map(|label| label.column),
-        message: &diagnostic.message,
-        help: diagnostic.help.as_deref(),
-        working: Some(steps_text(&diagnostic.working)).filter(|text| !text.is_empty()),
-        labels,
-    }
+fn finding(out: &mut dyn Write, found: &Diagnostic, lines: &Lines) -> io::Result<()> {
+    let place = |offset: u32| (lines.line(offset as usize), lines.column(offset as usize));
+    let (line, column) = found.labels.first().map(|(span, _)| place(span.start)).unzip();
+    let working = Some(steps_text(&found.working)).filter(|text| !text.is_empty());
+    let head = members!(
+        "code": found.code.name, "severity": severity_name(found.severity), "line": line,
+        "column": column, "message": &found.message, "help": &found.help, "working": working
+    );
+    write!(out, "{{{head},\"labels\":")?;
+    array(out, &found.labels, |out, (span, text)| {
+        let ((line, column), (end_line, end_column)) = (place(span.start), place(span.end));
+        let end = members!("end_line": end_line, "end_column": end_column, "text": text);
+        write!(out, "{{{},{end}}}", members!("line": line, "column": column))
+    })?;
+    out.write_all(b"}")
 }
 
 fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {

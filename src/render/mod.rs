@@ -26,7 +26,6 @@ pub use options::{Format, Options};
 pub use run::Run;
 pub use tally::Tally;
 pub use text::{derivation_text, steps_text};
-pub use typeset::derivation_markdown;
 pub use verified::statements;
 
 use crate::diagnostic::Code;

@@ -185,10 +185,14 @@ fn taken(inlines: &mut Vec<Inline>) -> Option<Paragraph> {
 pub(super) fn flattened(paragraphs: Vec<Paragraph>) -> Vec<Inline> {
     let lines = paragraphs.into_iter().map(|paragraph| match paragraph {
         Paragraph::Text(inlines) => inlines,
-        Paragraph::List { start, items } => {
-            let marker = Inline::Text(start.map_or("- ".into(), |number| format!("{number}. ")));
-            std::iter::once(marker).chain(flattened(items.concat())).collect()
-        }
+        Paragraph::List { start, items } => std::iter::once(Inline::Text(marker(start, 0)))
+            .chain(flattened(items.concat()))
+            .collect(),
     });
     lines.collect::<Vec<_>>().join(&Inline::Text(" ".into()))
+}
+
+/// What stands before the item at `place` of a list, counting from 0.
+pub(super) fn marker(start: Option<u64>, place: u64) -> String {
+    start.map_or("- ".into(), |first| format!("{}. ", first + place))
 }

@@ -1,7 +1,7 @@
 //! The counts in the last line of a run.
 
 use crate::derivation::counted;
-use std::ops::{Add, AddAssign};
+use std::ops::AddAssign;
 
 /// What a run found, counting only what it may show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,32 +19,17 @@ pub struct Tally {
     pub errors: usize,
 }
 
-impl Add for Tally {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            files: self.files + other.files,
-            proved: self.proved + other.proved,
-            refuted: self.refuted + other.refuted,
-            undecided: self.undecided + other.undecided,
-            shown: self.shown + other.shown,
-            failures: self.failures + other.failures,
-            unsettled: self.unsettled + other.unsettled,
-            errors: self.errors + other.errors,
-        }
-    }
-}
-
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
-        *self = *self + other;
-    }
-}
-
-impl std::iter::Sum for Tally {
-    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
-        tallies.fold(Self::default(), Self::add)
+        let Self { files, proved, refuted, undecided, shown, failures, unsettled, errors } = other;
+        self.files += files;
+        self.proved += proved;
+        self.refuted += refuted;
+        self.undecided += undecided;
+        self.shown += shown;
+        self.failures += failures;
+        self.unsettled += unsettled;
+        self.errors += errors;
     }
 }
 

@@ -1,6 +1,7 @@
 //! Edits to the user's text, and help that shows their result.
 
 use super::layout::{is_space, line_length};
+use crate::derivation::shortened;
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
@@ -32,10 +33,7 @@ pub(super) fn apply(source: &str, within: Span, edits: &[Edit]) -> String {
 pub(super) fn excerpt(text: &str) -> String {
     let lines = text.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
     let text = lines.take(LONGEST_EXCERPT).join(" ").replace(char::is_control, " ");
-    match text.char_indices().nth(LONGEST_EXCERPT) {
-        Some((cut, _)) => format!("{}…", &text[..cut]),
-        None => text,
-    }
+    shortened(&text, LONGEST_EXCERPT).into_owned()
 }
 
 /// The line end that the file uses.

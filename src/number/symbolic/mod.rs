@@ -4,7 +4,6 @@
 //! proves nothing. Whoever divides proves the divisor nonzero first; a denominator then stays
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
-mod formula;
 mod gcd;
 mod polynomial;
 mod sign_set;
@@ -12,7 +11,6 @@ mod spelling;
 mod substitute;
 mod variable;
 
-pub use formula::Formula;
 pub use gcd::{MAX_PACKED_BITS, residue};
 pub use polynomial::{Monomial, Polynomial};
 pub use sign_set::SignSet;
@@ -22,7 +20,6 @@ pub use variable::{Choice, ChoiceKind, Definition, Variable};
 use super::{IBig, Scalar};
 use polynomial::Nest;
 use std::collections::BTreeSet;
-use std::fmt;
 
 /// How deep choices and powers may nest inside one another.
 pub const MAX_CHOICE_DEPTH: usize = 64;
@@ -148,11 +145,5 @@ impl From<Polynomial> for Scalar {
 impl From<Variable> for Scalar {
     fn from(variable: Variable) -> Self {
         Polynomial::from(variable).into()
-    }
-}
-
-impl fmt::Display for Symbolic {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Formula::of(&self.clone().into()).fmt(f)
     }
 }

@@ -163,12 +163,10 @@ impl Reader<'_> {
             },
             Grouping::LeftRight(open, close) => match whole(rows) {
                 binomial @ Math::Binomial(..) if open == Some('(') => binomial,
-                body => Math::Fenced(open, Box::new(body), close),
+                body => body.fenced(open, close),
             },
-            Grouping::Cases { left } => {
-                let body = Box::new(Math::grid(Align::Left, rows));
-                Math::Fenced(left.then_some('{'), body, (!left).then_some('}'))
-            }
+            Grouping::Cases { left: true } => Math::grid(Align::Left, rows).fenced('{', None),
+            Grouping::Cases { left: false } => Math::grid(Align::Left, rows).fenced(None, '}'),
             Grouping::Align { .. }
             | Grouping::Aligned
             | Grouping::Alignat { .. }

@@ -1,7 +1,7 @@
 //! Terms as typeset mathematics.
 
 use super::{Align, Class, Face, Math};
-use crate::derivation::{Relation, Term, greek, visible};
+use crate::derivation::{Joint, Relation, Term, greek, visible};
 use itertools::Itertools;
 
 const MINUS: Math = Math::Sign('−', Class::Tight);
@@ -16,7 +16,6 @@ impl From<Relation> for Math {
 impl From<&Term> for Math {
     fn from(term: &Term) -> Self {
         let boxed = |term: &Term| Box::new(Self::from(term));
-        let fenced = |open, body, close| Self::Fenced(Some(open), Box::new(body), Some(close));
         match term {
             Term::Number(number) => figures(&number.to_string()),
             Term::Decimal(text) => figures(text),
@@ -26,10 +25,6 @@ impl From<&Term> for Math {
             Term::Label(text) | Term::Word(text) => Self::Text(visible(text).into()),
             Term::Known(term, _) => Self::from(&**term),
             Term::Call(function, arguments) => call(function, arguments),
-            Term::Sum(terms) => sum(terms),
-            Term::Negative(term) => Self::row([MINUS, factor(term)]),
-            Term::Product(factors) => factors_with(factors, Self::Sign('⋅', Class::Binary)),
-            Term::Juxtaposed(factors) => factors_with(factors, Self::EMPTY),
             Term::Fraction(top, bottom) => Self::Fraction(boxed(top), boxed(bottom)),
             Term::Power(base, exponent) => scripted(base, None, Some(boxed(exponent).slashed())),
             Term::Subscript(base, index) => scripted(base, Some(boxed(index).slashed()), None),
@@ -38,30 +33,36 @@ impl From<&Term> for Math {
                 let base = Box::new(Self::Sign(if *product { '∏' } else { '∑' }, Class::Large));
                 let sign =
                     Self::Scripts { base, below: Some(boxed(under)), above: None, limits: true };
-                Self::row([sign, factor(body)])
+                Self::row([sign, bracketed_if(body, !body.can_follow_sign())])
             }
             Term::Group(term) => boxed(term).bracketed(),
-            Term::Abs(term) => fenced('|', *boxed(term), '|'),
+            Term::Abs(term) => boxed(term).fenced('|', '|'),
             Term::Tuple(items) => commas(items).bracketed(),
             Term::Set(items) if items.is_empty() => Self::Sign('∅', Class::Ordinary),
-            Term::Set(items) => fenced('{', commas(items), '}'),
-            Term::Interval { low, high, low_closed, high_closed } => fenced(
-                if *low_closed { '[' } else { '(' },
-                commas([&**low, &**high]),
-                if *high_closed { ']' } else { ')' },
-            ),
+            Term::Set(items) => commas(items).fenced('{', '}'),
+            Term::Interval { low, high, low_closed, high_closed } => commas([&**low, &**high])
+                .fenced(if *low_closed { '[' } else { '(' }, if *high_closed { ']' } else { ')' }),
             Term::Matrix { labels, rows } => matrix(labels, rows),
             Term::Cases(all) => cases(all),
-            Term::Related(first, rest) => {
-                let rest =
-                    rest.iter().flat_map(|(relation, side)| [(*relation).into(), side.into()]);
-                Self::row(std::iter::once(*boxed(first)).chain(rest))
-            }
-            Term::Spaced(terms) => {
-                Self::row(Itertools::intersperse(terms.iter().map(Self::from), WORD_SPACE))
-            }
+            Term::Sum(_) | Term::Negative(_) | Term::Related(..) | Term::Spaced(_) => run(term),
+            Term::Product(_) | Term::Juxtaposed(_) => run(term),
         }
     }
+}
+
+fn run(whole: &Term) -> Math {
+    Math::row(whole.operands().flat_map(|(joint, term, bracketed)| {
+        let sign = match joint {
+            Joint::Start | Joint::Beside => Math::EMPTY,
+            Joint::Negate => MINUS,
+            Joint::Plus => Math::Sign('+', Class::Binary),
+            Joint::Minus => Math::Sign('−', Class::Binary),
+            Joint::Dot => Math::Sign('⋅', Class::Binary),
+            Joint::Space => WORD_SPACE,
+            Joint::Relation(relation) => relation.into(),
+        };
+        [sign, bracketed_if(term, bracketed)]
+    }))
 }
 
 /// `-3/4`, `0.406` or `1.2e-134`.
@@ -73,8 +74,7 @@ fn figures(text: &str) -> Math {
         return Math::Fraction(Box::new(figures(top)), Box::new(figures(bottom)));
     }
     let Some((digits, exponent)) = text.split_once('e') else { return Math::Figures(text.into()) };
-    let (base, above) = (Box::new(figures("10")), Some(Box::new(figures(exponent))));
-    let power = Math::Scripts { base, below: None, above, limits: false };
+    let power = figures("10").scripted(None, Some(figures(exponent)));
     Math::row([figures(digits), Math::Sign('×', Class::Binary), power])
 }
 
@@ -87,25 +87,17 @@ fn symbol(name: &str) -> Math {
         return Math::Name(visible(name).into());
     };
     let base = Math::Letter(letter, Face::Italic);
-    match digits {
-        "" => base,
-        digits => {
-            let below = Some(Box::new(figures(digits)));
-            Math::Scripts { base: Box::new(base), below, above: None, limits: false }
-        }
-    }
+    if digits.is_empty() { base } else { base.scripted(Some(figures(digits)), None) }
 }
 
 fn call(function: &Term, arguments: &[Term]) -> Math {
-    let fenced =
-        |open, body: &Term, close| Math::Fenced(Some(open), Box::new(body.into()), Some(close));
     let Term::Word(word) = function else {
         return Math::row([function.into(), commas(arguments).bracketed()]);
     };
     match (word.as_str(), arguments) {
         ("binomial", [n, k]) => Math::Binomial(Box::new(n.into()), Box::new(k.into())),
-        ("floor", [x]) => fenced('⌊', x, '⌋'),
-        ("ceil", [x]) => fenced('⌈', x, '⌉'),
+        ("floor", [x]) => Math::from(x).fenced('⌊', '⌋'),
+        ("ceil", [x]) => Math::from(x).fenced('⌈', '⌉'),
         _ => Math::row([Math::Function(visible(word).into()), commas(arguments).bracketed()]),
     }
 }
@@ -117,38 +109,16 @@ fn commas<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Math {
     ))
 }
 
-fn sum(terms: &[Term]) -> Math {
-    let summand = |(place, term): (usize, &Term)| match term {
-        _ if place == 0 => term.into(),
-        Term::Negative(inner) => Math::row([Math::Sign('−', Class::Binary), factor(inner)]),
-        _ => Math::row([Math::Sign('+', Class::Binary), bracketed_if(term, term.is_signed())]),
-    };
-    Math::row(terms.iter().enumerate().map(summand))
-}
-
-fn factors_with(factors: &[Term], sign: Math) -> Math {
-    let factor = |(place, term): (usize, &Term)| match place {
-        0 => bracketed_if(term, term.is_loose()),
-        _ => Math::row([sign.clone(), factor(term)]),
-    };
-    Math::row(factors.iter().enumerate().map(factor))
-}
-
-fn factor(term: &Term) -> Math {
-    bracketed_if(term, term.is_loose() || term.is_signed())
-}
-
 fn bracketed_if(term: &Term, needed: bool) -> Math {
     if needed { Math::from(term).bracketed() } else { term.into() }
 }
 
 fn scripted(base: &Term, below: Option<Math>, above: Option<Math>) -> Math {
-    let (below, above) = (below.map(Box::new), above.map(Box::new));
     match bracketed_if(base, !base.is_atom()) {
         Math::Scripts { base, below: index, above: None, limits } if below.is_none() => {
-            Math::Scripts { base, below: index, above, limits }
+            Math::Scripts { base, below: index, above: above.map(Box::new), limits }
         }
-        base => Math::Scripts { base: Box::new(base), below, above, limits: false },
+        base => base.scripted(below, above),
     }
 }
 
@@ -165,13 +135,9 @@ fn matrix(labels: &[Term], rows: &[Vec<Term>]) -> Math {
 }
 
 fn cases(cases: &[(Term, Term)]) -> Math {
-    let case = |(value, condition): &(Term, Term)| match condition {
-        Term::Word(word) if word == "otherwise" => vec![value.into(), condition.into()],
-        _ => vec![value.into(), Math::row([Math::Text("if".into()), WORD_SPACE, condition.into()])],
+    let case = |(value, condition): &(Term, Term)| {
+        let word = (!condition.is_otherwise()).then(|| [Math::Text("if".into()), WORD_SPACE]);
+        vec![value.into(), Math::row(word.into_iter().flatten().chain([condition.into()]))]
     };
-    Math::Fenced(
-        Some('{'),
-        Box::new(Math::grid(Align::Left, cases.iter().map(case).collect())),
-        None,
-    )
+    Math::grid(Align::Left, cases.iter().map(case).collect()).fenced('{', None)
 }

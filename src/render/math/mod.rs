@@ -93,7 +93,16 @@ impl Math {
     }
 
     pub fn bracketed(self) -> Self {
-        Self::Fenced(Some('('), Box::new(self), Some(')'))
+        self.fenced('(', ')')
+    }
+
+    pub fn fenced(self, open: impl Into<Option<char>>, close: impl Into<Option<char>>) -> Self {
+        Self::Fenced(open.into(), Box::new(self), close.into())
+    }
+
+    pub fn scripted(self, below: Option<Self>, above: Option<Self>) -> Self {
+        let (below, above) = (below.map(Box::new), above.map(Box::new));
+        Self::Scripts { base: Box::new(self), below, above, limits: false }
     }
 
     pub fn grid(align: Align, mut rows: Vec<Vec<Self>>) -> Self {
@@ -137,13 +146,9 @@ impl Math {
 
     /// Whether brackets around it must grow.
     pub fn is_tall(&self) -> bool {
+        use Math::{Binomial, Fraction, Sign};
         self.has_grid()
-            || self.any(&|part| {
-                matches!(
-                    part,
-                    Self::Fraction(..) | Self::Binomial(..) | Self::Sign(_, Class::Large)
-                )
-            })
+            || self.any(&|x| matches!(x, Fraction(..) | Binomial(..) | Sign(_, Class::Large)))
     }
 
     /// With its fractions on one line, as a label or an exponent wants them.
@@ -158,7 +163,7 @@ impl Math {
                 };
                 Self::row(parts.iter().enumerate().map(part))
             }
-            Self::Fenced(open, body, close) => Self::Fenced(open, Box::new(body.slashed()), close),
+            Self::Fenced(open, body, close) => body.slashed().fenced(open, close),
             Self::Fraction(top, bottom) => {
                 let is_loose = |part: &Self| matches!(part, Self::Sign(..) | Self::Fraction(..));
                 let top_is_loose = top.clone().into_parts().iter().any(is_loose);

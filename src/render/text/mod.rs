@@ -9,11 +9,11 @@ pub use steps::{derivation_text, steps_text};
 pub(super) use wrap::{WIDTH, wrapped};
 
 use super::Options;
-use super::diagnostic::drawn;
+use super::diagnostic::{drawn, located};
 use super::document::{Block, Document, Kind};
-use super::prose::{Inline, Paragraph};
+use super::prose::{Inline, Paragraph, marker};
 use crate::derivation::{Derivation, visible};
-use crate::diagnostic::{Diagnostic, Lines};
+use crate::diagnostic::Lines;
 use crate::proof::Verdict;
 use crate::report::{Intent, Report};
 use std::cell::LazyCell;
@@ -56,7 +56,9 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
                 continue;
             }
             Block::Argument(kind, derivation) => argument(*kind, derivation, paint),
-            Block::Failure(failure) if options.quiet => located(failure, document.path, &lines),
+            Block::Failure(failure) if options.quiet => {
+                format!("  {}\n", located(failure, document.path, &lines))
+            }
             Block::Failure(failure) => drawn(failure, document.path, &lines, options.color),
         };
         let declares = matches!(block, Block::Argument(Kind::Declaration, _));
@@ -82,12 +84,6 @@ fn argument(kind: Kind, derivation: &Derivation, paint: impl Fn(&str, &str) -> S
     steps::sentence(&derivation.headline, &lead, 2) + &indented_steps(&derivation.steps, 4)
 }
 
-fn located(failure: &Diagnostic, path: &str, lines: &Lines) -> String {
-    let line = failure.labels.first().map(|(span, _)| lines.line(span.start as usize));
-    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
-    format!("  {}{line}: {}\n", visible(path), visible(&failure.message))
-}
-
 /// `lead` begins the first line and is `indent` columns wide.
 fn paragraphs(prose: &[Paragraph], lead: &str, indent: usize) -> String {
     let mut lead = lead.to_owned();
@@ -101,7 +97,7 @@ fn paragraphs(prose: &[Paragraph], lead: &str, indent: usize) -> String {
             }
             Paragraph::List { start, items } => {
                 for (place, item) in (0..).zip(items) {
-                    let marker = start.map_or("- ".into(), |first| format!("{}. ", first + place));
+                    let marker = marker(*start, place);
                     out += &paragraphs(item, &(next_lead() + &marker), indent + marker.len());
                 }
             }

@@ -1,7 +1,7 @@
 //! Formulas that take several lines of text: matrices, cases, and what stands beside them.
 
 use super::wrap::{broken, padded};
-use crate::derivation::Term;
+use crate::derivation::{Joint, Term};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -37,50 +37,27 @@ impl Panel {
 pub(in crate::render) fn is_tall(term: &Term) -> bool {
     match term.shown() {
         Term::Matrix { .. } | Term::Cases(_) => true,
-        Term::Related(first, rest) => is_tall(first) || rest.iter().any(|(_, side)| is_tall(side)),
-        Term::Product(terms) | Term::Juxtaposed(terms) | Term::Spaced(terms) | Term::Sum(terms) => {
-            terms.iter().any(is_tall)
-        }
-        Term::Negative(term) => is_tall(term),
-        _ => false,
+        shown => shown.operands().any(|(_, operand, _)| is_tall(operand)),
     }
 }
 
 /// The panels of a term, from left to right.
 pub(super) fn panels(term: &Term, room: usize) -> Vec<Panel> {
-    let joined = |parts: Vec<(String, &Term)>| {
-        let part = |(sign, term): (String, &Term)| {
-            let mut panels = panels(term, room);
-            match panels.first_mut() {
-                Some(Panel { lines, .. }) if lines.len() == 1 => lines[0].insert_str(0, &sign),
-                _ if sign.is_empty() => {}
-                _ => panels.insert(0, sign.into()),
-            }
-            panels
-        };
-        parts.into_iter().flat_map(part).collect()
+    let part = |(joint, operand, _): (Joint, &Term, bool)| {
+        let sign = if joint == Joint::Beside { Joint::Space } else { joint }.to_string();
+        let mut panels = panels(operand, room);
+        match panels.first_mut() {
+            Some(Panel { lines, .. }) if lines.len() == 1 => lines[0].insert_str(0, &sign),
+            _ if sign.is_empty() => {}
+            _ => panels.insert(0, sign.into()),
+        }
+        panels
     };
-    fn between<'a>(terms: &'a [Term], sign: &str) -> Vec<(String, &'a Term)> {
-        let part = |(place, term): (usize, &'a Term)| match term {
-            _ if place == 0 => (String::new(), term),
-            Term::Negative(inner) if sign == " + " => (" − ".into(), &**inner),
-            _ => (sign.into(), term),
-        };
-        terms.iter().enumerate().map(part).collect()
-    }
     match term.shown() {
         _ if !is_tall(term) => vec![term.to_string().into()],
         Term::Matrix { labels, rows } => vec![matrix(labels, rows, room)],
         Term::Cases(cases) => vec![self::cases(cases)],
-        Term::Related(first, rest) => {
-            let rest = rest.iter().map(|(relation, side)| (format!(" {relation} "), side));
-            joined(std::iter::once((String::new(), &**first)).chain(rest).collect())
-        }
-        Term::Sum(terms) => joined(between(terms, " + ")),
-        Term::Product(terms) => joined(between(terms, " · ")),
-        Term::Juxtaposed(terms) | Term::Spaced(terms) => joined(between(terms, " ")),
-        Term::Negative(inner) => joined(vec![("−".into(), inner)]),
-        other => vec![other.to_string().into()],
+        shown => shown.operands().flat_map(part).collect(),
     }
 }
 
@@ -134,7 +111,7 @@ fn cases(cases: &[(Term, Term)]) -> Panel {
     let width = values.iter().map(|value| value.width()).max().unwrap_or(0);
     let line = |(place, (value, (_, condition))): (usize, (&String, &(Term, Term)))| {
         let brace = bracket(['{', '⎧', '⎪', '⎩'], place, cases.len());
-        let word = if *condition == Term::word("otherwise") { "" } else { "if " };
+        let word = if condition.is_otherwise() { "" } else { "if " };
         format!("{brace} {}  {word}{condition}", padded(value, width))
     };
     let lines: Vec<_> = values.iter().zip(cases).enumerate().map(line).collect();

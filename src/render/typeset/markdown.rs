@@ -6,6 +6,7 @@ use super::{Figure, Level, Markup, Role};
 use crate::derivation::visible;
 use crate::diagram::plain;
 use crate::render::math::Math;
+use crate::render::prose::marker;
 use itertools::Itertools;
 
 /// Rows of one block of equations, after which a page may break and a new block begins.
@@ -14,14 +15,6 @@ const BLOCK_ROWS: usize = 24;
 pub(super) struct Markdown;
 
 impl Markup for Markdown {
-    fn open(&self, _: &str, _: bool) -> String {
-        String::new()
-    }
-
-    fn close(&self, _: bool) -> &'static str {
-        ""
-    }
-
     fn text(&self, text: &str) -> String {
         let escaped = |c: char| match c {
             '<' => "&lt;".into(),
@@ -95,7 +88,7 @@ impl Markup for Markdown {
 
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
         let item = |(place, item): (u64, &String)| {
-            let marker = start.map_or("- ".into(), |first| format!("{}. ", first + place));
+            let marker = marker(start, place);
             let lines = item.trim_end().replace('\n', &format!("\n{}", " ".repeat(marker.len())));
             (marker + &lines).lines().map(str::trim_end).join("\n") + "\n"
         };

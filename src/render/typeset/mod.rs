@@ -10,7 +10,6 @@ mod typst;
 
 use super::Format;
 use super::math::Math;
-use crate::derivation::Derivation;
 use crate::diagram::{Diagram, Picture};
 use layout::Row;
 pub(super) use setter::Setter;
@@ -20,8 +19,12 @@ pub(super) use setter::Setter;
 pub(super) trait Markup {
     /// What comes before the first file. `text` is the title of the whole. Embedded files lose
     /// their carriage returns, so that a build from a CRLF checkout writes the same bytes.
-    fn open(&self, text: &str, standalone: bool) -> String;
-    fn close(&self, standalone: bool) -> &'static str;
+    fn open(&self, _text: &str, _standalone: bool) -> String {
+        String::new()
+    }
+    fn close(&self, _standalone: bool) -> &'static str {
+        ""
+    }
 
     fn text(&self, text: &str) -> String;
     fn code(&self, text: &str) -> String;
@@ -36,7 +39,9 @@ pub(super) trait Markup {
     }
 
     fn heading(&self, level: Level, title: &str) -> String;
-    fn paragraph(&self, inner: &str) -> String;
+    fn paragraph(&self, inner: &str) -> String {
+        format!("{inner}\n\n")
+    }
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String;
     /// A statement, a question or a declaration, with the blocks that belong under it.
     fn unit(&self, role: Role, head: String, body: String) -> String;
@@ -92,11 +97,6 @@ pub(super) fn markup(format: Format) -> Option<&'static dyn Markup> {
         Format::Html => Some(&html::Html),
         Format::Text | Format::Json | Format::Github | Format::Lean => None,
     }
-}
-
-/// A derivation as Markdown with `$` math.
-pub fn derivation_markdown(derivation: &Derivation) -> String {
-    Setter::new(&markdown::Markdown).part(derivation, 0)
 }
 
 /// A word of more characters than this may break anywhere.

@@ -102,7 +102,7 @@ impl Setter {
         self.markup.unit(role, head, body)
     }
 
-    pub fn part(&self, part: &Derivation, depth: usize) -> String {
+    fn part(&self, part: &Derivation, depth: usize) -> String {
         let head = self.sentence(None, &finished(&part.headline), depth);
         match depth < DEEPEST {
             true => self.markup.unit(Role::Part, head, self.steps(&part.steps, depth + 1)),

@@ -151,12 +151,3 @@ fn joined(mut lists: Vec<Vec<Condition>>) -> Vec<Vec<Condition>> {
     }
     lists
 }
-
-/// As a spec would write it, such as `p == 1/2`.
-impl std::fmt::Display for Condition {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let ([left, right], signs) =
-            crate::number::symbolic::Formula::comparison(&self.value(), self.signs);
-        write!(f, "{left} {} {right}", signs.symbol())
-    }
-}

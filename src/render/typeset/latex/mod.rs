@@ -77,10 +77,6 @@ impl Markup for Latex {
         }
     }
 
-    fn paragraph(&self, inner: &str) -> String {
-        format!("{inner}\n\n")
-    }
-
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
         let kind = if start.is_some() { "enumerate" } else { "itemize" };
         let item = |(place, item): (u64, &String)| match start {

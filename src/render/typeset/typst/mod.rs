@@ -25,10 +25,6 @@ impl Markup for Typst {
             .concat()
     }
 
-    fn close(&self, _: bool) -> &'static str {
-        ""
-    }
-
     fn text(&self, text: &str) -> String {
         breakable(text, escaped, "\u{200b}")
     }
@@ -73,10 +69,6 @@ impl Markup for Typst {
             Level::Section => format!("= {title}\n\n"),
             Level::Subsection => format!("== {title}\n\n"),
         }
-    }
-
-    fn paragraph(&self, inner: &str) -> String {
-        format!("{inner}\n\n")
     }
 
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
