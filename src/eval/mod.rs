@@ -25,7 +25,6 @@ use crate::chain::{Matrix, StateSpace};
 use crate::derivation::Term;
 use crate::limits::Budget;
 use crate::report::Report;
-use crate::syntax;
 use statements::Session;
 
 /// How to check a file.
@@ -49,9 +48,8 @@ pub struct Options {
 /// assert_eq!(report.status(), Status::Ok);
 /// ```
 pub fn check(source: String, options: &Options, budget: &Budget) -> Report {
-    let (file, errors) = syntax::parse(&source);
     let mut session = Session::new(&source, options, budget);
-    session.run_file(file, errors);
+    session.run_file();
     let report = session.finish();
     Report { source, ..report }
 }
@@ -67,6 +65,6 @@ pub fn analyse(
     budget: &Budget,
 ) -> Report {
     let mut session = Session::new("", options, budget);
-    session.run_table(space, kernel, tolerance);
+    session.run_matrix(space, kernel, tolerance);
     Report { source, ..session.finish() }
 }

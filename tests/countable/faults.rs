@@ -53,7 +53,7 @@ fn each_slip_is_named() {
 fn a_pair_given_from_both_ends_is_refused_before_the_tail_too() {
     assert_eq!(
         finding("kernel K ~ { k <-> 3 - k: 1 if k <= 3; k -> k + 1 }"),
-        "given-twice: this rule gives the pair 1 <-> 2 twice, once from each end"
+        "given-twice: this rule gives the pair 0 <-> 3 twice, once from each end"
     );
 }
 

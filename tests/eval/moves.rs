@@ -1,6 +1,6 @@
 //! Single moves that a kernel's entries would hide: negative ones, zeros, and literal states.
 
-use crate::{check, codes, passes};
+use crate::{check, codes, passes, shown};
 use itertools::Itertools;
 
 #[track_caller]
@@ -124,5 +124,39 @@ fn a_cancelled_move_whose_sign_is_not_settled_leaves_its_kernel_undecided() {
                 "{source}"
             );
         }
+    }
+}
+
+#[test]
+fn a_move_given_twice_for_some_values_is_an_error_for_all() {
+    let file = |other| {
+        format!(
+            "param p in [0, 1]\nstates k in 0..1\n\
+             kernel K ~ {{ 0 -> 1: 1 if p > 1/2; {other}; k -> k }}\ncheck true"
+        )
+    };
+    for other in ["0 -> 1: 1", "k -> 1: p", "k -> 1: 1 if p < 3/4", "0 <-> 1: 2 if p >= 1/4"] {
+        assert_eq!(error(&file(other)), "the move 0 -> 1 is given twice", "{other}");
+    }
+    for other in ["0 -> 1: 2 if p <= 1/2", "k -> 1: 1 if p < 1/4", "1 -> 0: 1"] {
+        passes(&file(other));
+    }
+}
+
+/// Away from its last state, a chain that is cut off has the rows of the whole.
+#[test]
+fn rules_give_the_same_rows_on_finite_and_countable_spaces() {
+    for kernel in [
+        "{ k -> k + 1: 1 / (k + 2) if k < N; k -> 0: 1/4; k -> k: rest }",
+        "{ k <-> k + 1: 1 / (k + 4) if k < N; 0 <-> 5: 1/8; 3 -> 3: 0; k -> k: rest }",
+        "~ { k <-> k + 2: k if k + 1 < N; k <-> 3 - k: 1 if k < 2; k -> max(k - 1, 0); k -> 0 }",
+    ] {
+        let entries = |states, end| {
+            let show = "show [K(i, j) for i in 0..8, j in 0..10]";
+            let rules =
+                kernel.replace("if k < N", end).replace("if k + 1 < N", &end.replace("20", "19"));
+            shown(&passes(&format!("states k in {states}\nkernel K {rules}\n{show}")))
+        };
+        assert_eq!(entries("0..20", "if k < 20"), entries("0..", ""), "{kernel}");
     }
 }

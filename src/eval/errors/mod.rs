@@ -7,9 +7,10 @@ pub mod sums;
 mod text;
 
 pub use faults::Describer;
-pub use text::{clip, count, exact, gap, nearest, number, state, value};
+pub use text::{clip, count, exact, gap, nearest, number, numbered, state, value};
 
-use crate::diagnostic::{Diagnostic, Severity, Span};
+use super::halt::Outcome;
+use crate::diagnostic::{Code, Diagnostic, Severity, Span};
 use crate::limits::Exceeded;
 use crate::number::Scalar;
 use std::fmt::Display;
@@ -61,6 +62,27 @@ impl Errors {
         }
         self.found
     }
+}
+
+/// Stops at an error whose one label has no text.
+pub fn refuse<T>(
+    code: &'static Code,
+    message: impl Into<String>,
+    span: Span,
+    help: &str,
+) -> Outcome<T> {
+    Err(Diagnostic::error(code, message).label(span, "").help(help).into())
+}
+
+/// Labels something that is "given" or "listed" in two places.
+pub fn twice(error: Diagnostic, verb: &str, first: Span, second: Span) -> Diagnostic {
+    error.label(second, format!("{verb} again")).label(first, format!("first {verb} here"))
+}
+
+/// The error for a statement that a file may have only once.
+pub fn second_statement(message: &str, first: Span, second: Span) -> Diagnostic {
+    let error = Diagnostic::error(&codes::DECLARED_TWICE, message);
+    error.label(second, "this is the second").label(first, "the first is here")
 }
 
 pub fn limit(exceeded: Exceeded) -> Diagnostic {
@@ -147,7 +169,7 @@ pub fn both_orders(pairs: &str, weight: Span) -> Diagnostic {
         .help("`<->` already gives both moves: write `->`, or keep one order with a condition such as `if i < j`")
 }
 
-/// The error for a written-out move that another rule gives too. Each is a place and a weight.
+/// The error for an explicit move that another rule gives too. Each is a place and a weight.
 pub fn move_twice([from, to]: [String; 2], mut moves: [(Span, &Scalar); 2]) -> Diagnostic {
     moves.sort_by_key(|(span, _)| *span);
     let [first, second] = moves;

@@ -1,7 +1,7 @@
 //! Finds the fractions that rounded decimals stand for, such as 1/3 for 0.33.
 
 use super::exact;
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Fix, Span};
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::syntax::{Class, File, Number, highlight};
@@ -13,28 +13,70 @@ const MOST_DECIMALS: usize = 2000;
 const FLOAT_DIGITS: usize = 14;
 const LARGEST_DENOMINATOR: i128 = 1000;
 
-/// Decimals as written, each with the fraction that makes the sum exactly 1.
-pub struct Repair<'a>(Vec<(Span, &'a str, Scalar)>);
+/// Exact fractions in place of some decimals.
+pub struct Repair {
+    /// Such as "`1/3` for 0.33".
+    pub pairs: String,
+    pub fix: Fix,
+}
+
+impl Repair {
+    fn new(source: &str, fractions: Vec<(Span, Scalar)>) -> Self {
+        let pair = |(span, fraction): &(Span, _)| {
+            format!("`{}` for {}", exact(fraction), &source[span.range()])
+        };
+        // A fraction is put in parentheses beside an operator that would take it apart.
+        let edit = |(span, fraction): &(Span, Scalar)| {
+            let before = source[..span.start as usize].trim_end_matches([' ', '\t', '-', '−']);
+            let after = source[span.end as usize..].trim_start_matches([' ', '\t']);
+            let binds = before.ends_with(['/', '÷', '^'])
+                || after.starts_with(|next: char| next == '^' || next.is_numeric());
+            (*span, if binds { format!("({fraction})") } else { fraction.to_string() })
+        };
+        let edits = fractions.iter().map(edit).unique().collect();
+        let fix = Fix { title: "Write the exact fractions".into(), edits };
+        Self { pairs: fractions.iter().map(pair).unique().take(4).join(", "), fix }
+    }
+
+    /// Adds the repair to the error for a sum that is not 1.
+    pub fn explain(self, error: Diagnostic) -> Diagnostic {
+        let help =
+            format!("decimals are exact, not rounded; write {}, and the sum is 1", self.pairs);
+        Diagnostic { fixes: vec![self.fix], ..error.help(help) }
+    }
+}
 
 /// `entries` are the places and values of numbers that should sum to 1.
-pub fn repair<'a>(source: &'a str, entries: &[(Span, Scalar)]) -> Option<Repair<'a>> {
+pub fn repair_sum(source: &str, entries: &[(Span, Scalar)]) -> Option<Repair> {
     if entries.len() > MOST_ENTRIES {
         return None;
     }
     // Decimals that were rounded are tried before those cut off, and long ones before short.
     [(2, 2), (2, 1), (1, 2)].into_iter().find_map(|(fewest, closeness)| {
         let meant = |(span, value): &(Span, Scalar)| {
-            let text = &source[span.range()];
-            let places = decimal_places(text).filter(|&places| places >= fewest)?;
-            let fraction = simplest_near(value, closeness * 10_i128.pow(places))?;
-            (fraction != *value).then_some((*span, text, fraction))
+            let places =
+                decimal_places(&source[span.range()]).filter(|&places| places >= fewest)?;
+            Some(*span).zip(
+                simplest_near(value, closeness * 10_i128.pow(places)).filter(|near| near != value),
+            )
         };
         let total: Scalar =
-            entries.iter().map(|entry| meant(entry).map_or(entry.1.clone(), |found| found.2)).sum();
-        total
-            .is_one()
-            .then(|| Repair(entries.iter().filter_map(meant).unique_by(|found| found.0).collect()))
+            entries.iter().map(|entry| meant(entry).unwrap_or(entry.clone()).1).sum();
+        total.is_one().then(|| Repair::new(source, entries.iter().filter_map(meant).collect()))
     })
+}
+
+/// Each decimal that a simple fraction would be rounded or cut off to, in the order of the file.
+pub fn repair_each(source: &str, decimals: &[&Decimal]) -> Option<Repair> {
+    let meant = |&&Decimal { span, ref value, places }: &&Decimal| {
+        let places = u32::try_from(places).ok().filter(|places| (2..=16).contains(places))?;
+        let short = value.round(places as usize + 1)?;
+        let near = |closeness| simplest_near(&short, closeness * 10_i128.pow(places));
+        Some(span).zip(near(2).or_else(|| near(1)).filter(|near| near != value))
+    };
+    let few = Some(decimals).filter(|decimals| decimals.len() <= MOST_DECIMALS)?;
+    let found = few.iter().filter_map(meant).sorted_by_key(|found| found.0).collect_vec();
+    (!found.is_empty()).then(|| Repair::new(source, found))
 }
 
 /// How many places a plain decimal or percentage is given to.
@@ -108,48 +150,4 @@ fn significant(number: &str) -> Option<(String, i32)> {
     let places =
         fraction.len() as i32 - zeros as i32 + shift - i32::from(exponent.parse::<i8>().ok()?);
     Some((all.trim_matches('0').to_owned(), places)).filter(|(digits, _)| !digits.is_empty())
-}
-
-impl<'a> Repair<'a> {
-    /// Each decimal that a simple fraction would be rounded or cut off to, with that fraction.
-    pub fn of_decimals(source: &'a str, decimals: &[&Decimal]) -> Option<Self> {
-        let meant = |&Decimal { span, ref value, places }: &Decimal| {
-            let places = u32::try_from(places).ok().filter(|places| (2..=16).contains(places))?;
-            let short = value.round(places as usize + 1)?;
-            let near = |closeness| simplest_near(&short, closeness * 10_i128.pow(places));
-            let fraction = near(2).or_else(|| near(1))?;
-            (fraction != *value).then(|| (span, &source[span.range()], fraction))
-        };
-        let few = Some(decimals).filter(|decimals| decimals.len() <= MOST_DECIMALS)?;
-        let found = few.iter().copied().filter_map(meant).sorted_by_key(|found| found.0);
-        Some(Self(found.collect())).filter(|repair| !repair.0.is_empty())
-    }
-
-    /// Such as "`1/3` for 0.33".
-    pub fn pairs(&self) -> String {
-        let pair = |(_, text, fraction): &(_, _, _)| format!("`{}` for {text}", exact(fraction));
-        self.0.iter().map(pair).unique().take(4).join(", ")
-    }
-
-    /// A fraction is put in parentheses beside an operator that would take it apart.
-    pub fn edits(&self, source: &str) -> Vec<(Span, String)> {
-        let edit = |(span, _, fraction): &(Span, _, Scalar)| {
-            let (before, after) = (&source[..span.start as usize], &source[span.end as usize..]);
-            let binds = before.trim_end_matches([' ', '\t', '-', '−']).ends_with(['/', '÷', '^'])
-                || after
-                    .trim_start_matches([' ', '\t'])
-                    .starts_with(|next: char| next == '^' || next.is_numeric());
-            (*span, if binds { format!("({fraction})") } else { fraction.to_string() })
-        };
-        self.0.iter().map(edit).collect()
-    }
-
-    pub fn explain(&self, error: Diagnostic) -> Diagnostic {
-        let pairs = self.pairs();
-        let edits =
-            self.0.iter().map(|(span, _, fraction)| (*span, fraction.to_string())).collect();
-        error
-            .help(format!("decimals are exact, not rounded; write {pairs}, and the sum is 1"))
-            .fix("Write the exact fractions", edits)
-    }
 }

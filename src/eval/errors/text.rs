@@ -2,6 +2,7 @@
 
 use crate::chain::{State, StateSpace, Value};
 use crate::derivation::{Term, visible};
+use crate::eval::values::Space;
 use crate::number::Scalar;
 use crate::syntax::spell_state;
 use itertools::Itertools;
@@ -76,6 +77,11 @@ pub fn value(value: &Value) -> String {
 
 pub fn state(space: &StateSpace, state: State) -> String {
     value(&space.value(state))
+}
+
+/// A state by its number: its rank on a finite space, and itself on a countable one.
+pub fn numbered(space: &Space, number: i64) -> String {
+    if space.line.is_some() { number.to_string() } else { state(&space.states, number as State) }
 }
 
 /// The candidate that a name is most likely a slip for. Ties go to the first in the alphabet.

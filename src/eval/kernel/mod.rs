@@ -1,12 +1,18 @@
-//! From the rules or rows of a kernel to its matrix.
+//! From the rules or entries of a kernel to its rows.
+//!
+//! A [`Rule`] adds moves to a [`Row`], and a [`Plan`] holds all that feeds the rows of one kernel.
+//! They serve any kind of space, through [`row::Endpoint`]. `finite` collects the rows into a
+//! matrix, and `countable` into listed rows and tails.
 
+mod countable;
+mod finite;
 mod negative;
 mod plan;
 mod row;
 mod rule;
 
-pub use negative::{NegativeMove, When};
-pub use plan::Plan;
-pub use row::{Move, Rest, Row};
-pub use rule::countable::{Builder, Sources};
-pub use rule::{Compiled, Rule};
+pub use countable::CountablePlan;
+pub use negative::NegativeMove;
+pub use plan::{Given, Plan};
+pub use row::{Move, Row};
+pub use rule::Rule;

@@ -1,16 +1,15 @@
 //! Negative moves. The core sees only the sum of the moves to one state, in which another may
 //! cancel them, so those are looked for here.
 
-use super::Move;
-use crate::chain::State;
+use super::row::{Endpoint, Move};
 use crate::chain::countable::Tail;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
+use crate::eval::halt::Cause;
 use crate::eval::machine::Machine;
 use crate::eval::parameters;
-use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
-use crate::proof::{Failure, Fault};
+use crate::proof::Fault;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Mutex;
@@ -22,61 +21,13 @@ pub struct NegativeMove {
     pub ends: [String; 2],
     pub weight: Scalar,
     pub span: Span,
-    pub when: When,
-}
-
-#[derive(Clone, Debug)]
-pub enum When {
-    Always,
-    At(Box<Failure>),
-    /// Its sign is not settled.
-    Perhaps,
-    /// The search for its sign ran into a limit.
-    Unknown(Exceeded),
+    /// Why it did not pass: for which values it is negative, or that this is not known.
+    pub fault: Option<Fault>,
 }
 
 impl NegativeMove {
-    /// `None` only if a weight is proved never to be negative, at any state of `tail` if it is the
-    /// weight of a whole tail. `ends` is given the state of the tail where it is negative.
-    pub(super) fn find(
-        machine: &mut Machine,
-        weight: &Scalar,
-        span: Span,
-        tail: Option<&Tail>,
-        ends: impl FnOnce(Option<i64>) -> [String; 2],
-    ) -> Option<Self> {
-        let (mut state, mut last_case_passed) = (None, false);
-        let fault = machine.fault_in_some_case(|cx| {
-            last_case_passed = false;
-            let value = match tail {
-                None if cx.holds(weight, Signs::Negative)? => weight.clone(),
-                Some(tail)
-                    if let Some(at) = cx.first_failure(tail, weight, Signs::NonNegative)? =>
-                {
-                    state = Some(at);
-                    tail.at(weight, at, cx.budget)?
-                }
-                _ => {
-                    last_case_passed = true;
-                    return Ok(());
-                }
-            };
-            Err(Fault::NegativeEntry { from: 0, to: 0, value })
-        });
-        let (weight, when) = match (&fault, fault.as_ref().map(Fault::cause)) {
-            (None, _) if last_case_passed => return None,
-            (Some(Fault::At(failure)), Some(Fault::NegativeEntry { value, .. })) => {
-                (value, When::At(failure.clone()))
-            }
-            (_, Some(Fault::NegativeEntry { value, .. })) => (value, When::Always),
-            (_, Some(Fault::Limit(exceeded))) => (weight, When::Unknown(*exceeded)),
-            _ => (weight, When::Perhaps),
-        };
-        Some(Self { ends: ends(state), weight: weight.clone(), span, when })
-    }
-
     pub fn is_certain(&self) -> bool {
-        matches!(self.when, When::Always | When::At(_))
+        matches!(self.fault, Some(Fault::NegativeEntry { .. } | Fault::At(_)))
     }
 
     /// `weights` says whether the kernel is declared with `~`.
@@ -87,15 +38,13 @@ impl NegativeMove {
         let error = Diagnostic::error(&codes::NEGATIVE, message)
             .label(self.span, format!("this is {value}"))
             .help("correct the entry, or keep the move to the states where it applies with `if`");
-        match &self.when {
-            When::Always => error,
-            When::At(failure) => parameters::at_values(error, failure),
-            When::Unknown(exceeded) => errors::limit(*exceeded).label(self.span, ""),
-            When::Perhaps => {
-                errors::undecided(format!("it is not known whether the {noun} {value} is ever negative"))
-                    .label(self.span, "no move may be negative, even if another cancels it")
-                    .help("write the sum of the moves to this state as one move, add what you know with `assume`, or give a parameter a value with `--set NAME=VALUE`")
-            }
+        match &self.fault {
+            Some(Fault::NegativeEntry { .. }) => error,
+            Some(Fault::At(failure)) => parameters::at_values(error, failure),
+            Some(Fault::Limit(exceeded)) => errors::limit(*exceeded).label(self.span, ""),
+            _ => errors::undecided(format!("it is not known whether the {noun} {value} is ever negative"))
+                .label(self.span, "no move may be negative, even if another cancels it")
+                .help("write the sum of the moves to this state as one move, add what you know with `assume`, or give a parameter a value with `--set NAME=VALUE`"),
         }
     }
 }
@@ -105,30 +54,57 @@ pub(super) fn may_be_negative(weight: &Scalar) -> bool {
 }
 
 /// Weights that may be negative and are added to others, each with the first move that has it.
-#[derive(Debug, Default)]
-pub(super) struct Suspects(Mutex<FxHashMap<Scalar, (State, State, Span)>>);
+pub(super) struct Suspects<E>(Mutex<FxHashMap<Scalar, (E, E, Span)>>);
 
-impl Suspects {
-    /// Adds those of one row, whose moves it reorders.
+impl<E: Endpoint> Suspects<E> {
+    pub fn new() -> Self {
+        Self(Mutex::default())
+    }
+
+    /// Adds those of one row, whose moves it sorts by destination.
     #[cold]
-    pub fn note(&self, from: State, moves: &mut [Move]) {
-        moves.sort_by_key(|step| step.to);
+    pub fn note(&self, from: E, moves: &mut [Move<E>]) {
+        moves.sort_by_key(|own| own.to);
         let summed = moves.chunk_by(|a, b| a.to == b.to).filter(|same| same.len() > 1).flatten();
-        for step in summed.filter(|step| may_be_negative(&step.weight)) {
-            let own = (from, step.to, step.span);
+        for own in summed.filter(|own| may_be_negative(&own.weight)) {
+            let place = (from, own.to, own.at.span);
             let mut known = self.0.lock().expect("no holder of the lock panics");
-            let first = known.entry(step.weight.clone()).or_insert(own);
-            *first = own.min(*first);
+            let first = known.entry(own.weight.clone()).or_insert(place);
+            *first = place.min(*first);
         }
     }
 
-    pub fn first_negative(self, machine: &mut Machine) -> Option<NegativeMove> {
-        let (known, space) = (self.0.into_inner().ok()?, machine.space);
-        known.into_iter().sorted_by_key(|(_, place)| *place).find_map(
-            |(weight, (from, to, span))| {
-                let ends = |_| [from, to].map(|end| errors::state(&space.states, end));
-                NegativeMove::find(machine, &weight, span, None, ends)
-            },
-        )
+    /// `None` only if each weight is proved never to be negative, at any state of `tail` if the
+    /// moves leave one.
+    pub fn first_negative(
+        self,
+        machine: &mut Machine,
+        tail: Option<&Tail>,
+    ) -> Option<NegativeMove> {
+        let known = self.0.into_inner().expect("no holder of the lock panics").into_iter();
+        known.sorted_by_key(|(_, place)| *place).find_map(|(weight, (from, to, span))| {
+            let mut state = tail.map_or(0, |tail| tail.from);
+            let tested = machine.in_every_case(Cause::Reported.into(), |cx| {
+                let value = match tail {
+                    None if cx.holds(&weight, Signs::Negative)? => weight.clone(),
+                    Some(tail)
+                        if let Some(at) =
+                            cx.first_failure(tail, &weight, Signs::NonNegative)? =>
+                    {
+                        state = at;
+                        tail.at(&weight, at, cx.budget)?
+                    }
+                    _ => return Ok(()),
+                };
+                Err(Fault::NegativeEntry { from: 0, to: 0, value })
+            });
+            let fault = tested.err()?.fault().cloned();
+            let weight = match fault.as_ref().map(Fault::cause) {
+                Some(Fault::NegativeEntry { value, .. }) => value.clone(),
+                _ => weight,
+            };
+            let ends = [from, to].map(|end| errors::numbered(machine.space, end.number(state)));
+            Some(NegativeMove { ends, weight, span, fault })
+        })
     }
 }

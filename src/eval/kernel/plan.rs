@@ -1,157 +1,140 @@
-//! All the rules of one kernel. The same code builds a row and, later, finds the lines behind it.
+//! All that feeds the rows of one kernel. The same code builds a row and, later, finds the lines
+//! behind it.
 
-use super::negative::{NegativeMove, Suspects, may_be_negative};
-use super::{Move, Rest, Row, Rule};
-use crate::chain::{Matrix, MatrixBuilder, Pool, State, Value};
+use super::row::{Endpoint, Move, Provenance, Rest, Row};
+use super::{NegativeMove, Rule};
+use crate::chain::{Pool, State};
 use crate::diagnostic::Span;
 use crate::eval::errors;
-use crate::eval::halt::{At, Halt, Outcome};
-use crate::eval::machine::{Machine, asks_for_cases};
+use crate::eval::halt::Outcome;
+use crate::eval::machine::Machine;
 use crate::limits::Budget;
-use std::ops::Range;
+use crate::number::Scalar;
 
-/// A matrix, and the first negative move that its entries may hide.
-type Built = (Matrix, Option<NegativeMove>);
+const LISTED_BYTES: u64 = 28;
 
-/// Work units for storing one move.
-const MOVE_COST: u64 = 60;
-
-#[derive(Debug, Default)]
-pub struct Plan {
-    /// The rules that are run for each state.
-    rules: Vec<Rule>,
-    /// The moves of all other rules; in the order of their rows, once the plan is closed.
-    listed: Vec<Listed>,
-    weights: Pool,
-    rests: Vec<(State, Rest)>,
-    /// Whether a written-out move has weight 0.
+#[derive(Debug)]
+pub struct Plan<E = State> {
+    /// What a `rest` makes its row sum to.
+    pub(super) total: i64,
+    /// The `->` rules that are run for each state.
+    pub(super) rules: Vec<Rule>,
+    /// All other moves; in the order of their rows, once the plan is closed.
+    pub(super) listed: Vec<Listed<E>>,
+    pub(super) weights: Pool,
+    pub(super) rests: Vec<(E, Rest<E>)>,
+    /// Whether an explicit move has weight 0.
     has_zeros: bool,
-    /// Found in a rule that is listed as the sums of its moves.
-    negative: Option<NegativeMove>,
-    /// Where each row is written, if the kernel is written as a matrix.
-    pub rows: Vec<Span>,
+    /// The first move that is negative, though the entry that it adds to may not be.
+    pub negative: Option<NegativeMove>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Listed {
-    from: State,
-    to: State,
-    weight: u32,
-    span: Span,
-    rule: u32,
-    written: bool,
+pub(super) struct Listed<E> {
+    pub from: E,
+    pub to: E,
+    /// Its id among the plan's weights.
+    pub weight: u32,
+    pub at: Provenance,
 }
 
+/// A move or mass that needs no rule to be run: its state, its weight (`None` for `rest`) and the
+/// place of that.
+pub type Given = (State, Option<Scalar>, Span);
+
 impl Plan {
-    /// Lists one move. One of weight 0 is dropped, unless it is written out: then it may be meant
+    /// Lists an entry of a matrix, or an explicit move of the rule that starts at `rule`.
+    pub fn give(
+        &mut self,
+        from: State,
+        (to, weight, span): Given,
+        rule: Option<Span>,
+        budget: &Budget,
+    ) -> Outcome<()> {
+        let at =
+            Provenance { span, rule: rule.map_or(0, |rule| rule.start), explicit: rule.is_some() };
+        match weight {
+            Some(weight) => self.list(from, Move { to, weight, at }, budget),
+            None => self.list_rest(from, Rest { to: Ok(to), span }, budget),
+        }
+    }
+}
+
+impl<E: Endpoint> Plan<E> {
+    pub fn summing_to(total: i64) -> Self {
+        let (rules, listed, weights, rests) = Default::default();
+        Self { total, rules, listed, weights, rests, has_zeros: false, negative: None }
+    }
+
+    /// Lists one move. One of weight 0 is dropped, unless it is explicit: then it may be meant
     /// to cancel another rule's.
-    pub fn list(&mut self, from: State, step: Move, budget: &Budget) -> Outcome<()> {
-        let Move { to, weight, span, rule, written } = step;
+    pub(super) fn list(
+        &mut self,
+        from: E,
+        Move { to, weight, at }: Move<E>,
+        budget: &Budget,
+    ) -> Outcome<()> {
         if weight.as_words().is_none() {
             budget.store(weight.bytes())?;
         }
         if self.listed.len() == self.listed.capacity() {
             budget.allow_transitions(self.listed.len() as u64)?;
-            budget.store((self.listed.capacity() * size_of::<Listed>()) as u64)?;
+            budget.store(self.listed.capacity() as u64 * LISTED_BYTES)?;
         }
-        if written || !weight.is_zero() {
+        if at.explicit || !weight.is_zero() {
             self.has_zeros |= weight.is_zero();
-            self.listed.push(Listed {
-                from,
-                to,
-                weight: self.weights.id(weight),
-                span,
-                rule,
-                written,
-            });
+            self.listed.push(Listed { from, to, weight: self.weights.id(weight), at });
         }
         Ok(())
     }
 
-    pub fn list_rest(&mut self, from: State, rest: Rest, budget: &Budget) -> Outcome<()> {
+    fn list_rest(&mut self, from: E, rest: Rest<E>, budget: &Budget) -> Outcome<()> {
         budget.store(if rest.to.is_ok() { 64 } else { 1024 })?;
         self.rests.push((from, rest));
         Ok(())
     }
 
-    pub fn add(&mut self, rule: Rule, machine: &mut Machine) -> Outcome<()> {
-        if rule.is_per_state() && !rule.both_ways {
-            self.rules.push(rule);
-            return Ok(());
-        }
-        let first = self.listed.len();
-        match self.list_rule(&rule, machine) {
-            Err(halt) if asks_for_cases(&halt) => {
-                self.listed.truncate(first);
-                self.list_by_cases(&rule, machine, halt)?;
-            }
-            listed => listed?,
-        }
-        if rule.both_ways { self.mirror(first, machine).at(rule.span) } else { Ok(()) }
-    }
-
-    fn list_rule(&mut self, rule: &Rule, machine: &mut Machine) -> Outcome<()> {
+    /// Lists the moves of a rule, out of `states` if it is run for each state.
+    pub(super) fn list_rule(
+        &mut self,
+        rule: &Rule,
+        machine: &mut Machine,
+        states: impl IntoIterator<Item = E>,
+    ) -> Outcome<()> {
         let budget = machine.budget;
-        rule.run_all(machine, &mut |from, row| {
-            row.moves.drain(..).try_for_each(|step| self.list(from, step, budget))?;
+        rule.run_all(machine, states, |from, row| {
+            row.moves.drain(..).try_for_each(|own| self.list(from, own, budget))?;
             row.rest.take().map_or(Ok(()), |rest| self.list_rest(from, rest, budget))
         })
     }
 
-    /// Lists the moves of a rule whose condition depends on the parameters, as piecewise formulas.
-    fn list_by_cases(
-        &mut self,
-        rule: &Rule,
-        machine: &mut Machine,
-        halt: Box<Halt>,
-    ) -> Outcome<()> {
-        if rule.rests().next().is_some() {
-            return Err(halt);
-        }
-        let (budget, span) = (machine.budget, rule.span);
-        let (matrix, negative) = matrix_by_cases(machine, halt, |machine| {
-            let mut part = Self::default();
-            part.list_rule(rule, machine)?;
-            part.close();
-            part.build(machine)
-        })?;
-        self.negative = self.negative.take().or(negative);
-        for from in matrix.states() {
-            for (to, weight) in matrix.row(from) {
-                self.list(
-                    from,
-                    Move { to, weight: weight.clone(), span, rule: span.start, written: false },
-                    budget,
-                )?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Adds the way back for each move of a `<->` rule, which are those from `first` on.
-    fn mirror(&mut self, first: usize, machine: &Machine) -> Outcome<()> {
-        let given = first..self.listed.len();
-        self.listed[given.clone()].sort_by_key(|step| (step.from, step.to));
+    /// Adds the way back for each move of some `<->` rules, which are those listed from `first` on.
+    pub(super) fn mirror(&mut self, first: usize, machine: &Machine) -> Outcome<()> {
+        let (given, key) =
+            (first..self.listed.len(), |own: &Listed<E>| (own.at.rule, own.from, own.to));
+        self.listed[given.clone()].sort_by_key(key);
         for place in given.clone() {
-            let Listed { from, to, weight, span, rule, written } = self.listed[place];
+            let Listed { from, to, weight, at } = self.listed[place];
             if from == to {
                 continue;
             }
-            let pair = |step: &Listed| (step.from, step.to);
-            if self.listed[given.clone()].binary_search_by_key(&(to, from), pair).is_ok() {
-                let [from, to] = [from, to].map(|end| errors::state(&machine.space.states, end));
-                return Err(errors::both_orders(&format!("the pair {from} <-> {to}"), span).into());
+            if self.listed[given.clone()].binary_search_by_key(&(at.rule, to, from), key).is_ok() {
+                let [from, to] =
+                    [from, to].map(|end| errors::numbered(machine.space, end.number(0)));
+                return Err(
+                    errors::both_orders(&format!("the pair {from} <-> {to}"), at.span).into()
+                );
             }
             let weight = self.weights.value(weight).clone();
-            self.list(to, Move { to: from, weight, span, rule, written }, machine.budget)?;
+            self.list(to, Move { to: from, weight, at }, machine.budget)?;
         }
         Ok(())
     }
 
     /// To be called once every rule is added.
-    pub fn close(&mut self) {
-        if !self.listed.is_sorted_by_key(|step| step.from) {
-            self.listed.sort_unstable_by_key(|step| (step.from, step.span));
+    pub(super) fn close(&mut self) {
+        if !self.listed.is_sorted_by_key(|own| own.from) {
+            self.listed.sort_unstable_by_key(|own| (own.from, own.at.span));
         }
         self.rests.sort_by_key(|(from, _)| *from);
     }
@@ -162,18 +145,19 @@ impl Plan {
     }
 
     /// The moves out of one state, with the places that they are written.
-    pub fn row(&self, machine: &mut Machine, state: State) -> Outcome<Row> {
-        let mut row = Row::default();
+    pub fn row(&self, machine: &mut Machine, state: E) -> Outcome<Row<E>> {
+        let mut row = Row::of(Vec::new());
         self.reserve(machine);
         self.fill(machine, state, &mut row).map(|()| row)
     }
 
-    fn reserve(&self, machine: &mut Machine) {
+    pub(super) fn reserve(&self, machine: &mut Machine) {
         machine.reserve(self.rules.iter().map(|rule| rule.slots).max().unwrap_or(0));
     }
 
+    /// [`Plan::row`], into a row that is used again, on a machine that has room reserved.
     #[inline]
-    fn fill(&self, machine: &mut Machine, state: State, row: &mut Row) -> Outcome<()> {
+    pub(super) fn fill(&self, machine: &mut Machine, state: E, row: &mut Row<E>) -> Outcome<()> {
         row.clear();
         if let Some(first) = self.rules.first() {
             first.enter(machine, state)?;
@@ -182,120 +166,29 @@ impl Plan {
         if !self.listed.is_empty() || !self.rests.is_empty() {
             self.fill_listed(machine, state, row)?;
         }
-        row.complete(machine)
+        row.complete(machine, self.total)
     }
 
-    fn fill_listed(&self, machine: &Machine, state: State, row: &mut Row) -> Outcome<()> {
-        let listed = &self.listed[self.listed.partition_point(|step| step.from < state)..];
-        for step in listed.iter().take_while(|step| step.from == state) {
-            let Listed { to, span, rule, written, .. } = *step;
-            row.moves.push(Move {
-                to,
-                weight: self.weights.value(step.weight).clone(),
-                span,
-                rule,
-                written,
-            });
-        }
+    fn fill_listed(&self, machine: &mut Machine, state: E, row: &mut Row<E>) -> Outcome<()> {
+        row.moves.extend(self.listed_from(state));
         let rests = &self.rests[self.rests.partition_point(|(from, _)| *from < state)..];
         for (_, rest) in rests.iter().take_while(|(from, _)| *from == state) {
             row.add_rest(rest.clone())?;
         }
-        if let Some(moves) = row.repeated() {
-            let ends = [state, moves[0].to].map(|end| errors::state(&machine.space.states, end));
-            return Err(
-                errors::move_twice(ends, moves.map(|step| (step.span, &step.weight))).into()
-            );
-        }
+        row.require_no_repeat(machine, state)?;
         if self.has_zeros {
-            row.moves.retain(|step| !step.weight.is_zero());
+            row.moves.retain(|own| !own.weight.is_zero());
         }
         Ok(())
     }
 
-    /// [`Plan::build`], once for each case if a rule's condition depends on the parameters.
-    pub fn build_by_cases(&self, machine: &mut Machine) -> Outcome<Built> {
-        match self.build(machine) {
-            Err(halt) if asks_for_cases(&halt) => {
-                matrix_by_cases(machine, halt, |machine| self.build(machine))
-            }
-            built => built,
-        }
+    pub(super) fn listed_from(&self, state: E) -> impl Iterator<Item = Move<E>> {
+        let listed = &self.listed[self.listed.partition_point(|own| own.from < state)..];
+        let own = listed.iter().take_while(move |own| own.from == state);
+        own.map(|own| Move {
+            to: own.to,
+            weight: self.weights.value(own.weight).clone(),
+            at: own.at,
+        })
     }
-
-    fn build(&self, machine: &mut Machine) -> Outcome<Built> {
-        let (space, budget, size) = (machine.space, machine.budget, machine.space.states.len());
-        let per_state = self.rules.iter().map(|rule| rule.least_work(machine));
-        budget.allow_work(per_state.fold(0, u64::saturating_add).saturating_mul(size as u64))?;
-        let suspects = Suspects::default();
-        let (_, parallel) = machine.probe(size as u64, |machine| self.row(machine, 0))?;
-        let spread = parallel.then(|| {
-            Matrix::from_blocks(size, budget, |states, builder| {
-                self.build_rows(&mut Machine::worker(space, budget), states, builder, &suspects)
-            })
-        });
-        let matrix =
-            match spread.filter(|built| !built.as_ref().is_err_and(|halt| halt.needs_prover())) {
-                Some(built) => built?,
-                None => {
-                    let mut builder = MatrixBuilder::default();
-                    self.build_rows(machine, space.states.states(), &mut builder, &suspects)?;
-                    builder.finish()
-                }
-            };
-        Ok((matrix, self.negative.clone().or_else(|| suspects.first_negative(machine))))
-    }
-
-    fn build_rows(
-        &self,
-        machine: &mut Machine,
-        states: Range<State>,
-        builder: &mut MatrixBuilder,
-        suspects: &Suspects,
-    ) -> Outcome<()> {
-        let (mut row, mut last) = (Row::default(), None);
-        self.reserve(machine);
-        for state in states {
-            self.fill(machine, state, &mut row)?;
-            machine.pay(MOVE_COST * row.moves.len() as u64)?;
-            let mut is_suspect = false;
-            for step in &row.moves {
-                let words = step.weight.as_words();
-                let id = match last {
-                    Some((same, id)) if Some(same) == words => id,
-                    _ => {
-                        is_suspect |= may_be_negative(&step.weight);
-                        builder.id(step.weight.clone())
-                    }
-                };
-                last = words.map(|words| (words, id));
-                builder.push_id(step.to, id);
-            }
-            builder.end_row();
-            if is_suspect {
-                suspects.note(state, &mut row.moves);
-            }
-            if state % 64 == 0 || row.large_bytes > 4096 {
-                machine.budget.allow_transitions(builder.stored() as u64)?;
-                machine.budget.allow_bytes(builder.bytes())?;
-            }
-        }
-        machine.settle()
-    }
-}
-
-/// Joins what `build` gives in each case of the parameters.
-fn matrix_by_cases(
-    machine: &mut Machine,
-    halt: Box<Halt>,
-    build: impl Fn(&mut Machine) -> Outcome<Built>,
-) -> Outcome<Built> {
-    let mut negative = None;
-    let joined = machine.by_cases(halt, |machine| {
-        let (matrix, found) = build(machine)?;
-        negative = negative.take().or(found);
-        Ok(matrix.into())
-    })?;
-    let Value::Matrix(matrix) = joined else { unreachable!("matrices join into a matrix") };
-    Ok((Matrix::clone(&matrix), negative))
 }

@@ -1,9 +1,6 @@
 //! One rule: compiled once, then run for the moves that it gives.
 
-pub mod countable;
-
-use super::{Move, Rest, Row};
-use crate::chain::State;
+use super::row::{Endpoint, Move, Provenance, Rest, Row};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Clause, Clauses, Code, Kind, Pattern, Slot};
@@ -25,37 +22,36 @@ pub struct Rule {
     variables: Option<Pattern>,
     clauses: Clauses,
     sources: Vec<Code>,
-    moves: Vec<Target>,
+    moves: Vec<MoveCode>,
 }
 
+/// The code for one of the moves of a rule.
 #[derive(Debug)]
-struct Target {
+struct MoveCode {
     to: Code,
     /// `None` for `rest`.
     weight: Option<Code>,
-    span: Span,
-    written: bool,
+    at: Provenance,
 }
 
-/// A rule whose constants are not worked out yet.
-pub struct Compiled(Rule);
-
-impl Compiled {
+impl Rule {
+    /// It can be run once it is [folded](Self::fold).
     pub fn new(resolver: &mut Resolver, rule: &GeneralRule, source: &str) -> Outcome<Self> {
         let variables = resolver.enter_rule();
         let count = variables.as_ref().map_or(0, |pattern| pattern.variables().len());
         let (roles, sources) = resolver.clauses(&rule.clauses);
         let from = resolver.expr(&rule.from);
         let looped = roles.iter().any(|role| !matches!(role, Clause::If));
-        let target = |step: &crate::syntax::Move| {
-            let to = resolver.expr(&step.to);
-            let weight = match &step.probability {
+        let target = |own: &crate::syntax::Move| {
+            let to = resolver.expr(&own.to);
+            let weight = match &own.probability {
                 Some(probability) if resolver.is_rest(probability) => None,
                 Some(probability) => Some(resolver.expr(probability)),
                 None => Some(resolver.node(to.span, Kind::Constant(Datum::Integer(1)), [])),
             };
-            let span = step.probability.as_ref().map_or(to.span, |probability| probability.span);
-            Target { written: !looped && !from.uses(0..count) && to.is_closed(), to, weight, span }
+            let span = own.probability.as_ref().map_or(to.span, |probability| probability.span);
+            let explicit = !looped && !from.uses(0..count) && to.is_closed();
+            MoveCode { to, weight, at: Provenance { span, rule: rule.span.start, explicit } }
         };
         let moves = rule.moves.iter().map(target).collect();
         let slots = resolver.finish()?;
@@ -64,32 +60,29 @@ impl Compiled {
         let mut rule =
             Rule { span, both_ways, slots, from: None, variables, clauses, sources, moves };
         rule.start_from(from, count, source)?;
-        Ok(Self(rule))
+        Ok(rule)
     }
 
     /// Whether the rule has any variable, and so says more than the entries that it gives.
     pub fn is_general(&self) -> bool {
-        self.0.moves.iter().any(|target| !target.written)
+        self.moves.iter().any(|target| !target.at.explicit)
     }
 
-    pub fn fold(self, machine: &mut Machine) -> Outcome<Rule> {
-        let mut rule = self.0;
-        machine.reserve(rule.slots);
+    /// Works out its constants.
+    pub fn fold(&mut self, machine: &mut Machine) -> Outcome<()> {
+        machine.reserve(self.slots);
         let moves =
-            rule.moves.iter_mut().flat_map(|target| [Some(&mut target.to), target.weight.as_mut()]);
-        for code in rule.sources.iter_mut().chain(&mut rule.from).chain(moves.flatten()) {
+            self.moves.iter_mut().flat_map(|target| [Some(&mut target.to), target.weight.as_mut()]);
+        for code in self.sources.iter_mut().chain(&mut self.from).chain(moves.flatten()) {
             *code = machine.fold(code);
-            rule.clauses.cost += code.cost();
+            self.clauses.cost += code.cost();
         }
-        machine.list_sources(&rule.clauses.roles, &mut rule.sources);
-        let weights = rule.moves.iter().filter_map(|target| target.weight.as_ref());
-        rule.clauses.nested_work = machine.least_work(weights);
-        rule.require_a_start(machine)?;
-        Ok(rule)
+        machine.list_sources(&self.clauses.roles, &mut self.sources);
+        let weights = self.moves.iter().filter_map(|target| target.weight.as_ref());
+        self.clauses.nested_work = machine.least_work(weights);
+        self.require_a_start(machine)
     }
-}
 
-impl Rule {
     /// Reads `FROM`, in a file with `count` state variables.
     fn start_from(&mut self, from: Code, count: Slot, source: &str) -> Outcome<()> {
         let is_variable =
@@ -195,20 +188,25 @@ impl Rule {
         self.clauses.cost.saturating_add(machine.least_loop_work(&self.clauses, 0, &self.sources))
     }
 
-    pub fn rests(&self) -> impl Iterator<Item = Span> {
-        self.moves.iter().filter(|target| target.weight.is_none()).map(|target| target.span)
+    pub fn first_rest(&self) -> Option<Span> {
+        self.moves.iter().find(|target| target.weight.is_none()).map(|target| target.at.span)
     }
 
     /// Gives the state variables their values.
     #[inline]
-    pub fn enter(&self, machine: &mut Machine, state: State) -> Outcome<()> {
-        let bind = |pattern| machine.bind(pattern, machine.space.datum(state));
+    pub fn enter(&self, machine: &mut Machine, state: impl Endpoint) -> Outcome<()> {
+        let bind = |pattern| machine.bind(pattern, state.datum(machine));
         self.variables.as_ref().map_or(Ok(()), bind)
     }
 
-    /// Adds the moves out of the state that was entered. Only a written-out one can be of weight 0.
+    /// Adds the moves out of the state that was entered. Only an explicit one can be of weight 0.
     #[inline]
-    pub fn run(&self, machine: &mut Machine, from: State, row: &mut Row) -> Outcome<()> {
+    pub fn run<E: Endpoint>(
+        &self,
+        machine: &mut Machine,
+        from: E,
+        row: &mut Row<E>,
+    ) -> Outcome<()> {
         let mut visit =
             |machine: &mut Machine| self.emit(machine, from, row).map(|()| Flow::Continue);
         match machine.each(&self.clauses, &self.sources, &mut visit) {
@@ -227,89 +225,52 @@ impl Rule {
     }
 
     /// Hands every move of the rule to `take`, a few at a time, with the state that they leave.
-    pub fn run_all(
+    /// A rule that is run for each state is run for `states`.
+    pub fn run_all<E: Endpoint>(
         &self,
         machine: &mut Machine,
-        take: &mut impl FnMut(State, &mut Row) -> Outcome<()>,
+        states: impl IntoIterator<Item = E>,
+        mut take: impl FnMut(E, &mut Row<E>) -> Outcome<()>,
     ) -> Outcome<()> {
         machine.reserve(self.slots);
-        let mut row = Row::default();
-        let starts = match &self.from {
-            None => machine.space.states.states(),
-            Some(from) if self.clause_on_state().is_some() => {
-                let state = start(machine, from)?;
-                state..state + 1
-            }
-            Some(from) => {
-                let mut visit = |machine: &mut Machine| {
-                    let state = start(machine, from)?;
-                    self.enter(machine, state)?;
-                    self.emit(machine, state, &mut row)?;
-                    take(state, &mut row).map(|()| Flow::Continue)
-                };
-                return machine
-                    .each(&self.clauses, &self.sources, &mut visit)
-                    .map(drop)
-                    .at(self.span);
-            }
-        };
-        starts.into_iter().try_for_each(|state| {
+        let mut row = Row::of(Vec::new());
+        let mut run_from = |machine: &mut Machine, state, within_clauses| {
             self.enter(machine, state)?;
-            self.run(machine, state, &mut row)?;
+            let run = if within_clauses { Self::emit } else { Self::run };
+            run(self, machine, state, &mut row)?;
             take(state, &mut row)
-        })
+        };
+        let Some(from) = &self.from else {
+            return states.into_iter().try_for_each(|state| run_from(machine, state, false));
+        };
+        let mut start = |machine: &mut Machine, within_clauses| {
+            let state = E::evaluate(machine, from, None)?;
+            run_from(machine, state, within_clauses)
+        };
+        if self.clause_on_state().is_some() {
+            return start(machine, false);
+        }
+        let mut visit = |machine: &mut Machine| start(machine, true).map(|()| Flow::Continue);
+        machine.each(&self.clauses, &self.sources, &mut visit).map(drop).at(self.span)
     }
 
     #[inline]
-    fn emit(&self, machine: &mut Machine, from: State, row: &mut Row) -> Outcome<()> {
-        for target in &self.moves {
-            let (span, rule, written) = (target.span, self.span.start, target.written);
-            let Some(code) = &target.weight else {
-                row.add_rest(Rest { to: destination(machine, from, &target.to), span })?;
+    fn emit<E: Endpoint>(&self, machine: &mut Machine, from: E, row: &mut Row<E>) -> Outcome<()> {
+        for &MoveCode { ref to, ref weight, at } in &self.moves {
+            let Some(weight) = weight else {
+                row.add_rest(Rest { to: E::evaluate(machine, to, Some(from)), span: at.span })?;
                 continue;
             };
-            let weight = machine.number(code)?;
+            let weight = E::weigh(machine, weight)?;
             if !weight.is_zero() {
-                let to = destination(machine, from, &target.to)?;
-                row.add(Move { to, weight, span, rule, written }, machine.budget)?;
-            } else if written && let Ok(to) = destination(machine, from, &target.to) {
-                row.add(Move { to, weight, span, rule, written }, machine.budget)?;
+                let to = E::evaluate(machine, to, Some(from))?;
+                row.add(Move { to, weight, at }, machine.budget)?;
+            } else if at.explicit
+                && let Ok(to) = E::evaluate(machine, to, Some(from))
+            {
+                row.add(Move { to, weight, at }, machine.budget)?;
             }
         }
         Ok(())
     }
-}
-
-fn start(machine: &mut Machine, code: &Code) -> Outcome<State> {
-    let datum = machine.value(code)?;
-    machine.space.state(&datum).ok_or_else(|| machine.not_a_state(&datum, code))
-}
-
-#[inline]
-fn destination(machine: &mut Machine, from: State, code: &Code) -> Outcome<State> {
-    let datum = machine.value(code)?;
-    machine.space.state(&datum).ok_or_else(|| off_the_edge(machine, from, &datum, code))
-}
-
-#[cold]
-fn off_the_edge(machine: &mut Machine, from: State, to: &Datum, code: &Code) -> Box<Halt> {
-    if code.is_closed() || machine.kind(to) != machine.kind(&machine.space.datum(from)) {
-        return machine.not_a_state(to, code);
-    }
-    let (from, to) = (machine.describe(&machine.space.datum(from)), machine.describe(to));
-    let help = match machine.space.datum(0).is_sequence() {
-        true => {
-            "guard the move with `if … in states`; a `rest` can then keep its probability in the row"
-        }
-        false => {
-            "guard the move with `if`, stop it at the edge with `min` or `max`, or wrap it round with `mod`"
-        }
-    };
-    Diagnostic::error(
-        &codes::NOT_A_STATE,
-        format!("the move from {from} goes to {to}, which is not a state"),
-    )
-    .label(code.span, format!("this is {to}"))
-    .help(help)
-    .into()
 }

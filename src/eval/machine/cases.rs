@@ -52,14 +52,6 @@ impl Machine<'_> {
         self.by_cases(open, passes).map(drop)
     }
 
-    /// The fault that a test gives for some admissible values, with those values.
-    pub fn fault_in_some_case(
-        &mut self,
-        test: impl FnMut(&mut Checker) -> Result<(), Fault>,
-    ) -> Option<Fault> {
-        self.in_every_case(Cause::Reported.into(), test).err()?.fault().cloned()
-    }
-
     /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to
     /// the expression that it guards.
     #[cold]

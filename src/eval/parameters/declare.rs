@@ -6,151 +6,109 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::scope::Meaning;
-use crate::eval::statements::Session;
+use crate::eval::statements::{Evaluator, setting, with_setting};
 use crate::number::{IBig, Scalar, Signs};
 use crate::proof::{Node, Op};
-use crate::report::{Declaration, DeclarationKind, Item, ItemKind, SymbolKind};
+use crate::report::{Declaration, DeclarationKind, SymbolKind};
 use crate::solve::Refusal;
-use crate::syntax::{Bound, Domain, Expr, ExprKind, Name, Param};
+use crate::syntax::{Bound, Domain, Expr, ExprKind, Name};
 
 /// One end of a range: its value, and how the parameter compares with that.
 type End = (Node, Signs);
 
-impl Session<'_> {
-    /// Each name is an item of its own, as `--set` may pin only some.
-    pub(in crate::eval) fn parameters(&mut self, param: &Param, span: Span) {
-        for name in &param.names {
-            let declared = self
-                .declare(name, SymbolKind::Param, |session| session.parameter(name, &param.domain));
-            if let Some(written) = self.recover(declared, name.span) {
-                let declaration =
-                    Declaration::new(DeclarationKind::Param, &name.text, None, Some(written));
-                self.items
-                    .push(Item { span: Some(span), kind: ItemKind::Declaration(declaration) });
-            }
-        }
-    }
+/// Declares one name of a `param` line. Each is an item of its own, as `--set` may pin only some.
+pub fn declare(eval: &mut Evaluator, name: &Name, domain: &Domain) -> Outcome<Declaration> {
+    let written = eval.declare(name, SymbolKind::Param, |eval| parameter(eval, name, domain))?;
+    Ok(Declaration::new(DeclarationKind::Param, &name.text, None, Some(written)))
+}
 
-    fn parameter(&mut self, name: &Name, domain: &Domain) -> Outcome<(Meaning, Term)> {
-        let (ends, span, range) = self.range(domain)?;
-        let natural = matches!(domain, Domain::Other(_));
-        let symbol = Term::symbol(&*name.text);
-        let (value, pinned) = match self.setting(name) {
-            Some(text) => {
-                (self.with_setting(name, text, |session, value| session.number(value))?, true)
-            }
-            None => (self.prover.parameter(&name.text, natural)?, false),
-        };
-        self.scope.has_parameters |= !pinned;
-        let outside = || {
-            let message = format!(
-                "`--set {0}={1}`: {0} must lie in {range}",
-                name.text,
-                errors::number(&value)
-            );
-            let help = "choose a value in the range, or widen the range in the file";
-            Diagnostic::error(&codes::SETTING, message).label(span, "its range").help(help)
-        };
-        if pinned && natural && value.to_integer().is_none_or(|integer| integer < IBig::ZERO) {
-            return Err(outside().into());
-        }
-        let literal = self.prover.literal(value.clone())?;
-        let node = self.prover.apply(Op::Define((&*name.text).into()), &[literal])?;
-        let bounds = ends
-            .into_iter()
-            .map(|(end, signs)| self.prover.apply(Op::Compare(signs), &[node, end]));
-        let bounds = bounds.collect::<Result<Vec<_>, _>>().at(span)?;
-        let within = self.prover.apply(Op::And, &bounds)?;
-        // A value in a range such as [0, q] narrows q, which a reader must be able to see.
-        let narrows_others = self.prover.log().fact(within).is_err();
-        match self.prover.assume(within) {
-            Ok(()) if pinned && narrows_others => {
-                Ok((Meaning::step(node), symbol.equals(value.into()).related(Relation::In, range)))
-            }
-            Ok(()) if pinned => Ok((Meaning::step(node), symbol.equals(value.into()))),
-            Ok(()) => Ok((Meaning::step(node), symbol.related(Relation::In, range))),
-            Err(Refusal::Empty) if pinned => Err(outside().into()),
-            Err(refusal) => Err(refused(refusal, span, "lies in this range")),
-        }
+fn parameter(eval: &mut Evaluator, name: &Name, domain: &Domain) -> Outcome<(Meaning, Term)> {
+    let (ends, span, range) = range(eval, domain)?;
+    let natural = matches!(domain, Domain::Other(_));
+    let symbol = Term::symbol(&*name.text);
+    let (value, pinned) = match setting(eval, name) {
+        Some(text) => (with_setting(eval, name, text, Evaluator::number)?, true),
+        None => (eval.prover.parameter(&name.text, natural)?, false),
+    };
+    eval.scope.has_parameters |= !pinned;
+    let outside = || {
+        let message =
+            format!("`--set {0}={1}`: {0} must lie in {range}", name.text, errors::number(&value));
+        let help = "choose a value in the range, or widen the range in the file";
+        Diagnostic::error(&codes::SETTING, message).label(span, "its range").help(help)
+    };
+    if pinned && natural && value.to_integer().is_none_or(|integer| integer < IBig::ZERO) {
+        return Err(outside().into());
     }
+    let literal = eval.prover.literal(value.clone())?;
+    let node = eval.prover.apply(Op::Define((&*name.text).into()), &[literal])?;
+    let bounds =
+        ends.into_iter().map(|(end, signs)| eval.prover.apply(Op::Compare(signs), &[node, end]));
+    let bounds = bounds.collect::<Result<Vec<_>, _>>().at(span)?;
+    let within = eval.prover.apply(Op::And, &bounds)?;
+    // A value in a range such as [0, q] narrows q, which a reader must be able to see.
+    let narrows_others = eval.prover.log().fact(within).is_err();
+    match eval.prover.assume(within) {
+        Err(Refusal::Empty) if pinned => return Err(outside().into()),
+        assumed => assumed.map_err(|refusal| refused(refusal, span, "lies in this range"))?,
+    }
+    let written = if pinned { symbol.equals(value.into()) } else { symbol };
+    let shows_range = !pinned || narrows_others;
+    let written = if shows_range { written.related(Relation::In, range) } else { written };
+    Ok((Meaning::step(node), written))
+}
 
-    fn number(&mut self, expr: &Expr) -> Outcome<Scalar> {
-        let (datum, body) = self.computed(expr)?;
-        self.run(|machine| machine.as_number(datum, &body.code))
-    }
-
-    fn range(&mut self, domain: &Domain) -> Outcome<(Vec<End>, Span, Term)> {
-        match domain {
-            Domain::Interval(span, low, high) => {
-                let ends = [self.end(low, Signs::Positive)?, self.end(high, Signs::Negative)?];
-                let [low_term, high_term] =
-                    [low, high].map(|end| Box::new(self.writer().term(&end.value)));
-                let (low_closed, high_closed) = (low.closed, high.closed);
-                let range =
-                    Term::Interval { low: low_term, high: high_term, low_closed, high_closed };
-                Ok((ends.into_iter().flatten().collect(), *span, range))
-            }
-            Domain::Other(expr) if self.is_builtin(expr, "naturals") => Ok((
-                Vec::new(),
-                expr.span,
-                Term::Set(vec![0.into(), 1.into(), 2.into(), Term::Ellipsis]),
-            )),
-            Domain::Other(expr) => {
-                let message = "a parameter ranges over an interval or over `naturals`";
-                let help = "write `[0, 1]`, `(0, infinity)` or `naturals`; narrow a natural with `assume 1 <= n <= 5`";
-                Err(Diagnostic::error(&codes::ASSUMPTION, message)
-                    .label(expr.span, "")
-                    .help(help)
-                    .into())
-            }
+fn range(eval: &mut Evaluator, domain: &Domain) -> Outcome<(Vec<End>, Span, Term)> {
+    match domain {
+        Domain::Interval(span, low, high) => {
+            let ends = [end(eval, low, Signs::Positive)?, end(eval, high, Signs::Negative)?];
+            let [low_term, high_term] =
+                [low, high].map(|end| Box::new(eval.writer().term(&end.value)));
+            let (low_closed, high_closed) = (low.closed, high.closed);
+            let range = Term::Interval { low: low_term, high: high_term, low_closed, high_closed };
+            Ok((ends.into_iter().flatten().collect(), *span, range))
+        }
+        Domain::Other(expr) if eval.is_builtin(expr, "naturals") => Ok((
+            Vec::new(),
+            expr.span,
+            Term::Set(vec![0.into(), 1.into(), 2.into(), Term::Ellipsis]),
+        )),
+        Domain::Other(expr) => {
+            let message = "a parameter ranges over an interval or over `naturals`";
+            let help = "write `[0, 1]`, `(0, infinity)` or `naturals`; narrow a natural with `assume 1 <= n <= 5`";
+            errors::refuse(&codes::ASSUMPTION, message, expr.span, help)
         }
     }
+}
 
-    /// `None` for an infinite end. `inward` is the sign of a value inside, minus the end.
-    fn end(&mut self, bound: &Bound, inward: Signs) -> Outcome<Option<End>> {
-        let endless = match &bound.value.kind {
-            ExprKind::Negate(inner) => {
-                inward == Signs::Positive && self.is_builtin(inner, "infinity")
-            }
-            _ => inward == Signs::Negative && self.is_builtin(&bound.value, "infinity"),
-        };
-        if endless && bound.closed {
-            let error = Diagnostic::error(&codes::ASSUMPTION, "a parameter cannot be infinite");
-            let help = "an infinite end takes a round bracket, as in `[0, infinity)`";
-            return Err(error.label(bound.value.span, "").help(help).into());
-        }
-        if endless {
-            return Ok(None);
-        }
-        let value = Value::from(self.number(&bound.value)?);
-        let signs = if bound.closed { inward.mirrored().complement() } else { inward };
-        Ok(Some((self.prover.literal(value)?, signs)))
+/// `None` for an infinite end. `inward` is the sign of a value inside, minus the end.
+fn end(eval: &mut Evaluator, bound: &Bound, inward: Signs) -> Outcome<Option<End>> {
+    let endless = match &bound.value.kind {
+        ExprKind::Negate(inner) => inward == Signs::Positive && eval.is_builtin(inner, "infinity"),
+        _ => inward == Signs::Negative && eval.is_builtin(&bound.value, "infinity"),
+    };
+    if endless && bound.closed {
+        let message = "a parameter cannot be infinite";
+        let help = "an infinite end takes a round bracket, as in `[0, infinity)`";
+        return errors::refuse(&codes::ASSUMPTION, message, bound.value.span, help);
     }
+    if endless {
+        return Ok(None);
+    }
+    let value = Value::from(eval.number(&bound.value)?);
+    let signs = if bound.closed { inward.mirrored().complement() } else { inward };
+    Ok(Some((eval.prover.literal(value)?, signs)))
+}
 
-    fn is_builtin(&self, expr: &Expr, builtin: &str) -> bool {
-        matches!(&expr.kind, ExprKind::Name(name) if **name == *builtin && self.scope.get(name).is_none())
-    }
-
-    pub(in crate::eval) fn assumption(&mut self, claim: &Expr) -> Outcome<Declaration> {
-        let node = self.logged(claim)?;
-        let pinned = !self.options.settings.is_empty();
-        match self.prover.assume(node) {
-            Ok(()) => Ok(Declaration::new(
-                DeclarationKind::Assume,
-                "",
-                None,
-                Some(self.writer().term(claim)),
-            )),
-            Err(Refusal::Empty) if pinned => Err(refused(
-                Refusal::Empty,
-                claim.span,
-                "meets this assumption, with the values of `--set`",
-            )),
-            Err(refusal) => {
-                Err(refused(refusal, claim.span, "meets this assumption and the earlier ones"))
-            }
-        }
-    }
+pub fn assumption(eval: &mut Evaluator, claim: &Expr) -> Outcome<Declaration> {
+    let node = eval.logged(claim)?;
+    let pinned = !eval.options.settings.is_empty();
+    eval.prover.assume(node).map_err(|refusal| {
+        let with_set = pinned && matches!(refusal, Refusal::Empty);
+        let also = if with_set { ", with the values of `--set`" } else { " and the earlier ones" };
+        refused(refusal, claim.span, &format!("meets this assumption{also}"))
+    })?;
+    Ok(Declaration::new(DeclarationKind::Assume, "", None, Some(eval.writer().term(claim))))
 }
 
 fn refused(refusal: Refusal, span: Span, demand: &str) -> Box<Halt> {

@@ -3,4 +3,5 @@
 mod declare;
 mod errors;
 
+pub use declare::{assumption, declare};
 pub use errors::{at_values, undecided};

@@ -5,92 +5,51 @@ mod automatic;
 mod cells;
 mod claims;
 mod constants;
-mod countable;
+mod decimals;
 mod distributions;
+mod evaluator;
 mod failure;
+mod faulty_rows;
 mod kernels;
 mod literal_moves;
-mod rounded;
-mod rows;
+mod origin;
 mod rules;
 mod states;
 
-use super::Options;
-use super::code::Body;
-use super::errors::{self, Describer, Errors};
-use super::halt::{At, Cause, Halt, Outcome};
-use super::kernel::{Plan, Sources};
-use super::machine::{Machine, Trail};
-use super::resolve::Resolver;
-use super::scope::{Meaning, NAMELESS, Scope, States};
-use super::values::{Datum, Space};
-use super::written::Writer;
-use crate::chain::State;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::Budget;
-use crate::proof::{Fault, Node, Op};
-use crate::report::{Index, Intent, Item, ItemKind, Report, SymbolKind};
-use crate::solve::Prover;
-use crate::syntax::{Expr, File, Invalid, Keyword, Name, Statement, StatementKind};
-use rustc_hash::FxHashMap;
+pub use constants::{setting, with_setting};
+pub use evaluator::Evaluator;
+
+use super::halt::{At, Outcome};
+use super::scope::{NAMELESS, States};
+use super::{Options, errors, parameters};
+use crate::derivation::Term;
+use crate::diagnostic::Span;
+use crate::limits::{Budget, Limits};
+use crate::proof::{Node, Verdict};
+use crate::report::{Claim, Index, Intent, Item, ItemKind, Report};
+use crate::syntax::{self, Expr, Invalid, Keyword, Statement, StatementKind};
 use std::sync::Arc;
 
-pub struct Session<'a> {
-    pub source: &'a str,
-    pub options: &'a Options,
-    pub budget: &'a Budget,
-    pub prover: Prover,
-    pub space: Space,
-    pub scope: Scope,
-    pub errors: Errors,
-    pub items: Vec<Item>,
-    /// Where each kernel and distribution is written, by its [`Op::Define`] step.
-    origins: FxHashMap<Node, Origin>,
-    /// Where the steps of the current statement came from.
-    trail: Trail,
-    decimals: rounded::Decimals,
-}
+/// Millions of work units for checking a file again with its decimals as fractions.
+const RETRY_WORK: u64 = 200;
 
-/// Where a kernel or distribution is written.
-#[derive(Debug, Default)]
-struct Origin {
-    name: Span,
-    /// Everything after the name.
-    definition: Span,
-    /// The expression or table that gives its value.
-    body: Span,
-    plan: Option<Plan>,
-    /// In place of a plan, on a countable space.
-    sources: Sources,
-    /// The entries of a small written-out matrix, row by row.
-    cells: Vec<Vec<Span>>,
-    /// The masses that are written one by one.
-    masses: Vec<(State, Span)>,
+/// One run of a file. Each statement is lent only the parts that it needs.
+pub struct Session<'a> {
+    eval: Evaluator<'a>,
+    items: Vec<Item>,
+    origins: origin::Origins,
+    decimals: decimals::Decimals,
 }
 
 impl<'a> Session<'a> {
     pub fn new(source: &'a str, options: &'a Options, budget: &'a Budget) -> Self {
-        let mut scope = Scope::default();
-        scope.index = options.index.then(Index::default);
-        let prover = Prover::new(budget.clone());
-        let (space, errors, items, origins, trail, decimals) = Default::default();
-        Self {
-            source,
-            options,
-            budget,
-            prover,
-            space,
-            scope,
-            errors,
-            items,
-            origins,
-            trail,
-            decimals,
-        }
+        let (items, origins, decimals) = Default::default();
+        Self { eval: Evaluator::new(source, options, budget), items, origins, decimals }
     }
 
-    pub fn run_file(&mut self, file: File, syntax_errors: Vec<Diagnostic>) {
-        syntax_errors.into_iter().for_each(|error| self.errors.push(error));
+    pub fn run_file(&mut self) {
+        let (file, syntax_errors) = syntax::parse(self.eval.source);
+        syntax_errors.into_iter().for_each(|error| self.eval.errors.push(error));
         file.statements.iter().for_each(|statement| self.look_ahead(statement));
         let asks = |statement: &Statement| {
             matches!(
@@ -100,38 +59,37 @@ impl<'a> Session<'a> {
         };
         let has_claims = file.statements.iter().any(asks);
         for statement in file.statements {
-            if self.errors.is_full() {
+            if self.eval.errors.is_full() {
                 break;
             }
             let span = statement.span;
-            self.trail = Trail::default();
-            match self.statement(statement) {
-                Ok(item) => self.items.extend(item.map(|kind| Item { span: Some(span), kind })),
-                Err(halt) => self.report(halt.at(self.first_line(span))),
-            }
-            for span in std::mem::take(&mut self.trail.unlogged) {
-                self.errors.push(errors::unlogged(span));
+            self.eval.trail = Default::default();
+            let done = self.statement(statement);
+            self.eval.recover(done, self.eval.first_line(span));
+            for span in std::mem::take(&mut self.eval.trail.unlogged) {
+                self.eval.errors.push(errors::unlogged(span));
             }
         }
-        if !has_claims && !self.options.skip_claims && !self.errors.has_error() {
+        if !has_claims && !self.eval.options.skip_claims && !self.eval.errors.has_error() {
             self.automatic_claims();
         }
     }
 
     pub fn finish(self) -> Report {
+        let Evaluator { errors, prover, scope, .. } = self.eval;
         Report {
             source: String::new(),
             items: self.items,
-            diagnostics: self.errors.into_sorted(),
-            log: self.prover.into_log(),
-            variables: self.scope.variables.iter().map(ToString::to_string).collect(),
-            line: self.scope.line,
-            index: self.scope.index.map(Index::tidied).unwrap_or_default(),
+            diagnostics: errors.into_sorted(),
+            log: prover.into_log(),
+            variables: scope.variables.iter().map(ToString::to_string).collect(),
+            line: scope.line,
+            index: scope.index.map(Index::tidied).unwrap_or_default(),
         }
     }
 
     fn look_ahead(&mut self, statement: &Statement) {
-        let (head, ahead) = (self.first_line(statement.span), &mut self.scope.ahead);
+        let (head, ahead) = (self.eval.first_line(statement.span), &mut self.eval.scope.ahead);
         let (keyword, names) = match &statement.kind {
             StatementKind::States(_) => (Some(Keyword::States), &[][..]),
             StatementKind::Kernel(kernel) => (None, std::slice::from_ref(&kernel.name)),
@@ -155,143 +113,111 @@ impl<'a> Session<'a> {
     }
 
     /// The statement is dropped as soon as it is run, as a written-out kernel may be large.
-    fn statement(&mut self, statement: Statement) -> Outcome<Option<ItemKind>> {
-        let span = statement.span;
-        let item = match statement.kind {
+    fn statement(&mut self, statement: Statement) -> Outcome<()> {
+        use ItemKind::Declaration;
+        let (span, eval, origins) = (statement.span, &mut self.eval, &mut self.origins);
+        let kind = match statement.kind {
             StatementKind::Check(_)
             | StatementKind::Refute(_)
             | StatementKind::Show(None, _)
             | StatementKind::Prose(_)
             | StatementKind::Title(_)
             | StatementKind::Exercise(_)
-                if self.options.skip_claims =>
+                if eval.options.skip_claims =>
             {
-                return Ok(None);
+                return Ok(());
             }
-            StatementKind::Prose(prose) => Ok(ItemKind::Prose(self.prose(prose))),
-            StatementKind::Title(prose) => Ok(ItemKind::Title(self.prose(prose))),
-            StatementKind::Exercise(prose) => Ok(ItemKind::Exercise(self.prose(prose))),
-            StatementKind::States(states) => self.states(&states, span).map(|()| ItemKind::States),
-            StatementKind::Kernel(kernel) => self.kernel(kernel, span).map(ItemKind::Declaration),
-            StatementKind::Target(law) => self.target(&law, span).map(ItemKind::Declaration),
-            StatementKind::Dist(law) => self.dist(&law, span).map(ItemKind::Declaration),
-            StatementKind::Let(own) => self.define(&own).map(ItemKind::Declaration),
+            StatementKind::Prose(prose) => ItemKind::Prose(claims::prose(eval, prose)),
+            StatementKind::Title(prose) => ItemKind::Title(claims::prose(eval, prose)),
+            StatementKind::Exercise(prose) => ItemKind::Exercise(claims::prose(eval, prose)),
+            StatementKind::States(states) => {
+                states::declare(eval, &states, span).map(|()| ItemKind::States)?
+            }
+            StatementKind::Kernel(own) => Declaration(kernels::declare(eval, origins, own, span)?),
+            StatementKind::Target(law) => {
+                Declaration(distributions::target(eval, origins, &law, span)?)
+            }
+            StatementKind::Dist(law) => {
+                Declaration(distributions::dist(eval, origins, &law, span)?)
+            }
+            StatementKind::Let(own) => Declaration(constants::define(eval, &own)?),
             StatementKind::Param(param) => {
-                self.parameters(&param, span);
-                return Ok(None);
+                let names = param.names.iter().map(|name| (name, name.span));
+                return eval
+                    .each(names, |eval, name| {
+                        let kind = Declaration(parameters::declare(eval, name, &param.domain)?);
+                        self.items.push(Item { span: Some(span), kind });
+                        Ok(())
+                    })
+                    .map(drop);
             }
-            StatementKind::Assume(claim) => self.assumption(&claim).map(ItemKind::Declaration),
-            StatementKind::Check(claim) => self.claim(Intent::Check, &claim).map(ItemKind::Claim),
-            StatementKind::Refute(claim) => self.claim(Intent::Refute, &claim).map(ItemKind::Claim),
+            StatementKind::Assume(claim) => Declaration(parameters::assumption(eval, &claim)?),
+            StatementKind::Check(claim) => self.claim(Intent::Check, &claim)?,
+            StatementKind::Refute(claim) => self.claim(Intent::Refute, &claim)?,
             StatementKind::Show(name, value) => {
-                self.show(name.as_ref(), &value).map(ItemKind::Show)
+                ItemKind::Show(claims::show(eval, name.as_ref(), &value)?)
             }
             StatementKind::Invalid(invalid) => {
                 self.skip(&invalid);
-                return Ok(None);
+                return Ok(());
             }
         };
-        item.map(Some)
+        self.items.push(Item { span: Some(span), kind });
+        Ok(())
     }
 
     /// Notes what a statement with a syntax error declares, so that no error follows from it.
     fn skip(&mut self, invalid: &Invalid) {
-        invalid.names.iter().for_each(|name| self.poison(name));
+        invalid.names.iter().for_each(|name| self.eval.poison(name));
         let name = Arc::from(invalid.names.first().map_or(NAMELESS, |name| &*name.text));
+        let scope = &mut self.eval.scope;
         match invalid.keyword {
-            Some(Keyword::States) | None if self.scope.states != States::Declared => {
-                self.scope.states = States::Failed;
+            Some(Keyword::States) | None if scope.states != States::Declared => {
+                scope.states = States::Failed
             }
-            Some(Keyword::Kernel) => self.scope.kernels.push(name),
-            Some(Keyword::Target) => self.scope.target = self.scope.target.take().or(Some(name)),
+            Some(Keyword::Kernel) => scope.kernels.push(name),
+            Some(Keyword::Target) => scope.target = scope.target.take().or(Some(name)),
             _ => {}
         }
     }
 
-    /// Declares a name whose declaration has an error, unless it is declared already.
-    pub fn poison(&mut self, name: &Name) {
-        self.scope.declare(name, SymbolKind::Constant, Meaning::Failed).ok();
+    fn claim(&mut self, intent: Intent, claim: &Expr) -> Outcome<ItemKind> {
+        let node = claims::claim(&mut self.eval, claim)?;
+        self.judge(intent, node, self.eval.writer().term(claim), claim.span).map(ItemKind::Claim)
     }
 
-    /// Gives a name the value that `work` finds, or marks it as failed.
-    pub fn declare<T>(
-        &mut self,
-        name: &Name,
-        kind: SymbolKind,
-        work: impl FnOnce(&mut Self) -> Outcome<(Meaning, T)>,
-    ) -> Outcome<T> {
-        self.scope.require_new(name).map_err(|error| *error)?;
-        let (meaning, result) = match work(self) {
-            Ok((meaning, value)) => (meaning, Ok(value)),
-            Err(halt) => (Meaning::Failed, Err(halt)),
-        };
-        self.scope.declare(name, kind, meaning).map_err(|error| *error)?;
-        result
-    }
-
-    /// The step that gives a value its name.
-    pub fn name_step(&mut self, name: &str, value: Node) -> Outcome<Node> {
-        let node = self.prover.apply(Op::Define(name.into()), &[value])?;
-        self.prover.settle(node)?;
-        Ok(node)
-    }
-
-    pub fn resolver(&mut self) -> Resolver<'_> {
-        Resolver::new(&mut self.scope, &mut self.errors, self.source, self.budget)
-    }
-
-    pub fn writer(&self) -> Writer<'_> {
-        Writer::new(&self.scope, self.source)
-    }
-
-    pub fn run<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {
-        let mut machine = Machine::new(&self.space, self.budget, &mut self.prover);
-        machine.trail = std::mem::take(&mut self.trail);
-        let result = work(&mut machine);
-        let paid = machine.settle();
-        self.trail = machine.trail;
-        result.and_then(|value| paid.map(|()| value))
-    }
-
-    /// Logs an expression's operations, and gives the step that holds its value.
-    pub fn logged(&mut self, expr: &Expr) -> Outcome<Node> {
-        let body = self.resolver().body(expr)?;
-        self.log_body(&body)
-    }
-
-    pub fn log_body(&mut self, body: &Body) -> Outcome<Node> {
-        self.run(|machine| machine.log(body).and_then(|datum| machine.node(&datum)))
-            .at(body.code.span)
-    }
-
-    /// An expression's value, computed as in a rule, with its code.
-    pub fn computed(&mut self, expr: &Expr) -> Outcome<(Datum, Body)> {
-        let body = self.resolver().body(expr)?;
-        Ok((self.run(|machine| machine.compute(&body)).at(expr.span)?, body))
-    }
-
-    pub fn describer(&self) -> Describer<'_> {
-        Describer { source: self.source, scope: &self.scope, space: &self.space.states }
-    }
-
-    pub fn report(&mut self, mut halt: Box<Halt>) {
-        if let Cause::Fault(Fault::At(failure), attempt @ None) = &mut halt.cause {
-            *attempt = failure.node.and_then(|node| self.trail.open.get(&node)).cloned();
+    /// Decides a claim, and reports it if it does not come out as intended.
+    fn judge(&mut self, intent: Intent, node: Node, written: Term, span: Span) -> Outcome<Claim> {
+        let decision = self.eval.prover.decide(node).at(span)?;
+        let claim = Claim { intent, node, written, decision };
+        let mut finding = failure::of_claim(&mut self.eval, &self.origins, &claim, span);
+        let is_exercise = |item: &Item| matches!(item.kind, ItemKind::Exercise(_));
+        // A note on an automatic claim points into the setting, where it would give an answer away.
+        let is_secret = intent == Intent::Report && self.items.iter().any(is_exercise);
+        if claim.decision.verdict == Verdict::Refuted && !is_secret {
+            let holds_in = |text: &str| proves(text, verdicts(&self.items).count(), &self.eval);
+            if let Some(rounding) = self.decimals.blame(&self.eval, node, span, holds_in) {
+                finding = Some(rounding.explain(finding, span));
+            }
         }
-        if let Some(error) = self.describer().halt(*halt) {
-            self.errors.push(error);
-        }
+        finding.into_iter().for_each(|finding| self.eval.errors.push(finding));
+        Ok(claim)
     }
+}
 
-    /// Reports a failure, so that the rest of a statement can still be checked.
-    pub fn recover<T>(&mut self, outcome: Outcome<T>, span: Span) -> Option<T> {
-        outcome.map_err(|halt| self.report(halt.at(span))).ok()
-    }
+fn verdicts(items: &[Item]) -> impl Iterator<Item = Verdict> {
+    items.iter().filter_map(|item| match &item.kind {
+        ItemKind::Claim(claim) => Some(claim.decision.verdict),
+        _ => None,
+    })
+}
 
-    /// The part of a span that lies on its first line.
-    pub fn first_line(&self, span: Span) -> Span {
-        let text = self.source.get(span.range()).unwrap_or_default();
-        let len = text.find(['\n', '\r']).unwrap_or(text.len());
-        Span { end: span.start + text[..len].trim_end().len() as u32, ..span }
-    }
+/// Whether a short run of another text of a file proves the claim at this place among its claims.
+fn proves(text: &str, place: usize, like: &Evaluator) -> bool {
+    let limits = like.budget.limits();
+    let budget = Budget::new(Limits { work: limits.work.min(RETRY_WORK), ..limits });
+    let mut session = Session::new(text, like.options, &budget);
+    session.decimals.retries = decimals::MOST_RETRIES;
+    session.run_file();
+    verdicts(&session.items).nth(place) == Some(Verdict::Proved) && !session.eval.errors.has_error()
 }

@@ -1,182 +1,187 @@
 //! The `states` line.
 
-use super::Session;
+use super::Evaluator;
+use crate::chain::countable::Line;
 use crate::chain::{Shape, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Body, Pattern};
 use crate::eval::errors::{self, codes};
-use crate::eval::halt::{At, Cause, Outcome};
+use crate::eval::halt::{At, Outcome};
 use crate::eval::machine::Machine;
 use crate::eval::resolve::Setting;
-use crate::eval::scope::{self, Meaning};
+use crate::eval::scope::{self, Global, Meaning};
 use crate::eval::values::{Datum, Space};
 use crate::limits::Exceeded;
+use crate::number::symbolic::Variable;
 use crate::report::SymbolKind;
 use crate::syntax::{Expr, ExprKind, Name, States};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
-impl Session<'_> {
-    pub(super) fn states(&mut self, states: &States, span: Span) -> Outcome<()> {
-        let head = self.first_line(span);
-        if let Some(first) = self.scope.ahead.states.filter(|first| first.start != span.start) {
-            self.resolve_names_only(states);
-            return Err(Diagnostic::error(&codes::DECLARED_TWICE, "a file has one `states` line")
-                .label(head, "this is the second")
-                .label(first, "the first is here")
-                .help(
-                    "list all the states together; a chain on other states needs a file of its own",
-                )
-                .into());
-        }
-        if self.countable_states(states)? {
-            return Ok(());
-        }
-        let declared = match states {
-            States::List(items) => self.listed_states(items),
-            States::Variables { variables, condition } => {
-                self.product_states(variables, condition.as_ref())
-            }
-        };
-        self.scope.states = scope::States::Failed;
-        let space = declared?;
-        if space.is_empty() {
-            let error = Diagnostic::error(&codes::NO_STATES, "there are no states")
-                .label(head, "this is empty");
-            return Err(error
-                .help("a range runs upwards and includes both ends; a `where` must keep some state")
-                .into());
-        }
-        self.install(space);
-        Ok(())
+pub fn declare(eval: &mut Evaluator, states: &States, span: Span) -> Outcome<()> {
+    let head = eval.first_line(span);
+    if let Some(first) = eval.scope.ahead.states.filter(|first| first.start != span.start) {
+        resolve_names_only(eval, states);
+        let help = "list all the states together; a chain on other states needs a file of its own";
+        return Err(errors::second_statement("a file has one `states` line", first, head)
+            .help(help)
+            .into());
     }
-
-    pub(super) fn install(&mut self, states: StateSpace) {
-        self.space = Space::laid_out(states.shape());
-        self.space.states = Arc::new(states);
-        self.prover.declare(self.space.states.clone());
-        self.scope.states = scope::States::Declared;
+    if let States::Variables { variables, condition: None } = states
+        && let [(name, range)] = &variables[..]
+        && is_countable(eval, range)
+    {
+        return declare_countable(eval, name, range);
     }
+    let declared = match states {
+        States::List(items) => listed_states(eval, items),
+        States::Variables { variables, condition } => {
+            product_states(eval, variables, condition.as_ref())
+        }
+    };
+    eval.scope.states = scope::States::Failed;
+    let space = declared?;
+    if space.is_empty() {
+        let error = Diagnostic::error(&codes::NO_STATES, "there are no states")
+            .label(head, "this is empty");
+        return Err(error
+            .help("a range runs upwards and includes both ends; a `where` must keep some state")
+            .into());
+    }
+    eval.install(space);
+    Ok(())
+}
 
-    /// Keeps the names of a line that is refused from causing further errors.
-    fn resolve_names_only(&mut self, states: &States) {
-        match states {
-            States::Variables { variables, .. } => {
-                variables.iter().for_each(|(name, _)| self.poison(name))
-            }
-            States::List(items) => {
-                for item in items {
-                    if let ExprKind::Name(text) | ExprKind::Quoted(text) = &item.kind {
-                        self.poison(&Name { span: item.span, text: text.clone() });
-                    }
+fn is_countable(eval: &Evaluator, range: &Expr) -> bool {
+    let is_named = |name| eval.is_builtin(range.ungrouped(), name);
+    matches!(range.ungrouped().kind, ExprKind::Range(_, None))
+        || is_named("integers")
+        || is_named("naturals")
+}
+
+/// `states k in 0..` or `states k in integers`.
+fn declare_countable(eval: &mut Evaluator, name: &Name, range: &Expr) -> Outcome<()> {
+    eval.scope.states = scope::States::Failed;
+    let start = match &range.ungrouped().kind {
+        ExprKind::Range(first, _) => eval.computed(first, |machine, datum, code| match datum {
+            Datum::Integer(first) if first.unsigned_abs() < 1 << 40 => Ok(Some(first)),
+            _ => Err(machine.expected("an integer of at most 12 digits", &datum, code).into()),
+        }),
+        _ => Ok(eval.is_builtin(range.ungrouped(), "naturals").then_some(0)),
+    };
+    declare_variable(eval, name)?;
+    eval.space.line = Some(Line { variable: Variable::parameter(&name.text), start: start? });
+    eval.scope.line = eval.space.line.clone();
+    eval.scope.states = scope::States::Declared;
+    Ok(())
+}
+
+fn declare_variable(eval: &mut Evaluator, name: &Name) -> Outcome<()> {
+    let meaning = Meaning::Variable(eval.scope.variables.len());
+    eval.scope.variables.push(Arc::from(&*name.text));
+    Ok(eval.scope.declare(name, SymbolKind::StateVariable, meaning).map_err(|error| *error)?)
+}
+
+/// Keeps the names of a line that is refused from causing further errors.
+fn resolve_names_only(eval: &mut Evaluator, states: &States) {
+    match states {
+        States::Variables { variables, .. } => {
+            variables.iter().for_each(|(name, _)| eval.poison(name))
+        }
+        States::List(items) => {
+            for item in items {
+                if let ExprKind::Name(text) | ExprKind::Quoted(text) = &item.kind {
+                    eval.poison(&Name { span: item.span, text: text.clone() });
                 }
             }
         }
     }
+}
 
-    fn listed_states(&mut self, items: &[Expr]) -> Outcome<StateSpace> {
-        let mut listed: IndexMap<Value, Span, FxBuildHasher> = IndexMap::default();
-        let mut valid = true;
-        for item in items {
-            let found = self.listed_item(item);
-            let values = match self.recover(found, item.span) {
-                Some((set, body)) if set.is_set() && items.len() == 1 => {
-                    let shape = self.domain(set, &body)?;
-                    return Ok(StateSpace::new(shape, self.budget)?);
-                }
-                Some((datum, body)) => self.state_values(&datum, &body),
-                None => Err(Cause::Reported.into()),
-            };
-            let added = values.and_then(|values| {
-                self.budget.store(values.iter().map(|value| 32 + value.bytes()).sum())?;
-                values.iter().try_for_each(|value| match listed.insert(value.clone(), item.span) {
-                    Some(first) => Err(listed_twice(value, first, item.span).into()),
-                    None => Ok(()),
-                })
-            });
-            valid &= self.recover(added, item.span).is_some();
+fn listed_states(eval: &mut Evaluator, items: &[Expr]) -> Outcome<StateSpace> {
+    let (mut listed, mut whole) = (IndexMap::<Value, Span, FxBuildHasher>::default(), None);
+    eval.each(items.iter().map(|item| (item, item.span)), |eval, item| {
+        require_one_reading(eval, item)?;
+        eval.resolver().declare_states(item);
+        let (datum, body) = computed(eval, item)?;
+        if datum.is_set() && items.len() == 1 {
+            return domain(eval, (datum, body)).map(|shape| whole = Some(shape));
         }
-        if !valid {
-            return Err(Cause::Reported.into());
-        }
-        Ok(StateSpace::new(Shape::Listed(listed.into_keys().collect()), self.budget)?)
-    }
-
-    fn listed_item(&mut self, item: &Expr) -> Outcome<(Datum, Body)> {
-        if let ExprKind::Name(name) = &item.kind
-            && let Some(global) = self.scope.get(name)
-            && matches!(global.meaning, Meaning::Value(_) | Meaning::Function(_))
-        {
-            let message = format!("`{name}` could be a new state or the value of the `let`");
-            return Err(Diagnostic::error(&codes::TWO_READINGS, message)
-                .label(item.span, "")
-                .label(global.span, "declared here")
-                .help(format!(
-                    "for a new state, choose another name; for its value, write `states s in {name}` if it is a set, or list the states in braces: `states {{0, {name}}}`"
-                ))
-                .into());
-        }
-        self.resolver().declare_states(item);
-        self.range_of_states(item)
-    }
-
-    /// The value of an expression of the `states` line.
-    fn range_of_states(&mut self, expr: &Expr) -> Outcome<(Datum, Body)> {
-        if self.is_countable(expr) {
-            return Err(super::countable::one_variable(expr.span).into());
-        }
-        let mut resolver = self.resolver();
-        resolver.setting = Setting::States;
-        let body = resolver.body(expr)?;
-        Ok((self.run(|machine| machine.compute(&body)).at(expr.span)?, body))
-    }
-
-    /// The states that one item of a list stands for.
-    fn state_values(&mut self, datum: &Datum, body: &Body) -> Outcome<Arc<[Value]>> {
-        let values = match self.run(|machine| machine.export(datum))? {
+        let values = match eval.run(|machine| machine.export(&datum))? {
             Value::Set(values) => values,
             value => Arc::from([value]),
         };
         values.iter().try_for_each(|value| require_plain(value, body.code.span))?;
-        Ok(values)
-    }
+        eval.budget.store(values.iter().map(|value| 32 + value.bytes()).sum())?;
+        values.iter().try_for_each(|value| {
+            let Some(first) = listed.insert(value.clone(), item.span) else { return Ok(()) };
+            let message = format!("the state {} is listed twice", errors::value(value));
+            let error = Diagnostic::error(&codes::DECLARED_TWICE, message)
+                .help("each state is listed once; remove or rename one of them");
+            Err(errors::twice(error, "listed", first, item.span).into())
+        })
+    })?;
+    let shape = whole.unwrap_or_else(|| Shape::Listed(listed.into_keys().collect()));
+    Ok(StateSpace::new(shape, eval.budget)?)
+}
 
-    fn domain(&mut self, set: Datum, body: &Body) -> Outcome<Shape> {
-        let shape = self.run(|machine| machine.shape(set, &body.code)).at(body.code.span)?;
-        require_plain_shape(&shape, body.code.span)?;
-        Ok(shape)
-    }
+fn require_one_reading(eval: &Evaluator, item: &Expr) -> Outcome<()> {
+    let ExprKind::Name(name) = &item.kind else { return Ok(()) };
+    let is_let =
+        |global: &&Global| matches!(global.meaning, Meaning::Value(_) | Meaning::Function(_));
+    let Some(global) = eval.scope.get(name).filter(is_let) else { return Ok(()) };
+    let message = format!("`{name}` could be a new state or the value of the `let`");
+    let help = format!(
+        "for a new state, choose another name; for its value, write `states s in {name}` if it is a set, or list the states in braces: `states {{0, {name}}}`"
+    );
+    let error = Diagnostic::error(&codes::TWO_READINGS, message).label(item.span, "");
+    Err(error.label(global.span, "declared here").help(help).into())
+}
 
-    fn product_states(
-        &mut self,
-        variables: &[(Name, Expr)],
-        condition: Option<&Expr>,
-    ) -> Outcome<StateSpace> {
-        let mut factors = Vec::new();
-        for (name, range) in variables {
-            let shape = self.range_of_states(range).and_then(|(set, body)| self.domain(set, &body));
-            let meaning = Meaning::Variable(self.scope.variables.len());
-            let declared = self.scope.declare(name, SymbolKind::StateVariable, meaning);
-            self.scope.variables.push(Arc::from(&*name.text));
-            let shape =
-                shape.and_then(|shape| declared.map(|()| shape).map_err(|error| (*error).into()));
-            factors.push(self.recover(shape, range.span));
-        }
-        let filter = condition.map(|condition| {
-            let mut resolver = self.resolver();
-            let variables = resolver.enter_rule().expect("there is a state variable");
-            resolver.body(condition).map(|body| (variables, body))
-        });
-        let mut factors = factors.into_iter().collect::<Option<Vec<_>>>().ok_or(Cause::Reported)?;
-        let shape = if factors.len() == 1 { factors.remove(0) } else { Shape::Product(factors) };
-        let Some((variables, body)) = filter.transpose()? else {
-            return Ok(StateSpace::new(shape, self.budget)?);
-        };
-        self.space = Space::laid_out(&shape);
-        let kept = self.run(|machine| keep(machine, shape.count(), &variables, &body))?;
-        Ok(StateSpace::filtered(shape, kept, self.budget)?)
+/// The value of an expression of the `states` line.
+fn computed(eval: &mut Evaluator, expr: &Expr) -> Outcome<(Datum, Body)> {
+    if is_countable(eval, expr) {
+        let message = "a countable space has one state variable, and no `where`";
+        let help = "write `states k in 0..` or `states k in integers`, or give the range an end";
+        let error = Diagnostic::error(&codes::NEEDS_FINITE, message);
+        return Err(error.label(expr.span, "this has no end").help(help).into());
     }
+    let mut resolver = eval.resolver();
+    resolver.setting = Setting::States;
+    let body = resolver.body(expr)?;
+    Ok((eval.run(|machine| machine.compute(&body)).at(expr.span)?, body))
+}
+
+fn domain(eval: &mut Evaluator, (set, body): (Datum, Body)) -> Outcome<Shape> {
+    let shape = eval.run(|machine| machine.shape(set, &body.code)).at(body.code.span)?;
+    require_plain_shape(&shape, body.code.span).map(|()| shape)
+}
+
+fn product_states(
+    eval: &mut Evaluator,
+    variables: &[(Name, Expr)],
+    condition: Option<&Expr>,
+) -> Outcome<StateSpace> {
+    let ranges = variables.iter().map(|(name, range)| ((name, range), range.span));
+    let factors = eval.each(ranges, |eval, (name, range)| {
+        let shape = computed(eval, range).and_then(|set| domain(eval, set));
+        let declared = declare_variable(eval, name);
+        shape.and_then(|shape| declared.map(|()| shape))
+    });
+    let filter = condition.map(|condition| {
+        let mut resolver = eval.resolver();
+        let variables = resolver.enter_rule().expect("there is a state variable");
+        resolver.body(condition).map(|body| (variables, body))
+    });
+    let mut factors = factors?;
+    let shape = if factors.len() == 1 { factors.remove(0) } else { Shape::Product(factors) };
+    let Some((variables, body)) = filter.transpose()? else {
+        return Ok(StateSpace::new(shape, eval.budget)?);
+    };
+    eval.space = Space::laid_out(&shape);
+    let kept = eval.run(|machine| keep(machine, shape.count(), &variables, &body))?;
+    Ok(StateSpace::filtered(shape, kept, eval.budget)?)
 }
 
 /// The ranks of the candidates that a `where` keeps.
@@ -212,16 +217,6 @@ fn keep(
     Ok(kept)
 }
 
-fn listed_twice(state: &Value, first: Span, second: Span) -> Diagnostic {
-    Diagnostic::error(
-        &codes::DECLARED_TWICE,
-        format!("the state {} is listed twice", errors::value(state)),
-    )
-    .label(second, "listed again")
-    .label(first, "first listed here")
-    .help("each state is listed once; remove or rename one of them")
-}
-
 fn require_plain_shape(shape: &Shape, span: Span) -> Outcome<()> {
     match shape {
         Shape::Listed(values) => values.iter().try_for_each(|value| require_plain(value, span)),
@@ -248,6 +243,5 @@ fn require_plain(value: &Value, span: Span) -> Outcome<()> {
         }
         _ => (value.kind(), "a state is a number, a name or a sequence of them"),
     };
-    let error = Diagnostic::error(&codes::WRONG_KIND, format!("a state cannot be or hold {found}"));
-    Err(error.label(span, "").help(help).into())
+    errors::refuse(&codes::WRONG_KIND, format!("a state cannot be or hold {found}"), span, help)
 }

@@ -1,17 +1,20 @@
 //! Whether the rounding of typed decimals could explain a counterexample, and what repairs it.
 //! This is advice, so floats may estimate it: no verdict depends on it.
 
-use super::failure::declaration;
+use super::Evaluator;
+use super::failure::failing_parts;
+use super::origin::declaration;
 use crate::chain::{Matrix, Value, Vector};
 use crate::diagnostic::{Diagnostic, Fix, Severity, Span};
 use crate::eval::errors::codes;
-use crate::eval::errors::rounding::{Decimal, Repair, rounded_decimals};
+use crate::eval::errors::rounding::{Decimal, repair_each, rounded_decimals};
 use crate::number::{Scalar, Signs};
 use crate::proof::{Log, Node, Op};
 use crate::syntax::Name;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub const MOST_RETRIES: u32 = 8;
 /// Only this much of a statement is searched, and no longer file is checked again.
 const MOST_BYTES: usize = 1 << 17;
 /// Larger matrices are not compared entry by entry.
@@ -22,11 +25,12 @@ const WIDEST_GAP: f64 = 0.09;
 const LEAST_TOLERANCE: f64 = 1e-12;
 
 /// The decimals of a file's statements, which are read when a claim is first refuted.
+#[derive(Default)]
 pub(super) struct Decimals {
     statements: FxHashMap<Box<str>, Span>,
     /// For each stretch of text, its decimals and the statements that it names.
     read: FxHashMap<Span, (Vec<Decimal>, Vec<Span>)>,
-    /// How many more times the file may be checked with fractions in place of decimals.
+    /// How many times the file was checked again, with fractions in place of decimals.
     pub retries: u32,
 }
 
@@ -36,27 +40,23 @@ pub(super) struct Rounding {
     fix: Option<Fix>,
 }
 
-impl Default for Decimals {
-    fn default() -> Self {
-        Self { statements: FxHashMap::default(), read: FxHashMap::default(), retries: 8 }
-    }
-}
-
 impl Decimals {
     pub fn declare(&mut self, name: &Name, statement: Span) {
         self.statements.entry(name.text.clone()).or_insert(statement);
     }
 
-    /// `claim` is false, and its first two arguments are written within `places`. `holds_in` says
-    /// whether it is proved in another text of the file.
+    /// The repair for a refuted claim at `span`. `holds_in` says whether it is proved in another
+    /// text of the file.
     pub fn blame(
         &mut self,
-        source: &str,
-        log: &Log,
+        eval: &Evaluator,
         claim: Node,
-        places: [Span; 2],
+        span: Span,
         holds_in: impl FnOnce(&str) -> bool,
     ) -> Option<Rounding> {
+        let (source, log) = (eval.source, eval.prover.log());
+        let claim = failing_parts(log, claim).pop()?;
+        let places = eval.trail.sides.get(&claim).copied().unwrap_or([span; 2]);
         let name = match log.step(claim).op {
             Op::Invariant | Op::InvariantWithin => Some("invariant"),
             Op::DetailedBalance | Op::DetailedBalanceWithin => Some("detailed_balance"),
@@ -72,23 +72,27 @@ impl Decimals {
         if all.is_empty() {
             return None;
         }
-        if self.retries > 0
+        if self.retries < MOST_RETRIES
             && source.len() <= MOST_BYTES
-            && let Some(repair) = Repair::of_decimals(source, &all)
+            && let Some(repair) = repair_each(source, &all)
         {
-            self.retries -= 1;
-            let (mut text, edits) = (source.to_owned(), repair.edits(source));
-            edits.iter().rev().for_each(|(span, new)| text.replace_range(span.range(), new));
+            self.retries += 1;
+            let mut text = source.to_owned();
+            repair
+                .fix
+                .edits
+                .iter()
+                .rev()
+                .for_each(|(span, new)| text.replace_range(span.range(), new));
             if holds_in(&text) {
-                let help = format!("write {}, and the claim holds", repair.pairs());
-                let fix = Some(Fix { title: "Write the exact fractions".into(), edits });
-                return Some(Rounding { help, fix });
+                let help = format!("write {}, and the claim holds", repair.pairs);
+                return Some(Rounding { help, fix: Some(repair.fix) });
             }
         }
         let [left, right] = arguments.map(|node| log.fact(node).ok().map(|fact| fact.value()));
         let (precisions, mut gap) =
             (behind.map(|decimals| Precision::of(&decimals)), Gap::default());
-        let help = match (name, left?, right?) {
+        let within = match (name, left?, right?) {
             (Some(name), Value::Matrix(kernel), Value::Vector(law)) => {
                 gap.of_flows(&kernel, &law, &precisions, name == "invariant")?;
                 let [k, pi] = arguments.map(|node| declaration(log, node).map(|(_, name)| name));
@@ -97,22 +101,19 @@ impl Decimals {
                 let pi = pi.unwrap_or_else(|| {
                     if is_solved { format!("stationary({k})") } else { "…".into() }
                 });
-                format!(
-                    "write exact fractions, or `{name}({k}, {pi}, {})`, which holds",
-                    above(gap.share)
-                )
+                format!("`{name}({k}, {pi}, {})`", above(gap.share))
             }
             (None, left, right) => {
                 gap.of_values(&left, &right, &precisions)?;
                 let each = if left.as_number().is_some() { "the sides" } else { "each entry" };
-                format!(
-                    "write exact fractions, or compare {each} as in `abs(x - y) <= {}`, which holds",
-                    above(gap.size)
-                )
+                format!("compare {each} as in `abs(x - y) <= {}`", above(gap.size))
             }
             _ => return None,
         };
-        Some(Rounding { help, fix: None })
+        Some(Rounding {
+            help: format!("write exact fractions, or {within}, which holds"),
+            fix: None,
+        })
     }
 
     /// The text where a step is written, unless it is declared, and each statement that it rests on.
