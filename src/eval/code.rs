@@ -11,8 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Work units for running one node of code once.
 const NODE_COST: u64 = 20;
-/// The same within code that is tried on machine words.
-const WORD_COST: u64 = 8;
+/// The same on the fast path.
+const FAST_COST: u64 = 8;
 /// Work units for entering and leaving a function.
 const CALL_COST: u64 = 300;
 
@@ -29,13 +29,12 @@ pub struct Code {
     pub form: Form,
 }
 
-/// What folded code is likely to come to, if it is simple enough for a quick try.
+/// What folded code is likely to come to, if it is simple enough for the fast path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     General,
     Integer,
-    /// A packed sequence.
-    Word,
+    Packed,
     Truth,
 }
 
@@ -169,7 +168,7 @@ impl Code {
         match (&self.kind, self.form) {
             (Kind::Loop(..), _) => NODE_COST,
             (_, Form::General) => NODE_COST + self.parts.iter().map(Self::cost).sum::<u64>(),
-            _ => NODE_COST + self.size() * WORD_COST,
+            _ => NODE_COST + self.size() * FAST_COST,
         }
     }
 
@@ -182,6 +181,12 @@ impl Code {
             Kind::Constant(datum) => Some(datum),
             _ => None,
         }
+    }
+}
+
+impl Clause {
+    pub fn pattern(&self) -> Option<&Pattern> {
+        if let Self::In(pattern) | Self::Equals(pattern) = self { Some(pattern) } else { None }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Exceeded;
+use crate::number::symbolic::NoValue;
 use crate::proof::{Fault, Op};
 
 pub type Outcome<T> = Result<T, Box<Halt>>;
@@ -77,6 +78,12 @@ impl From<Fault> for Box<Halt> {
 impl From<Exceeded> for Box<Halt> {
     fn from(exceeded: Exceeded) -> Self {
         Fault::from(exceeded).into()
+    }
+}
+
+impl From<NoValue> for Box<Halt> {
+    fn from(reason: NoValue) -> Self {
+        Fault::from(reason).into()
     }
 }
 

@@ -1,14 +1,12 @@
 //! Arithmetic. Numbers that fit machine words are done here, and all else by the core.
 
 use super::Machine;
-use crate::chain::Value;
 use crate::eval::code::{Code, Kind};
 use crate::eval::halt::{At, Outcome};
 use crate::eval::values::Datum;
 use crate::number::Scalar;
 use crate::proof::Op;
 use crate::syntax::Operator;
-use std::slice;
 
 /// Work units for an operation on fractions, beyond those of its node.
 const FRACTION_COST: u64 = 100;
@@ -26,8 +24,9 @@ pub(super) fn on_integers(operator: Operator, x: i64, y: i64) -> Option<i64> {
     result.filter(|&result| result != i64::MIN)
 }
 
+/// `None` unless both fit machine words.
 #[inline]
-fn on_words(operator: Operator, left: &Datum, right: &Datum) -> Option<Datum> {
+fn on_fractions(operator: Operator, left: &Datum, right: &Datum) -> Option<Datum> {
     left.words().and(right.words())?;
     let (x, y) = (left.scalar()?, right.scalar()?);
     Some(Datum::from(match operator {
@@ -39,7 +38,7 @@ fn on_words(operator: Operator, left: &Datum, right: &Datum) -> Option<Datum> {
     }))
 }
 
-fn word_power(base: &Datum, exponent: i64) -> Option<Datum> {
+fn small_power(base: &Datum, exponent: i64) -> Option<Datum> {
     let ((numerator, denominator), size) =
         (base.words()?, exponent.unsigned_abs().try_into().ok()?);
     let power = Datum::integer(numerator.checked_pow(size))?;
@@ -54,7 +53,7 @@ impl Machine<'_> {
     /// The value of a probability, weight or mass.
     #[inline]
     pub fn number(&mut self, code: &Code) -> Outcome<Scalar> {
-        if let Some(Datum::Number(number)) = self.leaf(code) {
+        if let Some(Datum::Number(number)) = self.frames.leaf(code) {
             return Ok(number.clone());
         }
         match self.value(code)? {
@@ -98,7 +97,7 @@ impl Machine<'_> {
         right: &Datum,
         places: &[Code],
     ) -> Outcome<Datum> {
-        if let (Datum::Integer(x), Datum::Integer(y), false) = (left, right, self.logging)
+        if let (Datum::Integer(x), Datum::Integer(y), false) = (left, right, self.is_logging())
             && let Some(result) = on_integers(operator, *x, *y)
         {
             return Ok(Datum::Integer(result));
@@ -115,10 +114,10 @@ impl Machine<'_> {
     ) -> Outcome<Datum> {
         let op = match operator {
             Operator::Concatenate => return self.concatenate(left, right, places),
-            _ if !self.logging
-                && let Some(result) = on_words(operator, left, right) =>
+            _ if !self.is_logging()
+                && let Some(result) = on_fractions(operator, left, right) =>
             {
-                self.worked += FRACTION_COST;
+                self.meter.worked += FRACTION_COST;
                 return Ok(result);
             }
             Operator::Add => Op::Add,
@@ -134,35 +133,13 @@ impl Machine<'_> {
     #[inline(never)]
     fn times_power(&mut self, left: Datum, power: &Code, places: &[Code]) -> Outcome<Datum> {
         let (base, exponent) = (self.value(&power.parts[0])?, self.value(&power.parts[1])?);
-        if self.dimensions(&left) == Some(1) && self.dimensions(&base) == Some(2) {
+        let inspect = self.inspect();
+        if inspect.dimensions(&left) == Some(1) && inspect.dimensions(&base) == Some(2) {
             let places = [places[0].clone(), power.parts[0].clone(), power.parts[1].clone()];
             return self.apply(Op::Evolve, &[left, base, exponent], &places);
         }
         let right = self.raise(base, exponent, power).at(power.span)?;
         self.combine(Operator::Multiply, &left, &right, &places[..2])
-    }
-
-    /// 1 for a vector and 2 for a matrix, or for a list that stands for one.
-    pub(super) fn dimensions(&self, datum: &Datum) -> Option<usize> {
-        fn of(value: &Value) -> Option<usize> {
-            match value {
-                Value::Vector(_) => Some(1),
-                Value::Matrix(_) => Some(2),
-                Value::Countable(countable) => Some(1 + usize::from(countable.rows().is_some())),
-                Value::Table(table) => Some(1 + usize::from(table.columns.is_some())),
-                Value::Sequence(items) => Some(1 + items.first().and_then(of).unwrap_or(0)),
-                _ => None,
-            }
-        }
-        match datum {
-            Datum::Step(node) => of(&self.specimen(*node)?),
-            Datum::Held(held) => of(&held.value),
-            Datum::Packed(_) => Some(1),
-            Datum::List(list) => {
-                Some(1 + list.items.first().and_then(|item| self.dimensions(item)).unwrap_or(0))
-            }
-            _ => None,
-        }
     }
 
     #[inline(never)]
@@ -172,12 +149,12 @@ impl Machine<'_> {
     }
 
     fn raise(&mut self, base: Datum, exponent: Datum, code: &Code) -> Outcome<Datum> {
-        if let (Datum::Integer(exponent), false) = (&exponent, self.logging)
-            && let Some(power) = word_power(&base, *exponent)
+        if let (Datum::Integer(exponent), false) = (&exponent, self.is_logging())
+            && let Some(power) = small_power(&base, *exponent)
         {
             return Ok(power);
         }
-        if self.is_set(&base) {
+        if self.inspect().is_set(&base) {
             return self.set_power(base, exponent, code);
         }
         self.apply(Op::Power, &[base, exponent], &code.parts)
@@ -187,7 +164,7 @@ impl Machine<'_> {
         match self.value(&code.parts[0])? {
             Datum::Integer(integer) => Ok(Datum::Integer(-integer)),
             Datum::Number(number) if number.as_words().is_some() => Ok((-&number).into()),
-            other => self.apply(Op::Negate, slice::from_ref(&other), &code.parts),
+            other => self.apply(Op::Negate, &[other], &code.parts),
         }
     }
 }

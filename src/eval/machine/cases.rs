@@ -1,12 +1,13 @@
 //! Computes case by case where a rule asks for the sign of a formula.
 
 use super::Machine;
+use super::handover::checking;
 use crate::chain::Value;
 use crate::eval::code::{Code, Kind};
-use crate::eval::halt::{Cause, Halt, Outcome};
+use crate::eval::halt::{At, Cause, Halt, Outcome};
 use crate::eval::values::Datum;
-use crate::proof::parameters::Region;
-use crate::proof::{Checker, Fault, Node};
+use crate::proof::parameters::{Cover, Region};
+use crate::proof::{Checker, Fault};
 use crate::solve::parameters::{at_values, find_point, piecewise};
 use std::sync::Arc;
 
@@ -15,27 +16,24 @@ pub fn asks_for_cases(halt: &Halt) -> bool {
     matches!(halt.fault(), Some(Fault::Split { .. }))
 }
 
+/// The value that a step with no one formula has in the checker's region. If it has several there,
+/// this asks for cases.
+pub fn value_in_case(cx: &mut Checker, cover: Option<&Cover>) -> Result<Option<Value>, Fault> {
+    'cases: for case in cover.iter().flat_map(|cover| &cover.cases) {
+        for condition in &case.conditions {
+            if !cx.holds(&condition.value(), condition.signs)? {
+                continue 'cases;
+            }
+        }
+        return Ok(Some(case.fact.value()));
+    }
+    Ok(None)
+}
+
 impl Machine<'_> {
     /// Where the parameters lie for the work in hand.
-    pub(super) fn region(&self) -> Outcome<Arc<Region>> {
-        self.case.clone().map_or_else(|| Ok(self.steps()?.domain().clone()), Ok)
-    }
-
-    /// The value that a step with no one formula has in the case at hand. If it has several there,
-    /// this asks for cases.
-    pub(super) fn value_in_case(&self, node: Node) -> Outcome<Option<Value>> {
-        let cover = self.steps()?.cover(node);
-        self.checking(Some(&self.region()?), |cx| {
-            'cases: for case in cover.iter().flat_map(|cover| &cover.cases) {
-                for condition in &case.conditions {
-                    if !cx.holds(&condition.value(), condition.signs)? {
-                        continue 'cases;
-                    }
-                }
-                return Ok(Some(case.fact.value()));
-            }
-            Ok(None)
-        })
+    pub(super) fn region(&self) -> Outcome<&Arc<Region>> {
+        self.case.as_ref().map_or_else(|| Ok(self.inspect().log()?.domain()), Ok)
     }
 
     /// Runs a test in each case of the parameters. A fault comes with values at which it arises;
@@ -46,25 +44,25 @@ impl Machine<'_> {
         mut test: impl FnMut(&mut Checker) -> Result<(), Fault>,
     ) -> Outcome<()> {
         let passes = |machine: &mut Self| {
-            machine.checking(Some(&machine.region()?), &mut test)?;
+            checking(machine.space, machine.budget, Some(machine.region()?), &mut test)?;
             Ok(Value::Truth(true))
         };
         self.by_cases(open, passes).map(drop)
     }
 
-    /// Runs again what stopped for a sign. A condition has no piecewise value, so it is left to
-    /// the expression that it guards.
+    /// Runs again what stopped for a sign. True and false cannot be joined into one formula, so
+    /// a condition is left for the expression around it to run again.
     #[cold]
     pub(super) fn retry_by_cases(&mut self, code: &Code, halt: Box<Halt>) -> Outcome<Datum> {
         let halt = halt.at(code.span);
-        if self.logging
+        if self.is_logging()
             || !asks_for_cases(&halt)
             || matches!(code.kind, Kind::Comparison(_) | Kind::Not)
         {
             return Err(halt);
         }
         let value = self.by_cases(halt, |machine| {
-            let datum = machine.operation(code).map_err(|halt| halt.at(code.span))?;
+            let datum = machine.dispatch(code).at(code.span)?;
             machine.export(&datum)
         })?;
         Ok(self.space.import(&value))
@@ -77,7 +75,7 @@ impl Machine<'_> {
         halt: Box<Halt>,
         mut work: impl FnMut(&mut Self) -> Outcome<Value>,
     ) -> Outcome<Value> {
-        let (region, budget) = (self.region()?, self.budget);
+        let (region, budget) = (self.region()?.clone(), self.budget);
         let outer = self.case.take();
         let outcome = piecewise::<Box<Halt>>(&region, budget, |halt| halt.fault(), &mut |case| {
             self.case = Some(case.clone());

@@ -1,13 +1,13 @@
 //! Works out, once, the parts of a rule or function that no variable affects.
 
-use super::{Machine, words};
+use super::{Machine, Mode, fast_path};
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Clause, Code, Function, Kind};
 use crate::eval::values::Datum;
 use crate::syntax::Operator;
 
 /// A set of sequences with at most this many items in all is listed before a loop runs over it.
-const MOST_LISTED: u64 = 1 << 20;
+const LARGEST_LISTED_SOURCE: u64 = 1 << 20;
 
 impl Machine<'_> {
     /// Code for running without a log. A part that fails is kept as it is: a guard may keep it
@@ -15,11 +15,11 @@ impl Machine<'_> {
     pub fn fold(&mut self, code: &Code) -> Code {
         let mut folded = self.fold_parts(code);
         if folded.is_closed()
-            && let Ok(datum) = self.value(&folded).and_then(|datum| self.concrete(datum))
+            && let Ok(datum) = self.known(&folded)
         {
             (folded.kind, folded.parts) = (Kind::Constant(datum), Box::default());
         }
-        folded.form = words::form(&folded);
+        folded.form = fast_path::form(&folded);
         folded
     }
 
@@ -28,7 +28,7 @@ impl Machine<'_> {
         for part in &code.parts {
             parts.push(match &code.kind {
                 _ if is_guarded_off(code, &parts) => stand_in(code, part),
-                // The power in `mu * K^n` must stay in sight, so that it is never formed.
+                // Folding `K^n` would form the matrix power, which `mu * K^n` does without.
                 Kind::Arithmetic(operators)
                     if parts.len().checked_sub(1).map(|i| operators[i])
                         == Some(Operator::Multiply)
@@ -41,7 +41,7 @@ impl Machine<'_> {
         }
         let mut kind = code.kind.clone();
         match &mut kind {
-            Kind::Call(function) => self.prepare(function),
+            Kind::Call(function) => _ = self.folded_body(function),
             Kind::Loop(_, clauses) => {
                 self.list_sources(&clauses.roles, &mut parts);
                 clauses.cost = parts.iter().map(Code::cost).sum();
@@ -55,7 +55,7 @@ impl Machine<'_> {
     fn is_matrix_power(&self, code: &Code) -> bool {
         let base = code.parts.first().and_then(Code::constant);
         matches!(code.kind, Kind::Power)
-            && base.is_some_and(|base| self.dimensions(base) == Some(2))
+            && base.is_some_and(|base| self.inspect().dimensions(base) == Some(2))
     }
 
     /// Lists the small constant sets of sequences that clauses run over.
@@ -63,26 +63,24 @@ impl Machine<'_> {
         for (role, part) in roles.iter().zip(parts) {
             if let (Clause::In(_), Some(source @ Datum::Set(set))) = (role, part.constant())
                 && set.listed.is_empty()
-                && set.shape.count().saturating_mul(set.extent.size) <= MOST_LISTED
+                && set.shape.count().saturating_mul(set.extent.size) <= LARGEST_LISTED_SOURCE
+                && let Ok(listed) = self.sequence(self.space.items(source).collect())
             {
-                let items = (0..set.shape.count()).map(|place| self.space.item(source, place));
-                if let Ok(listed) = self.sequence(items.collect()) {
-                    part.kind = Kind::Constant(listed);
-                }
+                part.kind = Kind::Constant(listed);
             }
         }
     }
 
-    /// Folds a function's body, unless that is done.
-    pub(super) fn prepare(&mut self, function: &Function) {
+    /// A function's body, folded once for all calls. So that is not done within one case, nor as
+    /// part of one tail, where a constant could come to a value that holds only there.
+    pub(super) fn folded_body<'f>(&mut self, function: &'f Function) -> Option<&'f Code> {
         if function.folded.get().is_none() && self.case.is_none() {
-            // The factors of a tail mean nothing on another, so none may become a constant.
-            let (frame, frontier) = (self.stack.len(), self.frontier.take());
-            let folded =
-                self.in_frame(frame, function, |machine| machine.fold(&function.body.code));
-            self.frontier = frontier;
+            let outer = self.frames.enter(self.frames.stack.len(), function.body.slots);
+            let folded = self.in_mode(Mode::Compute, |this| this.fold(&function.body.code));
+            self.frames.leave(outer);
             function.folded.get_or_init(|| folded);
         }
+        function.folded.get()
     }
 }
 

@@ -1,11 +1,9 @@
 //! The clauses of loops and rules.
 
 use super::Machine;
-use super::gather::Total;
-use super::work::LEAST_PASS_COST;
+use super::meter::{LEAST_PASS_COST, pass_cost};
 use crate::chain::Shape;
-use crate::diagnostic::Diagnostic;
-use crate::eval::builtins::Gather;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Clause, Clauses, Code, Pattern};
 use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
@@ -66,7 +64,7 @@ impl Machine<'_> {
             }
             Clause::In(own) => {
                 pattern = own;
-                match code.constant().filter(|_| !self.logging) {
+                match code.constant().filter(|_| !self.is_logging()) {
                     Some(constant) if self.space.count(constant).is_some() => constant,
                     _ => {
                         computed = self.collection(code)?;
@@ -76,15 +74,15 @@ impl Machine<'_> {
             }
         };
         let count = self.space.count(source).unwrap_or(0);
-        let cost = self.pass_cost(source, clauses.cost);
-        // A long loop that is being logged is run again, folded, and may then cost far less.
-        let least = match self.logging {
+        let cost = pass_cost(source, clauses.cost);
+        // If a logged loop proves long, it is computed instead, which may cost far less.
+        let least = match self.is_logging() {
             true => LEAST_PASS_COST,
             false => cost.saturating_add(self.least_loop_work(clauses, at + 1, parts)),
         };
-        let deadline = self.admit_loop(count, least, clauses.searches)?;
+        let deadline = self.meter.admit_loop(count, least, clauses.searches)?;
         for place in 0..count {
-            self.pay_for_pass(cost, deadline)?;
+            self.meter.pay_for_pass(cost, deadline)?;
             self.bind(pattern, self.space.item(source, place))?;
             match self.descend(clauses, at + 1, parts, visit) {
                 Ok(Flow::Continue) => {}
@@ -99,24 +97,21 @@ impl Machine<'_> {
     pub(super) fn collection(&mut self, code: &Code) -> Outcome<Datum> {
         let datum = self.value(code)?;
         let datum = self.open(datum)?;
-        if self.space.count(&datum).is_some() {
-            return Ok(datum);
+        let error = || self.expected("a set or sequence", &datum, code);
+        match datum {
+            _ if self.space.count(&datum).is_some() => Ok(datum),
+            Datum::Integer(_) => Err(error().help("the numbers from 1 to n are `1..n`").into()),
+            _ => Err(error().into()),
         }
-        let error = self.expected("a set or sequence", &datum, code);
-        Err(match datum {
-            Datum::Integer(_) => error.help("the numbers from 1 to n are `1..n`"),
-            _ => error,
-        }
-        .into())
     }
 
     fn matches(&mut self, slot: usize, code: &Code) -> Outcome<bool> {
         if let Some(constant) = code.constant() {
-            return Ok(self.same(self.variable(slot), constant));
+            return Ok(self.space.same(&self.frames[slot], constant));
         }
         let part = self.value(code)?;
         self.require_part_of_state(slot, &part, code)?;
-        Ok(self.same(self.variable(slot), &part))
+        Ok(self.space.same(&self.frames[slot], &part))
     }
 
     /// Checks that a value is in the range of the state variable in a slot.
@@ -133,35 +128,30 @@ impl Machine<'_> {
     #[inline(always)]
     pub fn bind(&mut self, pattern: &Pattern, datum: Datum) -> Outcome<()> {
         match pattern {
-            Pattern::Variable(slot, _) => {
-                self.assign(*slot, datum);
-                Ok(())
-            }
-            Pattern::Tuple(..) => self.bind_items(pattern, datum),
+            Pattern::Variable(slot, _) => self.frames[*slot] = datum,
+            Pattern::Tuple(span, patterns) => self.bind_items(patterns, datum, *span)?,
         }
+        Ok(())
     }
 
-    fn bind_items(&mut self, pattern: &Pattern, datum: Datum) -> Outcome<()> {
-        let Pattern::Tuple(span, patterns) = pattern else { return self.bind(pattern, datum) };
+    fn bind_items(&mut self, patterns: &[Pattern], datum: Datum, span: Span) -> Outcome<()> {
         let opened = self.open(datum.clone())?;
         if opened.is_set()
-            || self.is_set(&datum)
+            || self.inspect().is_set(&datum)
             || self.space.count(&opened) != Some(patterns.len() as u64)
         {
             let (found, len) = (self.describe(&datum), patterns.len());
             let message = format!("expected a sequence of {len} items, but found {found}");
             let error = Diagnostic::error(&codes::WRONG_KIND, message);
-            return Err(error.label(*span, format!("this names {len} items")).into());
+            return Err(error.label(span, format!("this names {len} items")).into());
         }
-        let mut patterns = (0..).zip(patterns);
-        patterns.try_for_each(|(place, pattern)| {
-            self.bind_items(pattern, self.space.item(&opened, place))
-        })
+        let mut items = patterns.iter().zip(self.space.items(&opened));
+        items.try_for_each(|(pattern, item)| self.bind(pattern, item))
     }
 
     /// The values of a pattern's variables, as in `k = 0`.
     pub(super) fn bindings(&self, pattern: &Pattern) -> Vec<String> {
-        let binding = |(slot, name)| self.binding(name, slot);
+        let binding = |(slot, name)| self.inspect().binding(name, &self.frames[slot]);
         pattern.variables().into_iter().map(binding).collect()
     }
 
@@ -169,21 +159,5 @@ impl Machine<'_> {
     pub fn with_bindings(&self, mut halt: Box<Halt>, pattern: &Pattern) -> Box<Halt> {
         halt.bindings.splice(..0, self.bindings(pattern));
         halt
-    }
-
-    /// Runs a loop, adding each term to a total.
-    pub(super) fn run_loop(
-        &mut self,
-        gather: Gather,
-        clauses: &Clauses,
-        code: &Code,
-    ) -> Outcome<Total> {
-        let (term, sources) = code.parts.split_last().expect("a loop has a term");
-        let mut total = self.total(gather);
-        self.each(clauses, sources, &mut |machine| {
-            let datum = machine.value(term)?;
-            machine.include(&mut total, datum, term)
-        })?;
-        Ok(total)
     }
 }

@@ -1,39 +1,48 @@
 //! Runs code. In claims it logs each operation; in rules it only computes.
+//!
+//! [`Machine`] walks the code. What needs no walking is done by parts that see only their own
+//! state: [`Frames`], [`Meter`], [`FastPath`], [`Inspector`], [`Unused`] and [`Frontier`].
 
 mod arithmetic;
 mod calls;
 mod cases;
-mod describe;
 mod entries;
-mod factors;
+mod fast_path;
 mod fold;
+mod frames;
 mod gather;
+mod handover;
+mod inspect;
 mod logic;
 mod loops;
-mod operations;
+mod meter;
 mod sequences;
 mod sets;
 mod spread;
-mod tails;
+mod tabulate;
+mod tail;
 mod unused;
-mod weights;
-mod words;
-mod work;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
-pub use tails::beyond_method;
+pub use tail::{Frontier, beyond_method};
 
-use super::code::{Body, Code, Form, Kind, Slot};
+use super::builtins::Gather;
+use super::code::{Body, Clauses, Code, Form, Kind, Slot};
 use super::halt::{At, Attempt, Cause, Outcome};
 use super::values::{Datum, Items, Space};
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
 use crate::proof::parameters::Region;
 use crate::proof::{Node, Op};
 use crate::solve::Prover;
+use fast_path::FastPath;
+use frames::Frames;
+use inspect::Inspector;
+use meter::Meter;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+use unused::Unused;
 
 /// A set or sequence of more items is too large to be given a step.
 pub const LARGEST_STEP: u64 = 1 << 16;
@@ -41,25 +50,25 @@ pub const LARGEST_STEP: u64 = 1 << 16;
 pub struct Machine<'a> {
     pub space: &'a Space,
     pub budget: &'a Budget,
+    pub trail: Trail,
     /// Workers on other threads have none.
     prover: Option<&'a mut Prover>,
-    logging: bool,
-    /// The case of the parameters for which a rule is being run again. Nothing is remembered then.
+    mode: Mode<'a>,
+    /// Where the parameters lie, while code that needs a sign is run again case by case.
     case: Option<Arc<Region>>,
-    /// The frames of the calls under way. The innermost starts at `base`.
-    stack: Vec<Datum>,
-    base: usize,
-    /// Work done so far, and how much of it the budget has been paid.
-    worked: u64,
-    paid: u64,
-    /// How many loops are being logged, one within another.
-    open_loops: usize,
-    /// How many more operations those loops may log.
-    allowance: u64,
-    pub trail: Trail,
-    unused: unused::Unused,
-    /// Set while a countable kernel or distribution is worked out.
-    frontier: Option<Box<tails::Frontier>>,
+    frames: Frames,
+    meter: Meter<'a>,
+    unused: Unused,
+}
+
+/// What becomes of an operation.
+enum Mode<'a> {
+    /// It gives a value, as in a rule.
+    Compute,
+    /// It gives a step of the log. Within a loop, only `allowance` more may be logged.
+    Log { allowance: Option<u64> },
+    /// It gives a formula in the state, for all the states of a countable space that lie far out.
+    Tail(Box<Frontier<'a>>),
 }
 
 /// Where logged steps came from, for diagnostics.
@@ -83,34 +92,18 @@ impl<'a> Machine<'a> {
 
     /// A machine for another thread.
     pub fn worker(space: &'a Space, budget: &'a Budget) -> Self {
-        let (stack, trail) = Default::default();
-        let (prover, logging) = (None, false);
-        let (base, worked, paid, open_loops, allowance) = (0, 0, 0, 0, 0);
-        Self {
-            space,
-            budget,
-            prover,
-            logging,
-            case: None,
-            stack,
-            base,
-            worked,
-            paid,
-            open_loops,
-            allowance,
-            trail,
-            unused: Default::default(),
-            frontier: None,
-        }
+        let (trail, prover, case, frames, unused) = Default::default();
+        let (mode, meter) = (Mode::Compute, Meter::new(budget));
+        Self { space, budget, trail, prover, mode, case, frames, meter, unused }
     }
 
     /// Runs a body and logs its operations. The result may be a step, which the caller must settle
     /// or decide; every other value is proved defined here.
     pub fn log(&mut self, body: &Body) -> Outcome<Datum> {
         self.reserve(body.slots);
-        let result = self.in_mode(true, |machine| machine.value(&body.code));
+        let result = self.in_mode(Mode::Log { allowance: None }, |this| this.value(&body.code));
         let (mut unused, result) = (std::mem::take(&mut self.unused), result?);
-        if result.extent().logged && self.written_size(&result) <= LARGEST_STEP {
+        if result.has_step() && self.written_size(&result) <= LARGEST_STEP {
             unused.remove(&result);
         }
         unused.prove_defined(self.prover()?)?;
@@ -124,73 +117,59 @@ impl<'a> Machine<'a> {
         self.value(&code)
     }
 
-    /// Makes the outermost frame hold at least this many variables.
-    pub fn reserve(&mut self, slots: Slot) {
-        if self.stack.len() < self.base + slots {
-            self.stack.resize(self.base + slots, Datum::ZERO);
-        }
-    }
-
-    fn in_mode<T>(&mut self, logging: bool, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.logging, logging);
+    fn in_mode<T>(&mut self, mode: Mode<'a>, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.mode, mode);
         let result = work(self);
-        self.logging = outer;
+        self.mode = outer;
         result
     }
 
-    #[inline]
-    pub fn variable(&self, slot: Slot) -> &Datum {
-        &self.stack[self.base + slot]
+    #[inline(always)]
+    fn is_logging(&self) -> bool {
+        matches!(self.mode, Mode::Log { .. })
     }
 
     #[inline]
-    pub fn assign(&mut self, slot: Slot, datum: Datum) {
-        self.stack[self.base + slot] = datum;
+    fn inspect(&self) -> Inspector<'_> {
+        let frontier = if let Mode::Tail(frontier) = &self.mode { Some(&**frontier) } else { None };
+        Inspector { space: self.space, prover: self.prover.as_deref(), frontier }
     }
 
     #[inline(always)]
     pub fn value(&mut self, code: &Code) -> Outcome<Datum> {
-        match (self.leaf(code), code.form) {
+        let fast = FastPath { frames: &self.frames, alphabet: &self.space.alphabet };
+        match (self.frames.leaf(code), code.form) {
             (Some(Datum::Integer(integer)), _) => Ok(Datum::Integer(*integer)),
-            (Some(Datum::Packed(word)), _) => Ok(Datum::Packed(*word)),
-            (None, Form::Integer) if let Some(x) = self.integer(code) => Ok(Datum::Integer(x)),
-            (None, Form::Word) if let Some(word) = self.word(code) => Ok(Datum::Packed(word)),
-            (None, Form::Truth) if let Some(x) = self.integer_test(code) => Ok(Datum::Truth(x)),
+            (Some(Datum::Packed(packed)), _) => Ok(Datum::Packed(*packed)),
+            (None, Form::Integer) if let Some(x) = fast.integer(code) => Ok(Datum::Integer(x)),
+            (None, Form::Packed) if let Some(x) = fast.packed(code) => Ok(Datum::Packed(x)),
+            (None, Form::Truth) if let Some(x) = fast.truth(code) => Ok(Datum::Truth(x)),
             _ => self.compound(code),
         }
     }
 
-    /// The value of a constant or variable, without a copy.
-    #[inline(always)]
-    fn leaf<'c>(&'c self, code: &'c Code) -> Option<&'c Datum> {
-        match &code.kind {
-            Kind::Constant(datum) => Some(datum),
-            Kind::Variable(slot) => Some(self.variable(*slot)),
-            _ => None,
-        }
-    }
-
     fn compound(&mut self, code: &Code) -> Outcome<Datum> {
-        self.operation(code).or_else(|halt| self.retry_by_cases(code, halt).at(code.span))
+        self.dispatch(code).or_else(|halt| self.retry_by_cases(code, halt).at(code.span))
     }
 
     #[inline(always)]
-    fn operation(&mut self, code: &Code) -> Outcome<Datum> {
+    fn dispatch(&mut self, code: &Code) -> Outcome<Datum> {
         match &code.kind {
             Kind::Constant(datum) => Ok(datum.clone()),
-            Kind::Variable(slot) => Ok(self.variable(*slot).clone()),
+            Kind::Variable(slot) => Ok(self.frames[*slot].clone()),
             Kind::Arithmetic(operators) => self.arithmetic(code, operators),
             Kind::Comparison(tests) => self.comparison(code, tests),
+            Kind::Not => self.value(&code.parts[0]).and_then(|x| self.not(x, &code.parts[0])),
             Kind::Negate => self.negate(code),
-            Kind::Not => self.not(code),
             Kind::Power => self.power(code),
             Kind::Range => self.range(code),
             Kind::Index => self.index(code),
             Kind::Permutations => self.permutations(code),
             Kind::If => self.conditional(&code.parts),
-            Kind::Listed(gather) => self.gather_listed(*gather, code),
-            Kind::Items(gather) => self.gather_items(*gather, code),
-            Kind::Loop(gather, clauses) => self.gather_loop(*gather, clauses, code),
+            Kind::Listed(Gather::Sequence) => self.tuple(&code.parts),
+            Kind::Listed(gather) | Kind::Items(gather) | Kind::Loop(gather, _) => {
+                self.gather(*gather, code)
+            }
             Kind::Call(function) => self.call(function, code),
             Kind::Tabulate(function) => self.vector_of(function),
             Kind::Entry => self.entry(code),
@@ -213,8 +192,8 @@ impl<'a> Machine<'a> {
     fn builtin(&mut self, op: &Op, code: &Code) -> Outcome<Datum> {
         let arguments = self.values(&code.parts)?;
         let quick = match (op, &arguments[..]) {
-            (Op::Len, [collection]) => self.length(collection),
-            _ if self.logging => None,
+            (Op::Len, [x]) => Datum::integer(self.space.count(x).and_then(|n| n.try_into().ok())),
+            _ if self.is_logging() => None,
             (Op::Abs, [Datum::Integer(x)]) => Some(Datum::Integer(x.abs())),
             (Op::StartingAt, [Datum::Held(vector), from]) => {
                 self.space.state(from).and_then(|from| entries::of_vector(&vector.value, from))
@@ -222,5 +201,49 @@ impl<'a> Machine<'a> {
             _ => None,
         };
         quick.map_or_else(|| self.apply(op.clone(), &arguments, &code.parts), Ok)
+    }
+}
+
+/// What statements and rules need of the parts.
+impl Machine<'_> {
+    pub fn reserve(&mut self, slots: Slot) {
+        self.frames.reserve(slots);
+    }
+
+    pub fn assign(&mut self, slot: Slot, datum: Datum) {
+        self.frames[slot] = datum;
+    }
+
+    #[inline]
+    pub fn pay(&mut self, units: u64) -> Outcome<()> {
+        self.meter.pay(units)
+    }
+
+    pub fn settle(&mut self) -> Outcome<()> {
+        self.meter.settle()
+    }
+
+    pub fn least_work<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> u64 {
+        meter::least_work(self.space, codes)
+    }
+
+    pub fn least_loop_work(&self, clauses: &Clauses, first: usize, parts: &[Code]) -> u64 {
+        meter::least_loop_work(self.space, clauses, first, parts)
+    }
+
+    pub fn written_size(&self, datum: &Datum) -> u64 {
+        self.space.written_size(datum)
+    }
+
+    pub fn kind(&self, datum: &Datum) -> &'static str {
+        self.inspect().kind(datum)
+    }
+
+    pub fn describe(&self, datum: &Datum) -> String {
+        self.inspect().describe(datum)
+    }
+
+    pub fn expected(&self, expected: &str, found: &Datum, code: &Code) -> Diagnostic {
+        self.inspect().expected(expected, found, code)
     }
 }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 /// Work units of a job that takes about as long as starting threads does.
 const WORTH_SPREADING: u64 = 4_000_000;
 /// The most blocks whose results are held at once.
-const BATCH: u64 = 16;
+const MOST_BLOCKS: u64 = 16;
 
 impl Machine<'_> {
     /// Runs the first of `count` like jobs, and says whether they are worth other threads.
@@ -16,9 +16,12 @@ impl Machine<'_> {
         count: u64,
         job: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<(T, bool)> {
-        let before = self.worked;
+        let before = self.meter.worked;
         let result = job(self)?;
-        Ok((result, (self.worked - before).saturating_mul(count) > WORTH_SPREADING && count > 8))
+        Ok((
+            result,
+            (self.meter.worked - before).saturating_mul(count) > WORTH_SPREADING && count > 8,
+        ))
     }
 
     /// Runs `job` at each place below `count`, and hands the results that it gives to `take` in
@@ -34,11 +37,11 @@ impl Machine<'_> {
         }
         let (first, mut parallel) = self.probe(count, |machine| job(machine, 0))?;
         first.map_or(Ok(()), &mut take)?;
-        let (space, budget, slots) = (self.space, self.budget, self.stack.len() - self.base);
-        let (size, mut next) = ((count / (4 * BATCH)).clamp(1, 2048), 1);
+        let (space, budget, slots) = (self.space, self.budget, self.frames.innermost().len());
+        let (size, mut next) = ((count / (4 * MOST_BLOCKS)).clamp(1, 2048), 1);
         while parallel && next < count {
             let starts: Vec<_> =
-                (next..count).step_by(size as usize).take(BATCH as usize).collect();
+                (next..count).step_by(size as usize).take(MOST_BLOCKS as usize).collect();
             let block = |&start: &u64| {
                 let mut worker = Machine::worker(space, budget);
                 worker.reserve(slots);

@@ -5,9 +5,10 @@
 //! are collected here, with the conditions under which they were reached, and proved defined.
 
 use crate::chain::Value;
+use crate::eval::halt::Outcome;
 use crate::eval::scope::NAMELESS;
 use crate::eval::values::Datum;
-use crate::proof::{Fault, Node, Op};
+use crate::proof::{Fault, Log, Node, Op};
 use crate::solve::Prover;
 use std::collections::BTreeSet;
 
@@ -49,6 +50,17 @@ impl Unused {
         }
     }
 
+    /// Removes the operands that an open step looks at in every case.
+    pub fn remove_operands(&mut self, op: &Op, operands: &[Datum], log: &Log) {
+        let is_open = |datum: &&Datum| matches!(datum, Datum::Step(x) if log.fact(*x).is_err());
+        match op {
+            Op::And | Op::Or | Op::If => {
+                operands.iter().find(is_open).into_iter().for_each(|x| self.remove(x))
+            }
+            _ => operands.iter().for_each(|operand| self.remove(operand)),
+        }
+    }
+
     /// How many guards there are.
     #[inline]
     pub fn depth(&self) -> usize {
@@ -65,15 +77,20 @@ impl Unused {
     }
 
     /// Ends the guards beyond a depth. What is unused under each becomes one conditional step.
-    pub fn leave(&mut self, depth: usize, prover: &mut Prover) -> Result<(), Fault> {
-        while self.guards.len() > depth
-            && let Some(Guard { condition, holds, steps }) = self.guards.pop()
+    #[inline]
+    pub fn leave(&mut self, depth: usize, prover: &mut Option<&mut Prover>) -> Outcome<()> {
+        (depth..self.depth()).try_for_each(|_| self.leave_branch(&Datum::ZERO, prover))
+    }
+
+    /// Ends the innermost guard, which is that of a branch with this value.
+    pub fn leave_branch(&mut self, value: &Datum, prover: &mut Option<&mut Prover>) -> Outcome<()> {
+        self.remove(value);
+        if let (Some(Guard { condition, holds, steps }), Some(prover)) = (self.guards.pop(), prover)
+            && !steps.is_empty()
         {
-            if !steps.is_empty() {
-                let (run, skipped) = (needing(steps, prover)?, needing([], prover)?);
-                let [then, otherwise] = if holds { [run, skipped] } else { [skipped, run] };
-                self.insert(prover.apply(Op::If, &[condition, then, otherwise])?);
-            }
+            let (run, skipped) = (needing(steps, prover)?, needing([], prover)?);
+            let [then, otherwise] = if holds { [run, skipped] } else { [skipped, run] };
+            self.insert(prover.apply(Op::If, &[condition, then, otherwise])?);
         }
         Ok(())
     }

@@ -1,8 +1,8 @@
 //! What an expression comes to.
 
-use super::{Packed, Set};
-use crate::chain::Value;
-use crate::number::Scalar;
+use super::Packed;
+use crate::chain::{Shape, Value};
+use crate::number::{Scalar, Signs};
 use crate::proof::Node;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -39,6 +39,22 @@ pub type Items = SmallVec<[Datum; 3]>;
 pub struct List {
     pub items: Items,
     pub extent: Extent,
+}
+
+/// A finite set with an order. A product or a set of permutations is never listed, so it may be of
+/// any size.
+#[derive(Debug)]
+pub struct Set {
+    pub shape: Shape,
+    /// The items of a listed shape, ready to use.
+    pub listed: Vec<Datum>,
+    pub extent: Extent,
+}
+
+/// A place from 1 to `len`, as an offset from 0.
+#[inline]
+pub fn offset(place: i64, len: usize) -> Option<usize> {
+    ((place as u64).wrapping_sub(1) < len as u64).then(|| place as usize - 1)
 }
 
 /// A vector or matrix, with the step that made it, if there is one.
@@ -98,6 +114,35 @@ impl Datum {
             Self::Number(number) => number.as_words(),
             _ => None,
         }
+    }
+
+    /// Whether `self − other` has one of these signs; `None` if only the core can tell.
+    #[inline(always)]
+    pub fn compare(&self, signs: Signs, other: &Self) -> Option<bool> {
+        let equality = |same: bool| match signs {
+            Signs::Zero => Some(same),
+            Signs::NonZero => Some(!same),
+            _ => None,
+        };
+        match (self, other) {
+            (Self::Integer(x), Self::Integer(y)) => Some(signs.contains(x.cmp(y))),
+            (Self::Packed(x), Self::Packed(y)) => equality(x == y),
+            (Self::Name(x), Self::Name(y)) => equality(x == y),
+            _ => {
+                let ((a, b), (c, d)) = (self.words()?, other.words()?);
+                let (x, y) = (i128::from(a) * i128::from(d), i128::from(c) * i128::from(b));
+                Some(signs.contains(x.cmp(&y)))
+            }
+        }
+    }
+
+    /// Infinity counts.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_) | Self::Number(_) | Self::Infinity)
+    }
+
+    pub fn has_step(&self) -> bool {
+        self.extent().logged
     }
 
     pub fn is_sequence(&self) -> bool {

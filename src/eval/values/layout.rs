@@ -1,10 +1,8 @@
 //! Between states and their ranks, without building a [`Value`].
 
-use super::{Alphabet, Datum, Extent, Held, Items, List, Packed, Set};
+use super::{Alphabet, Datum, Items, Packed};
 use crate::chain::countable::Line;
 use crate::chain::{Shape, State, StateSpace, Value};
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
 /// A [`Shape`], with its packed parts marked. Both give each value the same rank.
@@ -15,7 +13,7 @@ enum Layout {
         len: u64,
     },
     /// Packed sequences of this length.
-    Words(usize),
+    Packed(usize),
     /// Packed sequences that hold each letter once.
     Permutations,
     /// Each factor with its number of values.
@@ -80,7 +78,7 @@ impl Layout {
                 && Alphabet::new(set, len).is_some()
         });
         match (shape, packed) {
-            (Shape::Product(factors), Some(_)) => Self::Words(factors.len()),
+            (Shape::Product(factors), Some(_)) => Self::Packed(factors.len()),
             (Shape::Permutations(_), Some(_)) => Self::Permutations,
             (Shape::Product(factors), None) => Self::Product(
                 factors
@@ -123,11 +121,17 @@ impl Space {
         self.states.at_shape_rank(self.rank_items(&self.layout, items)?)
     }
 
+    /// The state in a call: the one argument, or all of them together.
+    #[inline]
+    pub fn state_of_arguments(&self, arguments: &[Datum]) -> Option<State> {
+        if let [state] = arguments { self.state(state) } else { self.state_of_items(arguments) }
+    }
+
     #[inline]
     fn unrank(&self, layout: &Layout, rank: u64) -> Datum {
         match *layout {
             Layout::Range { first, .. } => Datum::Integer(first + rank as i64),
-            Layout::Words(len) if self.alphabet.is_dense() => {
+            Layout::Packed(len) if self.alphabet.is_dense() => {
                 Datum::Packed(self.alphabet.sequence(rank, len))
             }
             _ => self.unrank_by_places(layout, rank),
@@ -141,24 +145,26 @@ impl Space {
             digit
         };
         match layout {
-            Layout::Words(len) => {
+            Layout::Packed(len) => {
                 let blank = self.alphabet.sequence(0, *len);
-                let fill = |word: Packed, place| word.with_code(place, digit(self.alphabet.len()));
+                let fill =
+                    |packed: Packed, place| packed.with_code(place, digit(self.alphabet.len()));
                 Datum::Packed((0..*len).rev().fold(blank, fill))
             }
             Layout::Permutations => {
                 let len = self.alphabet.len() as usize;
-                let mut word = self.alphabet.sequence(0, len);
+                let mut packed = self.alphabet.sequence(0, len);
                 for place in (0..len).rev() {
                     let code = digit((len - place) as u64);
-                    word = (place + 1..len).fold(word.with_code(place, code), |word, later| {
-                        word.with_code(
-                            later,
-                            word.code(later) + u64::from(word.code(later) >= code),
-                        )
-                    });
+                    packed =
+                        (place + 1..len).fold(packed.with_code(place, code), |packed, later| {
+                            packed.with_code(
+                                later,
+                                packed.code(later) + u64::from(packed.code(later) >= code),
+                            )
+                        });
                 }
-                Datum::Packed(word)
+                Datum::Packed(packed)
             }
             Layout::Product(factors) => {
                 let item = |(factor, radix): &(Layout, u64)| self.unrank(factor, digit(*radix));
@@ -177,10 +183,10 @@ impl Space {
             (Layout::Range { first, len }, Datum::Integer(integer)) => {
                 u64::try_from(integer.checked_sub(*first)?).ok().filter(|rank| rank < len)
             }
-            (Layout::Words(len), Datum::Packed(word)) if word.len() == *len => {
+            (Layout::Packed(len), Datum::Packed(packed)) if packed.len() == *len => {
                 let horner =
-                    || word.codes().fold(0, |rank, code| rank * self.alphabet.len() + code);
-                Some(if self.alphabet.is_dense() { word.bits() } else { horner() })
+                    || packed.codes().fold(0, |rank, code| rank * self.alphabet.len() + code);
+                Some(if self.alphabet.is_dense() { packed.bits() } else { horner() })
             }
             _ => self.rank_by_places(layout, datum),
         }
@@ -188,10 +194,10 @@ impl Space {
 
     fn rank_by_places(&self, layout: &Layout, datum: &Datum) -> Option<u64> {
         match (layout, datum) {
-            (Layout::Permutations, Datum::Packed(word)) => self.lehmer_rank(*word),
+            (Layout::Permutations, Datum::Packed(packed)) => self.lehmer_rank(*packed),
             (Layout::Other(shape), _) => shape.rank(&self.export(datum)?),
-            (Layout::Product(_), Datum::Packed(word)) => {
-                self.rank_items(layout, &self.unpack(*word))
+            (Layout::Product(_), Datum::Packed(packed)) => {
+                self.rank_items(layout, &self.unpack(*packed))
             }
             (_, Datum::List(list)) => self.rank_items(layout, &list.items),
             _ => None,
@@ -205,7 +211,7 @@ impl Space {
                     rank.checked_mul(*radix)?.checked_add(self.rank(factor, item)?)
                 })
             }
-            Layout::Words(_) | Layout::Permutations => {
+            Layout::Packed(_) | Layout::Permutations => {
                 self.rank(layout, &Datum::Packed(self.alphabet.pack(items)?))
             }
             Layout::Other(shape) => shape.rank(&Value::Sequence(self.export_all(items)?)),
@@ -213,105 +219,16 @@ impl Space {
         }
     }
 
-    fn lehmer_rank(&self, word: Packed) -> Option<u64> {
+    fn lehmer_rank(&self, packed: Packed) -> Option<u64> {
         let (mut rank, mut used, mut left) = (0, 0u64, self.alphabet.len());
-        if word.len() as u64 != left {
+        if packed.len() as u64 != left {
             return None;
         }
-        for code in word.codes() {
+        for code in packed.codes() {
             rank = rank * left + code - u64::from((used & !(u64::MAX << code)).count_ones());
             used |= 1 << code;
             left -= 1;
         }
-        (used.count_ones() as usize == word.len()).then_some(rank)
-    }
-
-    pub fn unpack(&self, word: Packed) -> Items {
-        word.codes().map(|code| self.alphabet.letter(code)).collect()
-    }
-
-    /// The sequence of these items, whose size the caller has bounded.
-    #[inline]
-    pub fn sequence(&self, items: Items) -> Datum {
-        match self.alphabet.pack(&items) {
-            Some(packed) => Datum::Packed(packed),
-            None => Datum::List(Arc::new(List { extent: Extent::around(&items), items })),
-        }
-    }
-
-    /// The set of these values, which the core has found distinct.
-    fn set(&self, values: &[Value]) -> Datum {
-        let listed: Vec<_> = values.iter().map(|value| self.import(value)).collect();
-        let values: IndexSet<_, FxBuildHasher> = values.iter().cloned().collect();
-        let extent = Extent::around(&listed);
-        Datum::Set(Arc::new(Set { shape: Shape::Listed(values), listed, extent }))
-    }
-
-    pub fn import(&self, value: &Value) -> Datum {
-        match value {
-            Value::Number(number) => number.clone().into(),
-            Value::Infinity => Datum::Infinity,
-            Value::Truth(truth) => Datum::Truth(*truth),
-            Value::Name(name) => Datum::Name(name.clone()),
-            Value::Sequence(items) => {
-                self.sequence(items.iter().map(|item| self.import(item)).collect())
-            }
-            Value::Set(items) => self.set(items),
-            Value::Vector(_) | Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => {
-                Datum::Held(Arc::new(Held { value: value.clone(), node: None }))
-            }
-        }
-    }
-
-    /// `None` if this holds a step, or a set that is not listed.
-    pub fn export(&self, datum: &Datum) -> Option<Value> {
-        Some(match datum {
-            Datum::Integer(integer) => (*integer).into(),
-            Datum::Number(number) => number.clone().into(),
-            Datum::Infinity => Value::Infinity,
-            Datum::Truth(truth) => Value::Truth(*truth),
-            Datum::Name(name) => Value::Name(name.clone()),
-            Datum::Packed(word) => Value::Sequence(self.export_all(&self.unpack(*word))?),
-            Datum::List(list) => Value::Sequence(self.export_all(&list.items)?),
-            Datum::Set(set) => match &set.shape {
-                Shape::Listed(values) => Value::Set(values.iter().cloned().collect()),
-                _ => return None,
-            },
-            Datum::Held(held) => held.value.clone(),
-            Datum::Range { .. } | Datum::States | Datum::Step(_) => return None,
-        })
-    }
-
-    fn export_all(&self, items: &[Datum]) -> Option<Arc<[Value]>> {
-        items.iter().map(|item| self.export(item)).collect()
-    }
-
-    /// The number of items in a sequence or set.
-    #[inline]
-    pub fn count(&self, collection: &Datum) -> Option<u64> {
-        match collection {
-            Datum::Packed(word) => Some(word.len() as u64),
-            Datum::List(list) => Some(list.items.len() as u64),
-            Datum::Range { len, .. } => Some(*len),
-            Datum::Set(set) => Some(set.shape.count()),
-            Datum::States => Some(self.states.len() as u64),
-            _ => None,
-        }
-    }
-
-    /// The item of a sequence or set at a place below [`Space::count`].
-    #[inline]
-    pub fn item(&self, collection: &Datum, place: u64) -> Datum {
-        match collection {
-            Datum::Packed(word) => self.alphabet.letter(word.code(place as usize)),
-            Datum::List(list) => list.items[place as usize].clone(),
-            Datum::Range { first, .. } => Datum::Integer(first.wrapping_add(place as i64)),
-            Datum::Set(set) => match set.listed.get(place as usize) {
-                Some(item) => item.clone(),
-                None => self.import(&set.shape.value(place)),
-            },
-            Datum::States => self.datum(place as State),
-            _ => unreachable!("only sequences and sets are counted"),
-        }
+        (used.count_ones() as usize == packed.len()).then_some(rank)
     }
 }

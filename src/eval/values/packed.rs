@@ -1,12 +1,13 @@
 //! Sequences in one machine word, so that changing a state takes a few instructions.
 
-use super::Datum;
+use super::{Datum, offset};
 use crate::chain::{Shape, Value};
+use crate::eval::builtins::Edit;
 
 /// Leaves one bit spare, so that no shift is by a whole word.
 const WORD_BITS: usize = 63;
 /// A longer list of letters is too slow to search.
-const MOST_LISTED: usize = 32;
+const MOST_LETTERS: usize = 32;
 
 /// Codes of equal width, the first item in the highest bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -95,7 +96,7 @@ impl Alphabet {
         let (listed, first) = match letters {
             _ if length.saturating_mul(width.into()) > WORD_BITS as u64 => return None,
             Shape::Range { first, .. } => (Vec::new(), *first),
-            Shape::Listed(values) if values.len() <= MOST_LISTED => {
+            Shape::Listed(values) if values.len() <= MOST_LETTERS => {
                 (values.iter().map(letter).collect::<Option<_>>()?, 0)
             }
             _ => return None,
@@ -153,7 +154,25 @@ impl Alphabet {
         Packed { bits, len: len as u16, width: self.width }
     }
 
-    /// An empty sequence is left unpacked, as it may be older than the alphabet.
+    /// `None` if the edit is wrong, or its result cannot be packed. `last` is its third argument.
+    #[inline]
+    pub fn edit(&self, edit: Edit, old: Packed, place: i64, last: &Datum) -> Option<Packed> {
+        let len = old.len();
+        let at = offset(place, len + usize::from(edit == Edit::Insert))?;
+        match (edit, last) {
+            (Edit::Set, _) => Some(old.with_code(at, self.code(last)?)),
+            (Edit::Swap, &Datum::Integer(other)) => {
+                let other = offset(other, len)?;
+                Some(old.with_code(at, old.code(other)).with_code(other, old.code(at)))
+            }
+            (Edit::Swap, _) => None,
+            (Edit::Insert, _) => old.slice(0, at).push(self.code(last)?)?.join(old.slice(at, len)),
+            (Edit::Remove, _) => old.slice(0, at).join(old.slice(at + 1, len)),
+        }
+    }
+
+    /// An empty sequence is left unpacked, so that it has one form before and after the `states`
+    /// line gives the alphabet.
     #[inline]
     pub fn pack(&self, items: &[Datum]) -> Option<Packed> {
         items.first()?;

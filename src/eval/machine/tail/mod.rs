@@ -1,0 +1,259 @@
+//! Runs code for all the states of a tail at once. The state is a formula, and wherever a sign
+//! matters the tail is cut back until it has only one.
+
+mod entries;
+mod factors;
+
+use super::handover::{checking, is_elementary};
+use super::{Machine, Mode};
+use crate::chain::Value;
+use crate::chain::countable::{Destination, Tail};
+use crate::derivation::Term;
+use crate::eval::errors;
+use crate::eval::halt::{Cause, Halt, Outcome};
+use crate::eval::values::{Datum, Space};
+use crate::limits::Budget;
+use crate::number::symbolic::Variable;
+use crate::number::{Scalar, Signs};
+use crate::proof::parameters::Region;
+use crate::proof::{Checker, Fault, Op};
+use factors::Factor;
+use std::fmt::Display;
+use std::sync::Arc;
+
+/// Arithmetic on formulas in the state, with the states for which all of it so far is right.
+pub struct Frontier<'a> {
+    space: &'a Space,
+    budget: &'a Budget,
+    domain: Arc<Region>,
+    pub tail: Tail,
+    /// The parts that are not rational in the state, each under a variable of its own.
+    factors: Vec<(Factor, Variable)>,
+}
+
+/// The case of the parameters that the work is for, unless it is for all.
+type Case<'r> = Option<&'r Arc<Region>>;
+
+/// Leaves a declaration undecided, as it is not of a form that the method for tails covers.
+pub fn beyond_method<T>(reason: impl Display, help: &str) -> Outcome<T> {
+    Err(errors::undecided(reason).help(help).into())
+}
+
+/// The repair that works for every chain.
+const CUT_OFF: &str =
+    "give the states an end, such as `states k in 0..50`, to check a finite chain in its place";
+
+fn not_covered<T>(reason: impl Display) -> Outcome<T> {
+    beyond_method(format!("on a countable space, {reason}"), CUT_OFF)
+}
+
+impl<'a> Machine<'a> {
+    /// Does some work on a tail, and gives the part of it for which the result is right.
+    pub fn on_tail<T>(
+        &mut self,
+        tail: Tail,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<(T, Tail)> {
+        let (space, budget, domain) =
+            (self.space, self.budget, self.inspect().log()?.domain().clone());
+        let frontier = Frontier { space, budget, domain, tail, factors: Vec::new() };
+        self.in_mode(Mode::Tail(Box::new(frontier)), |this| match work(this) {
+            Ok(result) => Ok((result, this.tail())),
+            Err(halt) => Err(this.frontier().about_the_state(halt)),
+        })
+    }
+
+    /// Panics outside the work of [`Machine::on_tail`].
+    pub fn frontier(&mut self) -> &mut Frontier<'a> {
+        let Mode::Tail(frontier) = &mut self.mode else { panic!("the work is on a tail") };
+        frontier
+    }
+
+    pub fn tail(&self) -> Tail {
+        self.inspect().frontier.expect("the work is on a tail").tail.clone()
+    }
+
+    pub fn go_past(&mut self, state: i64) {
+        self.frontier().go_past(state);
+    }
+
+    pub fn destination(&mut self, state: &Scalar) -> Outcome<Destination> {
+        self.frontier().destination(state)
+    }
+
+    pub fn rational(&mut self, formula: Scalar) -> Outcome<Scalar> {
+        self.frontier().rational(formula)
+    }
+}
+
+impl Frontier<'_> {
+    /// A question about the state cannot be split into cases, as one about a parameter can.
+    fn about_the_state(&self, mut halt: Box<Halt>) -> Box<Halt> {
+        if let Some(Fault::Split { value, signs }) = halt.fault()
+            && self.varies(value)
+        {
+            let condition = Term::condition(value, *signs);
+            let help = "on a countable space, compare the state itself with a known number, as in `k < 10`; a `let` or `--set` makes a parameter known";
+            let reason = format!("this depends on whether {condition}");
+            halt.cause = Cause::Error(errors::undecided(reason).help(help));
+        }
+        halt
+    }
+
+    /// Cuts the tail back to the states past one.
+    pub fn go_past(&mut self, state: i64) {
+        self.tail = self.tail.past(state);
+    }
+
+    fn check<T>(&self, work: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Outcome<T> {
+        Ok(checking(self.space, self.budget, Some(&self.domain), work)?)
+    }
+
+    /// Whether a formula has these signs far enough out; `None` if that is not settled.
+    fn eventually(&mut self, formula: &Scalar, signs: Signs) -> Outcome<Option<bool>> {
+        let formula = self.without_factors(formula)?;
+        let settled = self.check(|cx| cx.settle_on(&self.tail, &formula, signs))?;
+        Ok(settled.map(|(tail, holds)| {
+            self.tail = tail;
+            holds
+        }))
+    }
+
+    fn must_settle(&mut self, formula: &Scalar, signs: Signs) -> Outcome<bool> {
+        if let Some(holds) = self.eventually(formula, signs)? {
+            return Ok(holds);
+        }
+        let condition = format!("{formula} {} 0", signs.symbol());
+        beyond_method(
+            format!("whether {condition} has no one answer for all states far enough out"),
+            "bound the parameters in it with `assume`, or give them values with `--set`",
+        )
+    }
+
+    /// Whether a formula depends on the state, or on a constant that is not known.
+    pub fn varies(&self, formula: &Scalar) -> bool {
+        self.tail.varies(formula) || !self.factors_in(formula).is_empty()
+    }
+
+    /// Each weight over the one before it, given the weights of the state and of the next.
+    pub fn ratio(&mut self, own: &Scalar, next: &Scalar) -> Outcome<Scalar> {
+        let ratio = self.rational(next.over(own).unwrap_or(Scalar::ZERO))?;
+        self.must_settle(&ratio.fraction().1.into(), Signs::Zero)?;
+        Ok(self.tail.shifted(&ratio, -1, self.budget)?)
+    }
+
+    /// The result of an operation that involves the state; `None` if the core can do it as it is.
+    #[inline(never)]
+    pub fn apply(&mut self, op: &Op, arguments: &[Datum], case: Case) -> Outcome<Option<Datum>> {
+        let numbers = |data: &[Datum]| data.iter().map(Datum::scalar).collect::<Option<Vec<_>>>();
+        if let (Op::Entry, [Datum::Held(held), states @ ..]) = (op, arguments)
+            && let (Value::Countable(whole), Some(states)) = (&held.value, numbers(states))
+        {
+            return Ok(self.entry(whole, &states)?.map(Datum::from));
+        }
+        if !arguments.iter().filter_map(Datum::scalar).any(|number| self.varies(&number)) {
+            return Ok(None);
+        }
+        if let (Op::In, [item, collection]) = (op, arguments) {
+            return self.member(item, collection).map(|found| Some(Datum::Truth(found)));
+        }
+        let Some(numbers) = numbers(arguments) else {
+            use Op::{Add, Divide, Max, Min, Multiply, Power, Subtract};
+            // This would go to the log, which takes no formula in the state.
+            if matches!(op, Add | Subtract | Multiply | Divide | Power | Min | Max)
+                && !is_elementary(op, arguments)
+            {
+                return Err(
+                    Fault::Undefined("arithmetic between the state and what is no number").into()
+                );
+            }
+            return Ok(None);
+        };
+        let result = match (op, &numbers[..]) {
+            (Op::Compare(signs), [x, y]) => {
+                return Ok(self.eventually(&(x - y), *signs)?.map(Datum::Truth));
+            }
+            (Op::Add | Op::Subtract | Op::Negate | Op::Multiply, _) => return Ok(None),
+            (Op::Divide, [x, y]) => self.quotient(x, y)?,
+            (Op::Abs, [x]) => self.extreme(&Op::Max, x.clone(), &-x)?,
+            (Op::Min | Op::Max, [first, rest @ ..]) => {
+                rest.iter().try_fold(first.clone(), |best, next| self.extreme(op, best, next))?
+            }
+            (Op::Floor | Op::Ceil, [x]) if self.linear(x).is_some() => x.clone(),
+            (Op::Power, [base, exponent]) => self.power(base, exponent, case)?,
+            (Op::Factorial, [n]) => self.factorial(n, case)?,
+            (Op::Binomial, [n, m]) => self.binomial(n, m, case)?,
+            _ => return not_covered(why_not(op)),
+        };
+        Ok(Some(result.into()))
+    }
+
+    fn quotient(&mut self, dividend: &Scalar, divisor: &Scalar) -> Outcome<Scalar> {
+        if self.must_settle(divisor, Signs::Zero)? {
+            return Err(Fault::DivisionByZero.into());
+        }
+        let reciprocal = divisor.reciprocal().ok_or(Fault::DivisionByZero)?;
+        self.check(|cx| cx.multiply(dividend, &reciprocal))
+    }
+
+    fn extreme(&mut self, op: &Op, left: Scalar, right: &Scalar) -> Outcome<Scalar> {
+        let signs = if *op == Op::Min { Signs::NonPositive } else { Signs::NonNegative };
+        Ok(match self.eventually(&(&left - right), signs)? {
+            Some(true) => left,
+            Some(false) => right.clone(),
+            None if *op == Op::Min => left.lesser(right),
+            None => left.greater(right),
+        })
+    }
+
+    /// A state that is far enough out is in no finite set.
+    fn member(&mut self, item: &Datum, collection: &Datum) -> Outcome<bool> {
+        let item = item.scalar().filter(|item| self.linear(item).is_some());
+        if let (Some(item), &Datum::Range { first, len }) = (&item, collection) {
+            let place = item - &first.into();
+            return Ok(self.must_settle(&place, Signs::NonNegative)?
+                && self.must_settle(&(&place - &Scalar::ratio(len, 1)), Signs::Negative)?);
+        }
+        let members = self.space.export(collection).and_then(|set| set.items());
+        let members: Option<Vec<_>> =
+            members.and_then(|items| items.iter().map(|x| x.as_number().cloned()).collect());
+        let Some((item, members)) = item.zip(members) else {
+            return beyond_method(
+                "on a countable space, `in` needs an integer and a set of numbers",
+                "compare instead, as in `x == a or x == b`",
+            );
+        };
+        for member in members {
+            if self.must_settle(&(&item - &member), Signs::Zero)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// `(a, b)` if a formula is a·k + b with integers a and b.
+    fn linear(&self, formula: &Scalar) -> Option<(i64, i64)> {
+        let mut parts = (0, 0);
+        for (of, multiple) in formula.integer_combination()? {
+            let part = match of {
+                None => &mut parts.1,
+                Some(variable) if variable == self.tail.variable => &mut parts.0,
+                Some(_) => return None,
+            };
+            *part = i64::try_from(multiple).ok().filter(|part| part.unsigned_abs() < 1 << 40)?;
+        }
+        Some(parts)
+    }
+}
+
+/// Why an operation on the state has no one formula along a tail.
+fn why_not(op: &Op) -> &'static str {
+    match op {
+        Op::Mod => {
+            "`mod` of the state is not covered, as it repeats and has no one formula far out"
+        }
+        Op::Floor | Op::Ceil | Op::Round => "rounding the state has no one formula far out",
+        Op::Set => "a set cannot depend on the state",
+        _ => "this is not a rational function of the state far out",
+    }
+}
