@@ -77,13 +77,8 @@ impl Decimals {
             && let Some(repair) = repair_each(source, &all)
         {
             self.retries += 1;
-            let mut text = source.to_owned();
-            repair
-                .fix
-                .edits
-                .iter()
-                .rev()
-                .for_each(|(span, new)| text.replace_range(span.range(), new));
+            let (mut text, edits) = (source.to_owned(), repair.fix.edits.iter().rev());
+            edits.for_each(|(span, new)| text.replace_range(span.range(), new));
             if holds_in(&text) {
                 let help = format!("write {}, and the claim holds", repair.pairs);
                 return Some(Rounding { help, fix: Some(repair.fix) });
@@ -110,10 +105,8 @@ impl Decimals {
             }
             _ => return None,
         };
-        Some(Rounding {
-            help: format!("write exact fractions, or {within}, which holds"),
-            fix: None,
-        })
+        let help = format!("write exact fractions, or {within}, which holds");
+        Some(Rounding { help, fix: None })
     }
 
     /// The text where a step is written, unless it is declared, and each statement that it rests on.
@@ -137,10 +130,8 @@ impl Decimals {
                         text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
                     let named = words.filter_map(|word| self.statements.get(word).copied());
                     let head = Span { end: span.start + text.len() as u32, ..span };
-                    (
-                        rounded_decimals(source, head),
-                        named.filter(|other| other.end <= span.start).unique().collect(),
-                    )
+                    let earlier = named.filter(|other| other.end <= span.start).unique();
+                    (rounded_decimals(source, head), earlier.collect())
                 });
                 texts.extend(&read.1);
             }
@@ -235,7 +226,7 @@ impl Gap {
         let (size, greater) =
             ((left.value - right.value).abs(), left.value.abs().max(right.value.abs()));
         let share = if greater == 0.0 { 0.0 } else { size / greater };
-        // The last term covers the floats' own error, and that of the program that printed them.
+        // This covers the floats' own error, and that of the program that printed them.
         let noise = greater * LEAST_TOLERANCE / 4.0;
         (self.size, self.share) =
             (self.size.max(size + noise), self.share.max(share + LEAST_TOLERANCE / 4.0));

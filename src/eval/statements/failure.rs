@@ -226,8 +226,7 @@ fn label_entry(
         }
         _ => return None,
     };
-    let moves = origin.row(eval, from).into_iter().flat_map(|row| row.moves);
-    let moves = moves.filter(|own| own.to == to).collect_vec();
+    let moves = origin.moves(eval, from, Some(to));
     let ends = [from, to].map(|end| errors::numbered(&eval.space, end)).join(", ");
     let text = format!("{}({ends}) = {}", kernel.name, errors::exact(&entry));
     if moves.is_empty() && eval.space.line.is_none() {

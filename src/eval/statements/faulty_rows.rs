@@ -75,31 +75,26 @@ impl FaultyRows<'_, '_> {
         errors::numbered(&self.eval.space, state.into())
     }
 
-    /// The moves out of a state: all of them, or those to one other.
-    fn moves(&mut self, from: i64, to: Option<i64>) -> Vec<Move<i64>> {
-        let moves = self.origin.row(self.eval, from).into_iter().flat_map(|row| row.moves);
-        moves.filter(|own| to.is_none_or(|to| own.to == to)).collect()
-    }
-
     /// Places a fault for some values of the parameters at its entry or row.
     fn at_formula(&mut self, from: State, to: Option<State>, fault: Fault) -> Box<Halt> {
         let row = self.origin.rows.get(from as usize).copied().filter(|_| to.is_none());
-        let moves = self.moves(from.into(), to.map(i64::from)).into_iter().map(|own| own.at.span);
-        Box::<Halt>::from(fault).at(row.or(moves.reduce(Span::to)).unwrap_or(self.origin.name))
+        let moves = self.origin.moves(self.eval, from.into(), to.map(i64::from));
+        let entries = moves.iter().map(|own| own.at.span).reduce(Span::to);
+        Box::<Halt>::from(fault).at(row.or(entries).unwrap_or(self.origin.name))
     }
 
     fn countable(&mut self, defect: &Defect) -> Diagnostic {
-        let error = self.eval.describer().fault(&defect.clone().into(), None, self.origin.name);
-        let (from, moves) = match *defect {
-            Defect::RowSum { state, .. } => (state, self.moves(state, None)),
-            Defect::NegativeEntry { from, to, .. } => (from, self.moves(from, Some(to))),
+        let mut error = self.eval.describer().fault(&defect.clone().into(), None, self.origin.name);
+        let (from, to) = match *defect {
+            Defect::RowSum { state, .. } => (state, None),
+            Defect::NegativeEntry { from, to, .. } => (from, Some(to)),
             _ => return error,
         };
-        if moves.is_empty() {
-            error
-        } else {
-            Diagnostic { labels: self.labels(from, &moves), ..error }
+        let moves = self.origin.moves(self.eval, from, to);
+        if !moves.is_empty() {
+            error.labels = self.labels(from, &moves);
         }
+        error
     }
 
     /// The error for a row with a negative entry, at the move that makes it so.
@@ -107,16 +102,11 @@ impl FaultyRows<'_, '_> {
         let Row { moves, remainder, .. } = self.origin.row(self.eval, from.into())?;
         let negative = moves.iter().find(|own| own.weight.sign().is_some_and(|sign| sign.is_lt()));
         let Move { to, weight, at } = negative.unwrap_or(&moves[0]).clone();
-        let (ends, others) =
-            ([self.state(from), self.state(to)], errors::number(&(&Scalar::ONE - &weight)));
-        let error =
-            NegativeMove { ends, weight, span: at.span, fault: Some(fault) }.error(self.weights);
+        let (ends, span) = ([self.state(from), self.state(to)], at.span);
+        let others = errors::number(&(&Scalar::ONE - &weight));
+        let error = NegativeMove { ends, weight, span, fault: Some(fault) }.error(self.weights);
         let help = format!("the row's other entries already sum to {others}, which is more than 1");
-        Ok(if remainder.is_some_and(|(rest, _)| rest == at.span) {
-            error.help(help)
-        } else {
-            error
-        })
+        Ok(if remainder.is_some_and(|(rest, _)| rest == span) { error.help(help) } else { error })
     }
 
     /// Reports the rows that miss 1, or that have no weight.
@@ -209,17 +199,12 @@ impl FaultyRows<'_, '_> {
 
     /// A label for each place that gives moves of a row.
     fn labels(&self, from: i64, moves: &[Move<i64>]) -> Vec<(Span, String)> {
-        let label = |(span, moves, total): (Span, Vec<&Move<i64>>, Scalar)| match moves[..] {
-            [own] => (
-                span,
-                format!(
-                    "{} -> {}: {}",
-                    self.state(from),
-                    self.state(own.to),
-                    errors::exact(&total)
-                ),
-            ),
-            _ => (span, format!("{} moves, {} in all", moves.len(), errors::exact(&total))),
+        let label = |(span, moves, total): Share| {
+            let (from, total) = (self.state(from), errors::exact(&total));
+            match moves[..] {
+                [own] => (span, format!("{from} -> {}: {total}", self.state(own.to))),
+                _ => (span, format!("{} moves, {total} in all", moves.len())),
+            }
         };
         by_place(moves).take(MOST_LABELS).map(label).collect()
     }
@@ -251,10 +236,11 @@ impl FaultyRows<'_, '_> {
     }
 }
 
-/// Each place that gives some of these moves, in the order of the file, with them and their sum.
-pub fn by_place(
-    moves: &[Move<i64>],
-) -> impl ExactSizeIterator<Item = (Span, Vec<&Move<i64>>, Scalar)> {
+/// A place in the file, the moves that it gives, and their sum.
+type Share<'a> = (Span, Vec<&'a Move<i64>>, Scalar);
+
+/// In the order of the file.
+pub fn by_place(moves: &[Move<i64>]) -> impl ExactSizeIterator<Item = Share<'_>> {
     let places = moves.iter().into_group_map_by(|own| own.at.span).into_iter();
     places.sorted_by_key(|(span, _)| *span).map(|(span, moves)| {
         let total = moves.iter().map(|own| &own.weight).sum();

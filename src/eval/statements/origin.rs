@@ -6,7 +6,7 @@ use crate::derivation::{Relation, Term};
 use crate::diagnostic::Span;
 use crate::eval::errors;
 use crate::eval::halt::{Cause, Outcome};
-use crate::eval::kernel::{CountablePlan, Plan, Row};
+use crate::eval::kernel::{CountablePlan, Move, Plan, Row};
 use crate::eval::scope::States;
 use crate::number::Scalar;
 use crate::proof::{Fault, Log, Node, Op};
@@ -89,6 +89,12 @@ impl Origin {
             MoveSource::Finite(plan) => plan.row(machine, from as State).map(Row::numbered),
             MoveSource::Countable(plan) => plan.row(machine, from).map(Row::numbered),
         })
+    }
+
+    /// The moves from one state to another, or to any; none if its row has an error.
+    pub fn moves(&self, eval: &mut Evaluator, from: i64, to: Option<i64>) -> Vec<Move<i64>> {
+        let moves = self.row(eval, from).into_iter().flat_map(|row| row.moves);
+        moves.filter(|own| to.is_none_or(|to| own.to == to)).collect()
     }
 
     /// Where the mass of a state is written.
