@@ -74,7 +74,7 @@ pub use proof::Verdict;
 pub use render::{Format, Options as Style, Tally};
 pub use report::{Intent, Status};
 pub use simulate::Format as PathFormat;
-pub use table::{Export as ExportFormat, Options as TableOptions};
+pub use table::{Export as ExportFormat, Format as TableFormat, Options as TableOptions};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

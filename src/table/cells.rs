@@ -1,6 +1,6 @@
 //! Splits delimited text into cells, each of which can be found again in the text.
 
-use super::Step;
+use super::Outcome;
 use super::codes::{SHAPE, beyond};
 use super::numbers::is_number;
 use crate::diagnostic::{Diagnostic, Span};
@@ -36,13 +36,13 @@ pub struct Row<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn split(source: &'a str, budget: &Budget) -> Step<Self> {
+    pub fn split(source: &'a str, budget: &Budget) -> Outcome<Self> {
         let (text, records, notes) = Default::default();
         let (ends, separator, columns) = (vec![0], separator(source), 0..usize::MAX);
         let mut sheet = Self { source, separator, text, ends, records, notes, columns };
         let body = source.trim_start_matches('\u{feff}');
         // NumPy writes a header as a comment.
-        let body = body.strip_prefix("# ").filter(|_| separator != b' ').unwrap_or(body);
+        let body = body.strip_prefix("# ").unwrap_or(body);
         let mut reader = (csv::ReaderBuilder::new().has_headers(false).flexible(true))
             .delimiter(separator)
             .from_reader(body.as_bytes());
@@ -54,6 +54,7 @@ impl<'a> Sheet<'a> {
             let bytes = 2 * source.len() + 4 * sheet.ends.len() + 16 * sheet.records.len();
             budget.allow_bytes(bytes as u64).map_err(beyond)?;
         }
+        sheet.refuse_sequence()?;
         sheet.trim();
         if sheet.records.is_empty() {
             let help = "give a square matrix, or a list with the columns from, to, probability";
@@ -62,7 +63,7 @@ impl<'a> Sheet<'a> {
         Ok(sheet)
     }
 
-    fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) -> Step {
+    fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) -> Outcome {
         let line = &self.source[place.clone()];
         let start = place.end - line.trim_start_matches(['\r', '\n']).len();
         let end = place.start + line.trim_end_matches(['\r', '\n']).len();
@@ -89,6 +90,21 @@ impl<'a> Sheet<'a> {
             self.records.push(record);
         }
         Ok(())
+    }
+
+    /// Many lines of one or two cells are no matrix and no list.
+    fn refuse_sequence(&self) -> Outcome {
+        let widest = self.rows(0).map(Row::len).max().unwrap_or(0);
+        let lines = self.rows(0).filter(|row| row.len() == widest).count();
+        if widest > 2 || lines <= 2 * widest {
+            return Ok(());
+        }
+        let help = "count how often each state follows each other, save that as a matrix or as a \
+            list with the columns from, to, count, and use --normalize";
+        Err(Diagnostic::error(&SHAPE, "this looks like an observed sequence, not a table of moves")
+            .label(self.row(0).span(), "")
+            .help(help)
+            .into())
     }
 
     /// Sets the remarks under the table aside, and drops empty columns at its sides.
@@ -119,7 +135,19 @@ impl<'a> Sheet<'a> {
         (from..self.len()).map(|place| self.row(place))
     }
 
-    pub fn notes(&self) -> impl Iterator<Item = Row<'_>> {
+    /// The first line that holds a number.
+    pub fn first_numbers(&self) -> Option<usize> {
+        self.rows(0).position(|row| row.cells().any(is_number) && !row.is_first_comment())
+    }
+
+    /// The nearest line above this one that could be a header. Between spaces, any comment would
+    /// pass for one.
+    pub fn line_above(&self, place: usize) -> Option<Row<'_>> {
+        let above = (0..place).rev().map(|place| self.row(place)).find(|row| !row.is_remark());
+        above.filter(|row| self.separator != b' ' || !row.is_first_comment())
+    }
+
+    pub fn notes(&self) -> impl Iterator<Item = Row<'_>> + Clone {
         self.notes.iter().map(|record| Row { sheet: self, record })
     }
 }
@@ -167,6 +195,20 @@ impl<'a> Row<'a> {
         self.record.span
     }
 
+    /// The error for a line with too few or too many cells.
+    pub fn misfit(self, expected: usize) -> Diagnostic {
+        let found = self.len();
+        let help = if found > expected && self.sheet.separator == b',' {
+            "a comma inside a cell splits it: write decimal points, and put quotes around such labels"
+        } else {
+            "give every line the same cells; an empty one counts as 0"
+        };
+        let cells = if found == 1 { "cell" } else { "cells" };
+        Diagnostic::error(&SHAPE, format!("this line has {found} {cells}, but needs {expected}"))
+            .label(self.span(), "")
+            .help(help)
+    }
+
     /// Where a cell stands. This reads the line again, so it is for messages.
     pub fn cell_span(self, column: usize) -> Span {
         let (separator, line) = (self.sheet.separator, self.span().range());
@@ -185,7 +227,7 @@ impl<'a> Row<'a> {
 }
 
 /// A quote that is never closed would take all the later lines into its cell.
-fn refuse_open_quote(record: &str, start: usize) -> Step {
+fn refuse_open_quote(record: &str, start: usize) -> Outcome {
     let is_open = |_: &usize| record.matches('"').count() % 2 == 1;
     let Some(line_end) = record.find(['\n', '\r']).filter(is_open) else { return Ok(()) };
     Err(Diagnostic::error(&SHAPE, "a quote in this line is never closed")
@@ -198,7 +240,7 @@ fn refuse_open_quote(record: &str, start: usize) -> Step {
 /// mark; with none of them, cells are parted by spaces.
 fn separator(source: &str) -> u8 {
     let lines = source.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-    let lines: Vec<_> = lines.take(40).collect();
+    let lines: Vec<_> = lines.filter(|line| !line.starts_with("# ")).take(40).collect();
     let holding = |separator: u8| {
         let holds = |line: &&&str| {
             line.trim_end_matches('\t').split('"').step_by(2).any(|p| p.contains(separator as char))

@@ -4,7 +4,29 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::Exceeded;
 
 /// The codes of the table readers.
-pub static CODES: &[&Code] = &[&SHAPE, &NUMBER, &LABEL, &SUM, &FLOATS, &LIMIT];
+pub static CODES: &[&Code] =
+    &[&READING, &SHAPE, &COLUMNS, &NUMBER, &LABEL, &SUM, &FLOATS, &WORKBOOK, &LIMIT];
+
+pub static READING: Code = Code {
+    name: "table-reading",
+    explanation: "A note, not an error. It says how a table was read. If that is not what you \
+        meant, `--columns FROM,TO,VALUE` names the columns of a list, and `--transpose` turns the \
+        moves round. `chaincheck import` shows the whole chain.\n\n```csv\n0.5,0.5\n1,0\n```",
+};
+
+pub static COLUMNS: Code = Code {
+    name: "table-columns",
+    explanation: "It is not clear which columns of a list hold the start, the end and the value \
+        of a move.\n\nName them with `--columns FROM,TO,VALUE`, by title or by place from 1; or \
+        title the ends `from` and `to`, and keep only one other column of numbers.\n\n\
+        ```csv,error\nstate,lag_state,n\na,a,9\nb,a,1\na,b,5\n```",
+};
+
+pub static WORKBOOK: Code = Code {
+    name: "table-workbook",
+    explanation: "An `.xlsx` file is damaged or has a password, or it is not clear which of its \
+        sheets holds the chain. Name that with `--sheet NAME`.",
+};
 
 pub static SHAPE: Code = Code {
     name: "table-shape",
@@ -25,7 +47,7 @@ pub static LABEL: Code = Code {
     name: "table-label",
     explanation: "The labels do not give each state one row and one column, or a move is listed \
         twice.\n\nColumns are matched to rows by label. A state that is never \
-        left needs a row too, with 1 for the move to itself.\n\n\
+        left needs a row with 1 for the move to itself, or `--absorbing`. Totals are no state.\n\n\
         ```csv,error\n,open,closed\nopen,0.5,0.5\n```",
 };
 
@@ -39,9 +61,10 @@ pub static SUM: Code = Code {
 
 pub static FLOATS: Code = Code {
     name: "table-floats",
-    explanation: "A note, not an error. Programs save 1/3 as 0.3333333333333333. Each such \
-        full-precision number was read as the simplest fraction that prints that way, because \
-        every row then sums to exactly 1. `chaincheck import` shows the fractions.\n\n\
+    explanation: "A note, not an error. Programs save 1/3 as 0.3333333333333333. If every such \
+        float stands for a simple fraction and the rows then sum to 1, the fractions are read. \
+        Otherwise the decimals are, and detailed balance is stated within a tolerance that covers \
+        their rounding. `chaincheck import` shows either.\n\n\
         ```csv\n0.3333333333333333,0.6666666666666666\n0.5,0.5\n```",
 };
 

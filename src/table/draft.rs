@@ -1,8 +1,10 @@
 //! What a reader has found so far: labels, and the entries between them.
 
 use super::codes::{LABEL, NUMBER, beyond};
-use super::numbers::{Figure, Written, is_blank, may_be_thousands};
-use super::{Options, Step};
+use super::export::{is_fraction, needs_mark};
+use super::numbers::{Figure, Numeral, is_blank, may_be_thousands};
+use super::{Options, Outcome};
+use crate::derivation::visible;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::Budget;
 use crate::syntax::normal_form;
@@ -14,6 +16,9 @@ use std::cmp::Ordering;
 
 /// Reading stops after this many errors.
 pub const MOST_ERRORS: usize = 10;
+
+/// What a short label takes in memory.
+const LABEL_BYTES: u64 = 80;
 
 /// A label's place in the order in which labels were met.
 pub type Label = u32;
@@ -31,7 +36,10 @@ pub struct Entry {
 pub struct Draft<'a> {
     pub options: Options<'a>,
     pub budget: &'a Budget,
-    pub is_matrix: bool,
+    /// What the file was taken for, such as "a matrix with no labels".
+    pub reading: String,
+    /// How many lines stand above or below the table.
+    pub left_out: usize,
     pub labels: IndexSet<Box<str>, FxBuildHasher>,
     /// For each label, where it was first met, and the first line of its row.
     pub places: Vec<(Span, Option<Span>)>,
@@ -41,13 +49,13 @@ pub struct Draft<'a> {
     /// Those that are not 0, already transposed if that was asked for.
     pub entries: Vec<Entry>,
     pub errors: Vec<Diagnostic>,
-    pub point: Mark,
-    pub comma: Mark,
+    pub point: Punctuation,
+    pub comma: Punctuation,
 }
 
 /// Whether a point or comma in a number is a decimal mark.
 #[derive(Clone, Default)]
-pub enum Mark {
+pub enum Punctuation {
     #[default]
     Unseen,
     Decimal,
@@ -57,12 +65,13 @@ pub enum Mark {
 
 impl<'a> Draft<'a> {
     pub fn new(options: Options<'a>, budget: &'a Budget) -> Self {
-        let (is_matrix, labels, places, order, figures, entries, errors, point, comma) =
+        let (reading, left_out, labels, places, order, figures, entries, errors, point, comma) =
             Default::default();
         Self {
             options,
             budget,
-            is_matrix,
+            reading,
+            left_out,
             labels,
             places,
             order,
@@ -75,7 +84,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Keeps an error, and stops the reader if there are too many.
-    pub fn error(&mut self, error: Diagnostic) -> Step {
+    pub fn error(&mut self, error: Diagnostic) -> Outcome {
         if self.errors.len() + 1 >= MOST_ERRORS {
             return Err(error.into());
         }
@@ -84,7 +93,7 @@ impl<'a> Draft<'a> {
     }
 
     /// The state that a cell names.
-    pub fn label(&mut self, cell: &str, span: impl FnOnce() -> Span) -> Step<Label> {
+    pub fn label(&mut self, cell: &str, span: impl FnOnce() -> Span) -> Outcome<Label> {
         if cell.is_empty() {
             let error = Diagnostic::error(&LABEL, "a state's label is missing").label(span(), "");
             return Err(error.help("name the state here; merged cells are saved empty").into());
@@ -93,6 +102,7 @@ impl<'a> Draft<'a> {
         if let Some(known) = self.labels.get_index_of(&*name) {
             return Ok(known as Label);
         }
+        self.budget.allow_bytes((self.labels.len() as u64 + 1) * LABEL_BYTES).map_err(beyond)?;
         self.labels.insert(name.into());
         self.places.push((span(), None));
         self.budget.allow_states(self.labels.len() as u64).map_err(beyond)?;
@@ -101,6 +111,12 @@ impl<'a> Draft<'a> {
 
     pub fn name(&self, label: Label) -> String {
         shown(&self.labels[label as usize])
+    }
+
+    /// Where the moves out of a state stand, or else its name.
+    pub fn place(&self, label: Label) -> Span {
+        let (mention, row) = self.places[label as usize];
+        row.filter(|_| !self.options.transpose).unwrap_or(mention)
     }
 
     /// Notes that a state has a row. Gives the earlier line, if it had one already.
@@ -120,18 +136,19 @@ impl<'a> Draft<'a> {
         cell: &str,
         line: Span,
         span: impl Fn() -> Span,
-    ) -> Step {
+    ) -> Outcome {
         if cell == "0" || is_blank(cell) {
             return Ok(());
         }
-        let figure = Written::parse(cell).map(|written| written.figure(self.budget)).transpose();
+        let figure = Numeral::parse(cell).map(|written| written.figure(self.budget)).transpose();
         let figure = figure.map_err(|exceeded| beyond(exceeded).label(span(), ""))?.flatten();
         let Some(figure) = figure else { return self.error(not_a_number(cell, span())) };
         if self.options.normalize {
             self.note_mark(cell, &span);
         }
         match figure.value.sign() {
-            Some(Ordering::Less) => self.error(negative(cell, span(), from == to)),
+            // On the diagonal, the row's sum will tell rounding from rates.
+            Some(Ordering::Less) if from != to => self.error(negative(cell, span())),
             Some(Ordering::Equal) => Ok(()),
             _ => {
                 let bytes = 2 * figure.value.bytes();
@@ -148,23 +165,23 @@ impl<'a> Draft<'a> {
         let marks = [(&mut self.point, '.'), (&mut self.comma, ',')];
         for (mark, _) in marks.into_iter().filter(|&(_, sign)| cell.contains(sign)) {
             if !may_be_thousands(cell) {
-                *mark = Mark::Decimal;
-            } else if let Mark::Unseen = mark {
-                *mark = Mark::Doubtful(cell.into(), span());
+                *mark = Punctuation::Decimal;
+            } else if let Punctuation::Unseen = mark {
+                *mark = Punctuation::Doubtful(cell.into(), span());
             }
         }
     }
 }
 
-/// A label in its one spelling, without the mark that keeps a spreadsheet from running it.
+/// A label in its one spelling, without what `export` adds to it for a spreadsheet's sake.
 pub fn name(cell: &str) -> Cow<'_, str> {
-    let unmarked = cell.strip_prefix('\'').filter(|rest| super::export::needs_mark(rest));
-    let cell = unmarked.unwrap_or(cell);
-    if cell.is_ascii() && !cell.contains(['\n', '\r']) {
+    let unmarked = cell.strip_prefix('\'').filter(|rest| needs_mark(rest));
+    let cell = unmarked.or(cell.strip_prefix('=').filter(|rest| is_fraction(rest))).unwrap_or(cell);
+    if cell.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
         return cell.into();
     }
     let one_line = cell.split(['\n', '\r']).filter(|part| !part.is_empty()).join(" ");
-    String::from(normal_form(&one_line.replace('\u{a0}', " "))).into()
+    visible(&normal_form(&one_line.replace('\u{a0}', " "))).into_owned().into()
 }
 
 /// A cell as a message quotes it.
@@ -181,6 +198,11 @@ fn not_a_number(cell: &str, span: Span) -> Diagnostic {
         "a spreadsheet turns a fraction such as 1/4 into a date: type =1/4 there instead"
     } else if starts_with_digit && separators > 0 && !cell.contains(char::is_alphabetic) {
         "write one number in each cell, with no thousands separator"
+    } else if cell.starts_with('=') {
+        "a formula is read only by its value: open the file in a spreadsheet, and save it again"
+    } else if !starts_with_digit && cell.contains(char::is_alphabetic) {
+        "a table holds only numbers, such as 0.25, 1/4 or 25%; formulas need a spec, with a `param` \
+         for each unknown"
     } else {
         "write a decimal, a fraction or a percentage, such as 0.25, 1/4 or 25%"
     };
@@ -189,12 +211,7 @@ fn not_a_number(cell: &str, span: Span) -> Diagnostic {
         .help(help)
 }
 
-fn negative(cell: &str, span: Span, diagonal: bool) -> Diagnostic {
-    let help = if diagonal {
-        "if these are the rates of a continuous-time chain, set the diagonal to 0 and use \
-         --normalize to get its jump chain"
-    } else {
-        "a probability or count is at least 0"
-    };
-    Diagnostic::error(&NUMBER, format!("{} is negative", shown(cell))).label(span, "").help(help)
+fn negative(cell: &str, span: Span) -> Diagnostic {
+    let error = Diagnostic::error(&NUMBER, format!("{} is negative", shown(cell)));
+    error.label(span, "").help("a probability or count is at least 0")
 }

@@ -1,13 +1,17 @@
 //! A kernel in other tools' formats, with exact entries.
 
-use super::numbers::integer;
+use super::numbers::{decimal, integer};
 use crate::chain::{Matrix, StateSpace};
+use crate::derivation::visible;
 use crate::number::Scalar;
 use itertools::Itertools;
 use std::io::{self, Write};
 
 /// A larger chain is written as a list of moves, so the file grows only with their number.
 const MATRIX_STATES: usize = 100;
+
+/// A longer decimal would be read back as a float.
+const DECIMAL_LENGTH: usize = "0.123456".len();
 
 /// A format that [`export`] writes and [`super::read`] reads back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,16 +35,13 @@ pub fn export(
     let names = space.states().map(|state| space.value(state).to_string());
     let values = |text: fn(&Scalar) -> String| kernel.pool().iter().map(text).collect_vec();
     match format {
-        Export::Csv => csv(
-            &names.map(|name| csv_cell(&name)).collect_vec(),
-            kernel,
-            &values(Scalar::to_string),
-            out,
-        ),
+        Export::Csv => {
+            csv(&names.map(|name| csv_cell(&name)).collect_vec(), kernel, &values(csv_number), out)
+        }
         Export::Prism => prism(names, kernel, &values(prism_number), out),
         Export::Tra => {
-            writeln!(out, "# Transitions (DTMC)\n{} {}", kernel.size(), kernel.stored())?;
-            let values = values(Scalar::to_string);
+            writeln!(out, "{} {}", kernel.size(), kernel.stored())?;
+            let values = values(|value| short_decimal(value).unwrap_or_else(|| value.to_string()));
             moves(kernel).try_for_each(|(from, to, id)| writeln!(out, "{from} {to} {}", values[id]))
         }
     }
@@ -76,11 +77,16 @@ fn prism(
     values: &[String],
     out: &mut impl Write,
 ) -> io::Result<()> {
+    writeln!(
+        out,
+        "// PRISM computes with these fractions exactly under -exact, and Storm under --exact."
+    )?;
     writeln!(out, "dtmc\n")?;
     for (state, name) in names.enumerate() {
-        writeln!(out, "// s={state}: {}", serde_json::Value::from(name))?;
+        writeln!(out, "// s={state}: {}", serde_json::Value::from(visible(&name)))?;
     }
-    writeln!(out, "module chain\n  s : [0..{}];\n", kernel.size() - 1)?;
+    // PRISM refuses a range of one value.
+    writeln!(out, "module chain\n  s : [0..{}];\n", (kernel.size() - 1).max(1))?;
     for from in kernel.states() {
         let updates = kernel.cells(from).iter().format_with(" + ", |&(to, id), write| {
             write(&format_args!("{}:(s'={to})", values[id as usize]))
@@ -88,7 +94,20 @@ fn prism(
         writeln!(out, "  [] s={from} -> {updates};")?;
     }
     // Those tools drop every state that no initial one reaches.
-    writeln!(out, "endmodule\n\ninit true endinit")
+    writeln!(out, "endmodule\n\ninit {} endinit", if kernel.size() == 1 { "s=0" } else { "true" })
+}
+
+fn short_decimal(value: &Scalar) -> Option<String> {
+    decimal(value).filter(|text| text.len() <= DECIMAL_LENGTH && !text.contains('e'))
+}
+
+/// A spreadsheet would turn a bare `1/3` into a date.
+fn csv_number(value: &Scalar) -> String {
+    short_decimal(value).unwrap_or_else(|| format!("={value}"))
+}
+
+pub fn is_fraction(text: &str) -> bool {
+    text.split_once('/').is_some_and(|(above, below)| integer(above).and(integer(below)).is_some())
 }
 
 /// PRISM's integers have 32 bits, so longer ones are written as decimals.
@@ -108,13 +127,16 @@ pub fn marked(name: &str) -> String {
     if needs_mark(name) { format!("'{name}") } else { name.into() }
 }
 
-/// A state's name as one CSV cell, which no spreadsheet runs.
+/// A state's name as one CSV cell, which no spreadsheet runs and no terminal obeys.
 pub fn csv_cell(name: &str) -> String {
-    let name = marked(name);
-    // Other separators could be taken for the file's own, and `# ` for the start of a comment.
-    if name.contains([',', '"', '\n', '\r', '\t', ';', '|']) || name.starts_with("# ") {
-        format!("\"{}\"", name.replace('"', "\"\""))
+    if is_fraction(name) { format!("={name}") } else { quoted(&marked(&visible(name))) }
+}
+
+/// Other separators could be taken for the file's own, and `# ` for the start of a comment.
+pub fn quoted(text: &str) -> String {
+    if text.contains([',', '"', '\n', '\r', '\t', ';', '|']) || text.starts_with("# ") {
+        format!("\"{}\"", text.replace('"', "\"\""))
     } else {
-        name
+        text.into()
     }
 }

@@ -1,8 +1,12 @@
 //! A table as a `.chain` file.
 
-use super::Table;
+use super::numbers::decimal;
+use super::{Imported, Options, read};
 use crate::chain::{Shape, Value};
+use crate::derivation::visible;
+use crate::limits::Budget;
 use crate::number::Scalar;
+use crate::report::Report;
 use crate::syntax::{self, Keyword, spell_state};
 use itertools::Itertools;
 use std::fmt::Write;
@@ -13,18 +17,38 @@ const MATRIX_STATES: usize = 12;
 const ALIGNED_TRANSITIONS: usize = 10_000;
 const LINE_WIDTH: usize = 100;
 
-impl Table {
-    /// The text of a spec that declares this chain as `K`, unless a state has that name.
-    pub fn to_spec(&self) -> String {
+/// The text of a spec that declares a table's chain, under a comment with this name for the table.
+/// The report holds the notes, or the errors if there is no spec.
+pub fn import(
+    source: String,
+    name: &str,
+    options: Options,
+    budget: &Budget,
+) -> (Option<String>, Report) {
+    let (spec, diagnostics) = match read(&source, options, budget) {
+        Ok(table) => {
+            let heading = format!("From {name}, {}.", table.notes[0].message);
+            (Some(format!("# {}\n\n{}", visible(&heading), table.to_spec())), table.notes)
+        }
+        Err(errors) => (None, errors),
+    };
+    (spec, Report { source, diagnostics, ..Report::default() })
+}
+
+impl Imported {
+    /// The kernel is called `K`, unless a state has that name.
+    fn to_spec(&self) -> String {
         let names: Vec<_> = self.space.states().map(|s| spelled(&self.space.value(s))).collect();
         let mut spec = match *self.space.shape() {
             Shape::Range { first, len } => format!("states {first}..{}", first + (len as i64 - 1)),
             _ => wrapped("states", names.iter().cloned(), "  "),
         };
-        let mut kernels =
-            ["K".into(), "P".into()].into_iter().chain((1..).map(|n| format!("K{n}")));
-        spec += "\n\nkernel ";
-        spec.extend(kernels.find(|kernel| !names.contains(kernel)));
+        let unused = |stem: &str| {
+            let mut all = [stem.into()].into_iter().chain((1..).map(|n| format!("{stem}{n}")));
+            all.find(|name| !names.contains(name)).expect("the states are finite")
+        };
+        let kernel = unused("K");
+        spec += &format!("\n\nkernel {kernel}");
         let (size, values) = (names.len(), self.values());
         if size <= MATRIX_STATES && 3 * self.kernel.stored() >= size * size {
             spec += " = [\n";
@@ -43,6 +67,14 @@ impl Table {
             }
             spec += "}\n";
         }
+        if let Some(tolerance) = self.tolerance {
+            let pi = unused("pi");
+            spec += &format!(
+                "\nshow stationary({kernel})\n\
+                 # The entries were floats, so flows may differ by a small share through rounding alone.\n\
+                 show all(detailed_balance({kernel}, {pi}, {tolerance}) for {pi} in invariant_distributions({kernel}))\n"
+            );
+        }
         let aligned = (self.kernel.stored() <= ALIGNED_TRANSITIONS).then(|| syntax::format(&spec));
         aligned.and_then(Result::ok).unwrap_or(spec)
     }
@@ -51,15 +83,9 @@ impl Table {
     fn values(&self) -> Vec<String> {
         let pool = self.kernel.pool();
         let simple = |value: &Scalar| value.as_words().is_some_and(|(_, below)| below <= 16);
-        let decimals = (!pool.iter().all(simple)).then(|| pool.iter().map(short_decimal).collect());
+        let decimals = (!pool.iter().all(simple)).then(|| pool.iter().map(decimal).collect());
         decimals.flatten().unwrap_or_else(|| pool.iter().map(Scalar::to_string).collect())
     }
-}
-
-/// A number written exactly, if at most 18 decimals do that.
-pub fn short_decimal(value: &Scalar) -> Option<String> {
-    let (_, denominator) = value.as_words()?;
-    value.to_decimal((0..=18).find(|&places| 10_i64.pow(places) % denominator == 0)? as usize)
 }
 
 /// A state's name, in quotes where a bare one could pass for the start of a statement.

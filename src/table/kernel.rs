@@ -1,46 +1,42 @@
 //! Turns a draft into states and a stochastic matrix.
 
-use super::codes::{FLOATS, LABEL, NUMBER, beyond};
-use super::draft::{Draft, Entry, Label, MOST_ERRORS, Mark};
-use super::numbers::integer;
-use super::{Step, Table, floats, sums};
+use super::codes::{FLOATS, LABEL, NUMBER, READING, SHAPE, beyond};
+use super::draft::{Draft, Entry, Label, MOST_ERRORS, Punctuation};
+use super::floats::{self, Precision, Tolerance};
+use super::numbers::{Figure, approximate, decimal, integer, is_near_one};
+use super::{Format, Imported, Outcome, sums};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::limits::Exceeded;
 use crate::number::Scalar;
 use itertools::Itertools;
 
-pub fn finish(mut draft: Draft) -> Result<Table, Vec<Diagnostic>> {
+pub fn finish(mut draft: Draft) -> Result<Imported, Vec<Diagnostic>> {
     let mut errors = std::mem::take(&mut draft.errors);
-    if errors.iter().all(|error| error.code == &LABEL) {
-        errors.extend(missing_rows(&draft).take(MOST_ERRORS));
+    if !draft.options.absorbing && errors.iter().all(|error| error.code == &LABEL) {
+        errors.extend(dead_ends(&draft).take(MOST_ERRORS));
     }
-    errors.extend([&draft.point, &draft.comma].into_iter().filter_map(doubtful_mark));
+    errors.extend([&draft.point, &draft.comma].into_iter().filter_map(doubtful_number));
     if errors.is_empty() {
-        return Rows::sorted(draft).and_then(|rows| rows.table()).map_err(|error| vec![*error]);
+        return Sorted::new(draft).and_then(Sorted::finish).map_err(|error| vec![*error]);
     }
     errors.sort_by_key(|error| error.labels.first().map(|(span, _)| *span));
     Err(errors)
 }
 
-fn missing_rows<'a>(draft: &'a Draft) -> impl Iterator<Item = Diagnostic> + 'a {
-    let missing = (0..).zip(&draft.places).filter(|(_, (_, row))| row.is_none());
-    missing.map(|(label, (place, _))| {
-        let (lack, other) = match draft.is_matrix {
-            true => ("has a column and no row", ", or remove the column if it holds totals"),
-            false => ("has no line that starts from it", ""),
-        };
-        let help = format!(
-            "if it is never left, give it a move to itself with probability 1; otherwise check \
-             its spelling{other}"
-        );
-        let error = Diagnostic::error(&LABEL, format!("{} {lack}", draft.name(label)));
-        error.label(*place, "nothing says where this state moves").help(help)
+fn dead_ends<'a>(draft: &'a Draft) -> impl Iterator<Item = Diagnostic> + 'a {
+    let mut is_left = vec![false; draft.places.len()];
+    draft.entries.iter().for_each(|entry| is_left[entry.from as usize] = true);
+    is_left.into_iter().positions(|is_left| !is_left).map(|label| {
+        let help = "if it is an end state, --absorbing lets it stay where it is; otherwise check \
+            its spelling, or remove it if it holds totals";
+        let message = format!("no move leaves {}", draft.name(label as Label));
+        Diagnostic::error(&LABEL, message).label(draft.place(label as Label), "").help(help)
     })
 }
 
-fn doubtful_mark(mark: &Mark) -> Option<Diagnostic> {
-    let Mark::Doubtful(cell, span) = mark else { return None };
+fn doubtful_number(punctuation: &Punctuation) -> Option<Diagnostic> {
+    let Punctuation::Doubtful(cell, span) = punctuation else { return None };
     let whole = cell.replace(['.', ','], "");
     let error = Diagnostic::error(&NUMBER, format!("`{cell}` could be {whole}, or a decimal"));
     let help = format!("write {whole} with no thousands separator, or the decimal as {cell}0");
@@ -48,19 +44,28 @@ fn doubtful_mark(mark: &Mark) -> Option<Diagnostic> {
 }
 
 /// A draft whose entries are between states, and sorted.
-pub struct Rows<'a> {
+pub struct Sorted<'a> {
     pub draft: Draft<'a>,
     starts: Vec<u32>,
+    figures: Vec<Figure>,
+    /// The sum of each row.
+    pub totals: Vec<Scalar>,
+    pub precision: Option<Precision>,
 }
 
-impl<'a> Rows<'a> {
-    fn sorted(mut draft: Draft<'a>) -> Step<Self> {
-        if draft.order.is_empty() {
-            let error = Diagnostic::error(&super::codes::SHAPE, "this table lists no move");
+impl<'a> Sorted<'a> {
+    fn new(mut draft: Draft<'a>) -> Outcome<Self> {
+        if draft.entries.is_empty() {
+            let error = Diagnostic::error(&SHAPE, "this table lists no move");
             return Err(error.help("add a line for each move").into());
         }
-        let mut rank = vec![0; draft.order.len()];
+        // States with no row come last.
+        let mut rank = vec![State::MAX; draft.places.len()];
         (0..).zip(&draft.order).for_each(|(state, &label)| rank[label as usize] = state);
+        for (label, rank) in (0..).zip(&mut rank).filter(|(_, rank)| **rank == State::MAX) {
+            *rank = draft.order.len() as State;
+            draft.order.push(label);
+        }
         let mut starts = vec![0; rank.len() + 1];
         for entry in &mut draft.entries {
             (entry.from, entry.to) = (rank[entry.from as usize], rank[entry.to as usize]);
@@ -68,32 +73,32 @@ impl<'a> Rows<'a> {
         }
         (1..starts.len()).for_each(|state| starts[state] += starts[state - 1]);
         draft.entries.sort_unstable_by_key(|entry| (entry.from, entry.to, entry.line));
-        let rows = Self { draft, starts };
-        let same = |(a, b): &(&Entry, &Entry)| (a.from, a.to) == (b.from, b.to);
-        if let Some((first, again)) = rows.draft.entries.iter().tuple_windows().find(same) {
-            let (from, to) = (rows.name(first.from), rows.name(first.to));
-            return Err(Diagnostic::error(
-                &LABEL,
-                format!("the move {from} → {to} is listed twice"),
-            )
+        let figures = std::mem::take(&mut draft.figures).into_iter().collect();
+        let sorted = Self { draft, starts, figures, totals: Vec::new(), precision: None };
+        // PRISM writes a move once for each action that makes it.
+        let must_differ = sorted.draft.options.format != Format::Prism;
+        let same = |(a, b): &(&Entry, &Entry)| must_differ && (a.from, a.to) == (b.from, b.to);
+        let Some((first, again)) = sorted.draft.entries.iter().tuple_windows().find(same) else {
+            return Ok(sorted);
+        };
+        let (from, to) = (sorted.name(first.from), sorted.name(first.to));
+        Err(Diagnostic::error(&LABEL, format!("the move {from} → {to} is listed twice"))
             .label(again.line, "again here")
             .label(first.line, "first here")
             .help("remove one line, or add the two up")
-            .into());
-        }
-        Ok(rows)
+            .into())
     }
 
     pub fn states(&self) -> std::ops::Range<State> {
         0..self.draft.order.len() as State
     }
 
-    pub fn label(&self, state: State) -> Label {
-        self.draft.order[state as usize]
+    pub fn name(&self, state: State) -> String {
+        self.draft.name(self.draft.order[state as usize])
     }
 
-    pub fn name(&self, state: State) -> String {
-        self.draft.name(self.label(state))
+    pub fn place(&self, state: State) -> Span {
+        self.draft.place(self.draft.order[state as usize])
     }
 
     pub fn row(&self, state: State) -> &[Entry] {
@@ -101,76 +106,171 @@ impl<'a> Rows<'a> {
         &self.draft.entries[self.starts[state] as usize..self.starts[state + 1] as usize]
     }
 
-    /// An entry as written.
     pub fn value(&self, entry: &Entry) -> &Scalar {
-        &self.draft.figures[entry.figure as usize].value
+        &self.figures[entry.figure as usize].value
+    }
+
+    /// How far the sum of a row is from 1, if rounding alone could put it there.
+    pub fn rounding(&self, state: State) -> Option<f64> {
+        let miss = approximate(&(&self.totals[state as usize] - &Scalar::ONE)).abs();
+        (miss <= self.precision?.slack(self.row(state).len()) && is_near_one(1.0 + miss))
+            .then_some(miss)
+    }
+
+    /// Whether a row is of floats that sum to 1 as well as floats can.
+    pub fn is_float_row(&self, state: State) -> bool {
+        self.precision.is_some_and(Precision::is_floats) && self.rounding(state).is_some()
     }
 
     /// Adds within the budget: unrelated denominators make a long sum dear.
-    pub fn sum<'v>(&self, mut terms: impl Iterator<Item = &'v Scalar>) -> Result<Scalar, Exceeded> {
-        terms.try_fold(Scalar::ZERO, |total, term| {
-            if total.as_words().is_none() {
-                self.draft.budget.spend(total.bits() / 64 * (term.bits() / 64 + 16))?;
+    pub fn add(&self, total: &Scalar, entry: &Entry) -> Result<Scalar, Exceeded> {
+        let term = self.value(entry);
+        if total.as_words().is_none() {
+            self.draft.budget.spend(total.bits() / 64 * (term.bits() / 64 + 16))?;
+        }
+        Ok(total + term)
+    }
+
+    fn finish(mut self) -> Outcome<Imported> {
+        let is_shortened = floats::shorten(&mut self.figures, self.draft.budget);
+        let total =
+            |state| self.row(state).iter().try_fold(Scalar::ZERO, |sum, it| self.add(&sum, it));
+        self.totals = self.states().map(total).try_collect().map_err(beyond)?;
+        let mut totals = self.totals.iter().filter(|total| !total.is_zero());
+        let is_sound = totals.clone().all(Scalar::is_one);
+        let is_near = is_sound || totals.all(|total| is_near_one(approximate(total)));
+        self.precision = Precision::of(&self.figures, is_sound);
+        let mut notes = vec![self.reading()];
+        // A sound table with fewer digits may have been typed, and is then meant as it stands.
+        let floats = self
+            .precision
+            .filter(|it| it.is_floats() && (it.is_full() || is_shortened || !is_sound));
+        notes.extend(floats.and_then(|precision| self.take_fractions(precision)));
+        sums::check(&self)?;
+        let tolerance = self.precision.filter(|it| it.is_floats()).map(|it| self.tolerance(it));
+        notes.extend(tolerance.map(|tolerance| self.note_on_floats(tolerance)));
+        let precision = self.precision.filter(|it| is_near && (it.digits > 2 || !is_sound));
+        let (space, kernel) = (self.space().map_err(beyond)?, self.kernel().map_err(beyond)?);
+        Ok(Imported { space, kernel, notes, tolerance, precision })
+    }
+
+    fn reading(&self) -> Diagnostic {
+        let Draft { options, reading, left_out, .. } = &self.draft;
+        let ends = self.states().filter(|&state| self.row(state).is_empty());
+        let more = if ends.clone().count() > sums::NAMED { ", …" } else { "" };
+        let ends = ends.take(sums::NAMED).map(|state| self.name(state)).join(", ");
+        let lines = if *left_out == 1 { "line" } else { "lines" };
+        let clauses = [
+            Some(format!("read as {reading}")),
+            (*left_out > 0).then(|| format!("without {left_out} {lines} of titles or notes")),
+            options.transpose.then(|| "transposed".into()),
+            options.normalize.then(|| "each row divided by its sum".into()),
+            (!ends.is_empty()).then(|| format!("never left: {ends}{more}")),
+        ];
+        Diagnostic::new(&READING, Severity::Note, clauses.into_iter().flatten().join("; "))
+    }
+
+    /// Puts fractions in place of the floats, if each stands for one and every row then sums to 1.
+    fn take_fractions(&mut self, precision: Precision) -> Option<Diagnostic> {
+        let fractions = self.figures.iter().map(|figure| precision.fraction(figure));
+        let fractions: Vec<_> = fractions.collect::<Option<_>>()?;
+        let fraction = |entry: &Entry| &fractions[entry.figure as usize];
+        for row in self.states().map(|state| self.row(state)).filter(|row| !row.is_empty()) {
+            let add = |total: Scalar, entry: &Entry| {
+                // However small a move is, it is not taken away.
+                let is_kept = entry.from == entry.to || !fraction(entry).is_zero();
+                Some(&total + fraction(entry)).filter(|total| is_kept && total.bits() < 1024)
+            };
+            row.iter().try_fold(Scalar::ZERO, add).filter(Scalar::is_one)?;
+        }
+        let changed =
+            self.draft.entries.iter().find(|entry| fraction(entry) != self.value(entry))?;
+        let label = format!("{} is read as {}", decimal(self.value(changed))?, fraction(changed));
+        let message = "each float is read as the simple fraction that it stands for; every row \
+            then sums to exactly 1";
+        let note = Diagnostic::new(&FLOATS, Severity::Note, message).label(changed.line, label);
+        self.figures = fractions.into_iter().map(Figure::exact).collect();
+        self.totals
+            .iter_mut()
+            .filter(|total| !total.is_zero())
+            .for_each(|total| *total = Scalar::ONE);
+        self.precision = None;
+        Some(note)
+    }
+
+    /// The entry that makes up what a row of floats lacks. The diagonal does where it can, as
+    /// neither the invariant distribution nor any flow between states depends on it.
+    fn rest(&self, state: State) -> Option<&Entry> {
+        let (row, precision) =
+            (self.row(state), self.precision.filter(|_| self.is_float_row(state))?);
+        let has_room = |entry: &&Entry| {
+            entry.to == state && approximate(self.value(entry)) > 2.0 * precision.slack(row.len())
+        };
+        let larger =
+            |a: &&Entry, b: &&Entry| self.value(a).compare(self.value(b)).expect("numbers");
+        row.iter().find(has_room).or_else(|| row.iter().max_by(larger))
+    }
+
+    /// What the entry that makes up a row becomes. A diagonal that was rounded below 0 counts as 0.
+    fn made_up(&self, rest: &Entry) -> Scalar {
+        let others = self.row(rest.from).iter().filter(|&entry| !std::ptr::eq(entry, rest));
+        let others = others.map(|entry| self.value(entry)).filter(|value| !is_negative(value));
+        &Scalar::ONE - &others.sum::<Scalar>()
+    }
+
+    fn tolerance(&self, precision: Precision) -> Tolerance {
+        let moves = self.draft.entries.iter().filter(|entry| entry.from != entry.to);
+        let least =
+            moves.map(|entry| self.value(entry)).min_by(|a, b| a.compare(b).expect("numbers"));
+        let rests = self.states().filter_map(|state| self.rest(state).filter(|it| it.to != state));
+        let shift = |rest| {
+            approximate(&(&self.made_up(rest) - self.value(rest))).abs()
+                / approximate(self.value(rest))
+        };
+        let shift = rests.map(shift).fold(0.0, f64::max);
+        precision.tolerance(self.totals.len(), least.map_or(1.0, approximate), shift)
+    }
+
+    fn note_on_floats(&self, tolerance: Tolerance) -> Diagnostic {
+        let digits = self.precision.map_or(0, |precision| precision.digits);
+        let mut message = format!(
+            "the entries are floats of up to {digits} digits, so balance is stated within a share \
+             of {tolerance}"
+        );
+        let miss = self.states().filter_map(|state| self.rounding(state)).fold(0.0, f64::max);
+        if miss > 0.0 {
+            message += &format!(
+                "; rows miss 1 by up to {miss:.0e}, which the diagonal or else the largest entry makes up"
+            );
+        }
+        Diagnostic::new(&FLOATS, Severity::Note, message)
+    }
+
+    fn kernel(&self) -> Result<Matrix, Exceeded> {
+        Matrix::from_rows(self.totals.len(), self.draft.budget, |state, builder| {
+            let (total, rest) = (&self.totals[state as usize], self.rest(state));
+            if total.is_zero() {
+                builder.push(state, Scalar::ONE);
             }
-            Ok(&total + term)
+            for entry in self.row(state).iter().filter(|entry| !is_negative(self.value(entry))) {
+                let value = match rest {
+                    Some(rest) if std::ptr::eq(entry, rest) => self.made_up(rest),
+                    None if !total.is_one() => {
+                        self.value(entry).over(total).expect("it has a move")
+                    }
+                    _ => self.value(entry).clone(),
+                };
+                builder.push(entry.to, value);
+            }
+            Ok(())
         })
     }
 
-    fn table(&self) -> Step<Table> {
-        let sum = |state| self.sum(self.row(state).iter().map(|entry| self.value(entry)));
-        let totals: Vec<_> = self.states().map(sum).try_collect().map_err(beyond)?;
-        let fractions = self.fractions(totals.iter().all(Scalar::is_one));
-        if fractions.is_none() {
-            sums::check(self, &totals)?;
-        }
-        let kernel = Matrix::from_rows(totals.len(), self.draft.budget, |state, builder| {
-            let total = &totals[state as usize];
-            for entry in self.row(state) {
-                let value = match &fractions {
-                    Some((fractions, _)) => fractions[entry.figure as usize].clone(),
-                    None if total.is_one() => Some(self.value(entry).clone()),
-                    None => self.value(entry).over(total),
-                };
-                builder.push(entry.to, value.expect("each is found, and no total is 0"));
-            }
-            Ok::<_, Exceeded>(())
-        });
-        let notes = fractions.into_iter().map(|(_, note)| note).collect();
-        Ok(Table { space: self.space().map_err(beyond)?, kernel: kernel.map_err(beyond)?, notes })
-    }
-
-    /// Each figure with floats read as fractions, if that changes any and makes every row sum to 1.
-    fn fractions(&self, sound_as_written: bool) -> Option<(Vec<Option<Scalar>>, Diagnostic)> {
-        // Any 15 digits are near some fraction. Only a short one outweighs a sound table.
-        let most_bits = if sound_as_written { 20 } else { u64::MAX };
-        let figures = &self.draft.figures;
-        figures.iter().find(|figure| floats::is_float(figure))?;
-        let (mut fractions, mut changed) = (vec![None; figures.len()], None);
-        for state in self.states() {
-            let mut total = Scalar::ZERO;
-            for entry in self.row(state) {
-                let figure = &figures[entry.figure as usize];
-                let fraction: &Scalar = fractions[entry.figure as usize]
-                    .get_or_insert_with(|| floats::simplest(figure));
-                total = Some(&total + fraction).filter(|total| total.bits() < 1024)?;
-                if *fraction != figure.value {
-                    (fraction.bits() <= most_bits).then_some(())?;
-                    changed.get_or_insert_with(|| (entry.line, figure, fraction.clone()));
-                }
-            }
-            total.is_one().then_some(())?;
-        }
-        let (line, figure, fraction) = changed?;
-        let written = figure.value.to_decimal(figure.places.into())?;
-        let message = "each full-precision float is read as the simplest fraction that prints \
-            that way; every row then sums to exactly 1";
-        let note = Diagnostic::new(&FLOATS, Severity::Note, message);
-        Some((fractions, note.label(line, format!("{written} is read as {fraction}"))))
-    }
-
     fn space(&self) -> Result<StateSpace, Exceeded> {
-        let names = self.states().map(|state| &*self.draft.labels[self.label(state) as usize]);
-        let next = |(a, b): (&str, &str)| integer(a).and_then(|a| a.checked_add(1)) == integer(b);
+        let names = self.draft.order.iter().map(|&label| &*self.draft.labels[label as usize]);
+        let next = |(a, b): (&str, &str)| {
+            integer(a).zip(integer(b)).is_some_and(|(a, b)| a.checked_add(1) == Some(b))
+        };
         let shape = match names.clone().next().and_then(integer) {
             Some(first) if names.clone().tuple_windows().all(next) && first < i64::MAX / 2 => {
                 Shape::Range { first, len: names.len() as u64 }
@@ -183,4 +283,8 @@ impl<'a> Rows<'a> {
         };
         StateSpace::new(shape, self.draft.budget)
     }
+}
+
+pub fn is_negative(value: &Scalar) -> bool {
+    value.sign().is_some_and(|sign| sign.is_lt())
 }

@@ -9,14 +9,20 @@ use std::borrow::Cow;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Figure {
     pub value: Scalar,
-    /// Decimal places; 0 for an integer or a fraction, which is exact.
+    /// Decimal places, less zeros at the end; 0 for an integer or a fraction, which is exact.
     pub places: u16,
     /// Significant digits of a decimal.
     pub digits: u16,
 }
 
+impl Figure {
+    pub fn exact(value: Scalar) -> Self {
+        Self { value, places: 0, digits: 0 }
+    }
+}
+
 /// A cell in the shape of a number.
-pub struct Written<'a> {
+pub struct Numeral<'a> {
     negative: bool,
     /// Without its sign, and with a point for a decimal comma.
     text: Cow<'a, str>,
@@ -25,7 +31,50 @@ pub struct Written<'a> {
 }
 
 pub fn is_number(cell: &str) -> bool {
-    Written::parse(cell).is_some()
+    Numeral::parse(cell).is_some()
+}
+
+pub fn is_text(cell: &str) -> bool {
+    !is_blank(cell) && !is_number(cell)
+}
+
+/// The nearest float.
+pub fn approximate(value: &Scalar) -> f64 {
+    match value.as_words() {
+        Some((above, below)) if value.bits() <= 53 => above as f64 / below as f64,
+        _ => {
+            let places = (value.denominator_bits() as usize / 3).min(330) + 20;
+            value.to_decimal(places).and_then(|text| text.parse().ok()).expect("it is a number")
+        }
+    }
+}
+
+/// The number in a cell, as a float.
+pub fn roughly(cell: &str, budget: &Budget) -> Option<f64> {
+    let exact = || Numeral::parse(cell)?.figure(budget).ok()?;
+    cell.parse().ok().or_else(|| Some(approximate(&exact()?.value)))
+}
+
+/// Whether a sum is as near to 1 as figures rounded for print would leave it.
+pub fn is_near_one(sum: f64) -> bool {
+    (sum - 1.0).abs() <= 0.020_001
+}
+
+/// A number written exactly as a decimal, if that ends within the range of floats.
+pub fn decimal(value: &Scalar) -> Option<String> {
+    // A denominator of twos and fives needs no more places than it has bits.
+    let places = Some(value.denominator_bits() as usize).filter(|&bits| bits < 1200)?;
+    (value.round(places)? == *value).then_some(())?;
+    let text = value.to_decimal(places.max(1))?;
+    let text = text.trim_end_matches('0').trim_end_matches('.');
+    Some(match text.strip_prefix("0.000000").map(|rest| (rest, rest.trim_start_matches('0'))) {
+        Some((rest, digits)) => {
+            let (first, later) = digits.split_at(1);
+            let point = if later.is_empty() { "" } else { "." };
+            format!("{first}{point}{later}e-{}", 7 + rest.len() - digits.len())
+        }
+        None => text.to_owned(),
+    })
 }
 
 /// Whether a cell stands for 0 by holding nothing, or a dash.
@@ -50,8 +99,10 @@ pub fn may_be_thousands(cell: &str) -> bool {
     })
 }
 
-impl<'a> Written<'a> {
+impl<'a> Numeral<'a> {
     pub fn parse(cell: &'a str) -> Option<Self> {
+        // A spreadsheet takes `=1/3` for a number, and `1/3` for a date.
+        let cell = cell.strip_prefix('=').unwrap_or(cell);
         let unsigned = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
         let negative = unsigned.len() < cell.len() && !cell.starts_with('+');
         let mut text = Cow::Borrowed(unsigned);
@@ -74,16 +125,18 @@ impl<'a> Written<'a> {
         let value = if self.negative { -&size } else { size };
         if let Some(denominator) = &self.denominator {
             let quotient = value.over(&denominator.value(budget)?);
-            return Ok(quotient.map(|value| Figure { value, places: 0, digits: 0 }));
+            return Ok(quotient.map(Figure::exact));
         }
         let (text, percent) = self.text.strip_suffix('%').map_or((&*self.text, 0), |t| (t, 2));
         let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
         let decimals = mantissa.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let places = decimals as i64 + percent - i64::from(exponent.parse::<i32>().unwrap_or(0));
         let digits = mantissa.trim_start_matches(['0', '.']).bytes().filter(u8::is_ascii_digit);
-        Ok(Some(match (u16::try_from(places), u16::try_from(digits.count())) {
-            (Ok(places), Ok(digits)) => Figure { value, places, digits },
-            _ => Figure { value, places: 0, digits: 0 },
+        let zeros = digits.clone().rev().take_while(|&digit| digit == b'0').count();
+        let exponent = i64::from(exponent.parse::<i32>().unwrap_or(0));
+        let places = decimals as i64 + percent - exponent - zeros as i64;
+        Ok(Some(match (u16::try_from(places), u16::try_from(digits.count() - zeros)) {
+            (Ok(places @ 1..), Ok(digits)) => Figure { value, places, digits },
+            _ => Figure::exact(value),
         }))
     }
 }

@@ -1,8 +1,9 @@
 //! Lines that would pass for titles or notes, but hold data.
 
-use super::Step;
+use super::Outcome;
 use super::cells::{Row, Sheet};
 use super::codes::SHAPE;
+use super::draft::Draft;
 use super::numbers::is_number;
 use crate::diagnostic::Diagnostic;
 use itertools::Itertools;
@@ -11,7 +12,7 @@ use std::cell::LazyCell;
 
 /// Refuses a row or move that stands outside the table whose body starts at line `first`, as one
 /// does that is typed with another separator.
-pub fn refuse(sheet: &Sheet, header: Option<Row>, first: usize) -> Step {
+pub fn refuse(sheet: &Sheet, header: Option<Row>, first: usize, draft: &mut Draft) -> Outcome {
     let states = LazyCell::new(|| -> FxHashSet<_> {
         sheet.rows(first).flat_map(|row| row.cells().take(2)).collect()
     });
@@ -20,6 +21,7 @@ pub fn refuse(sheet: &Sheet, header: Option<Row>, first: usize) -> Step {
     let titles = titles.filter(|row| header.is_none_or(|header| header.span() != row.span()));
     let is_comment = |row: &Row| row.is_first_comment() || row.text().starts_with('#');
     let mut outside = titles.chain(sheet.notes()).filter(|row| !is_comment(row));
+    draft.left_out = outside.clone().count();
     let Some(stray) = outside.find(|row| holds_data(row.text(), is_state)) else { return Ok(()) };
     Err(Diagnostic::error(&SHAPE, "this line holds data, but is not part of the table")
         .label(stray.span(), "")

@@ -1,141 +1,164 @@
 //! Why the rows of a table do not sum to 1, and what repairs that.
 
-use super::Step;
-use super::codes::{LABEL, SUM, beyond};
+use super::codes::{LABEL, NUMBER, SUM, beyond};
 use super::draft::Entry;
-use super::import::short_decimal;
-use super::kernel::Rows;
+use super::kernel::{Sorted, is_negative};
+use super::numbers::{approximate, decimal, is_near_one};
+use super::{Format, Outcome};
 use crate::chain::State;
 use crate::derivation::Term;
-use crate::diagnostic::{Diagnostic, Span};
-use crate::number::{IBig, Scalar};
+use crate::diagnostic::Diagnostic;
+use crate::eval::Slip;
+use crate::limits::Exceeded;
+use crate::number::Scalar;
 use itertools::Itertools;
-use std::cmp::Ordering;
 
-/// How many rows a message names.
-const NAMED: usize = 12;
-const TOTALS: [&str; 6] = ["total", "totals", "sum", "all", "grand total", "summe"];
+/// How many states a message names.
+pub const NAMED: usize = 12;
+pub const NO_RATES: &str = "the rates of a continuous-time chain cannot be read, and dividing them \
+    by their sum would give another chain";
 
-/// Accepts rows that sum to 1, or that can be made to if that was asked for.
-pub fn check(rows: &Rows, totals: &[Scalar]) -> Step {
-    let normalize = rows.draft.options.normalize;
-    let wrong = |&state: &State| match &totals[state as usize] {
-        total if normalize => total.is_zero(),
-        total => !total.is_one(),
-    };
-    let wrong: Vec<_> = rows.states().filter(wrong).collect();
-    if normalize || !wrong.is_empty() {
-        refuse_margins(rows, totals)?;
-    }
+/// Accepts rows that sum to 1 as well as their numbers can, or that are to be rescaled.
+pub fn check(table: &Sorted) -> Outcome {
+    refuse_negative_diagonal(table)?;
+    let (options, total) = (table.draft.options, |state: State| &table.totals[state as usize]);
+    let is_sound =
+        |state| total(state).is_one() || table.row(state).is_empty() || table.is_float_row(state);
+    let wrong = table.states().filter(|&state| !is_sound(state)).collect_vec();
     if wrong.is_empty() {
         return Ok(());
     }
-    let (reason, help) = cause(rows, totals, &wrong)?;
-    let side = if rows.draft.options.transpose { "column" } else { "row" };
-    let names = wrong.iter().take(NAMED).map(|&state| rows.name(state)).join(", ");
+    refuse_margins(table)?;
+    let is_rounded = wrong.iter().all(|&state| table.rounding(state).is_some());
+    // A model checker's file holds probabilities or rates, and never counts.
+    let is_rates = options.format == Format::Prism && !is_rounded;
+    if options.normalize && !is_rates {
+        return Ok(());
+    }
+    let (reason, help) = match (is_rounded, is_rates) {
+        (true, _) => {
+            (", by rounding", "--normalize divides each row by its sum; or write exact fractions")
+        }
+        (_, true) => (", so these may be rates", NO_RATES),
+        _ => cause(table, &wrong).map_err(beyond)?,
+    };
+    let side = if options.transpose { "column" } else { "row" };
+    let names = wrong.iter().take(NAMED).map(|&state| table.name(state)).join(", ");
     let more = if wrong.len() > NAMED { ", …" } else { "" };
     let message = match wrong[..] {
-        [state] => {
-            format!("the {side} of {names} sums to {}, not 1", text(&totals[state as usize]))
-        }
+        [state] => format!("the {side} of {names} sums to {}, not 1", text(total(state))),
         _ => format!("{} {side}s do not sum to 1 ({names}{more})", wrong.len()),
     };
     let label = |error: Diagnostic, &state: &State| {
-        error.label(place(rows, state), format!("sums to {}", text(&totals[state as usize])))
+        error.label(table.place(state), format!("sums to {}", text(total(state))))
     };
     let error = Diagnostic::error(&SUM, message + reason).help(help);
     Err(wrong.iter().take(NAMED).fold(error, label).into())
 }
 
-fn place(rows: &Rows, state: State) -> Span {
-    let (mention, row) = rows.draft.places[rows.label(state) as usize];
-    row.filter(|_| !rows.draft.options.transpose).unwrap_or(mention)
-}
-
 /// A sum as the table would write it, if that is short.
 fn text(total: &Scalar) -> String {
     let miss = total - &Scalar::ONE;
-    match (short_decimal(total), Term::decimal(&miss).filter(|_| total.bits() > 32)) {
+    match (decimal(total).filter(|_| total.bits() < 64), Term::decimal(&miss)) {
         (Some(decimal), _) => decimal,
-        (None, Some(miss)) => format!("about 1 + {miss}").replace("+ -", "− ").replace("+ −", "− "),
-        (None, None) => total.to_string(),
+        (None, Some(miss)) if total.bits() > 32 => {
+            format!("about 1 + {miss}").replace("+ -", "− ").replace("+ −", "− ")
+        }
+        _ => total.to_string(),
     }
 }
 
 /// The end of the message, and the help.
-fn cause(rows: &Rows, totals: &[Scalar], wrong: &[State]) -> Step<(&'static str, &'static str)> {
-    let total = |&state: &State| &totals[state as usize];
-    let integers = || rows.draft.figures.iter().all(|figure| figure.value.to_integer().is_some());
-    let near_hundred = |total: &Scalar| within(total, 100, &Scalar::from(2));
-    let rounded = |state: &State| is_rounded(rows, rows.row(*state).iter(), total(state));
-    Ok(if wrong.iter().all(rounded) {
-        (", by rounding", "--normalize divides each row by its sum; or write exact fractions")
-    } else if !rows.draft.options.normalize && columns_sum_to_one(rows)? {
-        match rows.draft.options.transpose {
-            false => (
-                ", but the columns do",
-                "if a column holds the moves out of a state, use --transpose",
-            ),
-            true => (", but the rows do", "leave out --transpose"),
+fn cause(table: &Sorted, wrong: &[State]) -> Result<(&'static str, &'static str), Exceeded> {
+    let mut columns = vec![Scalar::ZERO; table.totals.len()];
+    for entry in &table.draft.entries {
+        let column = &mut columns[entry.to as usize];
+        *column = table.add(column, entry)?;
+    }
+    let sums = wrong.iter().map(|&state| table.totals[state as usize].clone()).collect_vec();
+    let entries = table.draft.entries.iter().map(|entry| table.value(entry));
+    let by_columns = Slip::by_columns(&table.totals, &columns);
+    Ok(match by_columns.unwrap_or_else(|| Slip::of_rows(&sums, entries)) {
+        Slip::ByColumns { .. } if table.draft.options.transpose => {
+            (", but the rows do", "leave out --transpose")
         }
-    } else if wrong.iter().map(total).all(Scalar::is_zero) {
-        ("", "if a state is never left, give it a move to itself with probability 1")
-    } else if totals.iter().all(near_hundred) {
-        ("", "if these are percentages, write them with %, or use --normalize")
-    } else if integers() {
-        ("", "if these are counts, --normalize divides each row by its sum")
-    } else {
-        (
+        Slip::ByColumns { .. } => {
+            (", but the columns do", "if a column holds the moves out of a state, use --transpose")
+        }
+        Slip::Percentages => {
+            ("", "if these are percentages, write them with %, or use --normalize")
+        }
+        Slip::Counts => ("", "if these are counts, --normalize divides each row by its sum"),
+        Slip::Zero | Slip::Unknown => (
             "; that is too far off to be rounding",
             "look for a mistyped entry or a missing state; if the entries are only weights, \
              --normalize divides each row by its sum",
-        )
+        ),
     })
 }
 
-fn within(value: &Scalar, centre: i64, radius: &Scalar) -> bool {
-    let miss = value - &Scalar::from(centre);
-    [&miss, &-&miss].iter().all(|side| side.compare(radius) != Some(Ordering::Greater))
+/// A diagonal that a program computed as 1 less the others may fall just below 0.
+fn refuse_negative_diagonal(table: &Sorted) -> Outcome {
+    let is_rounded = |entry: &Entry| {
+        let slack = table.precision.map_or(0.0, |it| it.slack(table.row(entry.from).len()));
+        table.is_float_row(entry.from) && -approximate(table.value(entry)) <= slack
+    };
+    let mut diagonal = table.draft.entries.iter().filter(|entry| entry.from == entry.to);
+    let Some(entry) = diagonal.find(|entry| is_negative(table.value(entry)) && !is_rounded(entry))
+    else {
+        return Ok(());
+    };
+    let share = table.totals[entry.from as usize].over(table.value(entry));
+    let (reason, help) = match share.is_some_and(|share| is_near_one(1.0 + approximate(&share))) {
+        true => (" and its row sums to 0, so these are rates", NO_RATES),
+        false => ("", "a probability or count is at least 0"),
+    };
+    let message = format!("the diagonal entry of {} is negative{reason}", table.name(entry.from));
+    Err(Diagnostic::error(&NUMBER, message).label(entry.line, "").help(help).into())
 }
 
-/// Whether half a unit in each entry's last place explains why their sum misses 1 a little.
-fn is_rounded<'a>(rows: &Rows, entries: impl Iterator<Item = &'a Entry>, total: &Scalar) -> bool {
-    let places = entries.map(|entry| rows.draft.figures[entry.figure as usize].places);
-    // A float may be off in its last digit or two.
-    let half_unit = |places: u16| Scalar::ratio(5, IBig::from(10).pow(places.min(14) as usize + 1));
-    let slack: Scalar = places.filter(|&places| places > 0).map(half_unit).sum();
-    within(total, 1, &slack) && within(total, 1, &Scalar::ratio(1, 50))
-}
-
-fn columns_sum_to_one(rows: &Rows) -> Step<bool> {
-    let mut entries: Vec<_> = rows.draft.entries.iter().collect();
-    entries.sort_by_key(|entry| entry.to);
-    let columns = entries.chunk_by(|a, b| a.to == b.to);
-    for column in columns.clone() {
-        let total = rows.sum(column.iter().map(|entry| rows.value(entry))).map_err(beyond)?;
-        if !is_rounded(rows, column.iter().copied(), &total) {
-            return Ok(false);
+/// Totals would pass for one more state once rows are rescaled, so they are found by their sums.
+fn refuse_margins(table: &Sorted) -> Outcome {
+    let size = table.totals.len();
+    let is_half = |part: f64, whole: f64| is_near_one(2.0 * part / whole);
+    // For each column: its sum off the diagonal, and in how many rows it holds half of the row.
+    let (mut sums, mut halves, mut diagonal) = (vec![0.0; size], vec![0; size], vec![0.0; size]);
+    for state in table.states() {
+        let total = approximate(&table.totals[state as usize]);
+        for entry in table.row(state) {
+            let (to, value) = (entry.to as usize, approximate(table.value(entry)));
+            if entry.to == state {
+                diagonal[to] += value;
+            } else {
+                sums[to] += value;
+                halves[to] += usize::from(is_half(value, total));
+            }
         }
     }
-    Ok(columns.count() == rows.states().len())
-}
-
-/// A row and column of totals would pass for one more state once rows are rescaled.
-fn refuse_margins(rows: &Rows, totals: &[Scalar]) -> Step {
-    let called_total = |&state: &State| {
-        let name = &rows.draft.labels[rows.label(state) as usize];
-        TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total))
+    let rows = table.totals.iter().filter(|total| !total.is_zero()).count();
+    let columns = (0..size).filter(|&to| sums[to] + diagonal[to] > 0.0).count();
+    let is_margin = |&state: &State| {
+        let (place, row) = (state as usize, table.row(state));
+        let (others, has_column) = (rows - usize::from(!row.is_empty()), sums[place] > 0.0);
+        let outward = row.iter().filter(|entry| entry.to != state);
+        let sums_column = |entry: &&Entry| {
+            let to = entry.to as usize;
+            is_half(approximate(table.value(entry)), sums[to] + diagonal[to])
+        };
+        let sums_rows = halves[place] == others;
+        let sums_columns = outward.filter(sums_column).count() + usize::from(has_column) == columns;
+        let is_corner = is_half(diagonal[place], approximate(&table.totals[place]));
+        others > 1
+            && match has_column {
+                true => {
+                    sums_rows && (sums_columns || row.is_empty() || is_corner && place + 1 == size)
+                }
+                false => sums_columns,
+            }
     };
-    let holds_half = |&margin: &State| {
-        rows.states().zip(totals).all(|(state, total)| {
-            let entry = rows.row(state).iter().find(|entry| entry.to == margin);
-            let share = entry.and_then(|entry| rows.value(entry).over(total));
-            share.is_some_and(|share| within(&(&share + &share), 1, &Scalar::ratio(1, 50)))
-        })
-    };
-    let Some(margin) = rows.states().filter(called_total).find(holds_half) else { return Ok(()) };
-    Err(Diagnostic::error(&LABEL, format!("{} holds totals, and is no state", rows.name(margin)))
-        .label(place(rows, margin), "")
-        .help("remove its row and its column")
+    let Some(margin) = table.states().find(is_margin) else { return Ok(()) };
+    Err(Diagnostic::error(&LABEL, format!("{} holds the totals of the others", table.name(margin)))
+        .label(table.place(margin), "")
+        .help("remove its row and its column; if it really is a state, give probabilities")
         .into())
 }

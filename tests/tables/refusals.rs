@@ -1,6 +1,6 @@
 //! Each bad table, above the message that points into it.
 
-use crate::run;
+use crate::{WEATHER, read, run};
 use std::fmt::Write;
 
 fn messages(cases: &[(&str, &str, &[&str])]) -> String {
@@ -31,6 +31,7 @@ fn sums() {
 fn cells() {
     insta::assert_snapshot!(messages(&[
         ("t.csv", ",a,b\na,NA,04-Jan\nb,1/0,\"1,000.5\"", &[]),
+        ("t.csv", "from,to,p\na,a,1-q\na,b,q\nb,a,-1", &[]),
         ("t.csv", ",a,b\na,-2,2\nb,1,0", &["--normalize"]),
         ("t.csv", ";a;b\na;1.250;750\nb;5;1", &["--normalize"]),
         ("t.csv", "1e-999999999,1\n0,1", &[]),
@@ -50,6 +51,8 @@ fn shapes_and_labels() {
         ("t.csv", "a,a,NA\na,b,1\nb,a,1", &["--normalize"]),
         ("t.csv", ",a,b,c,note\na,0,1,0,x\nb,0,0,1,y\nc,1,0,0,z", &[]),
         ("t.csv", "from,to,p\na,b,1", &[]),
+        ("t.csv", "state,lag_state,n\na,a,9\nb,a,1\na,b,5", &["--normalize"]),
+        ("t.csv", "state\na\nb\nb\na", &[]),
     ]));
 }
 
@@ -60,6 +63,8 @@ fn prism() {
         ("t.tra", "2 2\n0 1 1\n1 2 1", &[]),
         ("t.tra", "2 2 2\n0 0 1 1\n1 0 0 1", &[]),
         ("t.tra", "# Transitions (CTMC)\n1 1\n0 0 1", &[]),
+        ("t.tra", "2 2\n0 1 3\n1 0 1", &["--normalize"]),
+        ("t.mtx", "%%MatrixMarket matrix array real general\n4000000000 4000000000\n1", &[]),
         ("t.pm", "dtmc\nconst double p = 0.5;", &[]),
     ]));
 }
@@ -69,11 +74,13 @@ fn limits_and_misplaced_options() {
     run("t.csv", "0,1\n1,0", &["--max-states", "1"]).exits(2).says("--max-states");
     run("t.csv", "0,1\n1,0", &["--max-transitions", "1"]).exits(2).says("--max-transitions");
     run("t.chain", "show 1", &["--normalize"]).exits(2).says("only to tables");
+    run("t.csv", "1", &["--sheet", "a"]).exits(2).says("only to .xlsx");
+    run("t.tra", "1 1\n0 0 1", &["--columns", "1,2,3"]).exits(2).says("only to tables in CSV");
 }
 
 #[test]
 fn no_scrap_of_a_table_panics() {
-    use chaincheck::table::{Options, read};
+    use chaincheck::table::{Format, Options, read};
     let pieces = [
         ",",
         ",",
@@ -100,13 +107,27 @@ fn no_scrap_of_a_table_panics() {
         "\u{feff}",
         "0.3333333333333333",
         "e9",
+        "=",
+        "-1.1920929e-07",
+        "0.33333334",
+        "dtmc\n",
+        "1 1 1\n",
+        "a,b,1\n",
     ];
     let mut random = fastrand::Rng::with_seed(2);
+    let columns = ["2", "1", "3"].map(String::from);
     for _ in 0..30_000 {
         let text: String =
             (0..random.usize(..16)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let (normalize, transpose, prism) = (random.bool(), random.bool(), random.u8(..8) == 0);
-        let options = Options { normalize, transpose, prism, states: None };
+        let (format, opening) = match random.u8(..8) {
+            0 => (Format::Prism, ""),
+            1 => (Format::MatrixMarket, "%%MatrixMarket matrix coordinate real symmetric\n"),
+            _ => (Format::Delimited, ""),
+        };
+        let text = opening.to_owned() + &text;
+        let (normalize, transpose, absorbing) = (random.bool(), random.bool(), random.bool());
+        let columns = Some(&columns).filter(|_| random.u8(..8) == 0);
+        let options = Options { format, normalize, transpose, absorbing, columns, states: None };
         match read(&text, options, &Default::default()) {
             Ok(table) => assert!(table.kernel.states().all(|state| {
                 table.kernel.row(state).map(|(_, p)| p).sum::<chaincheck::number::Scalar>().is_one()
@@ -133,7 +154,8 @@ fn rescaling_hides_no_line_that_was_left_out() {
         ("0.5,0.5\n0.5,0.5\n,a,b\na,1,0\nb,0,1\n", "not part of the table"),
         ("c,a,x5\na,b,2\nb,a,1\nb,b,3\n", "`x5` is not a number"),
         ("from,to,count\na,b,1\nb,a,1\n\"note\nb,b,3\n", "never closed"),
-        ("count,i,j\n1,1,2\n1,2,1\n2,1,1\n3,2,2\n", "needs the header from, to"),
+        ("count,i,j\n1,1,2\n1,2,1\n2,1,1\n3,2,2\n", "--columns"),
+        ("i,j,n\n1,1,5\n1,2,3\n2,1,4\n", "a matrix or a list"),
         ("1,2,1\n2,1,1\n", "a matrix or a list"),
         ("0,1,5\n0,2,5\n1,2,3\n2,0,2\n", "a matrix or a list"),
     ] {
@@ -142,10 +164,47 @@ fn rescaling_hides_no_line_that_was_left_out() {
 }
 
 #[test]
-fn a_corner_that_puts_the_moves_in_columns_is_heeded() {
-    let table = "To \\ From,a,b\na,1,1\nb,3,1\n";
-    run("t.csv", table, &["import", "--normalize"]).exits(2).says("--transpose");
-    run("t.csv", table, &["import", "--normalize", "--transpose"]).exits(0).says("3/4");
+fn titles_that_put_the_moves_in_columns_are_heeded() {
+    for table in [
+        "To \\ From,sun,rain\nsun,3,5\nrain,1,0\n",
+        "to,sun,rain\nsun,3,5\nrain,1,0\n",
+        ",From sun,From rain\nTo sun,3,5\nTo rain,1,0\n",
+    ] {
+        run("t.csv", table, &["--normalize"]).exits(2).says("--transpose");
+        assert_eq!(read(table, &["--normalize", "--transpose"]), WEATHER);
+    }
+}
+
+#[test]
+fn totals_are_found_by_their_sums_and_not_by_their_name() {
+    for table in [
+        ",a,b,x\na,9,1,10\nb,5,5,10\nx,14,6,20\n",
+        ",x,a,b\nx,,14,6\na,10,9,1\nb,10,5,5\n",
+        ",a,b,x\na,9,1,10\nb,5,5,10\n",
+        ",a,b\na,9,1\nb,5,5\nx,14,6\n",
+        ",a,b,x\na,33%,66%,100%\nb,50%,50%,100%\nx,40%,60%,100%\n",
+        "from,to,n\na,a,9\na,b,1\nb,a,5\nb,b,5\nx,a,14\nx,b,6\n",
+    ] {
+        run("t.csv", table, &["--normalize", "--absorbing"]).exits(2).says("`x` holds the totals");
+    }
+    let named = read(",a,b,Total\na,1,1,2\nb,0,1,3\nTotal,1,0,0\n", &["--normalize"]);
+    assert!(named.ends_with("Total,1,0,0\n"), "{named}");
+    // Each state goes back to the first half of the time.
+    read(",a,b,c\na,1,1,0\nb,1,0,1\nc,1,0,1\n", &["--normalize"]);
+}
+
+#[test]
+fn rates_are_never_rescaled_into_their_jump_chain() {
+    for (name, table) in [
+        ("t.tra", "3 4\n0 1 1\n1 0 3\n1 2 1\n2 1 3\n"),
+        ("t.tra", "ctmc\n0 1 1\n1 0 1\n"),
+        ("t.drn", "@type: CTMC\n@model\nstate 0 !1\naction 0\n0 : 1\n"),
+        ("t.csv", "-1.2345678e-8,1.2345678e-8\n2e-8,-2e-8\n"),
+    ] {
+        run(name, table, &["--normalize"]).exits(2).says("continuous-time");
+    }
+    run("t.tra", "2 3\n0 0 0.333\n0 1 0.666\n1 0 1\n", &["import", "--normalize"])
+        .says("[1/3, 2/3]");
 }
 
 #[test]

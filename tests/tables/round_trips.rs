@@ -55,6 +55,9 @@ fn awkward_names_survive() {
         "to",
         "<script>",
         "007",
+        "1/4",
+        "=1/4",
+        "From here",
     ];
     let names = names.map(|name| format!("{name:?}"));
     let mut random = fastrand::Rng::with_seed(3);
@@ -82,6 +85,40 @@ fn a_spreadsheet_runs_no_name() {
 }
 
 #[test]
+fn a_spreadsheet_takes_no_number_for_a_date() {
+    let spec = "states 1/4, 1\nkernel K = [[1/3, 2/3], [1/4, 3/4]]";
+    assert_eq!(run("a.chain", spec, &["export"]).stdout, ",=1/4,1\n=1/4,=1/3,=2/3\n1,0.25,0.75\n");
+    let path =
+        run("a.chain", spec, &["simulate", "--steps", "0", "--from", "1/4", "--format", "csv"]);
+    assert_eq!(path.stdout, "step,state\n0,=1/4\n");
+    // As a decimal, this would be read back as a float that stands for 1/3.
+    assert_round_trips("states a, b\nkernel K = [[0.3333333333333333, rest], [1, 0]]");
+}
+
+#[test]
+fn no_name_steers_a_terminal() {
+    let spec = "states \"\u{1b}[31m\u{9b}\"\nkernel K = [[1]]";
+    let simulate = ["simulate", "--steps", "1", "--format", "csv"];
+    for output in [
+        run("a.chain", spec, &["export"]),
+        run("a.chain", spec, &["export", "--format", "prism"]),
+        run("a.chain", spec, &simulate),
+        run("t.csv", ",\u{1b}[31m\n\u{1b}[31m,1\n", &["import"]),
+    ] {
+        assert!(!output.exits(0).says("u{1b}[31m").stdout.contains(['\u{1b}', '\u{9b}']));
+    }
+}
+
+#[test]
+fn prism_gets_only_what_it_accepts() {
+    let export = |spec, format| run("a.chain", spec, &["export", "--format", format]).exits(0);
+    let spec = "states a, b\nkernel K = [[1/3, 2/3], [1/4, 3/4]]";
+    assert_eq!(export(spec, "tra").stdout, "2 4\n0 0 1/3\n0 1 2/3\n1 0 0.25\n1 1 0.75\n");
+    export(spec, "prism").says("-exact");
+    export("states 1..1\nkernel K = [[1]]", "prism").says("s : [0..1];").says("init s=0 endinit");
+}
+
+#[test]
 fn import_is_tidy() {
     let import = |table| run("t.csv", table, &["import"]).exits(0).stdout;
     let dense = import(",sunny,light snow\nsunny,0.891,0.109\nlight snow,1,0");
@@ -93,6 +130,6 @@ fn import_is_tidy() {
 fn export_needs_one_kernel_of_numbers() {
     let two = "states a, b\nkernel P = [[0, 1], [1, 0]]\nkernel Q = lazy(P)\ncheck 1 == 2";
     run("a.chain", two, &["export"]).exits(2).says("choose one of P, Q");
-    run("a.chain", two, &["export", "--kernel", "Q"]).exits(0).says("a,1/2,1/2");
+    run("a.chain", two, &["export", "--kernel", "Q"]).exits(0).says("a,0.5,0.5");
     run("a.chain", "show 1", &["export"]).exits(2).says("no kernel");
 }
