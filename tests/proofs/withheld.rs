@@ -2,7 +2,7 @@
 
 use crate::{checked, text};
 use chaincheck::derivation::Term;
-use chaincheck::explain::{Detail, Explainer};
+use chaincheck::explain::{Detail, Explainer, Gap};
 use chaincheck::proof::{Log, Node, Op};
 use chaincheck::render::{Options, derivation_text};
 
@@ -45,4 +45,16 @@ fn working_that_rests_on_the_meaning_of_min_and_max_is_said_to_be_left_out() {
         Options::default(),
     );
     assert!(output.contains("Some working is left out here"), "{output}");
+}
+
+/// Asking for the declaration of a step that declares nothing stands in for a bug in an argument.
+#[test]
+fn a_fault_while_explaining_is_recorded() {
+    let report = checked("check 1 < 2");
+    let mut explainer = Explainer::new(&report.log, Detail::Normal);
+    let working = derivation_text(&explainer.declaration(Node(0), None));
+    assert!(working.contains("Some working is left out here"), "{working}");
+    assert!(
+        matches!(explainer.flaws(), [Gap::Fault(place, _)] if place.file().contains("declaration"))
+    );
 }

@@ -1,155 +1,142 @@
 //! That weights on a countable space have a finite sum, and what it is.
 
-use super::{Named, beside, for_every, within};
-use crate::chain::countable::{Countable, Masses, Tail};
-use crate::derivation::{Relation, Sentence, Term};
-use crate::explain::Explainer;
-use crate::explain::page::{Gap, Written};
-use crate::number::Scalar;
+use super::{NamedMasses, beside, countable_value, for_every, within};
+use crate::chain::countable::{Countable, Tail};
+use crate::explain::parameters::ask_core;
+use crate::explain::prelude::*;
 use crate::proof::countable::{self, Convergence};
-use crate::proof::{Node, Op};
-use crate::sentence;
 
-impl Explainer<'_> {
-    pub(super) fn countable_masses(&mut self, node: Node) -> Written {
-        let is_weighted = *self.op(node) == Op::Normalize;
-        let given = if is_weighted { self.arguments::<1>(node)?[0] } else { node };
-        let name = if is_weighted { self.weight_letter() } else { self.name(node) };
-        let weights =
-            Named::new(name, self.countable(given)?.masses().cloned().ok_or(Gap::Unavailable)?);
-        if is_weighted {
-            self.say(sentence!["Write ", &weights.name, " for the weights. None is negative."]);
-        } else {
-            self.say("No mass is negative.");
-        }
-        self.summability(&weights)?;
-        if is_weighted {
-            self.normalised(&weights, node)
-        } else {
-            self.total_mass(&weights).map(drop)
-        }
+pub fn countable_masses(page: &mut Page, node: Node) -> Outcome {
+    let is_weighted = *page.log.op(node) == Op::Normalize;
+    let given = if is_weighted { page.log.operand(node, 0)? } else { node };
+    let name = if is_weighted { page.names.weight_letter() } else { page.names.of(node) };
+    let masses = countable_value(page.log, given)?.masses().cloned().or_fault()?;
+    let weights: NamedMasses = Named { name, ..named_value(&page.names, given, masses) };
+    if is_weighted {
+        page.say(sentence!["Write ", &weights.name, " for the weights. None is negative."]);
+    } else {
+        page.say("No mass is negative.");
     }
-
-    /// The ratio test on each tail, and whether all of them pass.
-    pub(super) fn summability(&mut self, weights: &Named<Masses>) -> Written<bool> {
-        for (tail, ratio) in weights.value.each_tail() {
-            let test = self.check(|cx| countable::convergence(cx, &weights.value, tail.sign))?;
-            let [this, before] = [0, -1].map(|steps| weights.of([beside(&tail, steps)]));
-            if let Convergence::Ends(state) = test {
-                let rest = tail.past(state - tail.sign);
-                self.say(sentence![for_every(&rest), ", ", this.equals(0.into()), "."]);
-                continue;
-            }
-            let stated = this.over(before).equals(ratio.into());
-            self.say(sentence![for_every(&tail), ", ", stated, ". ", verdict(&tail, ratio, &test)]);
-            if matches!(test, Convergence::Diverges { .. }) {
-                return Ok(false);
-            }
-        }
-        Ok(true)
+    summability(page, &weights)?;
+    if is_weighted {
+        normalised(page, &weights, node)
+    } else {
+        total_mass(page, &weights).map(drop)
     }
+}
 
-    /// Works the sum of all the weights out, and says whether it could be.
-    fn total_mass(&mut self, weights: &Named<Masses>) -> Written<bool> {
-        let Some(sums) = self.check(|cx| countable::tail_sums(cx, &weights.value))? else {
+/// The ratio test on each tail, and whether all of them pass.
+pub fn summability(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
+    for (tail, ratio) in weights.each_tail() {
+        let test = ask_core(page.log, |cx| countable::convergence(cx, &weights.value, tail.sign))?;
+        let [own, before] = [0, -1].map(|steps| weights.near(&tail, [steps]));
+        if let Convergence::Ends(state) = test {
+            let rest = tail.past(state - tail.sign);
+            page.say(sentence![for_every(&rest), ", ", own.equals(0.into()), "."]);
+            continue;
+        }
+        let stated = own.over(before).equals(ratio.into());
+        page.say(sentence![for_every(&tail), ", ", stated, ". ", verdict(&tail, ratio, &test)]);
+        if matches!(test, Convergence::Diverges { .. }) {
             return Ok(false);
-        };
-        let listed =
-            weights.value.states().map(|state| weights.at(state)).collect::<Written<Vec<_>>>()?;
-        self.say("Find the total.");
-        let mut parts = vec![self.sum(&listed, Term::clone)?];
-        for ((tail, ratio), (sum, remainder)) in weights.value.each_tail().zip(sums) {
-            let whole =
-                Term::sum_over(within(&tail), weights.of([beside(&tail, 0)])).known(sum.clone());
-            if let Some(remainder) = remainder {
-                self.tail_total(weights, &tail, ratio, &remainder, whole.clone())?;
-            }
-            parts.extend((!sum.is_zero()).then_some(whole));
         }
-        self.line("", self.answer(None, Term::sum(parts))?);
-        Ok(true)
     }
+    Ok(true)
+}
 
-    fn tail_total(
-        &mut self,
-        weights: &Named<Masses>,
-        tail: &Tail,
-        ratio: &Scalar,
-        remainder: &Scalar,
-        whole: Term,
-    ) -> Written {
-        let edge = tail.state(-1);
-        let factor = if tail.varies(ratio) {
-            let t = self.letter(&["T", "S"]);
-            let at = |steps| t.clone().call([beside(tail, steps)]);
-            let own = weights.of([beside(tail, 0)]);
-            self.say(sentence![
-                "The sum over ",
-                within(tail),
-                " telescopes: ",
-                at(0).equals(Term::from(remainder).times(own.clone())),
-                " tends to 0, and ",
-                at(-1).minus(at(0)).equals(own),
-                "."
-            ]);
-            tail.at(remainder, edge, &weights.budget)?.into()
-        } else {
-            Term::from(ratio).over(Term::from(1).minus(ratio.into()))
-        };
-        self.line("", self.worked([whole], weights.at(edge)?.times(factor), None)?);
-        Ok(())
+/// Works the sum of all the weights out, and says whether it could be.
+fn total_mass(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
+    let Some(sums) = ask_core(page.log, |cx| countable::tail_sums(cx, &weights.value))? else {
+        return Ok(false);
+    };
+    let listed = weights.states().map(|state| weights.at(state)).collect::<Outcome<Vec<_>>>()?;
+    page.say("Find the total.");
+    let mut parts = vec![sum_of(page, &listed, Term::clone)?];
+    for ((tail, ratio), (sum, remainder)) in weights.each_tail().zip(sums) {
+        let whole = Term::sum_over(within(&tail), weights.near(&tail, [0])).known(sum.clone());
+        if let Some(remainder) = remainder {
+            tail_total(page, weights, &tail, ratio, &remainder, whole.clone())?;
+        }
+        parts.extend((!sum.is_zero()).then_some(whole));
     }
+    page.equation("", answer(page.detail, None, Term::sum(parts))?);
+    Ok(true)
+}
 
-    /// Divides summable weights by their total, to give the distribution at `node`.
-    pub(super) fn normalised(&mut self, weights: &Named<Masses>, node: Node) -> Written {
-        let name = self.name(node);
-        let law = self.countable(node)?;
-        let Countable::Distribution { masses, normalized: true } = &*law else {
-            self.say(sentence![
-                "So ",
-                &name,
-                " is ",
-                &weights.name,
-                " over its total, for which no formula was found."
-            ]);
-            return Ok(());
-        };
-        self.total_mass(weights)?;
-        self.say("Divide each weight by the total.");
-        self.display(name.call([beside(&masses.tail(1).0, 0)]).equals(Term::from_countable(&law)));
-        Ok(())
-    }
+fn tail_total(
+    page: &mut Page,
+    weights: &NamedMasses,
+    tail: &Tail,
+    ratio: &Scalar,
+    remainder: &Scalar,
+    whole: Term,
+) -> Outcome {
+    let edge = tail.state(-1);
+    let factor = if tail.varies(ratio) {
+        let t = page.names.letter(&["T", "S"]);
+        let at = |steps| t.clone().call([beside(tail, steps)]);
+        let own = weights.near(tail, [0]);
+        page.say(sentence![
+            "The sum over ",
+            within(tail),
+            " telescopes: ",
+            at(0).equals(Term::from(remainder).times(own.clone())),
+            " tends to 0, and ",
+            at(-1).minus(at(0)).equals(own),
+            "."
+        ]);
+        tail.at(remainder, edge, &Budget::default())?.into()
+    } else {
+        Term::from(ratio).over(Term::from(1).minus(ratio.into()))
+    };
+    write_working(page, "", Some(whole), weights.at(edge)?.times(factor), None)
+}
+
+/// Divides summable weights by their total, to give the distribution at `node`.
+pub fn normalised(page: &mut Page, weights: &NamedMasses, node: Node) -> Outcome {
+    let name = page.names.of(node);
+    let law = countable_value(page.log, node)?;
+    let Countable::Distribution { masses, normalized: true } = &*law else {
+        return page.close_with(sentence![
+            "So ",
+            &name,
+            " is ",
+            &weights.name,
+            " over its total, for which no formula was found."
+        ]);
+    };
+    total_mass(page, weights)?;
+    page.say("Divide each weight by the total.");
+    page.display(name.call([beside(&masses.tail(1).0, 0)]).equals(Term::from_countable(&law)));
+    Ok(())
 }
 
 fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
     let tends = if tail.varies(ratio) { "This ratio tends to " } else { "This ratio is " };
     let compared = |value: &Scalar, relation| Term::from(value).related(relation, 1.into());
-    let gauss = |power: Term| {
+    let ratio_test = |limit, relation| sentence![tends, compared(limit, relation), ", so the sum "];
+    let gauss = |power, relation| {
         let gap = Term::from(tail.outwards()).times(Term::from(1).minus(ratio.into()));
         sentence![
             "This ratio tends to 1, and ",
             gap,
             " to ",
-            power,
+            compared(power, relation),
             ", so by Gauss’s test the sum "
         ]
     };
     match test {
         Convergence::Ends(_) => Sentence::default(),
-        Convergence::Geometric(limit) => {
-            sentence![tends, compared(limit, Relation::Less), ", so the sum is finite."]
-        }
-        Convergence::Polynomial(power) => {
-            gauss(compared(power, Relation::Greater)).and("is finite.")
-        }
+        Convergence::Geometric(limit) => ratio_test(limit, Relation::Less).and("is finite."),
+        Convergence::Polynomial(power) => gauss(power, Relation::Greater).and("is finite."),
         Convergence::Diverges { .. } if ratio.is_one() => {
             "The weights do not fall, so their sum diverges.".into()
         }
         Convergence::Diverges { power: Some(power), .. } => {
-            gauss(compared(power, Relation::LessOrEqual)).and("diverges.")
+            gauss(power, Relation::LessOrEqual).and("diverges.")
         }
         Convergence::Diverges { limit: Some(limit), .. } => {
-            sentence![tends, compared(limit, Relation::Greater), ", so the sum diverges."]
+            ratio_test(limit, Relation::Greater).and("diverges.")
         }
         Convergence::Diverges { .. } => {
             "This ratio grows without bound, so the sum diverges.".into()

@@ -1,56 +1,40 @@
 //! Arguments on countable spaces: the boundary states one by one, then "for every k ≥ N".
 
-mod balance;
-mod birth_death;
-mod kernels;
-mod masses;
+pub mod balance;
+pub mod birth_death;
+pub mod kernels;
+pub mod masses;
 
-use super::Explainer;
-use super::page::{Gap, Written};
-use crate::chain::Value;
+use super::prelude::*;
 use crate::chain::countable::{Countable, Masses, Rows, Tail};
 use crate::derivation::countable::{beside, within};
-use crate::derivation::{Sentence, Term};
-use crate::limits::Budget;
-use crate::number::symbolic::NoValue;
-use crate::proof::countable::Place;
-use crate::proof::{Counterexample, Node, Op};
-use crate::sentence;
+use kernels::countable_rows;
+use masses::countable_masses;
 use std::sync::Arc;
 
-impl From<NoValue> for Gap {
-    fn from(_: NoValue) -> Self {
-        Self::Unavailable
+pub type NamedRows<'a> = Named<'a, Rows>;
+pub type NamedMasses<'a> = Named<'a, Masses>;
+
+impl<T> Named<'_, T> {
+    /// The entry at states that lie so many steps further out than the k of a tail.
+    fn near<const N: usize>(&self, tail: &Tail, steps: [i64; N]) -> Term {
+        self.name.clone().call(steps.map(|steps| beside(tail, steps)))
     }
 }
 
-/// A kernel or a vector of weights under the name that the argument uses for it.
-struct Named<T> {
-    name: Term,
-    value: T,
-    budget: Budget,
-}
-
-impl<T> Named<T> {
-    fn new(name: Term, value: T) -> Self {
-        // The core did this same work within the file's budget.
-        Self { name, value, budget: Budget::default() }
-    }
-
-    fn of(&self, states: impl IntoIterator<Item = Term>) -> Term {
-        self.name.clone().call(states)
+impl NamedRows<'_> {
+    fn at(&self, from: i64, to: i64) -> Outcome<Term> {
+        Ok(self.of([&from.into(), &to.into()]).known(self.value.entry(
+            from,
+            to,
+            &Budget::default(),
+        )?))
     }
 }
 
-impl Named<Rows> {
-    fn at(&self, from: i64, to: i64) -> Written<Term> {
-        Ok(self.of([from.into(), to.into()]).known(self.value.entry(from, to, &self.budget)?))
-    }
-}
-
-impl Named<Masses> {
-    fn at(&self, state: i64) -> Written<Term> {
-        Ok(self.of([state.into()]).known(self.value.weight(state, &self.budget)?))
+impl NamedMasses<'_> {
+    fn at(&self, state: i64) -> Outcome<Term> {
+        Ok(self.of([&state.into()]).known(self.value.weight(state, &Budget::default())?))
     }
 }
 
@@ -58,98 +42,69 @@ fn for_every(tail: &Tail) -> Sentence {
     sentence!["For every ", within(tail)]
 }
 
-impl Explainer<'_> {
-    fn countable(&self, node: Node) -> Written<Arc<Countable>> {
-        match self.value_of(node)? {
-            Value::Countable(countable) => Ok(countable),
-            _ => Err(Gap::Unavailable),
-        }
+fn countable_value(log: LogView, node: Node) -> Outcome<Arc<Countable>> {
+    match log.value_of(node)? {
+        Value::Countable(countable) => Ok(countable),
+        _ => Err(Gap::fault()),
     }
+}
 
-    /// Whether a step makes a countable kernel or distribution, or is about one.
-    pub(super) fn is_countable(&self, node: Node) -> bool {
-        let first = self.operands(node).first().filter(|_| *self.op(node) != Op::If);
-        first.into_iter().chain([&node]).any(|&node| self.countable(node).is_ok())
-    }
+/// Whether a step makes a countable kernel or distribution, or is about one.
+pub fn is_countable(log: LogView, node: Node) -> bool {
+    let first = log.operands(node).first().filter(|_| *log.op(node) != Op::If);
+    first.into_iter().chain([&node]).any(|&node| countable_value(log, node).is_ok())
+}
 
-    pub(super) fn on_countable_space(&mut self, node: Node) -> Written {
-        match self.op(node) {
-            Op::Invariant => self.countable_invariance(node),
-            Op::DetailedBalance => self.countable_balance(node),
-            Op::Irreducible => self.countable_irreducibility(node),
-            Op::Period => self.countable_period(node),
-            Op::Stationary | Op::InvariantDistributions => self.countable_stationary(node),
-            Op::Metropolis | Op::Barker => self.countable_sampler(node),
-            Op::Entry => self.countable_entry(node),
-            Op::Literal(_) | Op::Normalize if self.countable(node)?.rows().is_some() => {
-                self.countable_rows(node)
-            }
-            Op::Literal(_) | Op::Normalize => self.countable_masses(node),
-            _ => Ok(()),
-        }
+/// Rows or masses, as they were given.
+pub fn countable_given(page: &mut Page, node: Node) -> Outcome {
+    match countable_value(page.log, node)?.rows() {
+        Some(_) => countable_rows(page, node),
+        None => countable_masses(page, node),
     }
+}
 
-    fn named_rows(&mut self, node: Node) -> Written<Named<Rows>> {
-        let rows = self.countable(node)?.rows().cloned().ok_or(Gap::Unavailable)?;
-        Ok(Named::new(self.short_name(node, &["M", "P"])?, rows))
-    }
+fn named_rows<'a>(page: &mut Page<'a>, node: Node) -> Outcome<NamedRows<'a>> {
+    let rows = countable_value(page.log, node)?.rows().cloned().or_fault()?;
+    short_name(page, node, &["M", "P"])?;
+    Ok(named_value(&page.names, node, rows))
+}
 
-    /// The masses of a distribution, or else its weights under a letter of their own.
-    fn named_masses(&mut self, node: Node) -> Written<Named<Masses>> {
-        let (countable, name) = (self.countable(node)?, self.short_name(node, &["π", "μ"])?);
-        let masses = countable.masses().cloned().ok_or(Gap::Unavailable)?;
-        let Countable::Distribution { normalized: false, .. } = *countable else {
-            return Ok(Named::new(name, masses));
-        };
-        let weights = self.weight_letter();
-        self.say(sentence![
-            "The constant in ",
-            name,
-            " cancels, so its weights ",
-            &weights,
-            " will do."
-        ]);
-        Ok(Named::new(weights, masses))
-    }
+/// The masses of a distribution, or else its weights under a letter of their own.
+fn named_masses<'a>(page: &mut Page<'a>, node: Node) -> Outcome<NamedMasses<'a>> {
+    let countable = countable_value(page.log, node)?;
+    short_name(page, node, &["π", "μ"])?;
+    let pi: NamedMasses = named_value(&page.names, node, countable.masses().cloned().or_fault()?);
+    let Countable::Distribution { normalized: false, .. } = *countable else {
+        return Ok(pi);
+    };
+    let weights = page.names.weight_letter();
+    page.say(sentence![
+        "The constant in ",
+        &pi.name,
+        " cancels, so its weights ",
+        &weights,
+        " will do."
+    ]);
+    Ok(Named { name: weights, ..pi })
+}
 
-    /// The file's name for an operand. One that has none gets a letter, and is derived first.
-    fn short_name(&mut self, node: Node, letters: &[&str]) -> Written<Term> {
-        let name = self.name(node);
-        if matches!(name, Term::Symbol(_)) {
-            return Ok(name);
-        }
-        let (letter, subject) = (self.letter(letters), self.subject(node));
-        self.page.aliases.insert(subject, letter.clone());
-        let definition = letter.clone().equals(name);
-        if !self.lemma(definition.clone(), |this| this.derive(subject))? {
-            self.say(sentence!["Write ", definition, "."]);
-        }
-        Ok(letter)
+/// Gives a letter to an operand that has no name, and derives it.
+fn short_name(page: &mut Page, node: Node, letters: &[&str]) -> Outcome {
+    let name = page.names.of(node);
+    if matches!(name, Term::Symbol(_)) {
+        return Ok(());
     }
+    let (letter, subject) = (page.names.letter(letters), page.log.subject(node));
+    page.names.set_alias(subject, letter.clone());
+    let definition = letter.equals(name);
+    if !page.lemma(definition.clone(), |page| derive(page, subject))? {
+        page.say(sentence!["Write ", definition, "."]);
+    }
+    Ok(())
+}
 
-    /// Whether a step found that a countable chain has no invariant distribution.
-    pub(super) fn is_missing_law(&self, node: Node) -> bool {
-        let is_empty = self.value_of(node).is_ok_and(|laws| laws == Value::Sequence([].into()));
-        is_empty && *self.op(node) == Op::InvariantDistributions
-    }
-
-    fn countable_failure(&self, node: Node) -> Written<Option<Place>> {
-        Ok(match self.failure(node)? {
-            Some(&Counterexample::Countable(place)) => Some(place),
-            _ => None,
-        })
-    }
-
-    /// Writes the first of some cases, and counts the rest.
-    fn first_cases<T: Copy>(
-        &mut self,
-        cases: &[T],
-        noun: &str,
-        mut write: impl FnMut(&mut Self, T) -> Written,
-    ) -> Written {
-        let shown = self.shown(cases.len());
-        cases[..shown].iter().try_for_each(|&case| write(self, case))?;
-        self.others(cases.len() - shown, noun, "checked");
-        Ok(())
-    }
+/// Whether a step found that a countable chain has no invariant distribution.
+pub fn is_missing_law(log: LogView, node: Node) -> bool {
+    let is_empty = log.value_of(node).is_ok_and(|laws| laws == Value::Sequence([].into()));
+    is_empty && *log.op(node) == Op::InvariantDistributions
 }

@@ -2,9 +2,7 @@
 
 use super::budget;
 use crate::chain::{Matrix, Vector, product};
-use crate::derivation::{Relation, Term};
-use crate::explain::page::Written;
-use crate::number::Scalar;
+use crate::explain::prelude::*;
 use crate::number::symbolic::{Monomial, Polynomial, Variable};
 use crate::proof::Fault;
 use itertools::Itertools;
@@ -14,7 +12,7 @@ use std::collections::BTreeMap;
 const MOST_TERMS: usize = 5;
 
 /// A closed form: the rows of `Kⁿ`, or the one row of `μ·Kⁿ`.
-pub(super) struct ClosedForm {
+pub struct ClosedForm {
     pub n: Variable,
     pub rows: Vec<Vec<Scalar>>,
     pub is_matrix: bool,
@@ -23,7 +21,7 @@ pub(super) struct ClosedForm {
 }
 
 /// An eigenvalue, and the rows that its power multiplies.
-pub(super) type Part = (Scalar, Vec<Vec<Scalar>>);
+pub type Part = (Scalar, Vec<Vec<Scalar>>);
 
 impl ClosedForm {
     pub fn exponent(&self) -> Term {
@@ -37,7 +35,7 @@ impl ClosedForm {
         }
     }
 
-    pub fn at(&self, steps: &Scalar) -> Written<Vec<Vec<Scalar>>> {
+    pub fn at(&self, steps: &Scalar) -> Outcome<Vec<Vec<Scalar>>> {
         let (values, budget) = ([(self.n.clone(), steps.clone())], budget());
         let row = |row: &Vec<Scalar>| row.iter().map(|x| x.substitute(&values, &budget)).collect();
         Ok(self.rows.iter().map(row).collect::<Result<_, _>>().map_err(Fault::from)?)
@@ -80,12 +78,12 @@ impl ClosedForm {
     }
 }
 
-pub(super) fn depends(variable: &Variable, n: &Variable) -> bool {
+pub fn depends(variable: &Variable, n: &Variable) -> bool {
     Scalar::from(variable.clone()).parameters().contains(n)
 }
 
 /// Each row times the kernel.
-pub(super) fn stepped(rows: &[Vec<Scalar>], kernel: &Matrix) -> Written<Vec<Vec<Scalar>>> {
+pub fn stepped(rows: &[Vec<Scalar>], kernel: &Matrix) -> Outcome<Vec<Vec<Scalar>>> {
     let budget = budget();
     let step = |row: &Vec<Scalar>| {
         Ok(product::vector_matrix(&row.iter().cloned().collect::<Vector>(), kernel, &budget)?

@@ -1,93 +1,78 @@
 //! The characteristic polynomial in factors, and its roots.
 
-use crate::derivation::{Equation, Term};
-use crate::explain::Explainer;
-use crate::explain::page::{DOZEN, Gap, Written};
-use crate::explain::stages::scaled;
-use crate::limits::Budget;
-use crate::number::Scalar;
-use crate::proof::{Node, Op};
-use crate::sentence;
+use crate::explain::prelude::*;
 use crate::solve::parameters::{Root, Spectrum};
 use itertools::Itertools;
 
-impl Explainer<'_> {
-    fn coefficients(&self, node: Node) -> Option<Vec<Scalar>> {
-        let node = Some(self.subject(node)).filter(|&node| *self.op(node) == Op::Eigenvalues)?;
-        self.value_of(node).ok()?.items()?.iter().map(|item| item.as_number().cloned()).collect()
-    }
+fn coefficients_of(log: LogView, node: Node) -> Option<Vec<Scalar>> {
+    let node = Some(log.subject(node)).filter(|&node| *log.op(node) == Op::Eigenvalues)?;
+    log.value_of(node).ok()?.items()?.iter().map(|item| item.as_number().cloned()).collect()
+}
 
-    /// Each eigenvalue, as often as it is a root.
-    pub(super) fn eigenvalue_list(&self, node: Node) -> Option<Term> {
-        let roots = Spectrum::of(&self.coefficients(node)?).all_roots(&Budget::default());
-        let x = self.letter(&["x", "z", "s"]);
-        let term = |place: usize| match &roots[place] {
-            Root::Exact(value) => value.into(),
-            Root::Near(figures) => {
-                Term::Spaced(vec![Term::word("≈"), Term::Decimal(figures.clone())])
-            }
-            Root::Complex(real, sign, imaginary) => {
-                let imaginary =
-                    Term::Juxtaposed(vec![Term::Decimal(imaginary.clone()), Term::word("i")]);
-                let imaginary = if sign.is_lt() { imaginary.negative() } else { imaginary };
-                Term::Spaced(vec![Term::word("≈"), Term::Decimal(real.clone()).plus(imaginary)])
-            }
-            Root::Surd(middle, sign, square) => {
-                let root = Term::Juxtaposed(vec![Term::word("√"), Term::from(square).group()]);
-                let root = if sign.is_lt() { root.negative() } else { root };
-                if middle.is_zero() { root } else { Term::from(middle).plus(root) }
-            }
-            Root::Of(factor) => Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)]),
-        };
-        Some(Term::Tuple(Term::clipped(roots.len(), self.at_most(2 * DOZEN), term)))
-    }
-
-    pub(super) fn eigenvalues(&mut self, node: Node) -> Written {
-        let [matrix] = self.arguments(node)?;
-        let matrix = self.matrix(matrix)?;
-        let spectrum =
-            self.factored(&matrix.name, &self.coefficients(node).ok_or(Gap::Unavailable)?)?;
-        if spectrum.others.iter().any(|factor| !factor.0.iter().any(Scalar::is_symbolic)) {
-            self.say(
-                "The roots of the factors of higher degree are not rational, so they are rounded.",
-            );
+/// Each eigenvalue, as often as it is a root.
+pub fn eigenvalue_list(page: &Page, node: Node) -> Option<Term> {
+    let roots = Spectrum::of(&coefficients_of(page.log, node)?).all_roots(&Budget::default());
+    let x = page.names.letter(&["x", "z", "s"]);
+    let term = |place: usize| match &roots[place] {
+        Root::Exact(value) => value.into(),
+        Root::Near(figures) => Term::Spaced(vec![Term::word("≈"), Term::Decimal(figures.clone())]),
+        Root::Complex(real, sign, imaginary) => {
+            let imaginary =
+                Term::Juxtaposed(vec![Term::Decimal(imaginary.clone()), Term::word("i")]);
+            let imaginary = if sign.is_lt() { imaginary.negative() } else { imaginary };
+            Term::Spaced(vec![Term::word("≈"), Term::Decimal(real.clone()).plus(imaginary)])
         }
-        Ok(())
-    }
+        Root::Surd(middle, sign, square) => {
+            let root = Term::Juxtaposed(vec![Term::word("√"), Term::from(square).group()]);
+            let root = if sign.is_lt() { root.negative() } else { root };
+            if middle.is_zero() { root } else { Term::from(middle).plus(root) }
+        }
+        Root::Of(factor) => Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)]),
+    };
+    Some(Term::Tuple(Term::clipped(roots.len(), page.detail.at_most(2 * DOZEN), term)))
+}
 
-    /// Writes det(x·I − K), multiplied out if that is short, and in factors.
-    pub(super) fn factored(&mut self, name: &Term, coefficients: &[Scalar]) -> Written<Spectrum> {
-        let (spectrum, letter) = (Spectrum::of(coefficients), self.letter(&["x", "z", "s"]));
-        let x = letter.clone().known(crate::proof::induction_variable().into());
-        let linear = spectrum
-            .roots
-            .iter()
-            .sorted_by_key(|root| !root.0.is_zero())
-            .map(|(root, times)| (vec![-root, Scalar::ONE], *times));
-        let factor = |(factor, times): (Vec<Scalar>, usize)| match times {
-            1 => polynomial(&factor, &x),
-            _ => polynomial(&factor, &x).power((times as i64).into()),
-        };
-        let factors = match Term::product(linear.chain(spectrum.others.clone()).map(factor)) {
-            Term::Product(factors) => Term::Juxtaposed(factors),
-            single => single,
-        };
-        let whole = polynomial(coefficients, &x);
-        let shifted = Term::Juxtaposed(vec![letter, self.identity_letter()]).minus(name.clone());
-        let determinant =
-            Term::word("det").call([shifted]).known(whole.value().ok_or(Gap::Unavailable)?);
-        let short = coefficients.len() <= self.at_most(DOZEN / 2);
-        let equation = Equation::equal(
-            [determinant].into_iter().chain(short.then_some(whole)).chain([factors]),
-        )?;
-        self.say(sentence![
-            "The eigenvalues of ",
-            name,
-            " are the roots of its characteristic polynomial."
-        ]);
-        self.line("", equation);
-        Ok(spectrum)
+pub fn eigenvalues(page: &mut Page, node: Node) -> Outcome {
+    let matrix = kernel_of(page, node)?;
+    let spectrum = factored(page, &matrix.name, &coefficients_of(page.log, node).or_fault()?)?;
+    if spectrum.others.iter().any(|factor| !factor.0.iter().any(Scalar::is_symbolic)) {
+        page.say(
+            "The roots of the factors of higher degree are not rational, so they are rounded.",
+        );
     }
+    Ok(())
+}
+
+/// Writes det(x·I − K), multiplied out if that is short, and in factors.
+pub fn factored(page: &mut Page, name: &Term, coefficients: &[Scalar]) -> Outcome<Spectrum> {
+    let (spectrum, letter) = (Spectrum::of(coefficients), page.names.letter(&["x", "z", "s"]));
+    let x = letter.clone().known(crate::proof::induction_variable().into());
+    let linear = spectrum
+        .roots
+        .iter()
+        .sorted_by_key(|root| !root.0.is_zero())
+        .map(|(root, times)| (vec![-root, Scalar::ONE], *times));
+    let factor = |(factor, times): (Vec<Scalar>, usize)| match times {
+        1 => polynomial(&factor, &x),
+        _ => polynomial(&factor, &x).power((times as i64).into()),
+    };
+    let factors = match Term::product(linear.chain(spectrum.others.clone()).map(factor)) {
+        Term::Product(factors) => Term::Juxtaposed(factors),
+        single => single,
+    };
+    let whole = polynomial(coefficients, &x);
+    let shifted = Term::Juxtaposed(vec![letter, page.names.identity_letter()]).minus(name.clone());
+    let determinant = Term::word("det").call([shifted]).known(whole.value().or_fault()?);
+    let short = coefficients.len() <= page.detail.at_most(DOZEN / 2);
+    let equation =
+        Equation::equal([determinant].into_iter().chain(short.then_some(whole)).chain([factors]))?;
+    page.say(sentence![
+        "The eigenvalues of ",
+        name,
+        " are the roots of its characteristic polynomial."
+    ]);
+    page.equation("", equation);
+    Ok(spectrum)
 }
 
 /// From the highest power down. The coefficients rise in degree.

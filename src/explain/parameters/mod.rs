@@ -1,153 +1,118 @@
 //! Arguments about parameters: cases, counterexamples at a point, signs and inductions.
 //!
-//! Within one case or at one point the log is an ordinary one, so a second explainer writes that.
+//! Within one case or at one point the log is an ordinary one, which gets a page of its own.
 
-mod cases;
-mod choices;
-mod closed_form;
-mod eigenvalues;
-mod powers;
-mod signs;
+pub mod cases;
+pub mod choices;
+pub mod closed_form;
+pub mod eigenvalues;
+pub mod powers;
+pub mod signs;
 
-use super::Explainer;
-use super::notation::NamedMatrix;
-use super::page::{Gap, Topic, Written};
+use super::countable::is_countable;
+use super::kernels::declaration::declare;
+use super::prelude::*;
 use crate::chain::{Matrix, MatrixBuilder};
-use crate::derivation::{Sentence, Term, Unconfirmed};
-use crate::limits::{Budget, Limits};
+use crate::number::Signs;
 use crate::number::symbolic::Variable;
-use crate::number::{Scalar, Signs};
-use crate::proof::parameters::{Case, Condition};
-use crate::proof::{Checker, Fault, Node, Op};
-use crate::sentence;
+use crate::proof::parameters::Condition;
+use crate::proof::{Checker, Fault};
 use crate::solve::Solver;
 use crate::solve::parameters::shortened;
+use choices::{balance_by_choices, balances_by_choices};
+use powers::{closed_form, compared_power, equation_by_induction, is_symbolic_power};
+use signs::{inequality, needs_sign};
 
 /// Millions of work units for finding again what a proof has shown, in order to write it out.
 const WORK: u64 = 500;
 
 fn budget() -> Budget {
-    Budget::new(Limits { work: WORK, ..Limits::default() })
+    allowance(WORK)
 }
 
-impl Explainer<'_> {
-    /// Writes a step that needs an argument of its own because of parameters; `None` for any other.
-    pub(super) fn derive_with_parameters(&mut self, node: Node) -> Option<Written> {
-        if *self.op(node) == Op::Eigenvalues {
-            return Some(self.eigenvalues(node));
-        }
-        if !self.log.is_symbolic(node) || self.is_countable(node) {
-            return None;
-        }
-        let written = match self.op(node) {
-            _ if self.is_symbolic_power(node) => self.closed_form(node),
-            Op::Compare(_) if let Some(power) = self.compared_power(node) => {
-                self.equation_by_induction(power)
-            }
-            Op::Compare(signs) if self.needs_sign(node) => self.inequality(node, *signs),
-            Op::DetailedBalance | Op::Invariant if self.balances_by_choices(node) => {
-                self.balance_by_choices(node)
-            }
-            _ => return None,
-        };
-        self.note_seen(Topic::Step(node), node);
-        Some(written)
+/// Writes a step that needs an argument of its own because of parameters; `None` for any other.
+pub fn derive_with_parameters(page: &mut Page, node: Node) -> Option<Outcome> {
+    if !page.log.is_symbolic(node) || is_countable(page.log, node) {
+        return None;
     }
-
-    /// An equation compares formulas as they are written. The core also knows the region, and what
-    /// choices and powers mean, so here an equation may fail that is no mistake.
-    pub(super) fn excuse(&self, node: Node, written: Written) -> Written {
-        let is_equation = |known: &Condition| known.signs == Signs::Zero;
-        let excused = || {
-            self.log.domain().conditions().iter().any(is_equation)
-                || self.involves_more_than_parameters(node)
-        };
-        match written {
-            Err(Gap::Flaw(_)) if self.log.is_symbolic(node) && excused() => Err(Gap::Unavailable),
-            written => written,
+    let written = match page.log.op(node) {
+        _ if is_symbolic_power(page.log, node) => closed_form(page, node),
+        Op::Compare(_) if let Some(power) = compared_power(page.log, node) => {
+            equation_by_induction(page, power)
         }
-    }
-
-    /// A declaration's working; or only its value, where choices keep that from being written.
-    pub(super) fn declare_or_present(&mut self, node: Node, written: Option<&Term>) -> Written {
-        if !self.log.is_symbolic(node) {
-            return self.declare(node, written);
+        Op::Compare(signs) if needs_sign(page.log, node) => inequality(page, node, *signs),
+        Op::DetailedBalance | Op::Invariant if balances_by_choices(page.log, node) => {
+            balance_by_choices(page, node)
         }
-        let declared = self.or_leave_out(|this| {
-            let declared = this.declare(node, written);
-            this.excuse(node, declared)
-        })?;
-        self.note_seen(Topic::Step(node), node);
-        if declared || self.fits_inline(node) { Ok(()) } else { self.present(node) }
-    }
+        _ => return None,
+    };
+    page.note_seen(Topic::Node(node), node);
+    Some(written)
+}
 
-    fn involves_more_than_parameters(&self, node: Node) -> bool {
-        let steps = (0..=node.0).map(Node).filter(|&step| self.log.is_symbolic(step));
-        let values = steps.filter_map(|step| self.value_of(step).ok());
-        values.flat_map(|value| value.variables()).any(|variable| !variable.is_parameter())
+/// An equation compares formulas as they are written. The core also knows the region, and what
+/// choices and powers mean, so here an equation may fail that is no mistake.
+pub fn excuse(log: LogView, node: Node, written: Outcome) -> Outcome {
+    let is_equation = |known: &Condition| known.signs == Signs::Zero;
+    let excused = || {
+        log.domain().conditions().iter().any(is_equation)
+            || involves_more_than_parameters(log, node)
+    };
+    match written {
+        Err(Gap::Unconfirmed(_)) if log.is_symbolic(node) && excused() => Err(Gap::Parameters),
+        written => written,
     }
+}
 
-    /// The kernel without any formula on its diagonal that is not proved positive.
-    pub(super) fn sure_moves(&self, named: &NamedMatrix) -> Written<Matrix> {
-        let kernel = match named.is_numeric() {
-            true => return Ok(Matrix::clone(&named.value)),
-            false => &named.value,
-        };
-        self.check(|cx| {
-            let mut builder = MatrixBuilder::default();
-            for from in kernel.states() {
-                for (to, entry) in kernel.row(from) {
-                    if to != from || cx.decide(entry, Signs::Zero)? == Some(false) {
-                        builder.push(to, entry.clone());
-                    }
+/// A declaration's working; or only its value, where choices keep that from being written.
+pub fn declare_or_present(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
+    if !page.log.is_symbolic(node) {
+        return declare(page, node, written);
+    }
+    let declared = page.or_leave_out(|page| {
+        let declared = declare(page, node, written);
+        excuse(page.log, node, declared)
+    })?;
+    page.note_seen(Topic::Node(node), node);
+    if declared || fits_inline(page, node) { Ok(()) } else { present(page, node) }
+}
+
+fn involves_more_than_parameters(log: LogView, node: Node) -> bool {
+    let steps = (0..=node.0).map(Node).filter(|&step| log.is_symbolic(step));
+    let values = steps.filter_map(|step| log.value_of(step).ok());
+    values.flat_map(|value| value.variables()).any(|variable| !variable.is_parameter())
+}
+
+/// The kernel without any formula on its diagonal that is not proved positive.
+pub fn sure_moves(log: LogView, named: &NamedMatrix) -> Outcome<Matrix> {
+    let kernel = match named.is_numeric() {
+        true => return Ok(Matrix::clone(&named.value)),
+        false => &named.value,
+    };
+    ask_core(log, |cx| {
+        let mut builder = MatrixBuilder::default();
+        for from in kernel.states() {
+            for (to, entry) in kernel.row(from) {
+                if to != from || cx.decide(entry, Signs::Zero)? == Some(false) {
+                    builder.push(to, entry.clone());
                 }
-                builder.end_row();
             }
-            Ok(builder.finish())
-        })
-    }
+            builder.end_row();
+        }
+        Ok(builder.finish())
+    })
+}
 
-    /// The conditions of a case, without those that follow from the others.
-    fn case_name(&self, conditions: &[Condition]) -> Term {
-        alternatives(&[shortened(self.log.domain(), conditions, &budget())])
-    }
+/// The conditions of a case, without those that follow from the others.
+fn case_name(log: LogView, conditions: &[Condition]) -> Term {
+    alternatives(&[shortened(log.domain(), conditions, &budget())])
+}
 
-    /// Asks the core a side question on this log's region.
-    pub(super) fn check<T>(
-        &self,
-        ask: impl FnOnce(&mut Checker) -> Result<T, Fault>,
-    ) -> Written<T> {
-        let (mut solver, budget) = (Solver, budget());
-        Ok(
-            ask(
-                &mut Checker::new(self.log.space(), &mut solver, &budget).within(self.log.domain())
-            )?,
-        )
-    }
-
-    /// Lets an explainer write on the log of one case. It knows the declarations seen so far.
-    fn in_case<T>(
-        &self,
-        case: &Case,
-        write: impl FnOnce(&mut Explainer) -> T,
-    ) -> (T, Vec<Unconfirmed>) {
-        let log = self.log.in_case(case);
-        let mut inner = Explainer::new(&log, self.detail);
-        let lasts = |topic: &Topic| match topic {
-            Topic::Step(node) => {
-                matches!(self.op(*node), Op::Define(_)) || !self.log.is_symbolic(*node)
-            }
-            Topic::Notation | Topic::BalanceGivesInvariance | Topic::KemenyConvention => true,
-            _ => false,
-        };
-        inner.seen.extend(
-            self.seen
-                .iter()
-                .filter(|seen| lasts(seen.0))
-                .map(|(topic, node)| (topic.clone(), *node)),
-        );
-        (write(&mut inner), inner.flaws)
-    }
+/// Asks the core a side question on this log's region.
+pub fn ask_core<T>(log: LogView, ask: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Outcome<T> {
+    let (mut solver, budget) = (Solver, budget());
+    let checker = Checker::new(log.space(), &mut solver, &budget);
+    Ok(ask(&mut checker.within(log.domain()))?)
 }
 
 fn condition(condition: &Condition) -> Term {
@@ -169,7 +134,9 @@ fn alternatives(lists: &[Vec<Condition>]) -> Term {
 
 /// `a = 0 and b = 1/2`
 fn values(point: &[(Variable, Scalar)]) -> Sentence {
-    Sentence::list(point.iter().map(|(name, value)| {
-        sentence![Term::from(Scalar::from(name.clone())).equals(value.into())]
-    }))
+    Sentence::list(
+        point
+            .iter()
+            .map(|(name, value)| Term::from(Scalar::from(name.clone())).equals(value.into())),
+    )
 }

@@ -1,0 +1,4 @@
+//! Invariance and detailed balance.
+
+pub mod exact;
+pub mod tolerance;

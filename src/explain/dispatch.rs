@@ -1,0 +1,153 @@
+//! Which argument is written for each operation.
+
+use super::balance::{exact, tolerance};
+use super::countable::{self, balance, birth_death, is_countable, kernels};
+use super::hitting::{arrival, returns, visits};
+use super::kernels::entries::{self, Place};
+use super::kernels::{declaration, paths, samplers};
+use super::long_run::{fundamental, limit, mixing, stationary};
+use super::parameters::{self, eigenvalues, powers};
+use super::prelude::*;
+use super::structure::{classes, periods};
+use super::values::{algebra, arithmetic, logic};
+
+type Argument = fn(&mut Page, Node) -> Outcome;
+
+/// How an operation is explained on a finite space, or on none.
+enum Method {
+    /// It needs no working.
+    Given,
+    /// One argument finds the whole value.
+    Whole(Argument),
+    /// The argument can be cut to what one starting state needs.
+    FromStart(fn(&mut Page, Node, Option<State>) -> Outcome),
+    /// Each entry of the matrix is found on its own.
+    Entries(fn(&mut Page, Node, Option<Place>) -> Outcome),
+    /// Arithmetic, which on numbers is written within the formula that uses it.
+    Operator,
+    /// By the kind of its value; failing that, only its operands are explained.
+    ByValue,
+}
+
+/// An operation's method, and its argument on a countable space if it has one.
+fn methods(op: &Op) -> (Method, Option<Argument>) {
+    use Method::{ByValue, Entries, FromStart, Given, Operator, Whole};
+    let finite = |argument: Argument| (Whole(argument), None);
+    let both = |finite: Argument, countable: Argument| (Whole(finite), Some(countable));
+    match op {
+        Op::Literal(_) => (Given, Some(countable::countable_given)),
+        Op::Identity | Op::Uniform | Op::Point => (Given, None),
+        Op::Normalize => both(declaration::normalisation, countable::countable_given),
+        Op::Define(_) | Op::AsVector | Op::AsMatrix | Op::Kernel => (ByValue, None),
+        Op::Distribution | Op::Classify | Op::LongRun => (ByValue, None),
+        Op::Sequence | Op::Set | Op::Len | Op::Item | Op::Evolve | Op::Transpose => (ByValue, None),
+        Op::Add | Op::Multiply | Op::Subtract | Op::Divide | Op::Negate => (Operator, None),
+        Op::Power | Op::Mod | Op::Abs | Op::Floor | Op::Ceil => (Operator, None),
+        Op::Min | Op::Max | Op::Binomial | Op::Factorial => (Operator, None),
+        Op::Round => finite(arithmetic::rounding),
+        Op::Entry => both(arithmetic::entry, kernels::countable_entry),
+        Op::StartingAt => finite(arithmetic::entry),
+        Op::Expect => finite(arithmetic::expectation),
+        Op::Trace => finite(arithmetic::trace),
+        Op::Eigenvalues => finite(eigenvalues::eigenvalues),
+        Op::Compare(_) => finite(logic::comparison),
+        Op::In => finite(logic::membership),
+        Op::Not | Op::And | Op::Or | Op::Count => finite(logic::connective),
+        Op::If => finite(logic::conditional),
+        Op::Invariant => both(exact::invariance, balance::countable_invariance),
+        Op::DetailedBalance => both(exact::detailed_balance, balance::countable_balance),
+        Op::InvariantWithin | Op::DetailedBalanceWithin => finite(tolerance::within_tolerance),
+        Op::DoublyStochastic => finite(exact::double_stochasticity),
+        Op::Flow => (Entries(entries::flows), None),
+        Op::Reverse => (Entries(entries::reversal), None),
+        Op::Additive | Op::Multiplicative => (Entries(entries::reversiblization), None),
+        Op::Lazy => (Entries(entries::lazy), None),
+        Op::Stopped => (Entries(entries::stopped), None),
+        Op::Metropolis | Op::Barker => {
+            (Entries(samplers::accept_or_stay), Some(kernels::countable_sampler))
+        }
+        Op::Gibbs => (Entries(samplers::gibbs), None),
+        Op::Irreducible => both(classes::irreducibility, birth_death::countable_irreducibility),
+        Op::Classes | Op::ClosedClasses | Op::Transient | Op::Recurrent => {
+            finite(classes::class_sets)
+        }
+        Op::Aperiodic | Op::Converges => finite(periods::aperiodicity),
+        Op::Ergodic => finite(periods::ergodicity),
+        Op::Period => both(periods::period, birth_death::countable_period),
+        Op::Stationary | Op::InvariantDistributions => {
+            both(stationary::stationary, birth_death::countable_stationary)
+        }
+        Op::Limit => finite(limit::limit),
+        Op::Fundamental => finite(fundamental::fundamental),
+        Op::Kemeny => finite(fundamental::kemeny),
+        Op::Tv => finite(mixing::total_variation),
+        Op::MixingTime => finite(mixing::mixing_time),
+        Op::HittingProbability | Op::HittingTime => (FromStart(arrival::hitting), None),
+        Op::Visits => (FromStart(visits::visits), None),
+        Op::ReturnProbability => finite(returns::return_probability),
+        Op::ReturnTime => finite(returns::return_time),
+        Op::PathProbability => finite(paths::path_probability),
+        Op::Update => finite(paths::update),
+        Op::Trajectory => finite(paths::trajectory),
+    }
+}
+
+pub fn is_operator(op: &Op) -> bool {
+    matches!(methods(op).0, Method::Operator)
+}
+
+/// Writes how a step's value is reached, after whatever its operands need.
+pub fn derive(page: &mut Page, node: Node) -> Outcome {
+    let node = page.log.subject(node);
+    let written = parameters::derive_with_parameters(page, node);
+    let written = written.unwrap_or_else(|| derive_plainly(page, node));
+    parameters::excuse(page.log, node, written)
+}
+
+fn derive_plainly(page: &mut Page, node: Node) -> Outcome {
+    let (op, value) = (page.log.op(node), page.log.value_of(node)?);
+    match (op, methods(op).0) {
+        (Op::Define(_), _) if page.has_seen(&Topic::Node(node)) => Ok(()),
+        (Op::Define(name), _) => {
+            let body = adopt_name(page, node, Some(name));
+            derive(page, body)
+        }
+        _ if is_countable(page.log, node) => on_countable_space(page, node),
+        (_, Method::Given) => Ok(()),
+        (_, Method::Whole(write)) => write(page, node),
+        (_, Method::FromStart(write)) => write(page, node, None),
+        (_, Method::Entries(write)) => write(page, node, None),
+        (_, Method::Operator | Method::ByValue) => match value {
+            Value::Matrix(_) => algebra::matrix_algebra(page, node, None),
+            Value::Vector(_) => algebra::vector_entries(page, node, None),
+            Value::Number(_) | Value::Infinity => arithmetic::calculation(page, node),
+            _ => operand_lemmas(page, node),
+        },
+    }?;
+    page.note_seen(Topic::Node(node), node);
+    Ok(())
+}
+
+/// The argument for a step on a countable space.
+pub fn on_countable_space(page: &mut Page, node: Node) -> Outcome {
+    methods(page.log.op(node)).1.map_or(Ok(()), |write| write(page, node))
+}
+
+/// How one entry of a vector or matrix is found, with no more of the others than it needs.
+pub fn entry_of(page: &mut Page, node: Node, states: &[State]) -> Outcome {
+    let op = page.log.op(node);
+    match (methods(op).0, states) {
+        _ if *op == Op::Sequence => Ok(()),
+        _ if *op == Op::Item || powers::is_symbolic_power(page.log, node) => {
+            arithmetic::read_entry(page, node)
+        }
+        (Method::Given, _) => Ok(()),
+        (Method::Whole(_), _) => arithmetic::read_entry(page, node),
+        (Method::FromStart(write), &[start]) => write(page, node, Some(start)),
+        (Method::FromStart(_), &[from, to]) => visits::visits_entry(page, node, from, to),
+        (Method::Entries(write), &[from, to]) => write(page, node, Some((from, to))),
+        (_, &[from, to]) => algebra::matrix_algebra(page, node, Some((from, to))),
+        (_, &[state]) => algebra::vector_entries(page, node, Some(state)),
+        _ => Err(Gap::fault()),
+    }
+}

@@ -1,0 +1,141 @@
+//! Mean numbers of visits.
+
+use super::first_step::{FirstStep, first_step_analysis, read_off};
+use crate::chain::{Search, Table};
+use crate::explain::prelude::*;
+use crate::explain::structure::classes::{SEARCHED_MOVES, classification, transient_states};
+use crate::proof::Classes;
+use std::sync::Arc;
+
+/// `visits`: the matrix, one column, or what a given start needs.
+pub fn visits(page: &mut Page, node: Node, start: Option<State>) -> Outcome {
+    let (kernel, classes) = classified(page, node)?;
+    let values = page.log.value_of(node)?;
+    match page.log.operands(node) {
+        &[_, state] => visits_to(page, &kernel, classes, &values, page.log.state_of(state)?, start),
+        _ => all_visits(page, &kernel, classes, &values),
+    }
+}
+
+/// One entry of `visits(K)`.
+pub fn visits_entry(page: &mut Page, node: Node, from: State, to: State) -> Outcome {
+    let (kernel, classes) = classified(page, node)?;
+    let values = column(&page.log.value_of(node)?, kernel.size(), to);
+    visits_to(page, &kernel, classes, &values, to, Some(from))
+}
+
+fn visits_to(
+    page: &mut Page,
+    kernel: &NamedMatrix,
+    classes: &Classes,
+    values: &Value,
+    state: State,
+    start: Option<State>,
+) -> Outcome {
+    let name = page.notation.state(state);
+    let count = start.and_then(|start| Some((start, item_at(values, &[start as usize])?)));
+    if let Some((start, count)) = &count
+        && *count == Value::from(0)
+    {
+        return page.close_with(no_path(page.notation, *start, &name).and("."));
+    }
+    if classes.of(state).closed {
+        page.say(sentence![
+            "State ",
+            &name,
+            " lies in a closed class, so once there the chain returns for ever. The mean \
+             number of visits is infinite from any state with a path to it, and 0 from the \
+             others."
+        ]);
+        let path = start.and_then(|start| {
+            let mut search = Search::new(kernel.size(), [start], |from| kernel.successors(from));
+            let mut moves = 0;
+            let end = search.find(|&next| {
+                moves += kernel.cells(next).len();
+                next == state || moves > SEARCHED_MOVES
+            });
+            (end == Some(state)).then(|| search.path(state))
+        });
+        if let Some(path) = path.filter(|path| path.len() > 1) {
+            page.say(sentence!["There is the path ", checked_walk(page, kernel, &path)?, "."]);
+        }
+        return Ok(());
+    }
+    let (letter, (i, _)) = (page.names.letter(&["v", "g", "u"]), page.names.state_letters());
+    let meaning = sentence![
+        "Let ",
+        call(&letter, [&i]),
+        " be the mean number of visits to ",
+        &name,
+        " from ",
+        &i,
+        ", time 0 included"
+    ];
+    if !page.note_seen(Topic::Visits(kernel.node, state), kernel.node) {
+        page.say(sentence![meaning, ", as found above."]);
+        return start.map_or(Ok(()), |start| read_off(page, &letter, values, start));
+    }
+    let here = page.names.letter(&["δ"]).call([i.clone()]);
+    page.say(sentence![
+        meaning,
+        ". It is finite, as ",
+        &name,
+        " is transient, and 0 where no path leads to ",
+        &name,
+        ". Time 0 adds ",
+        &here,
+        ", which is 1 at ",
+        &name,
+        " and 0 elsewhere."
+    ]);
+    let reward = |from| i64::from(from == state).into();
+    let system = FirstStep { letter: &letter, values, stops: &[], reward: &reward, wanted: start };
+    first_step_analysis(page, kernel, &system, Some(here))?;
+    start.map_or(Ok(()), |start| read_off(page, &letter, values, start))
+}
+
+fn all_visits(page: &mut Page, kernel: &NamedMatrix, classes: &Classes, values: &Value) -> Outcome {
+    classification(page, kernel, classes)?;
+    page.say(
+        "A state of a closed class is visited infinitely often, on average, from any state \
+         with a path to it, and never from the others.",
+    );
+    let transient = transient_states(classes);
+    if transient.is_empty() {
+        return Ok(());
+    }
+    let q = page.names.letter(&["Q", "T", "B"]);
+    let inverse = page.names.identity_letter().minus(q.clone()).power((-1).into());
+    page.say(sentence![
+        "On the transient states ",
+        state_set(page, &transient),
+        " the mean numbers of visits form ",
+        inverse,
+        ", where ",
+        q,
+        " holds the moves among them. It is found a column at a time."
+    ]);
+    first_columns_found(page, &transient, |page, to| {
+        visits_to(page, kernel, classes, &column(values, kernel.size(), to), to, None)
+    })
+}
+
+/// Finds both columns of a matrix that has two, and else the first.
+pub fn first_columns_found(
+    page: &mut Page,
+    columns: &[State],
+    find: impl Fn(&mut Page, State) -> Outcome,
+) -> Outcome {
+    let shown = page.detail.all_or(columns.len(), 2, 1);
+    for &to in &columns[..shown] {
+        page.part(sentence!["Column ", page.notation.state(to)], |page| find(page, to))?;
+    }
+    page.others(columns.len() - shown, "column", "found");
+    Ok(())
+}
+
+/// A column of a matrix whose entries may be infinite.
+fn column(matrix: &Value, size: usize, to: State) -> Value {
+    let entry = |from| number_at(matrix, &[from, to as usize]);
+    Value::Table(Arc::new(Table { columns: None, entries: (0..size).map(entry).collect() }))
+}

@@ -1,0 +1,77 @@
+//! The items of a file: claims, values and declarations, each under its headline.
+
+use super::countable::is_missing_law;
+use super::kernels::declaration::declaration_headline;
+use super::parameters::cases::{claim_by_cases, item_by_cases};
+use super::parameters::declare_or_present;
+use super::parameters::powers::present_eventually;
+use super::prelude::*;
+use super::working::statement::claim_headline;
+use crate::derivation::{Derivation, Step};
+use crate::solve::Decision;
+
+pub fn claim(page: &mut Page, node: Node, written: &Term, decision: &Decision) -> Derivation {
+    let headline = claim_headline(&page.names, node, written, decision);
+    Derivation { headline, steps: reasons(page, node, decision, false) }
+}
+
+/// Why a claim has its verdict.
+pub fn reasons(page: &mut Page, node: Node, decision: &Decision, brief: bool) -> Vec<Step> {
+    claim_by_cases(page, node, decision, brief).unwrap_or_else(|| argument(page, node, brief))
+}
+
+pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> Derivation {
+    let title = titled(name, written);
+    let in_case = |inner: &mut Page| show(inner, node, name, written);
+    if let Some(derivation) = item_by_cases(page, node, title.clone(), in_case) {
+        return derivation;
+    }
+    if page.log.fact(node).is_err() {
+        let steps = page.item(|page| page.attempt(|page| derive(page, node)).map(drop));
+        return Derivation { headline: title.into(), steps };
+    }
+    let inline = fits_inline(page, node);
+    let steps = page.item(|page| {
+        let body = adopt_name(page, node, name);
+        page.or_leave_out(|page| derive(page, body))?;
+        page.note_seen(Topic::Node(page.log.subject(node)), node);
+        if inline {
+            return Ok(());
+        }
+        if page.attempt(|page| present_eventually(page, body))? {
+            return Ok(());
+        }
+        if ends_with_value(page.log, body) {
+            page.retract_value();
+        }
+        present_as(page, body, true)
+    });
+    let headline = if inline { show_headline(page, node, name, written) } else { title.into() };
+    Derivation { headline, steps }
+}
+
+pub fn declaration(page: &mut Page, node: Node, written: Option<&Term>) -> Derivation {
+    let in_case = |inner: &mut Page| declaration(inner, node, written);
+    if let Some(derivation) = item_by_cases(page, node, page.names.of(node), in_case) {
+        return derivation;
+    }
+    let headline = declaration_headline(page, node, written);
+    Derivation { headline, steps: page.item(|page| declare_or_present(page, node, written)) }
+}
+
+pub fn show_headline(page: &Page, node: Node, name: Option<&str>, written: &Term) -> Sentence {
+    match is_missing_law(page.log, node) {
+        true => sentence![titled(name, written), " does not exist"],
+        false => with_value(page, titled(name, written), node).into(),
+    }
+}
+
+/// The steps of one item that derives a value. If `brief`, its operands are only named.
+pub fn argument(page: &mut Page, node: Node, brief: bool) -> Vec<Step> {
+    page.focus.brief = brief;
+    page.item(|page| derive(page, node))
+}
+
+fn titled(name: Option<&str>, written: &Term) -> Term {
+    name.map_or_else(|| written.clone(), |name| Term::symbol(name).equals(written.clone()))
+}

@@ -1,0 +1,196 @@
+//! Declarations: the value, `~`, row sums and total mass.
+
+use crate::explain::countable::is_countable;
+use crate::explain::dispatch::on_countable_space;
+use crate::explain::prelude::*;
+use crate::explain::values::arithmetic::is_plain_arithmetic;
+use indexmap::IndexMap;
+
+pub fn declaration_headline(page: &Page, node: Node, written: Option<&Term>) -> Sentence {
+    let name = page.names.of(node);
+    match page.log.fact(node) {
+        Ok(fact) if fact.is_kernel() => sentence![name, " is a transition kernel"],
+        Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
+        _ => {
+            let title = written.filter(|written| is_formula(written)).cloned().unwrap_or(name);
+            let is_figure = match &title {
+                Term::Related(_, rest) => matches!(rest[..], [(_, Term::Decimal(_))]),
+                _ => false,
+            };
+            let stated = fits_inline(page, node) && !is_figure;
+            if stated { with_value(page, title, node) } else { title }.into()
+        }
+    }
+}
+
+pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
+    let fact = page.log.fact(node)?;
+    let Op::Define(name) = page.log.op(node) else { return Err(Gap::fault()) };
+    let body = adopt_name(page, node, Some(name));
+    page.note_seen(Topic::Node(node), node);
+    if !fact.is_kernel() && !fact.is_distribution() {
+        if !is_plain_arithmetic(page, body) {
+            derive(page, body)?;
+        }
+        let stated = fits_inline(page, node) || ends_with_value(page.log, body);
+        return if stated { Ok(()) } else { present(page, node) };
+    }
+    if *page.log.op(body) == Op::Uniform {
+        let (size, mass) = (page.log.space().len(), named_vector(&page.names, node)?.value.get(0));
+        return page.close_with(sentence![
+            "It is uniform on the ",
+            counted(size, "state"),
+            ": each has mass ",
+            &mass,
+            "."
+        ]);
+    }
+    if let Some(formula) = written.filter(|written| is_formula(written)) {
+        page.display(formula.clone());
+    }
+    if is_countable(page.log, body) {
+        return on_countable_space(page, body);
+    }
+    derive(page, body)?;
+    if !ends_with_value(page.log, body) {
+        present(page, node)?;
+    }
+    let is_given = matches!(page.log.op(body), Op::Literal(_) | Op::Sequence);
+    let is_sum = matches!(page.log.op(body), Op::Add | Op::Subtract | Op::Divide);
+    match fact.value() {
+        _ if !is_given && !is_sum => Ok(()),
+        Value::Matrix(_) => row_sums(page, &named_matrix(&page.names, node)?),
+        Value::Vector(_) => mass_is_one(page, &named_vector(&page.names, node)?),
+        _ => Ok(()),
+    }
+}
+
+fn row_sums(page: &mut Page, kernel: &NamedMatrix) -> Outcome {
+    if kernel.stored() == kernel.size() {
+        return page.close_with("Each row has a single entry, which is 1.");
+    }
+    page.say("No entry is negative, and each row sums to 1.");
+    let rows = kernel.states().map(|i| (i, kernel.row(i).map(|(_, p)| p).collect()));
+    sums_to_one(page, kernel, ("row", kernel.size()), rows)
+}
+
+/// The sums of the first of so many rows or columns. Those with the same entries share a line.
+pub fn sums_to_one<'s>(
+    page: &mut Page,
+    kernel: &NamedMatrix,
+    (noun, count): (&str, usize),
+    lists: impl Iterator<Item = (State, Vec<&'s Scalar>)>,
+) -> Outcome {
+    let mut alike: IndexMap<_, Vec<State>> = IndexMap::new();
+    let shown = page.detail.shown(count);
+    lists.take(shown).for_each(|(state, entries)| alike.entry(entries).or_default().push(state));
+    let (mut single, mut long) = (Vec::new(), Vec::new());
+    for (entries, states) in alike {
+        let sum = sum_of(page, &entries, |entry| kernel.figure(entry))?;
+        let is_short = is_readable(page.detail, &sum);
+        let equation = Equation::equal([sum, 1.into()])?;
+        match entries.len() {
+            1 => single = states,
+            _ if !is_short => long.extend(states),
+            _ if states.len() == page.log.space().len() => {
+                page.equation(format!("each {noun}"), equation)
+            }
+            _ => page.equation(labelled(page, noun, &states), equation),
+        }
+    }
+    if !single.is_empty() {
+        page.say(sentence!["The only entry in ", labelled(page, noun, &single), " is 1."]);
+    }
+    if !long.is_empty() {
+        page.say(sentence![
+            "The exact sum is too long to print for ",
+            labelled(page, noun, &long),
+            "."
+        ]);
+    }
+    page.others(count - shown, noun, "checked");
+    Ok(())
+}
+
+/// "row a" or "rows a, b and c"
+fn labelled(page: &Page, noun: &str, states: &[State]) -> Sentence {
+    let named = page.detail.all_or(states.len(), FEW + 1, FEW - 1);
+    let names = states[..named].iter().map(|&state| Sentence::from(page.notation.state(state)));
+    let more = (named < states.len()).then(|| format!("{} more", states.len() - named).into());
+    let names = Sentence::list(names.chain(more));
+    sentence![noun, if states.len() == 1 { " " } else { "s " }, names]
+}
+
+fn mass_is_one(page: &mut Page, law: &NamedVector) -> Outcome {
+    if law.support().len() > 1 {
+        page.say("No mass is negative, and the masses sum to 1.");
+        page.equation("", total_of(page, law, &Scalar::ONE)?);
+    }
+    Ok(())
+}
+
+/// `Σ v(i) = the entries that are not 0 = total`
+fn total_of(page: &Page, vector: &NamedVector, total: &Scalar) -> Outcome<Equation> {
+    let (support, (i, _)) = (vector.support(), page.names.state_letters());
+    let entry = |&state: &State| Term::from(vector.get(state));
+    let sum = match support.len() <= DOZEN {
+        true => Term::sum(support.iter().map(entry)),
+        false => sum_to(page, &support, entry, total)?,
+    };
+    let in_letters = Term::sum_over(i.clone(), vector.of([&i])).known(total.clone());
+    readable_chain(page.detail, [in_letters, sum, total.into()])
+}
+
+/// The `~` of a declaration.
+pub fn normalisation(page: &mut Page, node: Node) -> Outcome {
+    let [weights] = page.log.arguments(node)?;
+    let is_matrix = matches!(page.log.value_of(node)?, Value::Matrix(_));
+    let (i, j) = page.names.state_letters();
+    if !matches!(page.log.op(page.log.subject(weights)), Op::Define(_)) {
+        let letter =
+            if is_matrix { page.names.letter(&["W", "C"]) } else { page.names.weight_letter() };
+        page.names.set_alias(page.log.subject(weights), letter);
+    }
+    page.say("The weights are");
+    present(page, weights)?;
+    if is_matrix {
+        let (w, kernel) = (named_matrix(&page.names, weights)?, named_matrix(&page.names, node)?);
+        let k = page.names.letter(&["k", "z"]);
+        let quotient = w.of([&i, &j]).over(Term::sum_over(k.clone(), w.of([&i, &k])));
+        page.say(sentence![
+            "Divide each row by its total: ",
+            kernel.of([&i, &j]).equals(quotient),
+            "."
+        ]);
+        return row_totals(page, &w, &kernel);
+    }
+    let (w, law) = (named_vector(&page.names, weights)?, named_vector(&page.names, node)?);
+    let (support, total) = (w.support(), &w.total_weight() * w.scale());
+    let sum = total_of(page, &w, &total)?;
+    page.say("Divide each by their total.");
+    let first = *support.first().or_fault()?;
+    let example =
+        worked_out(page.detail, Some(law.at(first)), w.at(first).over(total.into()), None)?;
+    page.equations("", vec![sum, example]);
+    Ok(())
+}
+
+/// The total of each of the first rows, and one entry of it.
+fn row_totals(page: &mut Page, weights: &NamedMatrix, kernel: &NamedMatrix) -> Outcome {
+    let size = weights.size();
+    for from in 0..page.detail.shown(size) as State {
+        let entries: Vec<_> = weights.row(from).map(|(_, weight)| weight).collect();
+        let total = entries.iter().copied().sum();
+        let to = weights.successors(from).next().or_fault()?;
+        let quotient =
+            Term::from(weights.get(from, to)).over(sum_to(page, &entries, |&n| n.into(), &total)?);
+        write_working(page, "", Some(kernel.at(from, to)), quotient, None)?;
+    }
+    page.close_with("The other entries are found in the same way, so each row sums to 1.")
+}
+
+/// Whether a declaration as written says more than its value does.
+fn is_formula(written: &Term) -> bool {
+    let Term::Related(_, rest) = written else { return false };
+    !matches!(rest.as_slice(), [(_, Term::Tuple(_) | Term::Matrix { .. })])
+}

@@ -1,0 +1,73 @@
+//! Letters for the unknowns and indices of an argument, which avoid the file's own names.
+
+use crate::chain::Shape;
+use crate::derivation::greek;
+use crate::explain::prelude::*;
+use rustc_hash::FxHashSet;
+
+/// How many of the listed states have their names avoided.
+const MOST_STATES: usize = 100;
+
+impl Names<'_> {
+    /// The first of these letters that means nothing else here, or the first with primes.
+    pub fn letter(&self, choices: &[&str]) -> Term {
+        let primed = (1..).map(|primes| format!("{}{}", choices[0], "′".repeat(primes)));
+        let mut letters = choices.iter().map(|&letter| letter.to_owned()).chain(primed);
+        let free = letters.find(|letter| self.is_free(letter));
+        Term::symbol(free.expect("there is no end to the primes"))
+    }
+
+    /// Two letters for states, which go together.
+    pub fn state_letters(&self) -> (Term, Term) {
+        let is_free = |pair: &[&str; 2]| pair.iter().all(|letter| self.is_free(letter));
+        let [i, j] = [["i", "j"], ["x", "y"]].into_iter().find(is_free).unwrap_or(["i", "j"]);
+        (self.letter(&[i]), self.letter(&[j]))
+    }
+
+    /// For a number of steps.
+    pub fn time_letter(&self) -> Term {
+        self.letter(&["n", "t", "m"])
+    }
+
+    /// For the chance of reaching a set.
+    pub fn chance_letter(&self) -> Term {
+        self.letter(&["h", "g", "u"])
+    }
+
+    pub fn mean_time_letter(&self) -> Term {
+        self.letter(&["t", "m", "τ"])
+    }
+
+    /// For an invariant distribution.
+    pub fn law_letter(&self) -> Term {
+        self.letter(&["π", "μ", "ν", "ρ"])
+    }
+
+    pub fn weight_letter(&self) -> Term {
+        self.letter(&["w", "u", "c"])
+    }
+
+    pub fn identity_letter(&self) -> Term {
+        self.letter(&["I", "Id"])
+    }
+
+    fn is_free(&self, letter: &str) -> bool {
+        !self.taken.get_or_init(|| self.own_names()).contains(letter)
+            && !self.is_alias(&Term::symbol(letter))
+    }
+
+    /// A name such as `pi` is set as its Greek letter, and so takes that too.
+    fn own_names(&self) -> FxHashSet<String> {
+        let defined = self.log.steps().iter().filter_map(|step| match &step.op {
+            Op::Define(name) => Some(name.to_string()),
+            _ => None,
+        });
+        let mut names: FxHashSet<_> = defined.collect();
+        if let Shape::Listed(states) = self.log.space().shape() {
+            names.extend(states.iter().take(MOST_STATES).map(Value::to_string));
+        }
+        let letters: Vec<_> = names.iter().filter_map(|name| greek(name)).collect();
+        names.extend(letters.into_iter().map(String::from));
+        names
+    }
+}

@@ -1,0 +1,5 @@
+//! Classes and periods.
+
+pub mod classes;
+pub mod graph;
+pub mod periods;

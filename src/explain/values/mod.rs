@@ -1,0 +1,5 @@
+//! Arithmetic, matrix algebra and logic.
+
+pub mod algebra;
+pub mod arithmetic;
+pub mod logic;

@@ -1,0 +1,6 @@
+//! The stages, operands, values and statements that every argument writes.
+
+pub mod operands;
+pub mod presenting;
+pub mod stages;
+pub mod statement;

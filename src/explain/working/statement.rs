@@ -1,0 +1,152 @@
+//! What a step says, in words.
+
+use crate::explain::balance::tolerance::tolerance_clause;
+use crate::explain::parameters::cases::quantified;
+use crate::explain::prelude::*;
+use crate::number::Signs;
+use crate::proof::Verdict;
+use crate::solve::Decision;
+
+/// What a claim was found to be, as a headline.
+pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Decision) -> Sentence {
+    let (claim, holds) = (node, decision.verdict != Verdict::Refuted);
+    let node = names.log.subject(node);
+    let is_called = |name| matches!(written, Term::Call(f, _) if **f == Term::word(name));
+    let sentence = match (names.log.op(node), names.log.operands(node)) {
+        (Op::DetailedBalance, &[kernel, target]) if is_called("reversible") => {
+            let verb = if holds { " is reversible" } else { " is not reversible" };
+            sentence![names.of(kernel), verb, " with respect to ", names.of(target)]
+        }
+        (Op::Ergodic, &[kernel]) if is_called("regular") => {
+            sentence![names.of(kernel), if holds { " is regular" } else { " is not regular" }]
+        }
+        (Op::And, &[first, second]) if holds => {
+            match (in_words(names, first, true), in_words(names, second, true)) {
+                (Some(first), Some(second)) => sentence![first, ", and ", second],
+                _ => written.into(),
+            }
+        }
+        _ => in_words(names, node, holds).unwrap_or_else(|| asserted(written.clone(), holds)),
+    };
+    let sentence = quantified(names.log, sentence, claim, decision.verdict);
+    match decision.verdict {
+        Verdict::Undecided => sentence!["It is undecided whether ", sentence],
+        _ => sentence.capitalised(),
+    }
+}
+
+/// What a step establishes, read from the log alone, and bounded in size whatever the log.
+/// Nothing is asserted of a step whose value depends on the parameters.
+pub fn statement(page: &Page, node: Node) -> Sentence {
+    let node = page.log.subject(node);
+    match (page.log.fact(node).map(|fact| fact.truth()), page.log.op(node)) {
+        // The core checks the polynomial, and not its roots.
+        (Ok(_), Op::Eigenvalues) => sentence![
+            page.names.of(node),
+            " has the coefficients ",
+            page.log.value_of(node).map_or(Term::Ellipsis, |list| page.names.bounded(&list)),
+            ", from the constant term up"
+        ],
+        (Ok(None), _) | (Ok(_), Op::Define(_)) => {
+            let value = printed_value(page, node);
+            let value =
+                if page.log.number(node).is_ok() { value } else { page.names.abridged(value) };
+            stated_as(page.log, with_definition(&page.names, node), node, value).into()
+        }
+        (Ok(Some(holds)), _) => assertion(&page.names, node, holds),
+        (Err(_), Op::Define(_)) => {
+            sentence![
+                page.names.of(node),
+                " stands for ",
+                page.names.expression(page.log.definition(node))
+            ]
+        }
+        (Err(_), _) => sentence![
+            "The value of ",
+            page.names.expression(page.log.definition(node)),
+            " is found case by case"
+        ],
+    }
+}
+
+/// `name = expression` for a name of something that was worked out, and else the name alone.
+fn with_definition(names: &Names, node: Node) -> Term {
+    let (Op::Define(_), &[body]) = (names.log.op(node), names.log.operands(node)) else {
+        return names.of(node);
+    };
+    match names.log.op(names.log.subject(body)) {
+        Op::Literal(_) | Op::Sequence | Op::Set | Op::Normalize => names.of(node),
+        _ => match names.of(body) {
+            loose @ (Term::Related(..) | Term::Spaced(_)) => names.of(node).equals(loose.group()),
+            expression => names.of(node).equals(expression),
+        },
+    }
+}
+
+/// That a true-or-false step holds, or that it does not.
+pub fn assertion(names: &Names, node: Node, holds: bool) -> Sentence {
+    clause(names, node, holds).capitalised()
+}
+
+/// [`assertion`], for the middle of a sentence.
+pub fn clause(names: &Names, node: Node, holds: bool) -> Sentence {
+    in_words(names, node, holds).unwrap_or_else(|| asserted(names.of(node), holds))
+}
+
+/// The claims that have a name in the books.
+pub fn in_words(names: &Names, node: Node, holds: bool) -> Option<Sentence> {
+    let (mut node, mut holds) = (names.log.subject(node), holds);
+    if let (Op::Not, &[inner]) = (names.log.op(node), names.log.operands(node)) {
+        (node, holds) = (names.log.subject(inner), !holds);
+    }
+    let not = if holds { "" } else { "not " };
+    let operand = |place: usize| names.log.operands(node).get(place).map(|&node| names.of(node));
+    let is = |property: &str| Some(sentence![operand(0)?, " is ", not, property]);
+    let within = || tolerance_clause(names, node).unwrap_or_default();
+    match names.log.op(node) {
+        Op::Invariant | Op::InvariantWithin => {
+            Some(sentence![operand(1)?, " is ", not, "invariant for ", operand(0)?, within()])
+        }
+        Op::DetailedBalance | Op::DetailedBalanceWithin => Some(sentence![
+            operand(1)?,
+            " and ",
+            operand(0)?,
+            " are ",
+            not,
+            "in detailed balance",
+            within()
+        ]),
+        Op::DoublyStochastic => is("doubly stochastic"),
+        Op::Irreducible => is("irreducible"),
+        Op::Aperiodic => is("aperiodic"),
+        Op::Ergodic => is("ergodic"),
+        Op::Converges => {
+            let verb = if holds { " converge" } else { " do not converge" };
+            Some(sentence!["the powers of ", operand(0)?, verb])
+        }
+        _ => None,
+    }
+}
+
+/// A formula or its denial. A single comparison is denied by its opposite.
+fn asserted(formula: Term, holds: bool) -> Sentence {
+    if holds {
+        return formula.into();
+    }
+    if let Term::Related(left, rest) = &formula
+        && let [(relation, right)] = rest.as_slice()
+        && let Some(opposite) = opposite(*relation)
+    {
+        return Term::Related(left.clone(), vec![(opposite, right.clone())]).into();
+    }
+    // In "it is false that p and q", the denial must be seen to cover both.
+    let formula = if matches!(formula, Term::Spaced(_)) { formula.group() } else { formula };
+    sentence!["it is false that ", formula]
+}
+
+fn opposite(relation: Relation) -> Option<Relation> {
+    let mut all = [Signs::Negative, Signs::Zero, Signs::Positive]
+        .into_iter()
+        .flat_map(|s| [s, s.complement()]);
+    Some(all.find(|&signs| Relation::from(signs) == relation)?.complement().into())
+}
