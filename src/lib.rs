@@ -76,6 +76,10 @@ pub use report::{Intent, Status};
 pub use simulate::Format as PathFormat;
 pub use table::{Export as ExportFormat, Format as TableFormat, Options as TableOptions};
 
+// The command line words its own messages with these.
+#[cfg(feature = "cli")]
+pub(crate) use {derivation::visible, eval::nearest};
+
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct Manual;

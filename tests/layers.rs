@@ -74,7 +74,7 @@ fn a_layer_uses_only_those_before_it() {
 #[test]
 fn the_edges_use_only_the_public_interface() {
     let inner: Vec<_> = layers().into_iter().take_while(|layer| layer != "editor").collect();
-    for edge in ["lsp"] {
+    for edge in EDGES {
         assert_eq!(imports(edge).into_iter().find(|(_, name)| inner.contains(name)), None);
         // The interface opens these fields to the editor services alone.
         let fields = [".report", ".budget", "super::super"];

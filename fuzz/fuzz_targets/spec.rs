@@ -1,9 +1,8 @@
 //! The parser and the evaluator.
 #![no_main]
 
-use chaincheck::eval;
-use chaincheck_fuzz::{budget, follow_up};
+use chaincheck_fuzz::{follow_up, job};
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    follow_up(&eval::check(source.into(), &eval::Options::default(), &budget()));
+    chaincheck::with_threads(|| follow_up(&job().check(source)), || ()).unwrap();
 });

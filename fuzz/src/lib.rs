@@ -1,28 +1,19 @@
 //! What the fuzz targets share.
 
-use chaincheck::limits::{Budget, Limits};
-use chaincheck::proof::certificate;
-use chaincheck::render::{Options, Run};
-use chaincheck::report::{Report, Status};
-
-const LIMITS: Limits = Limits { states: 200, transitions: 2000, bits: 20_000, memory: 20, work: 5 };
+use chaincheck::{Checked, Format, Job, Limits, Options, Printer};
 
 /// Limits so small that any slow input has found work that nothing pays for.
-pub fn budget() -> Budget {
-    Budget::new(LIMITS)
+pub fn job() -> Job {
+    let limits = Limits { states: 200, transitions: 2000, bits: 20_000, memory: 20, work: 5 };
+    Job::new(&Options { limits, ..Options::default() })
 }
 
-/// A report can be printed, and if its file is valid, its certificate is accepted.
-pub fn follow_up(report: &Report) {
-    let run = Run::new(Options::default(), 1);
-    run.file(0, "input", report, &mut std::io::sink()).expect("a sink takes anything");
-    run.messages("input", report);
-
-    let (goals, mut json) = (report.goals(), Vec::new());
-    if report.status() != Status::Error
-        && certificate::write(&report.log, &goals, &mut json).is_ok()
-    {
-        let verified = certificate::verify(json, &Budget::default()).expect("it is honest");
-        certificate::same_statements(&verified, &report.log, &goals).expect("it is the same");
+/// A result can be printed, and if its source is valid, its certificate is accepted.
+/// The fuzzer's panic hook aborts, so a panic that `check` would contain is still found.
+pub fn follow_up(checked: &Checked) {
+    checked.render(Format::Text);
+    Printer::new(Format::Text.into(), 1).messages(checked);
+    if let Ok(json) = checked.certificate() {
+        chaincheck::verify(json, Some(checked)).expect("it is honest");
     }
 }

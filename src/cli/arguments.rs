@@ -1,8 +1,7 @@
 //! What the command line accepts.
 
-use super::tables::TableOptions;
-use crate::limits::Limits;
-use crate::{render, simulate, table};
+use super::tables::TableArguments;
+use crate::{ExportFormat, Format, Limits, PathFormat, Simulation};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use std::path::PathBuf;
@@ -53,11 +52,11 @@ pub enum Command {
     /// Print a table as a spec
     #[command(after_help = "Example:\n  chaincheck import counts.csv --normalize > brands.chain")]
     Import {
-        /// A CSV, TSV or PRISM file; `-` is standard input
+        /// A CSV, Excel, Matrix Market, PRISM or Storm file; `-` is standard input
         #[arg(value_name = "TABLE", value_hint = ValueHint::FilePath)]
         path: PathBuf,
         #[command(flatten)]
-        table: TableOptions,
+        table: TableArguments,
         #[command(flatten)]
         limits: LimitOptions,
     },
@@ -66,9 +65,9 @@ pub enum Command {
     Export {
         /// What to write
         #[arg(long, default_value = "csv")]
-        format: table::Export,
+        format: ExportFormat,
         #[command(flatten)]
-        chain: Chain,
+        chain: KernelChoice,
     },
     /// Tidy specs in place
     #[command(after_help = "Examples:\n  chaincheck fmt specs\n  chaincheck fmt --check specs")]
@@ -104,7 +103,7 @@ pub struct Check {
     pub paths: Vec<PathBuf>,
     /// How to write the results
     #[arg(long, default_value = "text", value_parser = report_format())]
-    pub format: render::Format,
+    pub format: Format,
     /// Write one file for each spec into this folder
     #[arg(long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub out: Option<PathBuf>,
@@ -133,9 +132,9 @@ pub struct Check {
     pub reading: Reading,
 }
 
-fn report_format() -> impl TypedValueParser<Value = render::Format> {
-    let named = |name: String| render::Format::ALL.into_iter().find(|format| format.name() == name);
-    PossibleValuesParser::new(render::Format::ALL.map(|format| format.name()))
+fn report_format() -> impl TypedValueParser<Value = Format> {
+    let named = |name: String| Format::ALL.into_iter().find(|format| format.name() == name);
+    PossibleValuesParser::new(Format::ALL.map(|format| format.name()))
         .map(move |name| named(name).expect("only these names are accepted"))
 }
 
@@ -157,13 +156,11 @@ pub struct Verify {
     pub reading: Reading,
 }
 
-/// Far more than any machine can draw, and small enough that times fit a signed word.
-const MOST_STEPS: u64 = 1_000_000_000_000_000;
-
 #[derive(Args)]
 pub struct Simulate {
     /// How many steps to take after time 0
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
+    #[arg(long, value_name = "N")]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=Simulation::MOST_STEPS))]
     pub steps: u64,
     /// The same seed gives the same path on every machine
     #[arg(long, value_name = "S", default_value_t = 0)]
@@ -173,13 +170,13 @@ pub struct Simulate {
     pub from: Option<String>,
     /// Extend a stationary path this many steps back from time 0
     #[arg(long, value_name = "M", default_value_t = 0)]
-    #[arg(value_parser = clap::value_parser!(u64).range(..=MOST_STEPS))]
+    #[arg(value_parser = clap::value_parser!(u64).range(..=Simulation::MOST_STEPS))]
     pub past: u64,
     /// What to write
     #[arg(long, default_value = "text")]
-    pub format: simulate::Format,
+    pub format: PathFormat,
     #[command(flatten)]
-    pub chain: Chain,
+    pub chain: KernelChoice,
 }
 
 #[derive(Args)]
@@ -191,7 +188,7 @@ pub struct Draw {
     #[arg(long)]
     pub flows: bool,
     #[command(flatten)]
-    pub chain: Chain,
+    pub chain: KernelChoice,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -202,7 +199,7 @@ pub enum Picture {
 
 /// One kernel of one file.
 #[derive(Args)]
-pub struct Chain {
+pub struct KernelChoice {
     /// A spec or a table; `-` is a spec on standard input
     #[arg(value_name = "FILE", value_hint = ValueHint::FilePath)]
     pub path: PathBuf,
@@ -220,7 +217,7 @@ pub struct Reading {
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = setting)]
     pub settings: Vec<(String, String)>,
     #[command(flatten)]
-    pub table: TableOptions,
+    pub table: TableArguments,
     #[command(flatten)]
     pub limits: LimitOptions,
 }
@@ -229,7 +226,7 @@ fn setting(text: &str) -> Result<(String, String), &'static str> {
     let parts = text.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
     let parts = parts.filter(|(name, value)| !name.is_empty() && !value.is_empty());
     let (name, value) = parts.ok_or("write a name and a value, as in N=20")?;
-    Ok((crate::syntax::normal_form(name).into(), value.into()))
+    Ok((name.into(), value.into()))
 }
 
 #[derive(Args)]

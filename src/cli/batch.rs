@@ -1,64 +1,39 @@
-//! Light jobs side by side and heavy ones alone, with results in order.
+//! Many small jobs on all cores, with their results in order.
 
-use super::console::Result;
 use std::cell::Cell;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// How many results may wait in memory to be delivered.
+/// How many results may wait in memory.
 const ROUND: usize = 128;
 
 thread_local! {
-    static IN_LANE: Cell<bool> = const { Cell::new(false) };
+    static IS_BUSY: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Calls `deliver` for each place below `count`, in order, with what `attempt` gave for it on some
-/// other thread. That is `None` for a job that must now be done alone, as a single job always is.
-pub fn in_order<T: Send>(
+/// What `job` gives for each place below `count`. No job runs while the caller handles a result.
+pub fn map<T: Send + Sync>(
     count: usize,
-    attempt: impl Fn(usize) -> Option<T> + Sync,
-    mut deliver: impl FnMut(usize, Option<T>) -> Result<()>,
-) -> Result<()> {
-    let mut next = 0;
-    while next < count {
-        let results = match count - next {
-            1 => vec![(next, None)],
-            left => round(next, next + left.min(ROUND), &attempt),
-        };
-        next += results.len();
-        results.into_iter().try_for_each(|(place, result)| deliver(place, result))?;
-    }
-    Ok(())
+    job: impl Fn(usize) -> T + Sync,
+) -> impl Iterator<Item = T> {
+    (0..count).step_by(ROUND).flat_map(move |first| round(first..count.min(first + ROUND), &job))
 }
 
-/// Attempts places from `first` on, until `end` or the first heavy one.
-fn round<T: Send>(
-    first: usize,
-    end: usize,
-    attempt: &(impl Fn(usize) -> Option<T> + Sync),
-) -> Vec<(usize, Option<T>)> {
-    let (next, heavy) = (AtomicUsize::new(first), AtomicBool::new(false));
-    let results = Mutex::new(Vec::new());
-    let lane = || {
-        // A thread that waits inside one job must not stack a second on top of it.
-        if IN_LANE.replace(true) {
-            return;
-        }
-        while !heavy.load(Relaxed) {
-            let place = next.fetch_add(1, Relaxed);
-            if place >= end {
-                break;
+fn round<T: Send + Sync>(places: Range<usize>, job: &(impl Fn(usize) -> T + Sync)) -> Vec<T> {
+    let results: Vec<_> = places.clone().map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    let work = || {
+        // A thread that waits inside one job has no stack to spare for a second.
+        if !IS_BUSY.replace(true) {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            for turn in turns.take_while(|&turn| turn < results.len()) {
+                results[turn].get_or_init(|| job(places.start + turn));
             }
-            let result = attempt(place);
-            heavy.fetch_or(result.is_none(), Relaxed);
-            results.lock().expect("pushing does not panic").push((place, result));
+            IS_BUSY.set(false);
         }
-        IN_LANE.set(false);
     };
-    rayon::scope(|scope| {
-        (0..rayon::current_num_threads()).for_each(|_| scope.spawn(|_| lane()));
-    });
-    let mut results = results.into_inner().expect("pushing does not panic");
-    results.sort_unstable_by_key(|&(place, _)| place);
-    results
+    let threads = rayon::current_num_threads().min(results.len());
+    rayon::scope(|scope| (0..threads).for_each(|_| scope.spawn(|_| work())));
+    results.into_iter().map(|result| result.into_inner().expect("each turn is taken")).collect()
 }

@@ -1,16 +1,12 @@
 //! The main command: checks files, and prints or saves what it finds.
 
 use super::arguments::{Answers, Check};
-use super::console::{self, Error, Result, colored};
+use super::console::{self, Result, colored};
 use super::inputs::{self, Input};
-use super::save::{self, Folder};
-use super::workers::Monitor;
-use super::{batch, load, verify};
-use crate::derivation::visible;
-use crate::limits::Budget;
-use crate::proof::certificate;
-use crate::render::{self, Format, Run, Tally};
-use crate::report::{Report, Status};
+use super::monitor::Monitor;
+use super::save::{self, Folder, Out};
+use super::{batch, verify};
+use crate::{Checked, Error, Format, Job, Printer, Status, Style, Tally, visible};
 use clap::ColorChoice;
 use std::io::{self, Write};
 use std::path::Path;
@@ -18,34 +14,31 @@ use std::path::Path;
 /// A larger file is not even tried beside others.
 const HEAVY_BYTES: u64 = 1 << 20;
 
-/// Checks every file, and gives the worst status.
+/// Checks every file, and gives the worst status. Files are tried side by side, and one that
+/// proves heavy is checked alone in its turn, so that memory does not add up.
 pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<Status> {
-    let (limits, options) = (arguments.reading.limits.get(), arguments.reading.options());
-    let inputs = inputs::expand(&arguments.paths, ".chain", limits.memory)?;
-    arguments.reading.suits(&inputs)?;
+    let (reading, options) = (&arguments.reading, arguments.reading.options());
+    let inputs = inputs::expand(&arguments.paths, ".chain", options.limits.memory)?;
+    reading.suit(&inputs)?;
     let publisher = Publisher::new(arguments, color, &inputs)?;
 
-    let check = |input: &Input, budget: &Budget| {
-        load::report(input, &options, &arguments.reading.table, budget)
-    };
-    let attempt = |place: usize| {
-        let input = Some(&inputs[place]).filter(|input| input.bytes() < HEAVY_BYTES)?;
-        let report = monitor.trial(limits, |budget| check(input, budget))?;
-        monitor.go_on().ok()?;
-        let mut output = Vec::new();
-        Some((publisher.publish(place, &report, &mut output), output))
+    let try_light = |place: usize| {
+        let (input, job, mut output) = (&inputs[place], Job::trial(&options), Vec::new());
+        let is_worth_trying =
+            inputs.len() > 1 && input.bytes() < HEAVY_BYTES && monitor.go_on().is_ok();
+        let checked = is_worth_trying.then(|| reading.check(input, &job))?;
+        (!job.is_cancelled()).then(|| (publisher.publish(place, checked, &mut output), output))
     };
     let (mut out, mut status, mut tally) = (console::stdout(), Status::Ok, Tally::default());
-    batch::in_order(inputs.len(), attempt, |place, attempted| {
-        let outcome = if let Some((outcome, output)) = attempted {
+    for (place, tried) in batch::map(inputs.len(), try_light).enumerate() {
+        let outcome = if let Some((outcome, output)) = tried {
             out.write_all(&output)?;
             outcome?
         } else {
             out.flush()?;
-            let input = &inputs[place];
-            let report = monitor.alone(&input.label(), limits, |budget| check(input, budget));
+            let checked = reading.check_alone(&inputs[place], &options, monitor);
             monitor.go_on()?;
-            publisher.publish(place, &report, &mut out)?
+            publisher.publish(place, checked, &mut out)?
         };
         if !outcome.messages.is_empty() {
             out.flush()?;
@@ -53,8 +46,7 @@ pub fn run(arguments: &Check, color: ColorChoice, monitor: &Monitor) -> Result<S
         }
         status = status.max(outcome.status);
         tally += outcome.tally;
-        Ok(())
-    })?;
+    }
     if publisher.documents.is_none() {
         publisher.printed.close(tally, &mut out)?;
     }
@@ -68,13 +60,11 @@ struct Publisher<'a> {
     documents: Option<Folder<'a>>,
     certificates: Option<Folder<'a>>,
     diff: bool,
-    hide_answers: bool,
-    quiet: bool,
-    color: bool,
+    style: Style,
     /// How reports are set on standard output, in a file of their own, and on standard error.
-    printed: Run,
-    saved: Run,
-    told: Run,
+    printed: Printer,
+    saved: Printer,
+    told: Printer,
 }
 
 struct Outcome {
@@ -99,50 +89,35 @@ impl<'a> Publisher<'a> {
             .help("save the certificates in a call of their own, without `--answers hide`"));
         }
         save::refuse_clashes(inputs, documents.iter().chain(&certificates))?;
-        let plain = render::Options { format, standalone, hide_answers, quiet, full, color: false };
-        let color = colored(choice, io::stdout());
+        let plain = Style { format, standalone, hide_answers, quiet, full, color: false };
+        let style = Style { color: colored(choice, io::stdout()), ..plain };
         // Nobody watches a saved file, so its problems are all told, as they are for a document.
         let format = if documents.is_some() { Format::Markdown } else { format };
-        let told = render::Options { format, color: colored(choice, io::stderr()), ..plain };
-        Ok(Self {
-            printed: Run::new(render::Options { color, ..plain }, inputs.len()),
-            saved: Run::new(plain, 1),
-            told: Run::new(told, inputs.len()),
-            inputs,
-            documents,
-            certificates,
-            diff,
-            hide_answers,
-            quiet,
-            color,
-        })
+        let told = Style { format, color: colored(choice, io::stderr()), ..plain };
+        let (printed, told) = (Printer::new(style, inputs.len()), Printer::new(told, inputs.len()));
+        let saved = Printer::new(plain, 1);
+        Ok(Self { inputs, documents, certificates, diff, style, printed, saved, told })
     }
 
-    fn publish(&self, place: usize, report: &Report, out: &mut dyn Write) -> Result<Outcome> {
-        let (input, label) = (&self.inputs[place], self.inputs[place].label());
-        let messages = self.told.messages(&label, report);
-        let mut outcome = Outcome { status: report.status(), tally: Tally::default(), messages };
-        match &self.documents {
-            None => outcome.tally = self.printed.file(place, &label, report, out)?,
-            // The last good output of an invalid file stays as it is.
-            Some(_) if report.status() == Status::Error => {}
-            Some(folder) => {
-                let path = folder.destination(input);
-                let saved = self.save(&path, out, &mut outcome, |file| {
-                    let name = input.file_name().to_string_lossy();
-                    self.saved.close(self.saved.file(0, &name, report, file)?, file)
-                })?;
-                if saved && !self.quiet {
-                    writeln!(out, "wrote {}", visible(&path.to_string_lossy()))?;
-                }
+    fn publish(&self, place: usize, mut checked: Checked, out: Out) -> Result<Outcome> {
+        let (input, messages) = (&self.inputs[place], self.told.messages(&checked));
+        let mut outcome = Outcome { status: checked.status(), tally: Tally::default(), messages };
+        if self.documents.is_none() {
+            outcome.tally = self.printed.file(place, &checked, out)?;
+        }
+        // The last good outputs of an invalid file stay as they are.
+        if checked.status() == Status::Error {
+            return Ok(outcome);
+        }
+        if let Some(path) = self.documents.as_ref().map(|folder| folder.destination(input)) {
+            checked.name = input.file_name().to_string_lossy().into();
+            let write = |file: Out| self.saved.close(self.saved.file(0, &checked, file)?, file);
+            if self.save(&path, out, &mut outcome, write)? && !self.style.quiet {
+                writeln!(out, "wrote {}", visible(&path.to_string_lossy()))?;
             }
         }
-        if let Some(folder) =
-            self.certificates.as_ref().filter(|_| report.status() != Status::Error)
-        {
-            self.save(&folder.destination(input), out, &mut outcome, |file| {
-                certificate::write(&report.log, &report.goals(), file)
-            })?;
+        if let Some(path) = self.certificates.as_ref().map(|folder| folder.destination(input)) {
+            self.save(&path, out, &mut outcome, |file| checked.write_certificate(file))?;
         }
         Ok(outcome)
     }
@@ -151,12 +126,12 @@ impl<'a> Publisher<'a> {
     fn save(
         &self,
         path: &Path,
-        out: &mut dyn Write,
+        out: Out,
         outcome: &mut Outcome,
-        content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+        content: impl FnOnce(Out) -> io::Result<()>,
     ) -> Result<bool> {
         let change = match self.diff {
-            true => save::difference(path, self.color, self.hide_answers, content),
+            true => save::difference(path, self.style, content),
             false => save::write(path, content).map(|()| None),
         };
         match &change {
@@ -166,7 +141,7 @@ impl<'a> Publisher<'a> {
                 outcome.status = outcome.status.max(Status::Failed);
             }
             Err(error) => {
-                outcome.messages += &error.text();
+                outcome.messages += &console::message(error);
                 outcome.status = Status::Error;
             }
         }

@@ -1,39 +1,26 @@
 //! Standard output and error, and errors that belong to the call rather than to a file.
 
-use crate::derivation::visible;
-use crate::render::{self, Format, Run};
-use crate::report::Report;
+use crate::{Checked, Error, Format, Printer, Status, Style, visible};
 use clap::ColorChoice;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
-/// Why a command could not run. It exits with 2.
-#[derive(Debug)]
-pub struct Error {
-    message: String,
-    help: Option<String>,
-}
-
+/// The error says why a command could not run. It exits with 2.
 pub type Result<T> = std::result::Result<T, Error>;
 
-impl Error {
-    pub fn new(message: impl ToString) -> Self {
-        Self { message: message.to_string(), help: None }
-    }
+/// A failure to do something, such as "write", to a path.
+pub fn cannot(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Error {
+    Error::new(format!("cannot {verb} {}: {cause}", path.display()))
+}
 
-    pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
-    }
+pub fn message(Error { message, help }: &Error) -> String {
+    let help = help.as_ref().map(|help| format!("  help: {}\n", visible(help)));
+    format!("error: {}\n{}", visible(message), help.unwrap_or_default())
+}
 
-    /// A failure to do something, such as "write", to a path.
-    pub fn path(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Self {
-        Self::new(format!("cannot {verb} {}: {cause}", path.display()))
-    }
-
-    pub fn text(&self) -> String {
-        let help = self.help.as_ref().map(|help| format!("  help: {}\n", visible(help)));
-        format!("error: {}\n{}", visible(&self.message), help.unwrap_or_default())
-    }
+pub fn fail(error: Error) -> Status {
+    tell(&message(&error));
+    Status::Error
 }
 
 impl From<io::Error> for Error {
@@ -44,7 +31,7 @@ impl From<io::Error> for Error {
 
 /// Buffered standard output. Once its reader has gone the rest is dropped, so that the exit code
 /// of `chaincheck … | head` still tells the truth. The caller flushes it.
-pub fn stdout() -> impl Write {
+pub fn stdout() -> impl Write + Send {
     BufWriter::with_capacity(1 << 16, Forgiving(io::stdout()))
 }
 
@@ -60,14 +47,8 @@ impl Write for Forgiving {
     }
 }
 
-/// Writes to standard output, and stops as soon as nobody reads it.
-pub fn stream(write: impl FnOnce(&mut BufWriter<io::Stdout>) -> io::Result<()>) -> Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout());
-    Ok(unless_closed(write(&mut out).and_then(|()| out.flush()))?)
-}
-
 /// A reader that stops early is no failure.
-fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+pub fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     match written {
         Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
@@ -85,10 +66,11 @@ pub fn tell(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// Writes all the diagnostics of a report to standard error.
-pub fn diagnose(label: &str, report: &Report, color: bool) {
-    let options = render::Options { format: Format::Markdown, color, ..Default::default() };
-    tell(&Run::new(options, 1).messages(label, report));
+/// Writes all the diagnostics of a file to standard error, and gives its status.
+pub fn diagnose(checked: &Checked, color: ColorChoice) -> Status {
+    let style = Style { color: colored(color, io::stderr()), ..Format::Markdown.into() };
+    tell(&Printer::new(style, 1).messages(checked));
+    checked.status()
 }
 
 /// Whether to use colour on this stream.

@@ -1,12 +1,9 @@
 //! `chaincheck fmt`.
 
-use super::console::{self, Error, Result, colored};
-use super::inputs::{self, Input, refusal};
+use super::console::{self, Result, colored};
+use super::inputs::{self, Input};
 use super::save;
-use crate::derivation::visible;
-use crate::limits::Limits;
-use crate::report::Status;
-use crate::syntax;
+use crate::{Error, Limits, Status, Style, visible};
 use clap::ColorChoice;
 use std::io;
 use std::path::PathBuf;
@@ -14,12 +11,7 @@ use std::path::PathBuf;
 /// Formats files in place, and standard input to standard output. `check` only shows changes.
 pub fn run(paths: &[PathBuf], check: bool, color: ColorChoice) -> Result<Status> {
     let inputs = inputs::expand(paths, ".chain", Limits::default().memory)?;
-    let status = |input| {
-        format(input, check, color).unwrap_or_else(|error| {
-            console::tell(&error.text());
-            Status::Error
-        })
-    };
+    let status = |input| format(input, check, color).unwrap_or_else(console::fail);
     Ok(inputs.iter().map(status).fold(Status::Ok, Status::max))
 }
 
@@ -29,16 +21,9 @@ fn format(input: &Input, check: bool, color: ColorChoice) -> Result<Status> {
         return Err(Error::new(format!("{label} is a table, not a spec"))
             .help("`chaincheck import` prints it as a spec"));
     }
-    let texts = input.read().and_then(|source| match syntax::format(&source) {
-        Ok(formatted) => Ok((source, formatted)),
-        Err(errors) => Err(refusal(source, errors)),
-    });
-    let (source, formatted) = match texts {
+    let (formatted, source) = match input.read().and_then(|it| Ok((crate::format(&it)?, it))) {
         Ok(texts) => texts,
-        Err(report) => {
-            console::diagnose(&label, &report, colored(color, io::stderr()));
-            return Ok(Status::Error);
-        }
+        Err(invalid) => return Ok(console::diagnose(&invalid.named(label), color)),
     };
     match input.path() {
         None if !check => console::print(formatted)?,
@@ -48,8 +33,8 @@ fn format(input: &Input, check: bool, color: ColorChoice) -> Result<Status> {
             console::print(format!("formatted {}\n", visible(&label)))?;
         }
         _ => {
-            let color = colored(color, io::stdout());
-            console::print(save::unified(&label, &source, &formatted, color, false))?;
+            let style = Style { color: colored(color, io::stdout()), ..Style::default() };
+            console::print(save::unified(&label, &source, &formatted, style))?;
             return Ok(Status::Failed);
         }
     }

@@ -1,9 +1,7 @@
 //! Turns arguments into files, and files into text.
 
-use super::codes::{NOT_UTF8, UNREADABLE};
-use super::console::{Error, Result};
-use crate::diagnostic::{Diagnostic, Span};
-use crate::report::Report;
+use super::console::Result;
+use crate::{Checked, Error};
 use glob::{MatchOptions, Pattern};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -13,15 +11,12 @@ use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// A file's text, or the report that says why it has none.
-pub type Text = std::result::Result<String, Box<Report>>;
-
 /// One file to work on.
 pub struct Input {
     /// `None` for standard input.
     path: Option<PathBuf>,
     /// What cannot be read a second time, such as a pipe, or why there is no file.
-    held: Option<std::result::Result<Vec<u8>, Box<Diagnostic>>>,
+    held: Option<Result<Vec<u8>>>,
     max_bytes: u64,
 }
 
@@ -37,7 +32,7 @@ impl Input {
         Self { path: Some(path.into()), held, max_bytes }
     }
 
-    fn missing(path: &Path, problem: Box<Diagnostic>) -> Self {
+    fn missing(path: &Path, problem: Error) -> Self {
         Self { path: Some(path.into()), held: Some(Err(problem)), max_bytes: 0 }
     }
 
@@ -74,46 +69,33 @@ impl Input {
         path.is_some().then_some(Self { path, held: None, max_bytes: self.max_bytes })
     }
 
-    pub fn read_bytes(&self) -> std::result::Result<Vec<u8>, Box<Report>> {
-        let bytes = match (&self.held, self.path()) {
+    pub fn read_bytes(&self) -> Result<Vec<u8>> {
+        match (&self.held, self.path()) {
             (Some(held), _) => held.clone(),
             (None, path) => read_file(path.expect("standard input is held"), self.max_bytes),
-        };
-        bytes.map_err(|problem| refusal(String::new(), vec![*problem]))
-    }
-
-    pub fn read(&self) -> Text {
-        if self.has_extension(&["xlsx", "xls", "ods", "numbers"]) {
-            let help = "save its sheet as CSV; Excel calls that \"CSV UTF-8\"";
-            return Err(refusal(String::new(), vec![*problem("this is a workbook", help)]));
         }
-        String::from_utf8(self.read_bytes()?).map_err(|error| {
-            let valid = error.utf8_error().valid_up_to();
-            let shown = String::from_utf8_lossy(&error.as_bytes()[..=valid]).into_owned();
-            let problem = Diagnostic::error(&NOT_UTF8, "this file is not UTF-8 text")
-                .label(Span::new(valid, shown.len()), "this is in another encoding")
-                .help("save it again as UTF-8; Excel calls that \"CSV UTF-8\"");
-            refusal(shown, vec![problem])
-        })
+    }
+
+    /// The text, or the result that says why there is none.
+    pub fn read(&self) -> std::result::Result<String, Checked> {
+        let bytes = match self.has_extension(&["xls", "ods", "numbers"]) {
+            true => Err(problem(
+                "this kind of workbook is not read",
+                "save it as .xlsx, or its sheet as CSV",
+            )),
+            false => self.read_bytes(),
+        };
+        crate::decode(bytes.map_err(Checked::unreadable)?)
     }
 }
 
-/// The report of a file that could not be checked.
-pub fn refusal(source: String, diagnostics: Vec<Diagnostic>) -> Box<Report> {
-    Box::new(Report { source, diagnostics, ..Report::default() })
-}
-
-fn read_file(path: &Path, max_bytes: u64) -> std::result::Result<Vec<u8>, Box<Diagnostic>> {
+fn read_file(path: &Path, max_bytes: u64) -> Result<Vec<u8>> {
     let file = File::open(path).map_err(|cause| unreadable(&cause))?;
     let size = file.metadata().map_or(0, |data| data.len());
     read_at_most(file, size, max_bytes)
 }
 
-fn read_at_most(
-    reader: impl Read,
-    expected: u64,
-    max_bytes: u64,
-) -> std::result::Result<Vec<u8>, Box<Diagnostic>> {
+fn read_at_most(reader: impl Read, expected: u64, max_bytes: u64) -> Result<Vec<u8>> {
     if expected <= max_bytes {
         let mut bytes = Vec::with_capacity(expected as usize);
         reader.take(max_bytes + 1).read_to_end(&mut bytes).map_err(|cause| unreadable(&cause))?;
@@ -125,7 +107,7 @@ fn read_at_most(
     Err(problem(message, "raise the limit with --max-memory"))
 }
 
-fn unreadable(cause: &io::Error) -> Box<Diagnostic> {
+fn unreadable(cause: &io::Error) -> Error {
     match cause.kind() {
         io::ErrorKind::NotFound => problem(
             "there is no such file or folder",
@@ -136,8 +118,8 @@ fn unreadable(cause: &io::Error) -> Box<Diagnostic> {
     }
 }
 
-fn problem(message: impl Into<String>, help: &str) -> Box<Diagnostic> {
-    Box::new(Diagnostic::error(&UNREADABLE, message).help(help))
+fn problem(message: impl ToString, help: &str) -> Error {
+    Error::new(message).help(help)
 }
 
 /// Expands folders and patterns, each in the order of its names. An argument that leads nowhere

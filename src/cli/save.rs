@@ -1,9 +1,9 @@
 //! Output files: where they go, how they are replaced, and how they differ from those saved.
 
-use super::console::{Error, Result};
+use super::console::{Result, cannot};
 use super::drafts;
 use super::inputs::Input;
-use crate::derivation::visible;
+use crate::{Style, visible};
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::TextDiff;
 use std::fs;
@@ -11,6 +11,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use unicode_normalization::UnicodeNormalization;
+
+pub type Out<'a> = &'a mut (dyn Write + Send);
 
 /// A folder that gets one file for each spec.
 pub struct Folder<'a> {
@@ -42,7 +44,7 @@ pub fn refuse_clashes<'a>(
             let path = folder.destination(input);
             let real = resolved(&resolved(folder.path).join(path.file_name().unwrap_or_default()));
             if read.contains(&real) {
-                return Err(Error::path("write", &path, "it is one of the files to check")
+                return Err(cannot("write", &path, "it is one of the files to check")
                     .help("choose another folder for the output"));
             }
             // Some file systems ignore case and the encoding of accents.
@@ -52,7 +54,7 @@ pub fn refuse_clashes<'a>(
             {
                 let (first, second) = (inputs[other].label(), input.label());
                 let cause = format!("both {first} and {second} would be saved there");
-                return Err(Error::path("write", &path, cause)
+                return Err(cannot("write", &path, cause)
                     .help("rename one of them, or give each its own folder in a separate call"));
             }
         }
@@ -65,7 +67,7 @@ fn resolved(path: &Path) -> PathBuf {
 }
 
 /// Replaces a file all at once, so that no reader and no crash finds half of it.
-pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+pub fn write(path: &Path, content: impl FnOnce(Out) -> io::Result<()>) -> Result<()> {
     let replace = || {
         let path = resolved(path);
         let existing = path.metadata().ok();
@@ -86,46 +88,48 @@ pub fn write(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>
             out.flush()
         })
     };
-    replace().map_err(|cause| Error::path("write", path, cause))
+    replace().map_err(|cause| cannot("write", path, cause))
 }
 
 /// What writing this content would change, if anything. Line ends do not count, as version
-/// control may have converted them. The saved file may hold answers, so `hide_saved` leaves out
-/// the lines that would go.
+/// control may have converted them.
 pub fn difference(
     path: &Path,
-    color: bool,
-    hide_saved: bool,
-    content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    style: Style,
+    content: impl FnOnce(Out) -> io::Result<()>,
 ) -> Result<Option<String>> {
     let saved = match fs::read(path) {
         Ok(saved) => String::from_utf8_lossy(&saved).replace("\r\n", "\n"),
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             return Ok(Some(format!("{} is missing\n", visible(&path.to_string_lossy()))));
         }
-        Err(cause) => return Err(Error::path("read", path, cause)),
+        Err(cause) => return Err(cannot("read", path, cause)),
     };
     let mut fresh = Vec::new();
     content(&mut fresh)?;
     let fresh = String::from_utf8_lossy(&fresh);
-    Ok((saved != fresh)
-        .then(|| unified(&path.to_string_lossy(), &saved, &fresh, color, hide_saved)))
+    Ok((saved != fresh).then(|| unified(&path.to_string_lossy(), &saved, &fresh, style)))
 }
 
-/// A unified diff, safe to print on a terminal.
-pub fn unified(name: &str, old: &str, new: &str, color: bool, hide_old: bool) -> String {
+/// A unified diff, safe to print on a terminal. The old text may hold answers, so its lines are
+/// hidden when those are.
+pub fn unified(
+    name: &str,
+    old: &str,
+    new: &str,
+    Style { color, hide_answers, .. }: Style,
+) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
     let text = diff.unified_diff().header(name, &format!("{name} (new)")).to_string();
-    let paint = |line: &str| match line.chars().next() {
-        Some('-') if color => format!("\x1b[31m{}\x1b[0m\n", visible(line)),
-        Some('+') if color => format!("\x1b[32m{}\x1b[0m\n", visible(line)),
-        _ => format!("{}\n", visible(line)),
+    let set = |(place, line): (usize, &str)| {
+        // The header also starts with `-`.
+        let is_hidden = hide_answers && place > 0 && line.starts_with('-');
+        let line = visible(if is_hidden { "-(hidden)" } else { line });
+        match line.chars().next() {
+            Some('-') if color => format!("\x1b[31m{line}\x1b[0m\n"),
+            Some('+') if color => format!("\x1b[32m{line}\x1b[0m\n"),
+            _ => format!("{line}\n"),
+        }
     };
-    // The first line is the header, which also starts with `-`.
-    let veil =
-        |(place, line): (usize, _)| match hide_old && place > 0 && str::starts_with(line, '-') {
-            true => "-(hidden)",
-            false => line,
-        };
-    text.lines().enumerate().map(veil).map(paint).collect()
+    text.lines().enumerate().map(set).collect()
 }

@@ -1,15 +1,14 @@
-//! Which inputs are tables, and the options that say how to read them.
+//! Which inputs are tables, the options that say how to read them, and `chaincheck import`.
 
-use super::console::{Error, Result};
-use super::inputs::{Input, refusal};
-use crate::limits::Budget;
-use crate::report::Report;
-use crate::{eval, table};
-use clap::Args;
+use super::console::{self, Result};
+use super::inputs::Input;
+use crate::{Checked, Error, Job, Limits, Options, Status, TableFormat, TableOptions};
+use clap::{Args, ColorChoice};
 use itertools::Itertools;
+use std::path::Path;
 
 #[derive(Args)]
-pub struct TableOptions {
+pub struct TableArguments {
     /// Divide each row of a table by its sum, as counts need
     #[arg(long, alias = "normalise")]
     pub normalize: bool,
@@ -32,7 +31,7 @@ fn three_columns(text: &str) -> std::result::Result<[String; 3], &'static str> {
     names.collect_array().ok_or("name three columns, as in from,to,count or 1,2,3")
 }
 
-impl TableOptions {
+impl TableArguments {
     pub fn any(&self) -> bool {
         self.normalize
             || self.transpose
@@ -43,7 +42,7 @@ impl TableOptions {
 
     /// Refuses options that would have no effect on these inputs.
     pub fn suit(&self, inputs: &[Input]) -> Result<()> {
-        let has_cells = |input: &Input| input.table_format() == Some(table::Format::Delimited);
+        let has_cells = |input: &Input| input.table_format() == Some(TableFormat::Delimited);
         if self.sheet.is_some() && !inputs.iter().any(Input::is_workbook) {
             Err(Error::new("--sheet applies only to .xlsx files").help("leave it out"))
         } else if self.columns.is_some() && !inputs.iter().any(has_cells) {
@@ -56,6 +55,27 @@ impl TableOptions {
             Ok(())
         }
     }
+
+    /// Hands the text of a table to `read`, with the options that its name and the call imply.
+    pub fn read<T>(
+        &self,
+        input: &Input,
+        job: &Job,
+        read: impl FnOnce(String, TableOptions) -> T,
+    ) -> std::result::Result<T, Checked> {
+        let states = input.beside("sta").filter(|_| input.has_extension(&["tra"]));
+        let states = states.map(|states| states.read()).transpose()?;
+        let text = match input.is_workbook() {
+            true => {
+                job.sheet(&input.read_bytes().map_err(Checked::unreadable)?, self.sheet.as_deref())?
+            }
+            false => input.read()?,
+        };
+        let Self { normalize, transpose, absorbing, .. } = *self;
+        let (columns, states) = (self.columns.as_ref(), states.as_deref());
+        let format = input.table_format().unwrap_or_default();
+        Ok(read(text, TableOptions { format, normalize, transpose, absorbing, columns, states }))
+    }
 }
 
 impl Input {
@@ -67,42 +87,23 @@ impl Input {
         self.has_extension(&["xlsx"])
     }
 
-    fn table_format(&self) -> Option<table::Format> {
-        let of_text = table::Format::of_extension(self.path()?.extension()?.to_str()?);
-        of_text.or(self.is_workbook().then_some(table::Format::Delimited))
+    fn table_format(&self) -> Option<TableFormat> {
+        let of_text = TableFormat::of_extension(self.path()?.extension()?.to_str()?);
+        of_text.or(self.is_workbook().then_some(TableFormat::Delimited))
     }
 }
 
-/// Hands the text of a table to `read`, with the options that its name and the call imply.
-pub fn read<T>(
-    input: &Input,
-    how: &TableOptions,
-    budget: &Budget,
-    read: impl FnOnce(String, table::Options) -> T,
-) -> std::result::Result<T, Box<Report>> {
-    let states = input.beside("sta").filter(|_| input.has_extension(&["tra"]));
-    let states = states.map(|states| states.read()).transpose()?;
-    let text = match input.is_workbook() {
-        true => table::sheet_as_csv(&input.read_bytes()?, how.sheet.as_deref(), budget)
-            .map_err(|error| refusal(String::new(), vec![*error]))?,
-        false => input.read()?,
-    };
-    let options = table::Options {
-        format: input.table_format().unwrap_or_default(),
-        normalize: how.normalize,
-        transpose: how.transpose,
-        absorbing: how.absorbing,
-        columns: how.columns.as_ref(),
-        states: states.as_deref(),
-    };
-    Ok(read(text, options))
-}
-
-pub fn check(
-    input: &Input,
-    how: &TableOptions,
-    options: &eval::Options,
-    budget: &Budget,
-) -> std::result::Result<Report, Box<Report>> {
-    read(input, how, budget, |source, how| table::check(source, how, options, budget))
+pub fn import(
+    path: &Path,
+    how: &TableArguments,
+    limits: Limits,
+    color: ColorChoice,
+) -> Result<Status> {
+    let (input, job) =
+        (Input::open(path, limits.memory), Job::new(&Options { limits, ..Options::default() }));
+    let name = input.file_name().to_string_lossy();
+    let imported = how.read(&input, &job, |text, how| job.import(text, &name, how));
+    let (spec, notes) = imported.unwrap_or_else(|unread| (None, unread));
+    console::diagnose(&notes.named(input.label()), color);
+    spec.map_or(Ok(Status::Error), |spec| console::print(spec).map(|()| Status::Ok))
 }

@@ -4,10 +4,10 @@
 //! on a network.
 
 use super::arguments::Check;
-use super::console::{self, Error, Result};
-use super::workers::{self, Monitor};
+use super::console::{self, Result};
+use super::monitor::Monitor;
 use super::{check, inputs};
-use crate::report::Status;
+use crate::{Error, Status};
 use clap::ColorChoice;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -40,10 +40,9 @@ pub fn run(arguments: &Check, color: ColorChoice) -> Result<Status> {
 
 fn round(arguments: &Check, color: ColorChoice, monitor: &Monitor) {
     let cleared = console::print(if io::stdout().is_terminal() { CLEAR_SCREEN } else { "" });
-    let check = |monitor: &_| check::run(arguments, color, monitor);
-    let checked = cleared.and_then(|()| workers::run_under(monitor, check));
-    if !monitor.is_stopped() {
-        checked.err().inspect(|error| console::tell(&error.text()));
+    let checked = cleared.and_then(|()| monitor.run(|it| check::run(arguments, color, it)));
+    if monitor.go_on().is_ok() {
+        checked.unwrap_or_else(console::fail);
         console::tell("Watching for changes; Ctrl-C stops.\n");
     }
 }

@@ -7,6 +7,7 @@ mod hover;
 mod names;
 mod states;
 
+pub use crate::diagnostic::Lines;
 pub use crate::report::SymbolKind;
 pub use crate::syntax::Class;
 pub use colours::Token;

@@ -102,13 +102,19 @@ impl Job {
         Self { options, budget: Budget::new(*limits) }
     }
 
+    /// A job that cancels itself as soon as it proves too heavy to run beside others. Unless it
+    /// does, it finds what any other job would.
+    pub fn trial(options: &Options) -> Self {
+        Self { budget: Budget::trial(options.limits), ..Self::new(options) }
+    }
+
     /// Makes the job fail soon, with an error that says so.
     pub fn cancel(&self) {
         self.budget.cancel();
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.budget.spend(0).is_err()
+        self.budget.is_cancelled()
     }
 
     /// The share of the work limit that is used, from 0 to 1.
@@ -129,11 +135,25 @@ impl Job {
             Source::Table(text, how) => Checked::of(table::check(text, how, options, budget)),
             Source::Chain(chain) => chain.check(self),
         };
-        catch_unwind(AssertUnwindSafe(|| on_worker(check))).unwrap_or_else(|_| {
-            let error = Error::new("chaincheck failed on this file")
-                .help("this is a bug in chaincheck; please report it, with the file");
-            Checked::refused(&codes::INTERNAL, error)
-        })
+        contained(check).unwrap_or_else(|failed| failed)
+    }
+
+    /// Writes the table of a file as a spec, unless it has errors. The result holds those, or notes.
+    pub fn import(
+        &self,
+        text: String,
+        file: &str,
+        how: table::Options,
+    ) -> (Option<String>, Checked) {
+        let imported = contained(|| table::import(text, file, how, &self.budget));
+        imported.map_or_else(|failed| (None, failed), |(spec, notes)| (spec, Checked::of(notes)))
+    }
+
+    /// The named sheet of an `.xlsx` file, or its only one, as the text of a table.
+    #[cfg(feature = "cli")]
+    pub fn sheet(&self, workbook: &[u8], name: Option<&str>) -> Result<String, Checked> {
+        contained(|| table::sheet_as_csv(workbook, name, &self.budget))?
+            .map_err(|error| Checked::invalid(String::new(), vec![*error]))
     }
 
     /// Like [`verify`](super::verify), within this job's limits.
@@ -151,6 +171,15 @@ impl Job {
         })
         .map_err(rejected)
     }
+}
+
+/// Runs `work` on a deep stack, and turns a panic into a diagnostic.
+fn contained<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Checked> {
+    catch_unwind(AssertUnwindSafe(|| on_worker(work))).map_err(|_| {
+        let error = Error::new("chaincheck failed on this file")
+            .help("this is a bug in chaincheck; please report it, with the file");
+        Checked::refused(&codes::INTERNAL, error)
+    })
 }
 
 fn rejected(rejection: Rejection) -> Error {

@@ -76,7 +76,7 @@ impl Document {
     fn start(&mut self, uri: String, depth: Depth, job: Job, done: Sender<Snapshot>) {
         let text = self.running[depth as usize].insert(self.text.clone()).clone();
         std::thread::spawn(move || {
-            let analysis = Analysis::new(&text.source, &job);
+            let analysis = Analysis::new(text.source(), &job);
             drop(done.send(Snapshot { uri, text, depth, analysis }));
         });
     }

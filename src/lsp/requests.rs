@@ -118,6 +118,9 @@ fn rename(file: &Snapshot, params: &Value) -> Outcome {
 
 /// No edit if the text is tidy already, or does not parse.
 fn format(Snapshot { text, .. }: &Snapshot, _: &Value) -> Outcome {
-    let formatted = crate::format(&text.source).ok().filter(|new| *new != text.source);
-    Ok(formatted.iter().map(|new| json!(text.edit(Span::new(0, text.source.len()), new))).collect())
+    let formatted = crate::format(text.source()).ok().filter(|new| new != text.source());
+    Ok(formatted
+        .iter()
+        .map(|new| json!(text.edit(Span::new(0, text.source().len()), new)))
+        .collect())
 }

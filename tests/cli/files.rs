@@ -45,11 +45,11 @@ fn finding_nothing_is_an_error() {
 #[test]
 fn other_encodings_and_workbooks_are_named() {
     let utf16: Vec<_> = "\u{feff}show 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let sandbox = Sandbox::new().file("wide.chain", utf16).file("book.xlsx", "PK");
+    let sandbox = Sandbox::new().file("wide.chain", utf16).file("book.ods", "PK");
     sandbox.write("latin.chain", b"# fine\nstates caf\xe9, bar\n");
     sandbox.run(&["wide.chain"]).exits(2).says("not UTF-8").says("save it again");
     sandbox.run(&["latin.chain"]).exits(2).says("not UTF-8").says("latin.chain:2:11");
-    sandbox.run(&["book.xlsx"]).exits(2).says("save its sheet as CSV");
+    sandbox.run(&["book.ods"]).exits(2).says("its sheet as CSV");
 }
 
 #[test]

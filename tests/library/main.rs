@@ -7,6 +7,7 @@ use chaincheck::editor::Analysis;
 use chaincheck::{
     Chain, Checked, Format, Fraction, Job, Limits, Options, Span, Status, Value, Verdict,
 };
+use chaincheck::{Source, TableOptions};
 
 fn check(spec: &str) -> Checked {
     chaincheck::check(spec, &Options::default())
@@ -118,11 +119,38 @@ fn data_that_is_no_chain_is_refused() {
 }
 
 #[test]
+fn a_table_and_its_imported_spec_have_one_kernel() {
+    let (text, how) =
+        (",a,b\na,1,3\nb,2,0", TableOptions { normalize: true, ..Default::default() });
+    let table = chaincheck::check(Source::Table(text.into(), how), &Options::default());
+    assert_eq!(table.value("stationary(K)").unwrap().numbers(), Some(fractions("4/7 3/7")));
+    let (spec, _) = Job::new(&Options::default()).import(text.into(), "counts.csv", how);
+    assert_eq!(check(&spec.unwrap()).value("K"), table.value("K"));
+}
+
+#[test]
+fn a_panic_of_the_caller_s_own_work_comes_back_to_it() {
+    let panicked = std::panic::catch_unwind(|| chaincheck::with_threads(|| panic!("lost"), || ()));
+    assert!(panicked.is_err());
+}
+
+#[test]
 fn a_cancelled_job_proves_nothing() {
     let job = Job::new(&Options::default());
     job.clone().cancel();
     let checked = job.check("check sum(k for k in 1..10^6) > 0");
     assert_eq!((checked.status(), checked.claims()), (Status::Error, vec![]));
+}
+
+#[test]
+fn a_trial_gives_up_on_a_heavy_spec_alone() {
+    let gives_up = |spec: &str| {
+        let job = Job::trial(&Options::default());
+        assert_eq!(job.check(spec).status() == Status::Error, job.is_cancelled());
+        job.is_cancelled()
+    };
+    assert!(!gives_up(include_str!("../../specs/ehrenfest.chain")));
+    assert!(gives_up("states k in 0..9999999\nkernel K { k -> k }"));
 }
 
 #[test]
