@@ -32,6 +32,8 @@ pub mod chain;
 
 pub mod proof;
 
+pub mod certificate;
+
 pub mod solve;
 
 pub mod derivation;

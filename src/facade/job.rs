@@ -1,10 +1,10 @@
 //! One check or replay, which another thread can watch or cancel.
 
 use super::{Chain, Checked, Error, codes, on_worker};
+use crate::certificate::{self, Reason, Rejection};
 use crate::derivation::visible;
 use crate::limits::{Budget, Limits};
 use crate::proof::Fault;
-use crate::proof::certificate::{self, Reason, Rejection};
 use crate::report::Status;
 use crate::syntax::{self, StatementKind};
 use crate::{eval, render, table};

@@ -1,7 +1,6 @@
 //! The trusted core: one rule for each operation, and certificates that replay them.
 #![forbid(unsafe_code)]
 
-pub mod certificate;
 mod checker;
 pub mod countable;
 mod fact;
@@ -9,6 +8,7 @@ mod fault;
 mod log;
 mod op;
 pub mod parameters;
+pub mod replay;
 mod rules;
 mod witness;
 

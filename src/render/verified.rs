@@ -5,11 +5,11 @@
 
 mod names;
 
+use crate::certificate::{Goal, GoalKind, Verified};
 use crate::chain::Value;
 use crate::derivation::{Sentence, Term};
 use crate::explain::{Detail, Explainer};
 use crate::number::Scalar;
-use crate::proof::certificate::{Goal, GoalKind, Verified};
 use crate::proof::{Log, Node, Op, Step, Verdict};
 use crate::report::Status;
 use crate::sentence;

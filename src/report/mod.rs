@@ -4,10 +4,10 @@ mod index;
 
 pub use index::{Index, Rest, Symbol, SymbolKind};
 
+use crate::certificate::{Goal, GoalKind};
 use crate::chain::countable::Line;
 use crate::derivation::{Sentence, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
-use crate::proof::certificate::{Goal, GoalKind};
 use crate::proof::{Log, Node};
 use crate::solve::Decision;
 

@@ -1,8 +1,8 @@
 //! A certificate about a countable chain cannot be bent to prove something else.
 
 use crate::{check, saved};
+use chaincheck::certificate::verify;
 use chaincheck::limits::Budget;
-use chaincheck::proof::certificate::verify;
 
 const RUNS: &str = "states k in 0..
     kernel K { k -> k + 1: 1/3, 0: 2/3 }

@@ -1,10 +1,10 @@
 //! Works the goals of a log out again from its literals, by the textbook and on dense lists.
 
 use crate::plain::{self, Dense, delta, tabulate};
+use chaincheck::certificate::Goal;
 use chaincheck::chain::Value;
 use chaincheck::limits::Budget;
 use chaincheck::number::{Scalar, Signs};
-use chaincheck::proof::certificate::Goal;
 use chaincheck::proof::parameters::Point;
 use chaincheck::proof::{Log, Node, Op, Verdict};
 use itertools::Itertools;

@@ -2,9 +2,9 @@
 
 use crate::audit;
 use crate::specs::{Spec, sample};
+use chaincheck::certificate::{Goal, GoalKind, same_statements, verify};
 use chaincheck::chain::{MatrixBuilder, Value};
 use chaincheck::limits::Budget;
-use chaincheck::proof::certificate::{Goal, GoalKind, same_statements, verify};
 use chaincheck::proof::{Log, Node, Op, Tape};
 use serde_json::json;
 

@@ -6,8 +6,8 @@
 use crate::audit;
 use crate::edits::Edit;
 use crate::specs::{Spec, sample};
+use chaincheck::certificate::{same_statements, verify};
 use chaincheck::limits::Budget;
-use chaincheck::proof::certificate::{same_statements, verify};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::{Value, json};

@@ -1,10 +1,10 @@
 //! The worked examples and the specs that use every rule, checked, with their certificates.
 
 use crate::common::project;
+use chaincheck::certificate::{self, Goal};
 use chaincheck::eval;
 use chaincheck::limits::Budget;
 use chaincheck::proof::Log;
-use chaincheck::proof::certificate::{self, Goal};
 use itertools::Itertools;
 
 pub struct Spec {

@@ -1,8 +1,8 @@
 //! Reading a certificate: its layout is free, and each kind of damage is named.
 
+use chaincheck::certificate::{Rejection, Verified, same_statements, verify};
 use chaincheck::limits::Budget;
 use chaincheck::proof::Verdict;
-use chaincheck::proof::certificate::{Rejection, Verified, same_statements, verify};
 use serde_json::{Value, json};
 
 const VERSION_1: &str = include_str!("fixtures/version_1/cycle.cert.json");

@@ -3,9 +3,9 @@
 
 use crate::released::Released;
 use crate::support::{space, vector};
+use chaincheck::certificate::verify;
 use chaincheck::limits::{Budget, Limits};
 use chaincheck::number::Scalar;
-use chaincheck::proof::certificate::verify;
 use chaincheck::proof::parameters::Region;
 use chaincheck::proof::{Checker, Log, Node, Op, Step, Tape};
 use chaincheck::solve::Solver;

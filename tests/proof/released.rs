@@ -1,8 +1,8 @@
 //! Certificates that a release saved, each beside its spec. They must never be written again.
 
+use chaincheck::certificate::{Verified, same_statements, verify, write};
 use chaincheck::eval;
 use chaincheck::limits::Budget;
-use chaincheck::proof::certificate::{Verified, same_statements, verify, write};
 use itertools::Itertools;
 use std::fs;
 use std::path::Path;

@@ -1,7 +1,7 @@
 //! What a certificate may store: each form that the rules rely on, just met and just missed.
 
+use chaincheck::certificate::verify;
 use chaincheck::limits::{Budget, Limits};
-use chaincheck::proof::certificate::verify;
 use serde_json::{Value, json};
 
 fn range(first: i64, count: u64) -> Value {

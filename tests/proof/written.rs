@@ -1,10 +1,10 @@
 //! What is written into a certificate for its reader, and what cannot be written at all.
 
 use crate::support::{number, space};
+use chaincheck::certificate::{Goal, GoalKind, verify, write};
 use chaincheck::chain::{Matrix, Shape, StateSpace, Table, Value, Vector};
 use chaincheck::limits::Budget;
 use chaincheck::number::Scalar;
-use chaincheck::proof::certificate::{Goal, GoalKind, verify, write};
 use chaincheck::proof::{Log, Op};
 use chaincheck::solve::Solver;
 use std::sync::Arc;

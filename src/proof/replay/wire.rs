@@ -53,7 +53,7 @@ pub struct Step {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<Witness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub working: Vec<Line>,
+    pub working: Vec<Sum>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Value>,
 }
@@ -143,7 +143,7 @@ pub enum Witness {
 /// The arithmetic for one state or pair.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Line {
+pub struct Sum {
     pub states: Vec<u32>,
     pub terms: Vec<Number>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

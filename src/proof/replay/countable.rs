@@ -1,38 +1,9 @@
-//! Countable kernels and weights in a certificate. The rule for literals checks their form.
+//! Reads countable kernels and weights. The rule for literals checks their form.
 
 use super::decode::Decoder;
 use super::{Reason, require, wire};
-use crate::chain::countable::{Countable, Destination, Line, Moves, Piecewise};
-use crate::number::Scalar;
+use crate::chain::countable::{Destination, Line, Moves, Piecewise};
 use crate::number::symbolic::Variable;
-
-fn piecewise<T, U>(of: &Piecewise<T>, item: impl Fn(&T) -> U) -> Box<wire::Piecewise<U>> {
-    Box::new(wire::Piecewise {
-        variable: Scalar::from(of.line.variable.clone()).spelling(),
-        first: of.first,
-        listed: of.listed.iter().map(&item).collect(),
-        tails: of.tails.iter().map(&item).collect(),
-    })
-}
-
-fn moves(of: &Moves) -> Vec<(wire::Destination, wire::Number)> {
-    let destination = |to: &Destination| match *to {
-        Destination::Step(step) => wire::Destination::By(step),
-        Destination::Fixed(state) => wire::Destination::To(state),
-    };
-    of.iter().map(|(to, chance)| (destination(to), chance.spelling())).collect()
-}
-
-pub fn value(of: &Countable) -> wire::Value {
-    match of {
-        Countable::Rows(rows) | Countable::Kernel(rows) => {
-            wire::Value::CountableRows(piecewise(rows, moves))
-        }
-        Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
-            wire::Value::CountableWeights(piecewise(masses, Scalar::spelling))
-        }
-    }
-}
 
 impl Decoder<'_> {
     pub fn piecewise<T, U>(

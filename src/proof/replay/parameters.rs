@@ -1,77 +1,11 @@
-//! Stores and replays the parts of a certificate that are about parameters.
+//! Replays the parts of a certificate that are about parameters.
 
 use super::decode::Decoder;
-use super::{Reason, encode, require, wire};
+use super::{Reason, require, wire};
 use crate::limits::Budget;
-use crate::number::Scalar;
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::proof::parameters::{Branch, Condition, Identity, Parameter, Point, SignStep};
 use crate::proof::{Log, Node, Tape, Witness};
-
-fn polynomial(of: &Polynomial) -> wire::Number {
-    Scalar::from(of.clone()).spelling()
-}
-
-fn condition(of: &Condition) -> wire::Condition {
-    wire::Condition(polynomial(&of.polynomial), of.signs)
-}
-
-fn point(of: &Point) -> wire::Point {
-    of.iter()
-        .map(|(variable, value)| (Scalar::from(variable.clone()).spelling(), value.spelling()))
-        .collect()
-}
-
-fn witnesses(of: &[Witness]) -> Vec<wire::Witness> {
-    of.iter().map(encode::witness).collect()
-}
-
-pub fn domain(log: &Log) -> Option<wire::Domain> {
-    let parameter = |parameter: &Parameter| wire::Parameter {
-        name: Scalar::from(parameter.variable.clone()).spelling(),
-        natural: parameter.natural,
-    };
-    let parameters: Vec<_> = log.domain().parameters().iter().map(parameter).collect();
-    let assumptions = log.assumptions().iter().map(condition).collect();
-    let point = point(log.admissible_point());
-    (!parameters.is_empty()).then_some(wire::Domain { parameters, assumptions, point })
-}
-
-pub fn sign_proof(steps: &[SignStep]) -> Vec<wire::SignStep> {
-    let step = |step: &SignStep| match step {
-        SignStep::Evident => wire::SignStep::Evident,
-        SignStep::Identity(identity) => wire::SignStep::Identity {
-            factors: identity.factors.iter().map(polynomial).collect(),
-            multiplier: identity.multiplier.clone(),
-            terms: identity.terms.clone(),
-        },
-        SignStep::Roots(cuts) => wire::SignStep::Roots(cuts.iter().map(Scalar::spelling).collect()),
-        SignStep::Split(on) => wire::SignStep::Split(condition(on)),
-        SignStep::Choose(choice) => wire::SignStep::Choose(polynomial(&choice.clone().into())),
-        SignStep::Absurd(other) => wire::SignStep::Absurd(polynomial(other)),
-        SignStep::Power => wire::SignStep::Power,
-        SignStep::PowerGap => wire::SignStep::PowerGap,
-        SignStep::MergePowers => wire::SignStep::MergePowers,
-    };
-    steps.iter().map(step).collect()
-}
-
-pub fn cases(log: &Log, node: Node) -> Vec<wire::Branch> {
-    let branch = |branch: &Branch| match branch {
-        Branch::Split(on) => wire::Branch::Split(condition(on)),
-        Branch::Empty(proof) => wire::Branch::Empty(sign_proof(proof)),
-        Branch::Replay(stored) => wire::Branch::Replay(witnesses(stored)),
-    };
-    log.cover(node).iter().flat_map(|cover| &cover.tree).map(branch).collect()
-}
-
-pub fn counterexample(log: &Log, node: Node) -> Option<wire::Counterexample> {
-    let pinned = log.counterexample(node)?;
-    Some(wire::Counterexample {
-        point: point(&pinned.point),
-        witnesses: witnesses(&pinned.case.witnesses),
-    })
-}
 
 impl Decoder<'_> {
     fn polynomial(&self, text: &wire::Number) -> Result<Polynomial, Reason> {

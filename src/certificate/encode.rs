@@ -1,6 +1,7 @@
 //! Turns values into stored data.
 
 use super::{parameters, wire};
+use crate::chain::countable::{Countable, Destination, Moves, Piecewise};
 use crate::chain::{Matrix, Pool, Shape, StateSpace, Value, Vector};
 use crate::number::{Scalar, parallel};
 use crate::proof::Witness;
@@ -33,7 +34,7 @@ pub fn value(of: &Value) -> wire::Value {
         Value::Set(items) => wire::Value::Set(items.iter().map(value).collect()),
         Value::Vector(entries) => wire::Value::Vector(Box::new(vector(entries))),
         Value::Matrix(rows) => wire::Value::Matrix(Box::new(matrix(rows))),
-        Value::Countable(countable) => super::countable::value(countable),
+        Value::Countable(countable) => self::countable(countable),
         Value::Table(table) => {
             let row =
                 |row: &[Option<Scalar>]| row.iter().map(|x| value(&x.clone().into())).collect();
@@ -88,5 +89,31 @@ pub fn witness(of: &Witness) -> wire::Witness {
         }
         Witness::Sign(steps) => wire::Witness::Sign(parameters::sign_proof(steps)),
         Witness::Vectors(vectors) => wire::Witness::Vectors(vectors.iter().map(vector).collect()),
+    }
+}
+
+fn piecewise<T, U>(of: &Piecewise<T>, item: impl Fn(&T) -> U) -> Box<wire::Piecewise<U>> {
+    Box::new(wire::Piecewise {
+        variable: Scalar::from(of.line.variable.clone()).spelling(),
+        first: of.first,
+        listed: of.listed.iter().map(&item).collect(),
+        tails: of.tails.iter().map(&item).collect(),
+    })
+}
+
+fn moves(of: &Moves) -> Vec<(wire::Destination, wire::Number)> {
+    let destination = |to: &Destination| match *to {
+        Destination::Step(step) => wire::Destination::By(step),
+        Destination::Fixed(state) => wire::Destination::To(state),
+    };
+    of.iter().map(|(to, chance)| (destination(to), chance.spelling())).collect()
+}
+
+fn countable(of: &Countable) -> wire::Value {
+    match of {
+        Countable::Rows(rows) => wire::Value::CountableRows(piecewise(rows, moves)),
+        Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
+            wire::Value::CountableWeights(piecewise(masses, Scalar::spelling))
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! What a certificate stores for a reader, beside what it needs: small results, and the arithmetic
 //! of small chains. Replaying works both out again and compares.
 
-use super::{Reason, require, wire};
+use super::{Reason, wire};
 use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::Scalar;
+use crate::proof::replay::require;
 use crate::proof::{Log, Node, Op};
 use itertools::Itertools;
 
@@ -22,14 +23,14 @@ fn readable_vector(vector: &Vector) -> bool {
     vector.len() <= READABLE_STATES && readable(vector.states().map(|i| vector.get(i)))
 }
 
-fn sum(states: Vec<State>, terms: impl Iterator<Item = Scalar>) -> wire::Line {
+fn sum(states: Vec<State>, terms: impl Iterator<Item = Scalar>) -> wire::Sum {
     let terms: Vec<_> = terms.filter(|term| !term.is_zero()).collect();
     let sum = Some(terms.iter().sum::<Scalar>().to_string());
-    wire::Line { states, terms: terms.iter().map(Scalar::to_string).collect(), sum }
+    wire::Sum { states, terms: terms.iter().map(Scalar::to_string).collect(), sum }
 }
 
 /// One line for each state or pair that the step's rule covers.
-pub fn lines(log: &Log, node: Node) -> Vec<wire::Line> {
+pub fn lines(log: &Log, node: Node) -> Vec<wire::Sum> {
     let step = log.step(node);
     let arguments =
         step.arguments.iter().take(2).map(|&node| log.fact(node).ok().map(|fact| fact.value()));
@@ -55,7 +56,7 @@ pub fn lines(log: &Log, node: Node) -> Vec<wire::Line> {
             let flow = |i, j| (&pi.get(i) * k.get(i, j)).to_string();
             let pairs = states.clone().cartesian_product(states).filter(|&(i, j)| i < j);
             let joined = pairs.filter(|&(i, j)| k.id(i, j).or(k.id(j, i)).is_some());
-            let line = |(i, j)| wire::Line {
+            let line = |(i, j)| wire::Sum {
                 states: vec![i, j],
                 terms: vec![flow(i, j), flow(j, i)],
                 sum: None,
@@ -66,7 +67,13 @@ pub fn lines(log: &Log, node: Node) -> Vec<wire::Line> {
     }
 }
 
-pub fn compare_lines(stored: &[wire::Line], found: &[wire::Line]) -> Result<(), Reason> {
+pub fn confirm(
+    log: &Log,
+    node: Node,
+    stored: &[wire::Sum],
+    value: Option<&wire::Value>,
+) -> Result<(), Reason> {
+    let found = lines(log, node);
     for (place, line) in found.iter().enumerate() {
         let states = line.states.iter().map(|state| format!("#{state}")).join(", ");
         let Some(stored) = stored.get(place).filter(|stored| stored.states == line.states) else {
@@ -79,7 +86,8 @@ pub fn compare_lines(stored: &[wire::Line], found: &[wire::Line]) -> Result<(), 
             &format!("the stored sum for {states} is not that of {terms}"),
         )?;
     }
-    require(stored.len() == found.len(), "the working has a line too many")
+    require(stored.len() == found.len(), "the working has a line too many")?;
+    require(value == result(log, node).as_ref(), "the stored result is not what the rule gives")
 }
 
 /// A step's value with its vectors and matrices written out, if that is short and new.

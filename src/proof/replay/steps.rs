@@ -1,16 +1,17 @@
 //! Checks a certificate, step by step.
 
 use super::decode::Decoder;
-use super::{
-    Goal, GoalKind, Reason, Rejection, VERSION, Verified, parameters, require, wire, working,
-};
+use super::{Goal, GoalKind, Reason, Rejection, VERSION, Verified, parameters, require, wire};
 use crate::limits::Budget;
 use crate::proof::{Log, Node, Op, Tape, Verdict};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
-/// Replays a certificate with the trusted core alone. The bytes are freed once they are parsed.
-pub fn verify(json: Vec<u8>, budget: &Budget) -> Result<Verified, Rejection> {
+/// Judges what a step stores for its reader, once the step is checked. No verdict rests on that.
+pub type Aids = fn(&Log, Node, &[wire::Sum], Option<&wire::Value>) -> Result<(), Reason>;
+
+/// The bytes are freed once they are parsed.
+pub fn replay(json: Vec<u8>, aids: Aids, budget: &Budget) -> Result<Verified, Rejection> {
     let certificate = parse(json, budget)?;
     let mut log = Log::default();
     if let Some(states) = certificate.states {
@@ -24,7 +25,7 @@ pub fn verify(json: Vec<u8>, budget: &Budget) -> Result<Verified, Rejection> {
     let mut names = FxHashSet::default();
     for (index, step) in certificate.steps.into_iter().enumerate() {
         let op = step.operation.name();
-        replay(&mut log, step, &mut names, budget).map_err(|reason| Rejection::Step {
+        check_step(&mut log, step, &mut names, aids, budget).map_err(|reason| Rejection::Step {
             index,
             op,
             reason,
@@ -59,10 +60,11 @@ fn parse(json: Vec<u8>, budget: &Budget) -> Result<wire::Certificate, Rejection>
     }
 }
 
-fn replay(
+fn check_step(
     log: &mut Log,
     step: wire::Step,
     names: &mut FxHashSet<Arc<str>>,
+    aids: Aids,
     budget: &Budget,
 ) -> Result<(), Reason> {
     let earlier = step.arguments.iter().all(|&argument| (argument as usize) < log.steps().len());
@@ -81,11 +83,7 @@ fn replay(
             .and_then(|node| log.fact(node).map(|_| node))?,
     };
     tape.finish()?;
-    working::compare_lines(&step.working, &working::lines(log, node))?;
-    require(
-        step.result == working::result(log, node),
-        "the stored result is not what the rule gives",
-    )
+    aids(log, node, &step.working, step.result.as_ref())
 }
 
 fn confirm(log: &mut Log, stored: wire::Goal, budget: &Budget) -> Result<Goal, Reason> {

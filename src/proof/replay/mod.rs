@@ -1,26 +1,20 @@
-//! Saved proofs: the steps behind each declaration, claim and value of a file.
+//! Checks a saved log again.
 //!
 //! A certificate that is read is hostile. It is replayed through [`Log::push`] like any other log,
 //! with its stored witnesses in place of the solvers.
 
 mod countable;
 mod decode;
-mod encode;
 mod parameters;
-mod replay;
-mod statements;
-mod wire;
-mod working;
-mod write;
+mod steps;
+pub mod wire;
 
-pub use replay::verify;
-pub use statements::same_statements;
-pub use write::write;
+pub use steps::replay;
 
 use super::{Fault, Log, Node, Verdict};
 use serde::{Deserialize, Serialize};
 
-/// The version of the format that [`write()`] writes.
+/// The version of the format.
 pub const VERSION: u64 = 1;
 
 /// A step that the file asked for.
@@ -89,6 +83,6 @@ impl From<crate::limits::Exceeded> for Reason {
     }
 }
 
-fn require(holds: bool, otherwise: &str) -> Result<(), Reason> {
+pub fn require(holds: bool, otherwise: &str) -> Result<(), Reason> {
     if holds { Ok(()) } else { Err(Reason::Stored(otherwise.into())) }
 }
