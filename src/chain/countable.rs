@@ -50,12 +50,11 @@ pub type Rows = Piecewise<Moves>;
 /// Listed weights. A tail holds the ratio of each weight to the one before it, going outwards.
 pub type Masses = Piecewise<Scalar>;
 
-/// A matrix or vector over a countable space. Only a proof rule makes the last two kinds.
+/// A matrix or vector over a countable space. Only a proof rule makes the last kind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Countable {
     Rows(Rows),
     Masses(Masses),
-    Kernel(Rows),
     /// Its weights have a finite, positive sum, which is 1 if it is `normalized`.
     Distribution {
         masses: Masses,
@@ -250,7 +249,7 @@ impl Masses {
 impl Countable {
     pub fn rows(&self) -> Option<&Rows> {
         match self {
-            Self::Rows(rows) | Self::Kernel(rows) => Some(rows),
+            Self::Rows(rows) => Some(rows),
             _ => None,
         }
     }
@@ -264,7 +263,7 @@ impl Countable {
 
     pub fn line(&self) -> &Line {
         match self {
-            Self::Rows(rows) | Self::Kernel(rows) => &rows.line,
+            Self::Rows(rows) => &rows.line,
             Self::Masses(masses) | Self::Distribution { masses, .. } => &masses.line,
         }
     }
@@ -283,7 +282,7 @@ impl Countable {
     ) -> Result<Self, E> {
         let mut changed = self.clone();
         match &mut changed {
-            Self::Rows(rows) | Self::Kernel(rows) => {
+            Self::Rows(rows) => {
                 for moves in rows.listed.iter_mut().chain(&mut rows.tails) {
                     *moves = map_moves(moves, &mut new)?;
                 }

@@ -11,7 +11,7 @@ impl Term {
     /// The mass or row of the state k, case by case. Weights are marked as such.
     pub fn from_countable(countable: &Countable) -> Self {
         match countable {
-            Countable::Rows(rows) | Countable::Kernel(rows) => {
+            Countable::Rows(rows) => {
                 let tails =
                     rows.each_tail().map(|(tail, moves)| (row(&tail, moves), within(&tail)));
                 let any = rows.tail(1).0;

@@ -79,7 +79,7 @@ fn describe_integer(report: &Report, state: i64) -> Option<String> {
     let lines = declared(report).filter_map(|(name, value)| {
         let Value::Countable(chain) = value else { return None };
         match Some(&*chain).filter(|chain| chain.line().contains(state))? {
-            Countable::Kernel(rows) => listed_row(name, rows, state),
+            Countable::Rows(rows) => listed_row(name, rows, state),
             Countable::Distribution { masses, normalized: true } => {
                 Some(mass(name, state.into(), masses.weight(state, &budget).ok()?.into()))
             }

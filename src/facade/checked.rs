@@ -1,8 +1,9 @@
 //! What a check found, as data and in every format.
 
 use super::{Error, Value, codes, on_worker};
+use crate::certificate;
 use crate::diagnostic::{self, Code, Fix, Severity, Span};
-use crate::proof::{Op, Verdict, certificate};
+use crate::proof::{Op, Verdict};
 use crate::render::{self, Format, Run, Tally};
 use crate::report::{Intent, Item, ItemKind, Report, Status};
 use std::io::{self, Write};

@@ -9,14 +9,30 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub enum Fact {
     Value(Value),
-    /// A matrix proved stochastic.
-    Kernel(Arc<Matrix>),
+    /// A matrix, finite or countable, that is proved to give a chain in this kind of time.
+    Chain(Time, Value),
     /// A vector proved to be a distribution. Its weights are not negative.
     Distribution(Arc<Vector>),
     Classes(Arc<Classes>),
     LongRun(Arc<LongRun>),
     /// A false claim, with the place where it fails.
     False(Counterexample),
+}
+
+/// How a chain's time passes, which says what its entries are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Time {
+    /// In steps. The entries are probabilities.
+    Steps,
+}
+
+impl Time {
+    /// What each row sums to.
+    pub const fn row_total(self) -> i64 {
+        match self {
+            Self::Steps => 1,
+        }
+    }
 }
 
 /// The communicating classes of a kernel.
@@ -82,11 +98,15 @@ impl Fact {
         counterexample.map_or(Self::Value(Value::Truth(true)), Self::False)
     }
 
+    /// The caller has proved the matrix stochastic.
+    pub(super) fn kernel(matrix: impl Into<Value>) -> Self {
+        Self::Chain(Time::Steps, matrix.into())
+    }
+
     /// The value that this fact is about.
     pub fn value(&self) -> Value {
         match self {
-            Self::Value(value) => value.clone(),
-            Self::Kernel(kernel) => Value::Matrix(kernel.clone()),
+            Self::Value(value) | Self::Chain(_, value) => value.clone(),
             Self::Distribution(vector) => Value::Vector(vector.clone()),
             Self::Classes(classes) => Value::Matrix(classes.kernel.clone()),
             Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
@@ -94,12 +114,18 @@ impl Fact {
         }
     }
 
-    /// Whether this is a matrix, finite or countable, that is proved stochastic.
-    pub fn is_kernel(&self) -> bool {
+    /// The kind of time, if this is about a proved chain.
+    pub fn time(&self) -> Option<Time> {
         match self {
-            Self::Value(Value::Countable(countable)) => matches!(**countable, Countable::Kernel(_)),
-            _ => matches!(self, Self::Kernel(_) | Self::Classes(_) | Self::LongRun(_)),
+            Self::Chain(time, _) => Some(*time),
+            Self::Classes(_) | Self::LongRun(_) => Some(Time::Steps),
+            _ => None,
         }
+    }
+
+    /// Whether this is about a matrix, finite or countable, that is proved stochastic.
+    pub fn is_kernel(&self) -> bool {
+        self.time() == Some(Time::Steps)
     }
 
     /// Whether this is a vector, finite or countable, that is proved to be a distribution.

@@ -13,7 +13,7 @@ mod rules;
 mod witness;
 
 pub use checker::Checker;
-pub use fact::{Class, Classes, Counterexample, Fact, LongRun};
+pub use fact::{Class, Classes, Counterexample, Fact, LongRun, Time};
 pub use fault::{Failure, Fault};
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};

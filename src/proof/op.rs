@@ -247,9 +247,3 @@ impl Op {
         )
     }
 }
-
-impl serde::Serialize for Op {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}

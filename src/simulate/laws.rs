@@ -135,7 +135,6 @@ pub fn point(request: &Request, state: Place) -> Named {
 fn literal(prover: &mut Prover, named: &Named) -> Result<Node, Fault> {
     let Value::Countable(value) = &named.value else { return prover.literal(named.value.clone()) };
     let plain = match &**value {
-        Countable::Kernel(rows) => Countable::Rows(rows.clone()),
         Countable::Distribution { masses, .. } => Countable::Masses(masses.clone()),
         plain => plain.clone(),
     };

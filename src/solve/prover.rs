@@ -96,7 +96,8 @@ impl Prover {
             (Role::Vector, Some(Fact::Value(Value::Sequence(_)))) => Op::AsVector,
             (Role::Matrix, Some(Fact::Value(Value::Sequence(_)))) => Op::AsMatrix,
             (Role::Any | Role::Vector | Role::Matrix, _)
-            | (Role::Kernel, Some(Fact::Kernel(_)))
+            // Certificates state this step again for a countable kernel.
+            | (Role::Kernel, Some(Fact::Chain(_, Value::Matrix(_))))
             | (Role::Distribution, Some(Fact::Distribution(_)))
             | (Role::Classes, Some(Fact::Classes(_)))
             | (Role::LongRun, Some(Fact::LongRun(_))) => return Ok(node),

@@ -9,10 +9,11 @@ mod planted;
 mod tails;
 mod witnesses;
 
+use chaincheck::certificate;
 use chaincheck::eval::{self, Options};
 use chaincheck::explain::{Detail, Explainer};
 use chaincheck::limits::Budget;
-use chaincheck::proof::{Verdict, certificate};
+use chaincheck::proof::Verdict;
 use chaincheck::report::{ItemKind, Report, Status};
 
 fn check(source: &str) -> Report {

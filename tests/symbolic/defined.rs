@@ -1,8 +1,9 @@
 //! What is proved for all values is proved under every admissible `--set`.
 
 use crate::spec::Spec;
+use chaincheck::certificate;
 use chaincheck::limits::Budget;
-use chaincheck::proof::{Verdict, certificate};
+use chaincheck::proof::Verdict;
 use chaincheck::report::Status;
 use fastrand::Rng;
 

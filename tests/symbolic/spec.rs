@@ -1,9 +1,10 @@
 //! Checks the text of a spec, and confirms its certificate and its written arguments.
 
+use chaincheck::certificate;
 use chaincheck::eval::{self, Options};
 use chaincheck::explain::{Detail, Explainer};
 use chaincheck::limits::Budget;
-use chaincheck::proof::{Verdict, certificate};
+use chaincheck::proof::Verdict;
 use chaincheck::report::{Claim, ItemKind, Report, Show, Status};
 
 pub struct Spec(pub Report);

@@ -7,13 +7,11 @@ use crate::diagnostic::Span;
 use crate::eval::halt::{At, Outcome};
 use crate::eval::kernel::{CountablePlan, Plan};
 use crate::eval::scope::{Meaning, NAMELESS};
-use crate::proof::{Node, Op};
+use crate::proof::{Node, Op, Time};
 use crate::report::{Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{ExprKind, Kernel, KernelBody};
 use std::sync::Arc;
 
-/// What each row of a kernel sums to.
-const ROW_TOTAL: i64 = 1;
 /// How many rows are searched for the values of each `rest`.
 const ROWS_INDEXED: usize = 200;
 
@@ -49,7 +47,7 @@ fn matrix(
     origin: &mut Origin,
     declaration: &mut Declaration,
 ) -> Outcome<Node> {
-    let mut plan = Plan::summing_to(ROW_TOTAL);
+    let mut plan = Plan::summing_to(Time::Steps.row_total());
     origin.body = origin.definition;
     match (kernel.body, eval.space.line.clone()) {
         (KernelBody::Matrix(expr), _) if !matches!(expr.kind, ExprKind::Sequence(_)) => {
@@ -67,7 +65,9 @@ fn matrix(
         (KernelBody::Rules(own), Some(line)) => {
             let compiled = rules::compile_all(eval, &own, kernel.weights)?;
             declaration.rules = rules::printed(eval, &own, kernel.weights);
-            let plan = eval.run(|machine| CountablePlan::new(compiled, ROW_TOTAL, line, machine));
+            let plan = eval.run(|machine| {
+                CountablePlan::new(compiled, Time::Steps.row_total(), line, machine)
+            });
             let mut plan = plan.at(origin.name)?;
             let rows = eval.run(|machine| plan.finish(machine)).at(origin.name)?;
             origin.moves = MoveSource::Countable(plan);

@@ -6,10 +6,10 @@ use crate::chain::Value;
 use crate::chain::countable::{Countable, Destination, Masses, Moves, Rows};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Checker, Counterexample, Fact, Fault};
+use crate::proof::{Checker, Counterexample, Fact, Fault, Time};
 
 fn birth_death(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
-    let rows = stochastic::stochastic_rows(cx, k)?;
+    let rows = stochastic::chain_rows(cx, k, Time::Steps)?;
     let near =
         |(from, moves): (i64, &Moves)| moves.keys().all(|to| (to.leaving(from) - from).abs() <= 1);
     let short = |to: &Destination| matches!(to, Destination::Step(-1..=1));

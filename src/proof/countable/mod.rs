@@ -14,7 +14,7 @@ pub use sums::{Convergence, convergence, tail_sums};
 pub(super) use balance::{detailed_balance, invariant};
 pub(super) use birth_death::{invariant_distributions, irreducible, period, stationary};
 pub(super) use samplers::accept_or_stay;
-pub(super) use stochastic::{admit, distribution, entry, kernel, normalize};
+pub(super) use stochastic::{admit, chain_rows, distribution, entry, normalize};
 
 use super::rules::{Argument, Outcome};
 use super::{Fault, Op};

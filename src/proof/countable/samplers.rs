@@ -5,7 +5,7 @@ use super::stochastic;
 use crate::chain::countable::{Countable, Destination, Masses, Moves, Rows, Tail};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Acceptance, Checker};
+use crate::proof::{Acceptance, Checker, Fact};
 
 /// Adds the chance of staying put, and drops the moves that never happen.
 fn completed(cx: &Checker, mut moves: Moves, stay: Destination) -> Outcome<Moves> {
@@ -79,5 +79,5 @@ pub fn accept_or_stay(cx: &mut Checker, rule: Acceptance, q: &Argument, pi: &Arg
         }
         listed.push(completed(cx, moves, Destination::Fixed(from))?);
     }
-    Ok(Countable::Kernel(Rows { line: proposal.line, first, listed, tails }).into())
+    Ok(Fact::kernel(Countable::Rows(Rows { line: proposal.line, first, listed, tails })))
 }

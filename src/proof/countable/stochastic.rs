@@ -7,7 +7,7 @@ use crate::chain::countable::{
 };
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Checker, Fault};
+use crate::proof::{Checker, Fact, Fault, Time};
 
 fn require(holds: bool, otherwise: &str) -> Outcome<()> {
     if holds {
@@ -23,7 +23,7 @@ pub fn admit(cx: &mut Checker, written: &Countable) -> Outcome {
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
             Ok(Countable::Masses(map(cx, masses, |cx, formula| cx.admit(formula))?).into())
         }
-        Countable::Rows(rows) | Countable::Kernel(rows) => {
+        Countable::Rows(rows) => {
             let rows = map(cx, rows, |cx, moves| map_moves(moves, |formula| cx.admit(formula)))?;
             let on_line =
                 |to: &Destination| matches!(*to, Destination::Fixed(to) if rows.line.contains(to));
@@ -74,31 +74,26 @@ fn total(cx: &Checker, moves: &Moves) -> Outcome<Scalar> {
     cx.total(moves.values().cloned().map(Ok))
 }
 
-pub fn kernel(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(Countable::Kernel(stochastic_rows(cx, k)?).into())
-}
-
-pub fn stochastic_rows(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
+pub fn chain_rows(cx: &mut Checker, k: &Argument, time: Time) -> Outcome<Rows> {
     cx.budget.spend(k.value().bytes())?;
-    match &*countable(k)? {
-        Countable::Kernel(rows) => Ok(rows.clone()),
-        Countable::Rows(rows) => {
-            check_sums(cx, rows).and_then(|()| check_entries(cx, rows)).map(|()| rows.clone())
-        }
-        _ => Err(k.expected("a matrix")),
+    let rows = countable(k)?.rows().cloned().ok_or_else(|| k.expected("a matrix"))?;
+    if k.fact.time() != Some(time) {
+        check_sums(cx, &rows, &time.row_total().into())?;
+        check_entries(cx, &rows)?;
     }
+    Ok(rows)
 }
 
-fn check_sums(cx: &mut Checker, rows: &Rows) -> Outcome<()> {
+fn check_sums(cx: &mut Checker, rows: &Rows, wanted: &Scalar) -> Outcome<()> {
     for (state, moves) in rows.states().zip(&rows.listed) {
         let sum = total(cx, moves)?;
-        if !cx.equal(&sum, &Scalar::ONE)? {
+        if !cx.equal(&sum, wanted)? {
             return Err(Defect::RowSum { state, sum }.into());
         }
     }
     for (tail, moves) in rows.each_tail() {
         let sum = total(cx, moves)?;
-        if let Some(state) = cx.first_failure(&tail, &(&sum - &Scalar::ONE), Signs::Zero)? {
+        if let Some(state) = cx.first_failure(&tail, &(&sum - wanted), Signs::Zero)? {
             return Err(Defect::RowSum { state, sum: tail.at(&sum, state, cx.budget)? }.into());
         }
     }
@@ -188,7 +183,7 @@ pub fn proportional(cx: &mut Checker, mut masses: Masses) -> Outcome<Countable> 
 
 pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
     let rows = match &*countable(x)? {
-        Countable::Rows(rows) | Countable::Kernel(rows) => rows.clone(),
+        Countable::Rows(rows) => rows.clone(),
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
             check_weights(cx, masses)?;
             return Ok(proportional(cx, masses.clone())?.into());
@@ -199,7 +194,7 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
         let share = cx.divide(&Scalar::ONE, &total(cx, moves)?)?;
         map_moves(moves, |weight| cx.multiply(weight, &share))
     };
-    Ok(Countable::Kernel(map(cx, &rows, shares)?).into())
+    Ok(Fact::kernel(Countable::Rows(map(cx, &rows, shares)?)))
 }
 
 pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument, t: Option<&Argument>) -> Outcome {
@@ -222,7 +217,7 @@ fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
 
 /// A kernel, and the weights of a distribution on the same states.
 pub fn chain(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome<(Rows, Masses)> {
-    let (rows, (masses, _)) = (stochastic_rows(cx, k)?, weights(cx, pi)?);
+    let (rows, (masses, _)) = (chain_rows(cx, k, Time::Steps)?, weights(cx, pi)?);
     if rows.line == masses.line {
         Ok((rows, masses))
     } else {

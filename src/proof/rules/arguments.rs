@@ -3,7 +3,7 @@
 use super::{Outcome, classes, long_run, stochastic};
 use crate::chain::{Matrix, MatrixBuilder, State, Value, Vector};
 use crate::number::{BigRatio, IBig, Scalar};
-use crate::proof::{Checker, Classes, Fact, Fault, LongRun};
+use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Time, countable};
 use std::sync::Arc;
 
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ impl Argument<'_> {
     }
 
     pub fn is_countable(&self) -> bool {
-        matches!(self.fact, Fact::Value(Value::Countable(_)))
+        matches!(self.fact, Fact::Value(Value::Countable(_)) | Fact::Chain(_, Value::Countable(_)))
     }
 
     pub fn expected(&self, expected: &str) -> Fault {
@@ -135,12 +135,25 @@ impl Argument<'_> {
         items.iter().map(|item| self.number_in(item)).collect()
     }
 
-    pub fn kernel(&self, cx: &mut Checker) -> Outcome<Arc<Matrix>> {
+    /// Proves that this matrix, finite or countable, gives a chain.
+    pub fn chain(&self, cx: &mut Checker, time: Time) -> Outcome {
+        let moves = match self.is_countable() {
+            true => countable::chain_rows(cx, self, time).map(|_| self.value())?,
+            false => Value::Matrix(self.chain_matrix(cx, time)?),
+        };
+        Ok(Fact::Chain(time, moves))
+    }
+
+    fn chain_matrix(&self, cx: &mut Checker, time: Time) -> Outcome<Arc<Matrix>> {
         let matrix = self.matrix(cx)?;
-        if !self.fact.is_kernel() {
-            stochastic::check_kernel(cx, &matrix)?;
+        if self.fact.time() != Some(time) {
+            stochastic::check_rows(cx, &matrix, time)?;
         }
         Ok(matrix)
+    }
+
+    pub fn kernel(&self, cx: &mut Checker) -> Outcome<Arc<Matrix>> {
+        self.chain_matrix(cx, Time::Steps)
     }
 
     pub fn distribution(&self, cx: &mut Checker) -> Outcome<Arc<Vector>> {

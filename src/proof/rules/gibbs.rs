@@ -83,5 +83,5 @@ pub fn gibbs(cx: &mut Checker, pi: &Argument, positions: &Argument) -> Outcome {
         block.iter().for_each(|&to| builder.push_id(to, conditionals[to as usize].1));
         builder.end_row();
     }
-    Ok(Fact::Kernel(Arc::new(builder.finish())))
+    Ok(Fact::kernel(builder.finish()))
 }

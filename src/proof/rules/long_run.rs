@@ -90,7 +90,7 @@ pub fn limit(cx: &mut Checker, k: &Argument) -> Outcome {
         }
         Ok(budget.allow_bytes(row.bytes())?)
     });
-    Ok(Fact::Kernel(Arc::new(limit?)))
+    Ok(Fact::kernel(limit?))
 }
 
 /// The columns of Z = (I − Π)·G·(I − Π), where G counts visits before the first state is hit.

@@ -27,7 +27,7 @@ pub use potentials::Arrival;
 pub use powers::{characteristic_polynomial, induction_variable};
 pub use samplers::Acceptance;
 
-use super::{Checker, Fact, Fault, Op, countable};
+use super::{Checker, Fact, Fault, Op, Time, countable};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
@@ -51,8 +51,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::If => Ok(x[if x[0].truth()? { 1 } else { 2 }].fact.clone()),
 
         // What also has a rule for countable spaces.
-        Op::Kernel | Op::Classify | Op::LongRun if endless => countable::kernel(cx, &x[0]),
-        Op::Kernel => x[0].kernel(cx).map(Fact::Kernel),
+        Op::Kernel => x[0].chain(cx, Time::Steps),
+        Op::Classify | Op::LongRun if endless => x[0].chain(cx, Time::Steps),
         Op::Classify => x[0].classes(cx).map(Fact::Classes),
         Op::LongRun => x[0].long_run(cx).map(Fact::LongRun),
         Op::Distribution if endless => countable::distribution(cx, &x[0]),

@@ -8,10 +8,6 @@ use crate::proof::{Checker, Fact, Fault};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-fn kernel(matrix: Matrix) -> Fact {
-    Fact::Kernel(Arc::new(matrix))
-}
-
 /// What a new entry at (i, j) may depend on: π's weights at i and j, and the entries both ways.
 struct Move<'a> {
     from: &'a Scalar,
@@ -84,11 +80,12 @@ fn with_reversal(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome<(Arc<
 }
 
 fn average(cx: &Checker, left: &Matrix, right: &Matrix) -> Outcome {
-    vectors::matrix_scaled(cx, &vectors::matrix_sum(cx, &[left, right])?, &Scalar::HALF).map(kernel)
+    vectors::matrix_scaled(cx, &vectors::matrix_sum(cx, &[left, right])?, &Scalar::HALF)
+        .map(Fact::kernel)
 }
 
 pub fn reverse(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
-    Ok(kernel(with_reversal(cx, k, pi)?.1))
+    Ok(Fact::kernel(with_reversal(cx, k, pi)?.1))
 }
 
 pub fn additive(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
@@ -98,7 +95,7 @@ pub fn additive(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
 
 pub fn multiplicative(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
     let (forward, reversal) = with_reversal(cx, k, pi)?;
-    Ok(kernel(product::matrix_matrix(&forward, &reversal, cx.budget)?))
+    Ok(Fact::kernel(product::matrix_matrix(&forward, &reversal, cx.budget)?))
 }
 
 pub fn lazy(cx: &mut Checker, k: &Argument) -> Outcome {
@@ -116,7 +113,7 @@ pub fn stopped(cx: &mut Checker, k: &Argument, set: &Argument) -> Outcome {
         }
         Ok(())
     });
-    stopped.map(kernel)
+    stopped.map(Fact::kernel)
 }
 
 /// How a sampler accepts a proposed move.
@@ -148,5 +145,5 @@ pub fn accept_or_stay(cx: &mut Checker, rule: Acceptance, q: &Argument, pi: &Arg
             rule.chance(cx, &cx.multiply(m.from, m.forward)?, &cx.multiply(m.to, m.backward)?)?;
         cx.multiply(m.forward, &chance)
     };
-    map_moves(cx, (&proposal, &pi), true, accepted).map(kernel)
+    map_moves(cx, (&proposal, &pi), true, accepted).map(Fact::kernel)
 }

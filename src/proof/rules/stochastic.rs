@@ -4,16 +4,17 @@ use super::arguments::Argument;
 use super::{Outcome, arithmetic, vectors};
 use crate::chain::{Matrix, MatrixBuilder, Value, Vector, product};
 use crate::number::{Scalar, Signs};
-use crate::proof::{Checker, Fact, Fault};
+use crate::proof::{Checker, Fact, Fault, Time};
 use std::sync::Arc;
 
 pub fn ones(cx: &Checker) -> Vector {
     Vector::constant(cx.space.len(), Scalar::ONE)
 }
 
-pub fn check_kernel(cx: &mut Checker, matrix: &Matrix) -> Outcome<()> {
+pub fn check_rows(cx: &mut Checker, matrix: &Matrix, time: Time) -> Outcome<()> {
     let sums = product::matrix_vector(matrix, &ones(cx), cx.budget)?;
-    if let Some(state) = vectors::first_difference(cx, &sums, &ones(cx))? {
+    let totals = Vector::constant(matrix.size(), time.row_total().into());
+    if let Some(state) = vectors::first_difference(cx, &sums, &totals)? {
         return Err(Fault::RowSum { state, sum: sums.get(state) });
     }
     check_entries(cx, matrix)
@@ -85,5 +86,5 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
         builder.end_row();
         cx.budget.allow_bytes(builder.bytes())?;
     }
-    Ok(Fact::Kernel(Arc::new(builder.finish())))
+    Ok(Fact::kernel(builder.finish()))
 }

@@ -7,7 +7,7 @@ use num_integer::Integer;
 
 /// A polynomial as an integer times powers of distinct factors.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Factors {
+pub struct Factored {
     pub constant: IBig,
     /// Each is primitive, with a positive lowest term and no repeated factor. Short ones are first.
     pub powers: Vec<(Polynomial, usize)>,
@@ -16,7 +16,7 @@ pub struct Factors {
 impl Polynomial {
     /// Takes out repeated factors, factors that lack some variable, and factors of degree 1 in
     /// some variable. What is left may still be a product.
-    pub fn factors(&self) -> Factors {
+    pub fn factors(&self) -> Factored {
         let mut powers = Vec::new();
         split(self.primitive().upright(), 1, &mut powers);
         powers.sort_by_cached_key(|(factor, _)| {
@@ -25,7 +25,7 @@ impl Polynomial {
             (!factor.variables().iter().all(Variable::is_parameter), terms.len(), monomials)
         });
         let content = self.content();
-        Factors { constant: if self.starts_negative() { -content } else { content }, powers }
+        Factored { constant: if self.starts_negative() { -content } else { content }, powers }
     }
 
     /// The product of the distinct factors that hold x.
