@@ -99,9 +99,9 @@ impl<'a> Sheet<'a> {
         if widest > 2 || lines <= 2 * widest {
             return Ok(());
         }
-        let help = "count how often each state follows each other, save that as a matrix or as a \
-            list with the columns from, to, count, and use --normalize";
-        Err(Diagnostic::error(&SHAPE, "this looks like an observed sequence, not a table of moves")
+        let help = "if it is an observed sequence, count how often each state follows each other, \
+            save that with the columns from, to, count, and use --normalize";
+        Err(Diagnostic::error(&SHAPE, "this has too few columns for a table of moves")
             .label(self.row(0).span(), "")
             .help(help)
             .into())
@@ -140,11 +140,9 @@ impl<'a> Sheet<'a> {
         self.rows(0).position(|row| row.cells().any(is_number) && !row.is_first_comment())
     }
 
-    /// The nearest line above this one that could be a header. Between spaces, any comment would
-    /// pass for one.
+    /// The nearest line above this one that could be a header.
     pub fn line_above(&self, place: usize) -> Option<Row<'_>> {
-        let above = (0..place).rev().map(|place| self.row(place)).find(|row| !row.is_remark());
-        above.filter(|row| self.separator != b' ' || !row.is_first_comment())
+        (0..place).rev().map(|place| self.row(place)).find(|row| !row.is_remark())
     }
 
     pub fn notes(&self) -> impl Iterator<Item = Row<'_>> + Clone {
@@ -199,7 +197,8 @@ impl<'a> Row<'a> {
     pub fn misfit(self, expected: usize) -> Diagnostic {
         let found = self.len();
         let help = if found > expected && self.sheet.separator == b',' {
-            "a comma inside a cell splits it: write decimal points, and put quotes around such labels"
+            "a comma inside a cell splits it: write decimal points, and put quotes around such \
+             labels"
         } else {
             "give every line the same cells; an empty one counts as 0"
         };

@@ -192,17 +192,20 @@ pub fn shown(cell: &str) -> String {
 fn not_a_number(cell: &str, span: Span) -> Diagnostic {
     let starts_with_digit = cell.starts_with(|first: char| first.is_ascii_digit());
     let separators = cell.matches(['.', ',', ' ', '\'', '\u{a0}', '\u{202f}']).count();
+    // The month of `04-Jan` or `2024-01-04`, but not the unknown of `1-p`.
+    let is_month = |part: &str| part.len() == 3 || part.parse::<u8>().is_ok();
+    let has_month = cell.split('-').nth(1).is_some_and(is_month);
     let help = if ["na", "nan", "n/a", "null", "none", "#n/a"].contains(&&*cell.to_lowercase()) {
         "a missing value is not taken for 0: write 0, or leave the cell empty"
-    } else if starts_with_digit && (cell.contains('-') || cell.matches('/').count() == 2) {
+    } else if starts_with_digit && (has_month || cell.matches('/').count() == 2) {
         "a spreadsheet turns a fraction such as 1/4 into a date: type =1/4 there instead"
     } else if starts_with_digit && separators > 0 && !cell.contains(char::is_alphabetic) {
         "write one number in each cell, with no thousands separator"
     } else if cell.starts_with('=') {
         "a formula is read only by its value: open the file in a spreadsheet, and save it again"
-    } else if !starts_with_digit && cell.contains(char::is_alphabetic) {
-        "a table holds only numbers, such as 0.25, 1/4 or 25%; formulas need a spec, with a `param` \
-         for each unknown"
+    } else if cell.contains(char::is_alphabetic) {
+        "a table holds only numbers, such as 0.25, 1/4 or 25%; formulas need a spec, with a \
+         `param` for each unknown"
     } else {
         "write a decimal, a fraction or a percentage, such as 0.25, 1/4 or 25%"
     };

@@ -34,15 +34,14 @@ impl Precision {
         let decimals = || figures.iter().filter(|figure| figure.places > 0);
         let digits = decimals().map(|figure| figure.digits).max()?;
         let places = decimals().map(|figure| figure.places).max()?;
-        let is_fixed =
-            digits < 15 && decimals().any(|it| (it.digits, it.places) == (digits, places));
-        let unit = |places: u16| 0.1_f64.powi(places.into());
+        let mut longest = decimals().filter(|figure| figure.digits == digits);
+        let is_fixed = digits < 15 && longest.all(|figure| figure.places == places);
         let (absolute, relative) =
             if is_fixed { (unit(places) / 2.0, 0.0) } else { (0.0, 5.0 * unit(digits)) };
         // Neither 0.9999999 nor 1/1024 as a decimal is a sign of rounding.
         let shows_rounding = |figure: &Figure| {
             FLOAT_DIGITS.contains(&figure.digits)
-                && figure.value.denominator_bits() > 17
+                && figure.value.denominator_bits() > 18
                 && approximate(&figure.value) <= 0.5
         };
         let is_floats =
@@ -76,7 +75,7 @@ impl Precision {
     /// By how much a row of so many entries can miss 1.
     pub fn slack(self, entries: usize) -> f64 {
         let entries = entries as f64;
-        1.001 * (entries * self.absolute + self.relative + (entries + 16.0) * self.epsilon)
+        1.001 * (entries * unit(self.digits) / 2.0 + (entries + 16.0) * self.epsilon)
     }
 
     /// By what share the two flows of a pair can differ, if the chain that was meant is reversible.
@@ -112,6 +111,11 @@ impl Precision {
     }
 }
 
+/// A unit in this decimal place.
+fn unit(place: u16) -> f64 {
+    0.1_f64.powi(place.into())
+}
+
 /// One digit, at this decimal place.
 #[derive(Clone, Copy, Debug)]
 pub struct Tolerance {
@@ -138,16 +142,15 @@ impl fmt::Display for Tolerance {
 /// Writes floats with only the digits that tell them apart, so that `1.000000000000000056e-01` is
 /// 0.1 and single precision shows as such. Says whether any changed.
 pub fn shorten(figures: &mut [Figure], budget: &Budget) -> bool {
-    if !figures
-        .iter()
-        .filter(|it| it.places > 0)
-        .map(|it| it.digits)
-        .max()
-        .is_some_and(|most| (16..=20).contains(&most))
-    {
+    // A fraction such as 1/1024 is written in full, so it has no digit to spare.
+    let is_binary =
+        |figure: &&Figure| figure.value.as_words().is_some_and(|it| it.1.count_ones() == 1);
+    let printed = figures.iter().filter(|figure| figure.places > 0 && !is_binary(figure));
+    let digits = printed.map(|figure| figure.digits).max().unwrap_or(0);
+    if digits <= SINGLE_DIGITS || !FLOAT_DIGITS.contains(&digits) {
         return false;
     }
-    let is_single = |float: f64| f64::from(float as f32) == float;
+    let is_single = |x: f64| (f64::from(x as f32) - x).abs() <= 5.0 * unit(digits) * x.abs();
     let is_single = figures.iter().all(|figure| is_single(approximate(&figure.value)));
     let mut has_changed = false;
     for figure in figures.iter_mut().filter(|it| it.places > 0 && (is_single || it.digits > 16)) {

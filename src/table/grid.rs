@@ -70,7 +70,9 @@ impl<'a> Grid<'a> {
             row.cells().filter(|cell| !cell.is_empty()).count() + 1
                 >= width.min(sheet.len() - first)
         };
-        let mut header = sheet.line_above(first).filter(spans_table);
+        // Between spaces, the words of any comment would pass for labels.
+        let is_comment = |row: &Row| sheet.separator == b' ' && row.is_first_comment();
+        let mut header = sheet.line_above(first).filter(|row| spans_table(row) && !is_comment(row));
         if header.is_none() && is_numbered_header(sheet, first) {
             (header, first) = (Some(sheet.row(first)), first + 1);
         }
@@ -167,7 +169,8 @@ impl<'a> Grid<'a> {
         // A lone `to` may title the rows or the columns, and counts cannot tell which.
         let has_side_title = self.first > 0 && self.sheet.row(self.first - 1).is_remark();
         let is_doubtful = ends == [End::To] && draft.options.normalize && !has_side_title;
-        let to_rows = self.sides().all(|side| End::To.strip(side).is_some());
+        let is_end = |label| End::To.strip(label).is_some();
+        let to_rows = self.sides().all(is_end) && !header.cells().any(is_end);
         if !(ends == [End::To, End::From] || is_doubtful || to_rows) {
             return Ok(());
         }

@@ -69,10 +69,11 @@ impl Imported {
         }
         if let Some(tolerance) = self.tolerance {
             let pi = unused("pi");
+            let balance = format!("detailed_balance({kernel}, {pi}, {tolerance})");
             spec += &format!(
                 "\nshow stationary({kernel})\n\
-                 # The entries were floats, so flows may differ by a small share through rounding alone.\n\
-                 show all(detailed_balance({kernel}, {pi}, {tolerance}) for {pi} in invariant_distributions({kernel}))\n"
+                 # The entries were floats, so flows may differ a little through rounding alone.\n\
+                 show all({balance} for {pi} in invariant_distributions({kernel}))\n"
             );
         }
         let aligned = (self.kernel.stored() <= ALIGNED_TRANSITIONS).then(|| syntax::format(&spec));

@@ -97,6 +97,11 @@ impl<'a> Sorted<'a> {
         self.draft.name(self.draft.order[state as usize])
     }
 
+    pub fn names(&self, states: &[State]) -> String {
+        let names = states.iter().take(sums::NAMED).map(|&state| self.name(state)).join(", ");
+        names + if states.len() > sums::NAMED { ", …" } else { "" }
+    }
+
     pub fn place(&self, state: State) -> Span {
         self.draft.place(self.draft.order[state as usize])
     }
@@ -156,16 +161,21 @@ impl<'a> Sorted<'a> {
 
     fn reading(&self) -> Diagnostic {
         let Draft { options, reading, left_out, .. } = &self.draft;
-        let ends = self.states().filter(|&state| self.row(state).is_empty());
-        let more = if ends.clone().count() > sums::NAMED { ", …" } else { "" };
-        let ends = ends.take(sums::NAMED).map(|state| self.name(state)).join(", ");
+        // A misspelt label shows as a state that is never left, or never entered.
+        let mut is_entered = vec![false; self.totals.len()];
+        self.draft.entries.iter().for_each(|entry| is_entered[entry.to as usize] = true);
+        let never = |verb: &str, is_never: &dyn Fn(State) -> bool| {
+            let states = self.states().filter(|&state| is_never(state)).collect_vec();
+            (!states.is_empty()).then(|| format!("never {verb}: {}", self.names(&states)))
+        };
         let lines = if *left_out == 1 { "line" } else { "lines" };
         let clauses = [
             Some(format!("read as {reading}")),
             (*left_out > 0).then(|| format!("without {left_out} {lines} of titles or notes")),
             options.transpose.then(|| "transposed".into()),
             options.normalize.then(|| "each row divided by its sum".into()),
-            (!ends.is_empty()).then(|| format!("never left: {ends}{more}")),
+            never("entered", &|state| !is_entered[state as usize]),
+            never("left", &|state| self.row(state).is_empty()),
         ];
         Diagnostic::new(&READING, Severity::Note, clauses.into_iter().flatten().join("; "))
     }
@@ -240,7 +250,8 @@ impl<'a> Sorted<'a> {
         let miss = self.states().filter_map(|state| self.rounding(state)).fold(0.0, f64::max);
         if miss > 0.0 {
             message += &format!(
-                "; rows miss 1 by up to {miss:.0e}, which the diagonal or else the largest entry makes up"
+                "; rows miss 1 by up to {miss:.0e}, which the diagonal or else the largest \
+                 entry makes up"
             );
         }
         Diagnostic::new(&FLOATS, Severity::Note, message)

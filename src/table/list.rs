@@ -140,7 +140,8 @@ impl<'a> List<'a> {
     }
 
     /// Refuses a table in the shape of a matrix that also makes sense as a list: each move has a
-    /// weight, comes once, and ends where another starts. Three bare lines of integers are a matrix.
+    /// weight, comes once, and ends where another starts. Three bare lines of integers are a
+    /// matrix.
     fn refuse_if_whole(&self, from: usize) -> Outcome {
         let ends = self.moves().map(|row| (row.cell(from), row.cell(from + 1)));
         let values = self.moves().map(|row| row.cell(from + 2));
@@ -151,9 +152,11 @@ impl<'a> List<'a> {
         if !is_whole || is_bare && values.len() == 3 {
             return Ok(());
         }
+        let help = "for a list, give --columns FROM,TO,VALUE; for a matrix, label its rows and \
+            columns";
         Err(Diagnostic::error(&SHAPE, "this could be a matrix or a list of moves")
             .label(self.sheet.row(self.first).span(), "")
-            .help("for a list, give --columns FROM,TO,VALUE; for a matrix, label its rows and columns")
+            .help(help)
             .into())
     }
 
@@ -220,9 +223,10 @@ impl<'a> List<'a> {
     fn ask(&self, message: &str) -> Box<Diagnostic> {
         let columns = (0..self.width.min(MOST_COLUMNS)).map(|column| self.name(column)).join(", ");
         let line = self.header.unwrap_or_else(|| self.sheet.row(self.first));
+        let help = "give --columns FROM,TO,VALUE, as titles or as places from 1; this table has";
         Diagnostic::error(&COLUMNS, message)
             .label(line.span(), "")
-            .help(format!("give --columns FROM,TO,VALUE, as titles or as places from 1; this table has {columns}"))
+            .help(format!("{help} {columns}"))
             .into()
     }
 

@@ -139,7 +139,10 @@ pub fn check(source: String, options: Options, claims: &eval::Options, budget: &
     let tolerance = tolerance.map(|tolerance| tolerance.term());
     let mut report = eval::analyse(source, space, kernel, tolerance, claims, budget);
     report.diagnostics.splice(..0, notes);
-    let is_refuted = |item: &Item| matches!(&item.kind, ItemKind::Claim(claim) if claim.decision.verdict == Verdict::Refuted);
+    let is_refuted = |item: &Item| match &item.kind {
+        ItemKind::Claim(claim) => claim.decision.verdict == Verdict::Refuted,
+        _ => false,
+    };
     if let Some(precision) = precision.filter(|_| report.items.iter().any(is_refuted)) {
         report.diagnostics.extend(rounding::excuse(&report, precision));
     }

@@ -144,7 +144,7 @@ impl<'a> Reader<'a, '_> {
         Ok(())
     }
 
-    /// Storm's `.drn`: after `@model`, each `state 0` has an `action`, and then lines like `1 : 0.5`.
+    /// Storm's `.drn`: after `@model`, each `state 0` has an `action` and lines like `1 : 0.5`.
     fn direct_encoding(
         &mut self,
         header: &str,

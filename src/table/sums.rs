@@ -43,11 +43,10 @@ pub fn check(table: &Sorted) -> Outcome {
         _ => cause(table, &wrong).map_err(beyond)?,
     };
     let side = if options.transpose { "column" } else { "row" };
-    let names = wrong.iter().take(NAMED).map(|&state| table.name(state)).join(", ");
-    let more = if wrong.len() > NAMED { ", …" } else { "" };
+    let names = table.names(&wrong);
     let message = match wrong[..] {
         [state] => format!("the {side} of {names} sums to {}, not 1", text(total(state))),
-        _ => format!("{} {side}s do not sum to 1 ({names}{more})", wrong.len()),
+        _ => format!("{} {side}s do not sum to 1 ({names})", wrong.len()),
     };
     let label = |error: Diagnostic, &state: &State| {
         error.label(table.place(state), format!("sums to {}", text(total(state))))

@@ -36,10 +36,12 @@ fn balance(table: &str, options: &[&str]) -> String {
 fn correct_samplers_balance_and_slightly_biased_ones_do_not() {
     type Saving = (fn(f64) -> f64, fn(f64) -> String, f64);
     let single = |x: f64| f64::from(x as f32);
-    let savings: [Saving; 5] = [
+    let savings: [Saving; 7] = [
         (|x| x, |x| format!("{x:e}"), 1e-8),
         (|x| x, |x| format!("{x:.18e}"), 1e-8),
         (|x| x, |x| format!("{x:.14e}"), 1e-8),
+        (|x| x, |x| format!("{x:.9e}"), 1e-6),
+        (single, |x| format!("{x:.14e}"), 1e-2),
         (single, |x| format!("{:e}", x as f32), 1e-2),
         (single, |x| format!("{x:.18e}"), 1e-2),
     ];
@@ -91,7 +93,12 @@ fn no_fraction_is_made_up_and_no_tiny_move_is_lost() {
 
 #[test]
 fn decimals_that_show_no_rounding_are_exact() {
-    for row in ["0.9999999,0.0000001", "0.9990234375,0.0009765625", "0.123456,0.876544"] {
+    for row in [
+        "0.9999999,0.0000001",
+        "0.9990234375,0.0009765625",
+        "0.99999237060546875,0.00000762939453125",
+        "0.123456,0.876544",
+    ] {
         run("t.csv", &format!("{row}\n1,0"), &[]).exits(0).never_says("tolerance");
     }
 }

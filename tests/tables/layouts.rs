@@ -69,6 +69,10 @@ fn numbers_as_labels_are_not_taken_for_entries() {
 fn states_may_be_called_like_a_list_s_columns() {
     let table = ",start,middle,end\nstart,0,1,0\nmiddle,0,0,1\nend,0,0,1\n";
     assert_eq!(read(table, &[]), table);
+    for table in [",to_a,to_b\nto_a,0,1\nto_b,1,0\n", ",from,to,p\nfrom,0,1,0\nto,0,0,1\np,1,0,0\n"]
+    {
+        assert_eq!(read(table, &[]), table);
+    }
 }
 
 #[test]
@@ -116,6 +120,9 @@ fn only_titles_or_row_sums_give_a_list_its_direction() {
             assert_eq!(read(&under(titles), &["--normalize", "--columns", columns]), WEATHER);
         }
     }
+    run("t.txt", "# now before n\na a 3\nb a 1\na b 7\n", &["--normalize"])
+        .exits(2)
+        .says("--columns");
     // The rows sum to 1 in both directions.
     run("t.csv", "i,j,p\na,b,1\nb,c,1\nc,a,1\n", &[]).exits(2).says("--columns");
 }
@@ -152,7 +159,8 @@ fn end_states_stay_put_only_on_request() {
             .says("no move leaves `end`")
             .says("--absorbing");
         assert_eq!(read(table, &["--normalize", "--absorbing"]), chain, "{table}");
-        run("t.csv", table, &["--normalize", "--absorbing"]).says("never left: `end`");
+        run("t.csv", table, &["--normalize", "--absorbing"])
+            .says("never entered: `start`; never left: `end`");
     }
 }
 
