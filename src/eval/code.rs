@@ -5,7 +5,7 @@ use super::values::Datum;
 use crate::diagnostic::Span;
 use crate::number::Signs;
 use crate::proof::{Node, Op};
-use crate::syntax::Operator;
+use crate::syntax::{Expr, ExprKind, Operator, Relation};
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -48,7 +48,6 @@ pub enum Kind {
     Arithmetic(Box<[Operator]>),
     /// One test between each two parts.
     Comparison(Box<[Test]>),
-    Negate,
     Not,
     Power,
     Range,
@@ -181,6 +180,22 @@ impl Code {
             Kind::Constant(datum) => Some(datum),
             _ => None,
         }
+    }
+}
+
+impl Test {
+    pub fn new(relation: Relation, right: &Expr) -> Self {
+        let pair = matches!(&right.kind, ExprKind::Sequence(items) if items.len() == 2);
+        Self::Compare(match relation {
+            Relation::Equal => Signs::Zero,
+            Relation::NotEqual => Signs::NonZero,
+            Relation::Less => Signs::Negative,
+            Relation::LessOrEqual => Signs::NonPositive,
+            Relation::Greater => Signs::Positive,
+            Relation::GreaterOrEqual => Signs::NonNegative,
+            Relation::In => return Self::In { negated: false, pair },
+            Relation::NotIn => return Self::In { negated: true, pair },
+        })
     }
 }
 

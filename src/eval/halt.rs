@@ -1,8 +1,7 @@
 //! Why a computation stopped.
 
+use super::code::Code;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::limits::Exceeded;
-use crate::number::symbolic::NoValue;
 use crate::proof::{Fault, Op};
 
 pub type Outcome<T> = Result<T, Box<Halt>>;
@@ -40,6 +39,12 @@ pub struct Attempt {
     pub unfit: Option<usize>,
 }
 
+impl Attempt {
+    pub(super) fn new(op: Op, arguments: &[Code]) -> Self {
+        Self { op, arguments: arguments.iter().map(|code| code.span).collect(), unfit: None }
+    }
+}
+
 impl Halt {
     pub fn at(mut self: Box<Self>, span: Span) -> Box<Self> {
         self.span.get_or_insert(span);
@@ -69,21 +74,9 @@ impl From<Diagnostic> for Box<Halt> {
     }
 }
 
-impl From<Fault> for Box<Halt> {
-    fn from(fault: Fault) -> Self {
-        Cause::Fault(fault, None).into()
-    }
-}
-
-impl From<Exceeded> for Box<Halt> {
-    fn from(exceeded: Exceeded) -> Self {
-        Fault::from(exceeded).into()
-    }
-}
-
-impl From<NoValue> for Box<Halt> {
-    fn from(reason: NoValue) -> Self {
-        Fault::from(reason).into()
+impl<T: Into<Fault>> From<T> for Box<Halt> {
+    fn from(fault: T) -> Self {
+        Cause::Fault(fault.into(), None).into()
     }
 }
 

@@ -1,8 +1,11 @@
 //! Expressions and rules as they are printed, with any K and π that were left out put in.
 
-use super::builtins::{self, Builtin, Input};
+use super::builtins::{self, Builtin};
+use super::code::Test;
+use super::resolve::operation;
 use super::scope::{Meaning, Scope, Source};
 use crate::derivation::{Relation, Sentence, Term};
+use crate::explain::spelled;
 use crate::number::Scalar;
 use crate::proof::Op;
 use crate::sentence;
@@ -79,41 +82,32 @@ impl<'a> Writer<'a> {
                 ExprKind::Name(name) => self.applied(name, Some(&call.arguments)),
                 _ => self.term(&call.callee).call(self.terms(&call.arguments)),
             },
-            ExprKind::Index(parts) => {
-                self.term(&parts[0]).subscript(self.term(parts[1].ungrouped()))
-            }
-            ExprKind::Negate(operand) => self.term(operand).negative(),
-            ExprKind::Not(operand) => Term::Spaced(vec![Term::word("not"), self.term(operand)]),
-            ExprKind::Power(parts) => self.term(&parts[0]).power(self.term(parts[1].ungrouped())),
+            ExprKind::Index(parts) => self.spell(Op::Item, [&parts[0], parts[1].ungrouped()]),
+            ExprKind::Negate(operand) => self.spell(Op::Negate, [&**operand]),
+            ExprKind::Not(operand) => self.spell(Op::Not, [&**operand]),
+            ExprKind::Power(parts) => self.spell(Op::Power, [&parts[0], parts[1].ungrouped()]),
             ExprKind::Arithmetic(run) => self.arithmetic(run),
             ExprKind::Comparison(run) => self.comparison(run),
-            ExprKind::And(claims) => self.joined("and", claims),
-            ExprKind::Or(claims) => self.joined("or", claims),
+            ExprKind::And(claims) => spelled(&Op::And, self.terms(claims)),
+            ExprKind::Or(claims) => spelled(&Op::Or, self.terms(claims)),
             ExprKind::Range(first, last) => {
                 let ends = [self.term(first), Term::Ellipsis].into_iter();
                 Term::Set(ends.chain(last.iter().map(|last| self.term(last))).collect())
             }
             ExprKind::If(conditional) => {
-                let branches = conditional.branches.iter().flat_map(|(test, then)| {
-                    let (test, then) = (self.term(test), self.term(then));
-                    [Term::word("if"), test, Term::word("then"), then, Term::word("else")]
-                });
-                let mut words = branches.collect_vec();
-                words.push(self.term(&conditional.otherwise));
-                Term::Spaced(words)
+                let branches = conditional.branches.iter().flat_map(|(test, then)| [test, then]);
+                self.spell(Op::If, branches.chain([&conditional.otherwise]))
             }
         }
+    }
+
+    fn spell(&mut self, op: Op, operands: impl IntoIterator<Item = &'a Expr>) -> Term {
+        spelled(&op, operands.into_iter().map(|operand| self.term(operand)).collect())
     }
 
     fn terms(&mut self, exprs: &'a [Expr]) -> Vec<Term> {
         let shown = exprs.iter().take(MOST_ITEMS).map(|expr| self.term(expr));
         shown.chain((exprs.len() > MOST_ITEMS).then_some(Term::Ellipsis)).collect()
-    }
-
-    fn joined(&mut self, word: &str, claims: &'a [Expr]) -> Term {
-        Term::Spaced(
-            Itertools::intersperse(self.terms(claims).into_iter(), Term::word(word)).collect(),
-        )
     }
 
     fn number(&self, number: &Number, expr: &Expr) -> Term {
@@ -149,12 +143,10 @@ impl<'a> Writer<'a> {
 
     fn arithmetic(&mut self, run: &'a Run<Operator>) -> Term {
         let bare = |term| if let Term::Group(inner) = term { *inner } else { term };
-        let spaced = |left, word, right| match left {
-            Term::Spaced(mut words) => {
-                words.extend([Term::word(word), right]);
-                Term::Spaced(words)
-            }
-            left => Term::Spaced(vec![left, Term::word(word), right]),
+        let spaced = |left, word, right| {
+            let mut words = if let Term::Spaced(words) = left { words } else { vec![left] };
+            words.extend([Term::word(word), right]);
+            Term::Spaced(words)
         };
         // A Σ or Π would seem to reach over the factors after it.
         let closed = |term: Term, next: usize| match (&term, run.links.get(next)) {
@@ -187,19 +179,11 @@ impl<'a> Writer<'a> {
         let first = self.term(&run.first);
         run.links.iter().take(MOST_ITEMS).fold(first, |left, link| {
             let right = self.term(&link.operand);
-            let relation = match link.operator {
-                syntax::Relation::Equal => Relation::Equal,
-                syntax::Relation::NotEqual => Relation::NotEqual,
-                syntax::Relation::Less => Relation::Less,
-                syntax::Relation::LessOrEqual => Relation::LessOrEqual,
-                syntax::Relation::Greater => Relation::Greater,
-                syntax::Relation::GreaterOrEqual => Relation::GreaterOrEqual,
-                syntax::Relation::In => Relation::In,
-                syntax::Relation::NotIn => {
-                    return Term::Spaced(vec![left, Term::word("not in"), right]);
-                }
-            };
-            left.related(relation, right)
+            match Test::new(link.operator, &link.operand) {
+                Test::Compare(signs) => left.related(signs.into(), right),
+                Test::In { negated: false, .. } => left.related(Relation::In, right),
+                Test::In { .. } => Term::Spaced(vec![left, Term::word("not in"), right]),
+            }
         })
     }
 
@@ -219,23 +203,23 @@ impl<'a> Writer<'a> {
     }
 
     fn builtin(&mut self, builtin: &Builtin, arguments: &'a [Expr]) -> Term {
-        let inputs = match (&builtin.meaning, arguments) {
-            (builtins::Meaning::Constant(builtins::Constant::Infinity), _) => {
-                return Term::Infinity;
-            }
-            (builtins::Meaning::Apply(Op::Abs, _), [only]) => return self.term(only).abs(),
-            (_, [Expr { kind: ExprKind::SequenceOf(inner), .. }]) => {
-                return match builtin.name {
-                    "sum" | "product" => self.big_operator(builtin.name == "product", inner),
-                    name => Term::word(name).call([self.comprehension(inner)]),
-                };
-            }
-            (builtins::Meaning::Apply(_, inputs), _) => *inputs,
-            (builtins::Meaning::FromStart(_) | builtins::Meaning::Eigenvalues, []) => {
-                &[Input::Kernel]
-            }
-            _ => &[],
-        };
+        match (&builtin.meaning, arguments) {
+            (builtins::Meaning::Constant(builtins::Constant::Infinity), _) => Term::Infinity,
+            (builtins::Meaning::Apply(Op::Abs, _), [only]) => self.spell(Op::Abs, [only]),
+            (_, [Expr { kind: ExprKind::SequenceOf(inner), .. }]) => match builtin.name {
+                "sum" | "product" => self.big_operator(builtin.name == "product", inner),
+                name => Term::word(name).call([self.comprehension(inner)]),
+            },
+            _ => match self.filled(builtin, arguments) {
+                terms if terms.is_empty() => Term::word(builtin.name),
+                terms => Term::word(builtin.name).call(terms),
+            },
+        }
+    }
+
+    /// The arguments of a built-in, with any that were left out.
+    fn filled(&mut self, builtin: &Builtin, arguments: &'a [Expr]) -> Vec<Term> {
+        let inputs = operation(builtin, arguments.len()).map_or(&[][..], |(_, inputs)| inputs);
         let mut terms = self.terms(arguments);
         if let Ok(sources) = self.scope.fill(inputs, arguments.len()) {
             let given = std::mem::take(&mut terms);
@@ -247,19 +231,13 @@ impl<'a> Writer<'a> {
                 });
             }
         }
-        if terms.is_empty() {
-            Term::word(builtin.name)
-        } else {
-            Term::word(builtin.name).call(terms)
-        }
+        terms
     }
 
     fn big_operator(&mut self, product: bool, inner: &'a Loop) -> Term {
         let (item, clauses) = self.loop_parts(inner);
-        let under = Term::Spaced(
-            clauses.into_iter().flat_map(|(word, term)| [Term::word(word), term]).skip(1).collect(),
-        );
-        match Term::sum_over(under, item) {
+        // The first word, "for", is left out.
+        match Term::sum_over(Term::Spaced(clauses.skip(1).collect()), item) {
             Term::BigOperator { under, body, .. } => Term::BigOperator { product, under, body },
             other => other,
         }
@@ -267,16 +245,15 @@ impl<'a> Writer<'a> {
 
     fn comprehension(&mut self, inner: &'a Loop) -> Term {
         let (item, clauses) = self.loop_parts(inner);
-        let clauses = clauses.into_iter().flat_map(|(word, term)| [Term::word(word), term]);
         Term::Spaced([item].into_iter().chain(clauses).collect())
     }
 
-    fn loop_parts(&mut self, inner: &'a Loop) -> (Term, Vec<(&'static str, Term)>) {
+    /// The item of a loop, and the words and terms of its clauses.
+    fn loop_parts(&mut self, inner: &'a Loop) -> (Term, impl Iterator<Item = Term> + use<>) {
         let outer = self.locals.len();
-        let clauses = self.clauses(&inner.clauses);
-        let item = self.term(&inner.item);
+        let (clauses, item) = (self.clauses(&inner.clauses), self.term(&inner.item));
         self.locals.truncate(outer);
-        (item, clauses)
+        (item, clauses.into_iter().flat_map(|(word, term)| [Term::word(word), term]))
     }
 
     /// Each clause with the word that leads to it. Their variables stay in scope.

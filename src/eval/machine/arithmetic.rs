@@ -154,17 +154,9 @@ impl Machine<'_> {
         {
             return Ok(power);
         }
-        if self.inspect().is_set(&base) {
+        if self.kind(&base) == "a set" {
             return self.set_power(base, exponent, code);
         }
         self.apply(Op::Power, &[base, exponent], &code.parts)
-    }
-
-    pub(super) fn negate(&mut self, code: &Code) -> Outcome<Datum> {
-        match self.value(&code.parts[0])? {
-            Datum::Integer(integer) => Ok(Datum::Integer(-integer)),
-            Datum::Number(number) if number.as_words().is_some() => Ok((-&number).into()),
-            other => self.apply(Op::Negate, &[other], &code.parts),
-        }
     }
 }

@@ -17,7 +17,7 @@ pub(super) fn of_vector(vector: &Value, state: State) -> Option<Datum> {
         // An entry is a weight times the scale. With a long scale, the core pays for that.
         Value::Vector(vector) if vector.scale().bits() < 1024 => Some(vector.get(state).into()),
         Value::Table(table) if table.columns.is_none() => {
-            Some(table.entries[state as usize].clone().into())
+            Some(table.entries[state as usize].clone().map_or(Datum::Infinity, Datum::from))
         }
         _ => None,
     }
@@ -48,14 +48,8 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn entry(&mut self, code: &Code) -> Outcome<Datum> {
         let (head, places) = code.parts.split_first().expect("an entry has a head");
-        let computed;
-        let whole = match head.constant() {
-            Some(constant) => constant,
-            None => {
-                computed = self.value(head)?;
-                &computed
-            }
-        };
+        let whole =
+            if let Some(constant) = head.constant() { constant } else { &self.value(head)? };
         let mut states = self.values(places)?;
         if let Datum::Held(held) = whole {
             self.meter.worked += ENTRY_COST;
@@ -79,26 +73,23 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn tabular(&mut self, code: &Code) -> Outcome<Datum> {
+        const EXPECTED: &str = "a function, vector or matrix";
         let whole = self.value(&code.parts[0])?;
         match (self.kind(&whole), self.inspect().dimensions(&whole)) {
             ("a sequence", _) if self.space.states.is_empty() || self.is_state(&whole)? => {
                 let help = "an item of a sequence is read in square brackets: `s[1]`";
-                Err(self.expected("a function, vector or matrix", &whole, code).help(help).into())
+                Err(self.expected(EXPECTED, &whole, code).help(help).into())
             }
             ("a sequence", Some(1)) => self.apply(Op::AsVector, &[whole], &code.parts),
             ("a sequence", _) => self.apply(Op::AsMatrix, &[whole], &code.parts),
             ("a value", _) | (_, Some(_)) => Ok(whole),
-            (kind, None) => {
-                let error = self.expected("a function, vector or matrix", &whole, code);
+            ("a number", _) => {
                 let end = Span { start: code.span.end, end: code.span.end };
-                Err(match kind {
-                    "a number" => error
-                        .help("a product needs its `*`, as in `p * (1 - p)`")
-                        .fix("Insert `*`", vec![(end, " * ".into())]),
-                    _ => error,
-                }
-                .into())
+                let error = self.expected(EXPECTED, &whole, code);
+                let error = error.help("a product needs its `*`, as in `p * (1 - p)`");
+                Err(error.fix("Insert `*`", vec![(end, " * ".into())]).into())
             }
+            _ => Err(self.expected(EXPECTED, &whole, code).into()),
         }
     }
 

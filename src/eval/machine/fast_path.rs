@@ -8,6 +8,7 @@ use super::frames::Frames;
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Code, Form, Kind, Test};
 use crate::eval::values::{Alphabet, Datum, Packed, offset};
+use crate::proof::Op;
 use crate::syntax::Operator;
 
 /// The form of a node, given those of its parts.
@@ -27,7 +28,9 @@ pub fn form(code: &Code) -> Form {
             if parts.iter().all(packed) { Form::Packed } else { Form::General }
         }
         (Kind::Arithmetic(operators), _) if operators.contains(&Operator::Divide) => Form::General,
-        (Kind::Arithmetic(_) | Kind::Negate, parts) if parts.iter().all(integer) => Form::Integer,
+        (Kind::Arithmetic(_) | Kind::Apply(Op::Negate), parts) if parts.iter().all(integer) => {
+            Form::Integer
+        }
         (Kind::Index, [whole, place]) if is_leaf(whole) && integer(place) => Form::Integer,
         (Kind::Index, [whole, places]) if packed(whole) && range(places) => Form::Packed,
         (Kind::Listed(Gather::Sequence), items @ [_, ..]) if items.iter().all(letter) => {
@@ -88,7 +91,7 @@ impl FastPath<'_> {
                 }
                 Some(total)
             }
-            (Kind::Negate, [operand]) => Some(-self.integer(operand)?),
+            (Kind::Apply(Op::Negate), [operand]) => Some(-self.integer(operand)?),
             _ => None,
         }
     }

@@ -26,13 +26,13 @@ impl Machine<'_> {
     pub(super) fn fold_parts(&mut self, code: &Code) -> Code {
         let mut parts = Vec::with_capacity(code.parts.len());
         for part in &code.parts {
-            parts.push(match &code.kind {
+            parts.push(match (&code.kind, &part.kind) {
                 _ if is_guarded_off(code, &parts) => stand_in(code, part),
                 // Folding `K^n` would form the matrix power, which `mu * K^n` does without.
-                Kind::Arithmetic(operators)
-                    if parts.len().checked_sub(1).map(|i| operators[i])
-                        == Some(Operator::Multiply)
-                        && self.is_matrix_power(part) =>
+                (Kind::Arithmetic(operators), Kind::Power)
+                    if operators[..parts.len()].last() == Some(&Operator::Multiply)
+                        && let Some(base) = part.parts[0].constant()
+                        && self.inspect().dimensions(base) == Some(2) =>
                 {
                     self.fold_parts(part)
                 }
@@ -52,12 +52,6 @@ impl Machine<'_> {
         Code { kind, parts: parts.into(), ..*code }
     }
 
-    fn is_matrix_power(&self, code: &Code) -> bool {
-        let base = code.parts.first().and_then(Code::constant);
-        matches!(code.kind, Kind::Power)
-            && base.is_some_and(|base| self.inspect().dimensions(base) == Some(2))
-    }
-
     /// Lists the small constant sets of sequences that clauses run over.
     pub fn list_sources(&mut self, roles: &[Clause], parts: &mut [Code]) {
         for (role, part) in roles.iter().zip(parts) {
@@ -71,8 +65,8 @@ impl Machine<'_> {
         }
     }
 
-    /// A function's body, folded once for all calls. So that is not done within one case, nor as
-    /// part of one tail, where a constant could come to a value that holds only there.
+    /// A function's body, folded on first use. All later calls share it, so it is never folded
+    /// within one case of the parameters, nor in the mode of one tail.
     pub(super) fn folded_body<'f>(&mut self, function: &'f Function) -> Option<&'f Code> {
         if function.folded.get().is_none() && self.case.is_none() {
             let outer = self.frames.enter(self.frames.stack.len(), function.body.slots);
@@ -99,7 +93,8 @@ fn is_guarded_off(code: &Code, earlier: &[Code]) -> bool {
     }
 }
 
-/// Takes the place of a part that can never run, and keeps those after it from running too.
+/// A constant in place of a part that can never run. In an `and` or `or` it is one that settles
+/// the whole, so that the next part is found to be guarded off too.
 fn stand_in(whole: &Code, part: &Code) -> Code {
     let truth = matches!(whole.kind, Kind::Listed(Gather::Any));
     Code { kind: Kind::Constant(Datum::Truth(truth)), parts: Box::default(), ..*part }

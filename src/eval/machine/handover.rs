@@ -32,6 +32,21 @@ pub fn checking<T>(
     work(&mut checker)
 }
 
+/// The result of an elementary operation.
+#[inline]
+pub fn unlogged(
+    space: &Space,
+    budget: &Budget,
+    region: Option<&Arc<Region>>,
+    op: Op,
+    facts: &[Fact],
+    places: &[Code],
+) -> Outcome<Value> {
+    let facts: SmallVec<[_; 2]> = facts.iter().collect();
+    let fact = checking(space, budget, region, |cx| cx.apply(&op, &facts));
+    Ok(fact.map_err(|fault| Cause::Fault(fault, Some(Attempt::new(op, places))))?.value())
+}
+
 impl Machine<'_> {
     pub(super) fn prover(&mut self) -> Outcome<&mut Prover> {
         self.prover.as_deref_mut().ok_or_else(|| Cause::NeedsProver.into())
@@ -40,25 +55,18 @@ impl Machine<'_> {
     /// The core's result for an operation. `places` are the arguments as written, for errors.
     pub(super) fn apply(&mut self, op: Op, arguments: &[Datum], places: &[Code]) -> Outcome<Datum> {
         self.pay(HANDOVER_COST)?;
-        let attempt = |op, unfit| {
-            let arguments = places.iter().map(|code| code.span).collect();
-            Attempt { op, arguments, unfit }
-        };
         if let Mode::Tail(frontier) = &mut self.mode
-            && let Some(result) = frontier.apply(&op, arguments, self.case.as_ref())?
+            && let Some(result) = frontier.apply(&op, arguments, &self.case)?
         {
             return Ok(result);
         }
         if !self.is_logging() && is_elementary(&op, arguments) {
             let values = arguments.iter().map(|argument| self.export(argument).map(Fact::from));
             let facts = values.collect::<Outcome<SmallVec<[_; 2]>>>()?;
-            let facts: SmallVec<[_; 2]> = facts.iter().collect();
             let symbolic = facts.iter().any(|fact| fact.value().is_symbolic());
             let region = symbolic.then(|| self.region()).transpose()?;
-            return match checking(self.space, self.budget, region, |cx| cx.apply(&op, &facts)) {
-                Ok(fact) => Ok(self.space.import(&fact.value())),
-                Err(fault) => Err(Cause::Fault(fault, Some(attempt(op, None))).into()),
-            };
+            let value = unlogged(self.space, self.budget, region, op, &facts, places)?;
+            return Ok(self.space.import(&value));
         }
         self.mode.use_allowance()?;
         let nodes = arguments.iter().map(|argument| self.node(argument));
@@ -66,13 +74,13 @@ impl Machine<'_> {
         let prover = self.prover.as_deref_mut().ok_or(Cause::NeedsProver)?;
         let node = prover.apply(op.clone(), &nodes).map_err(|fault| {
             let unfit = unfit_argument(prover, &op, &nodes, &fault);
-            Cause::Fault(fault, Some(attempt(op.clone(), unfit)))
+            Cause::Fault(fault, Some(Attempt { unfit, ..Attempt::new(op.clone(), places) }))
         })?;
         if prover.log().fact(node).is_err() {
             if let Mode::Log { .. } = self.mode {
                 self.unused.remove_operands(&op, arguments, prover.log());
             }
-            self.trail.open.insert(node, attempt(op, None));
+            self.trail.open.insert(node, Attempt::new(op, places));
         }
         self.adopt(node)
     }
@@ -164,8 +172,7 @@ pub fn is_elementary(op: &Op, arguments: &[Datum]) -> bool {
     let plain = |datum: &Datum| !matches!(datum, Datum::Held(_)) && !datum.has_step();
     match op {
         Op::Compare(_) | Op::In | Op::Set | Op::Len => arguments.iter().all(plain),
-        Op::Identity | Op::Uniform | Op::Point => false,
-        _ => op.roles().is_empty() && arguments.iter().all(Datum::is_number),
+        _ => !op.needs_states() && arguments.iter().all(Datum::is_number),
     }
 }
 

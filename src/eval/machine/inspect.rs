@@ -1,4 +1,5 @@
-//! Tells what a value is, even where a step stands for it, and names it in messages.
+//! Tells what a value is, even where a step stands for it, and names it in messages. A step is
+//! *open* if its result differs from one case of the parameters to another.
 
 use super::Frontier;
 use crate::chain::Value;
@@ -7,7 +8,7 @@ use crate::eval::code::Code;
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::{Datum, Space};
-use crate::proof::{Fact, Log, Node, Op};
+use crate::proof::{Log, Op};
 use crate::solve::Prover;
 use rustc_hash::FxHashSet;
 
@@ -24,11 +25,6 @@ pub struct Inspector<'m> {
 impl<'m> Inspector<'m> {
     pub fn log(self) -> Outcome<&'m Log> {
         self.prover.map(Prover::log).ok_or_else(|| Cause::NeedsProver.into())
-    }
-
-    /// What a step established, unless it is open: its result depends on the parameters.
-    pub fn peek(self, node: Node) -> Option<Value> {
-        self.prover?.log().fact(node).ok().map(Fact::value)
     }
 
     /// The value of a vector, matrix or step. For an open step, it is that at some point.
@@ -63,23 +59,12 @@ impl<'m> Inspector<'m> {
     }
 
     /// Whether a condition holds; `None` if it is an open step.
-    #[inline]
     pub fn truth(self, datum: &Datum, code: &Code) -> Outcome<Option<bool>> {
         match datum {
             Datum::Truth(truth) => Ok(Some(*truth)),
-            Datum::Step(node) => match self.peek(*node) {
-                None => Ok(None),
-                Some(Value::Truth(truth)) => Ok(Some(truth)),
-                Some(_) => Err(self.not_a_condition(datum, code)),
-            },
+            Datum::Step(node) if self.log()?.fact(*node).is_err() => Ok(None),
+            Datum::Step(_) if let Value::Truth(truth) = self.write_out(datum)? => Ok(Some(truth)),
             _ => Err(self.not_a_condition(datum, code)),
-        }
-    }
-
-    pub fn is_set(self, datum: &Datum) -> bool {
-        match datum {
-            Datum::Step(node) => matches!(self.peek(*node), Some(Value::Set(_))),
-            _ => datum.is_set(),
         }
     }
 
@@ -96,7 +81,6 @@ impl<'m> Inspector<'m> {
             }
         }
         match datum {
-            Datum::Held(held) => of(&held.value),
             Datum::Packed(_) => Some(1),
             Datum::List(list) => {
                 Some(1 + list.items.first().and_then(|item| self.dimensions(item)).unwrap_or(0))

@@ -49,29 +49,21 @@ impl Machine<'_> {
         visit: &mut F,
     ) -> Outcome<Flow> {
         let code = &parts[at];
-        let (pattern, computed);
-        let source = match &clauses.roles[at] {
+        let pattern = match &clauses.roles[at] {
             Clause::If if !self.condition(code)? => return Ok(Flow::Continue),
             Clause::Matches(slot) if !self.matches(*slot, code)? => return Ok(Flow::Continue),
-            Clause::If | Clause::Matches(_) => {
-                return self.descend(clauses, at + 1, parts, visit);
-            }
+            Clause::If | Clause::Matches(_) => return self.descend(clauses, at + 1, parts, visit),
             Clause::Equals(pattern) => {
                 let datum = self.value(code)?;
                 self.bind(pattern, datum)?;
                 let flow = self.descend(clauses, at + 1, parts, visit);
                 return flow.map_err(|halt| self.with_bindings(halt, pattern));
             }
-            Clause::In(own) => {
-                pattern = own;
-                match code.constant().filter(|_| !self.is_logging()) {
-                    Some(constant) if self.space.count(constant).is_some() => constant,
-                    _ => {
-                        computed = self.collection(code)?;
-                        &computed
-                    }
-                }
-            }
+            Clause::In(pattern) => pattern,
+        };
+        let source = match code.constant() {
+            Some(source) if !self.is_logging() && self.space.count(source).is_some() => source,
+            _ => &self.collection(code)?,
         };
         let count = self.space.count(source).unwrap_or(0);
         let cost = pass_cost(source, clauses.cost);
@@ -137,7 +129,7 @@ impl Machine<'_> {
     fn bind_items(&mut self, patterns: &[Pattern], datum: Datum, span: Span) -> Outcome<()> {
         let opened = self.open(datum.clone())?;
         if opened.is_set()
-            || self.inspect().is_set(&datum)
+            || self.kind(&datum) == "a set"
             || self.space.count(&opened) != Some(patterns.len() as u64)
         {
             let (found, len) = (self.describe(&datum), patterns.len());

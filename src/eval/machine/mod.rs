@@ -160,7 +160,6 @@ impl<'a> Machine<'a> {
             Kind::Arithmetic(operators) => self.arithmetic(code, operators),
             Kind::Comparison(tests) => self.comparison(code, tests),
             Kind::Not => self.value(&code.parts[0]).and_then(|x| self.not(x, &code.parts[0])),
-            Kind::Negate => self.negate(code),
             Kind::Power => self.power(code),
             Kind::Range => self.range(code),
             Kind::Index => self.index(code),
@@ -193,6 +192,8 @@ impl<'a> Machine<'a> {
         let arguments = self.values(&code.parts)?;
         let quick = match (op, &arguments[..]) {
             (Op::Len, [x]) => Datum::integer(self.space.count(x).and_then(|n| n.try_into().ok())),
+            (Op::Negate, [Datum::Integer(x)]) => Some(Datum::Integer(-x)),
+            (Op::Negate, [Datum::Number(x)]) if x.as_words().is_some() => Some((-x).into()),
             _ if self.is_logging() => None,
             (Op::Abs, [Datum::Integer(x)]) => Some(Datum::Integer(x.abs())),
             (Op::StartingAt, [Datum::Held(vector), from]) => {
@@ -208,10 +209,6 @@ impl<'a> Machine<'a> {
 impl Machine<'_> {
     pub fn reserve(&mut self, slots: Slot) {
         self.frames.reserve(slots);
-    }
-
-    pub fn assign(&mut self, slot: Slot, datum: Datum) {
-        self.frames[slot] = datum;
     }
 
     #[inline]

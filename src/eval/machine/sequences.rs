@@ -66,7 +66,7 @@ impl Machine<'_> {
         while let Op::Define(_) = log.step(node).op {
             node = log.step(node).arguments[0];
         }
-        let (op, places) = match (&log.step(node).op, inspect.peek(node)) {
+        let (op, places) = match (&log.step(node).op, inspect.write_out(&datum).ok()) {
             (Op::Sequence, _) => {
                 let items = log.step(node).arguments.iter().map(|&item| Datum::Step(item));
                 return self.sequence(items.collect());
@@ -87,8 +87,7 @@ impl Machine<'_> {
     fn items(&mut self, sequence: &Datum, code: &Code) -> Outcome<Items> {
         require_sequence(self.inspect(), sequence, code)?;
         match self.open(sequence.clone())? {
-            Datum::Packed(packed) => Ok(self.space.unpack(packed)),
-            Datum::List(list) => Ok(list.items.clone()),
+            opened if opened.is_sequence() => Ok(self.space.items(&opened).collect()),
             other => Err(self.expected("a sequence", &other, code).into()),
         }
     }

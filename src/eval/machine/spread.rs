@@ -18,10 +18,8 @@ impl Machine<'_> {
     ) -> Outcome<(T, bool)> {
         let before = self.meter.worked;
         let result = job(self)?;
-        Ok((
-            result,
-            (self.meter.worked - before).saturating_mul(count) > WORTH_SPREADING && count > 8,
-        ))
+        let expected = (self.meter.worked - before).saturating_mul(count);
+        Ok((result, expected > WORTH_SPREADING && count > 8))
     }
 
     /// Runs `job` at each place below `count`, and hands the results that it gives to `take` in

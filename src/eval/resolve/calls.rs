@@ -1,7 +1,7 @@
 //! Calls: of functions, of built-ins, and of vectors and matrices at states.
 
-use super::Resolver;
 use super::names::Found;
+use super::{Resolved, Resolver};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::{self, Builtin, Edit, Gather, Input};
 use crate::eval::code::{Code, Function, Kind};
@@ -13,7 +13,18 @@ use crate::syntax::{Call, Expr, ExprKind};
 use itertools::Itertools;
 use std::sync::Arc;
 
-type Resolved = (Kind, Vec<Code>);
+/// The one operation that a built-in stands for with this many arguments, and what it takes.
+pub fn operation(builtin: &Builtin, given: usize) -> Option<(Op, &'static [Input])> {
+    use builtins::Meaning::{Apply, Eigenvalues, FromStart};
+    Some(match (&builtin.meaning, given) {
+        (Apply(op, _), 3) if let Some(op) = op.with_tolerance() => (op, &[Input::Any; 3]),
+        (Apply(op, inputs), _) => (op.clone(), inputs),
+        (FromStart(Op::Visits), 0 | 1) => (Op::Visits, &[Input::Kernel]),
+        (FromStart(op), 2) => (op.clone(), &[Input::Kernel, Input::Any]),
+        (Eigenvalues, _) => (Op::Eigenvalues, &[Input::Kernel]),
+        _ => return None,
+    })
+}
 
 impl Resolver<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span) -> Resolved {
@@ -24,14 +35,9 @@ impl Resolver<'_> {
                     return self.function(function, arguments, span);
                 }
                 Found::Builtin(builtin) if builtin.takes_arguments() || arguments.is_empty() => {
-                    return self.builtin(builtin, Some(arguments), span);
+                    return self.builtin(builtin, arguments, span);
                 }
-                Found::Builtin(builtin) => self.builtin(builtin, None, callee.span),
-                Found::Local(slot) => (Kind::Variable(slot), Vec::new()),
-                Found::Global(meaning) => (self.global(name, meaning, callee.span), Vec::new()),
-                Found::Nothing => {
-                    (self.unknown(name, callee.span, Some(arguments.len())), Vec::new())
-                }
+                found => self.named(found, name, callee.span, Some(arguments.len())),
             },
             _ => self.kind(callee),
         };
@@ -47,16 +53,15 @@ impl Resolver<'_> {
             let (name, wanted) =
                 (&function.name, errors::count(function.arguments.len(), "argument"));
             let message = format!("`{name}` takes {wanted}, but is given {}", parts.len());
-            let signature = format!("`{name}({})`", function.arguments.join(", "));
-            let help = match (function.arguments.len(), parts.len()) {
-                (1, 2..) => format!(
-                    "it is declared as {signature}; a whole state has its own brackets, as in `{name}((x, y))`"
-                ),
-                (2.., 1) => format!(
-                    "it is declared as {signature}; a loop takes a state apart with `for (x, y) in states`"
-                ),
-                _ => format!("it is declared as {signature}"),
+            let advice = match (function.arguments.len(), parts.len()) {
+                (1, 2..) => {
+                    &format!("; a whole state has its own brackets, as in `{name}((x, y))`")
+                }
+                (2.., 1) => "; a loop takes a state apart with `for (x, y) in states`",
+                _ => "",
             };
+            let help =
+                format!("it is declared as `{name}({})`{advice}", function.arguments.join(", "));
             let error = Diagnostic::error(&codes::ARGUMENTS, message).label(span, "").help(help);
             return (self.report(error), parts);
         }
@@ -64,41 +69,35 @@ impl Resolver<'_> {
         (Kind::Call(function), parts)
     }
 
-    /// `arguments` is `None` where the name stands alone.
     pub(super) fn builtin(
         &mut self,
         builtin: &Builtin,
-        arguments: Option<&[Expr]>,
+        arguments: &[Expr],
         span: Span,
     ) -> Resolved {
-        use builtins::Meaning::{self, Apply, Eigenvalues, FromStart, Permutations};
-        let arguments = arguments.unwrap_or_default();
+        use builtins::Meaning::{self, Eigenvalues, FromStart, Permutations};
         match (&builtin.meaning, arguments) {
-            (Apply(op, _), [_, _, _]) if let Some(op) = op.with_tolerance() => {
-                self.operation(builtin, &op, &[Input::Any; 3], arguments, span)
+            (Eigenvalues, _) if span != self.scope.shown => {
+                let parts = self.all(arguments);
+                let message = "`eigenvalues` can only be shown, as some may not be fractions";
+                let help = "write `show eigenvalues(K)`; to check one, give its vector, as in `check K * f == f / 4`";
+                let error = Diagnostic::error(&codes::INEXACT, message).label(span, "").help(help);
+                (self.report(error), parts)
             }
-            (Apply(op, inputs), _) => self.operation(builtin, op, inputs, arguments, span),
-            (FromStart(op @ Op::Visits), [] | [_]) => {
-                self.operation(builtin, op, &[Input::Kernel], arguments, span)
-            }
-            (FromStart(op), [_, _]) => {
-                self.operation(builtin, op, &[Input::Kernel, Input::Any], arguments, span)
+            _ if let Some((op, inputs)) = operation(builtin, arguments.len()) => {
+                if op.needs_states() && !self.require_states(span) {
+                    return (Kind::Invalid, self.all(arguments));
+                }
+                match self.scope.fill(inputs, arguments.len()) {
+                    Ok(sources) => (Kind::Apply(op), self.inputs(sources, inputs, arguments, span)),
+                    Err(why) => self.unfilled(builtin, why, arguments, span),
+                }
             }
             (FromStart(op), [kernel, from, to]) => {
                 self.require_states(span);
                 let (kernel, from, to) = (self.expr(kernel), self.expr(from), self.expr(to));
                 let by_start = self.node(span, Kind::Apply(op.clone()), [kernel, to]);
                 (Kind::Apply(Op::StartingAt), vec![by_start, from])
-            }
-            (Eigenvalues, _) if span == self.scope.shown => {
-                self.operation(builtin, &Op::Eigenvalues, &[Input::Kernel], arguments, span)
-            }
-            (Eigenvalues, _) => {
-                let parts = self.all(arguments);
-                let message = "`eigenvalues` can only be shown, as some may not be fractions";
-                let help = "write `show eigenvalues(K)`; to check one, give its vector, as in `check K * f == f / 4`";
-                let error = Diagnostic::error(&codes::INEXACT, message).label(span, "").help(help);
-                (self.report(error), parts)
             }
             (&Meaning::Gather(gather), [only]) => match &only.kind {
                 ExprKind::SequenceOf(inner) => self.comprehension(gather, inner),
@@ -118,28 +117,18 @@ impl Resolver<'_> {
         }
     }
 
-    fn operation(
+    fn inputs(
         &mut self,
-        builtin: &Builtin,
-        op: &Op,
+        sources: Vec<Source>,
         inputs: &[Input],
-        arguments: &[Expr],
+        given: &[Expr],
         span: Span,
-    ) -> Resolved {
-        let on_states =
-            !op.roles().is_empty() || matches!(op, Op::Identity | Op::Uniform | Op::Point);
-        if on_states && !self.require_states(span) {
-            return (Kind::Invalid, self.all(arguments));
-        }
-        let sources = match self.scope.fill(inputs, arguments.len()) {
-            Ok(sources) => sources,
-            Err(why) => return self.unfilled(builtin, why, arguments, span),
-        };
+    ) -> Vec<Code> {
         let mut parts: Vec<Code> = Vec::new();
         for (source, input) in sources.into_iter().zip(inputs) {
             parts.push(match source {
-                Source::Given(place) if *input == Input::Places => self.places(&arguments[place]),
-                Source::Given(place) => self.expr(&arguments[place]),
+                Source::Given(place) if *input == Input::Places => self.places(&given[place]),
+                Source::Given(place) => self.expr(&given[place]),
                 Source::Declared(name) => {
                     let meaning = self.scope.get(&name).map(|global| global.meaning.clone());
                     let kind = self.global(&name, meaning.unwrap_or(Meaning::Failed), span);
@@ -150,7 +139,7 @@ impl Resolver<'_> {
                 }
             });
         }
-        (Kind::Apply(op.clone()), parts)
+        parts
     }
 
     /// Positions in a state, where a state variable stands for its own.
@@ -195,12 +184,9 @@ impl Resolver<'_> {
         let error = match why {
             Unfilled::Count => {
                 let given = errors::count(arguments.len(), "argument");
-                Diagnostic::error(
-                    &codes::ARGUMENTS,
-                    format!("`{}` cannot take {given}", builtin.name),
-                )
-                .label(span, "")
-                .help(format!("write `{}`", builtin.signature))
+                let message = format!("`{}` cannot take {given}", builtin.name);
+                let help = format!("write `{}`", builtin.signature);
+                Diagnostic::error(&codes::ARGUMENTS, message).label(span, "").help(help)
             }
             Unfilled::Kernel => self.which_kernel(builtin.name, span),
             Unfilled::Target => self.which_target(builtin, arguments, span),
@@ -211,14 +197,10 @@ impl Resolver<'_> {
     fn which_kernel(&self, builtin: &str, span: Span) -> Diagnostic {
         let kernels = &self.scope.kernels;
         if kernels.is_empty() {
-            return Diagnostic::error(
-                &codes::LEFT_OUT,
-                format!("`{builtin}` needs a kernel, but none is declared yet"),
-            )
-            .label(span, "")
-            .help(format!(
-                "declare one above with `kernel K …`, or name a matrix: `{builtin}(M)`"
-            ));
+            let message = format!("`{builtin}` needs a kernel, but none is declared yet");
+            let help =
+                format!("declare one above with `kernel K …`, or name a matrix: `{builtin}(M)`");
+            return Diagnostic::error(&codes::LEFT_OUT, message).label(span, "").help(help);
         }
         let calls =
             kernels.iter().take(6).map(|kernel| format!("{builtin}({kernel})")).collect_vec();

@@ -4,6 +4,8 @@ mod calls;
 mod names;
 mod unknown;
 
+pub use calls::operation;
+
 use super::builtins::Gather;
 use super::code::{Body, Clause, Clauses, Code, Form, Kind, Pattern, Slot, Test};
 use super::errors::{Errors, codes, limit};
@@ -17,6 +19,9 @@ use crate::proof::Op;
 use crate::syntax::{self, Expr, ExprKind, Operator, Relation, Run};
 use num_integer::Integer;
 use std::sync::Arc;
+
+/// What a node does, and its parts.
+type Resolved = (Kind, Vec<Code>);
 
 /// Resolves the expressions of one frame. It reports every error that it meets, and goes on.
 pub struct Resolver<'a> {
@@ -36,8 +41,9 @@ pub struct Resolver<'a> {
 }
 
 /// Where an expression stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Setting {
+    #[default]
     Plain,
     /// In the `states` line, where a new name in a set declares a named value.
     States,
@@ -58,7 +64,7 @@ impl<'a> Resolver<'a> {
         source: &'a str,
         budget: &'a Budget,
     ) -> Self {
-        let (setting, locals) = (Setting::Plain, Vec::new());
+        let (setting, locals, unknown, depth, deepest, slots, failed) = Default::default();
         Self {
             scope,
             errors,
@@ -66,11 +72,11 @@ impl<'a> Resolver<'a> {
             budget,
             setting,
             locals,
-            slots: 0,
-            depth: 0,
-            deepest: 0,
-            failed: false,
-            unknown: Vec::new(),
+            slots,
+            depth,
+            deepest,
+            failed,
+            unknown,
         }
     }
 
@@ -128,10 +134,13 @@ impl<'a> Resolver<'a> {
         exprs.into_iter().map(|expr| self.expr(expr)).collect()
     }
 
-    fn kind(&mut self, expr: &Expr) -> (Kind, Vec<Code>) {
+    fn kind(&mut self, expr: &Expr) -> Resolved {
         match &expr.kind {
             ExprKind::Number(number) => self.number(number, expr.span),
-            ExprKind::Name(name) => self.name(name, expr.span),
+            ExprKind::Name(name) => {
+                let found = self.find(name, expr.span);
+                self.named(found, name, expr.span, None)
+            }
             ExprKind::Quoted(name) => (self.quoted(name, expr.span), Vec::new()),
             ExprKind::Group(inner) => self.kind(inner),
             ExprKind::Sequence(items) => (Kind::Listed(Gather::Sequence), self.all(items)),
@@ -145,13 +154,13 @@ impl<'a> Resolver<'a> {
             ExprKind::SetOf(inner) => self.comprehension(Gather::Set, inner),
             ExprKind::Call(call) => self.call(call, expr.span),
             ExprKind::Index(parts) => (Kind::Index, self.all(&**parts)),
-            ExprKind::Negate(operand) => (Kind::Negate, self.all([&**operand])),
+            ExprKind::Negate(operand) => (Kind::Apply(Op::Negate), self.all([&**operand])),
             ExprKind::Not(operand) => (Kind::Not, self.all([&**operand])),
             ExprKind::Power(parts) => (Kind::Power, self.all(&**parts)),
             ExprKind::Arithmetic(run) => self.arithmetic(run),
             ExprKind::Comparison(run) if let Some(test) = self.on_line(run, expr.span) => test,
             ExprKind::Comparison(run) => {
-                let tests = run.links.iter().map(|link| test(link.operator, &link.operand));
+                let tests = run.links.iter().map(|link| Test::new(link.operator, &link.operand));
                 (Kind::Comparison(tests.collect()), self.all(run.operands()))
             }
             ExprKind::And(claims) => (Kind::Listed(Gather::All), self.all(claims)),
@@ -169,12 +178,12 @@ impl<'a> Resolver<'a> {
     }
 
     /// On a countable space, `x in states` is `floor(x) == x >= first`.
-    fn on_line(&mut self, run: &Run<Relation>, span: Span) -> Option<(Kind, Vec<Code>)> {
+    fn on_line(&mut self, run: &Run<Relation>, span: Span) -> Option<Resolved> {
         let ([link], start) = (&run.links[..], self.scope.line.as_ref()?.start) else {
             return None;
         };
         let is_states = matches!(&link.operand.kind, ExprKind::Name(name) if &**name == "states");
-        let Test::In { negated, .. } = test(link.operator, &link.operand) else { return None };
+        let Test::In { negated, .. } = Test::new(link.operator, &link.operand) else { return None };
         let item = (is_states && !self.is_local("states") && self.scope.get("states").is_none())
             .then(|| self.expr(&run.first))?;
         let first = start.map(|first| self.node(span, Kind::Constant(Datum::Integer(first)), []));
@@ -185,7 +194,7 @@ impl<'a> Resolver<'a> {
         Some(if negated { (Kind::Not, vec![self.node(span, kind, parts)]) } else { (kind, parts) })
     }
 
-    fn number(&mut self, number: &syntax::Number, span: Span) -> (Kind, Vec<Code>) {
+    fn number(&mut self, number: &syntax::Number, span: Span) -> Resolved {
         // `2/4` stays a division, so that a claim about it shows what was written.
         if let syntax::Number::Fraction(top, bottom) = *number
             && top.gcd(&bottom) != 1
@@ -199,7 +208,7 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn arithmetic(&mut self, run: &Run<Operator>) -> (Kind, Vec<Code>) {
+    fn arithmetic(&mut self, run: &Run<Operator>) -> Resolved {
         let mut operators: Vec<_> = run.links.iter().map(|link| link.operator).collect();
         let mut parts = self.all(run.operands());
         // A leading fraction in lowest terms, as in `3/4 * p`, is one number.
@@ -227,20 +236,15 @@ impl<'a> Resolver<'a> {
         self.report(error)
     }
 
-    fn comprehension(&mut self, gather: Gather, inner: &syntax::Loop) -> (Kind, Vec<Code>) {
+    fn comprehension(&mut self, gather: Gather, inner: &syntax::Loop) -> Resolved {
         let (locals, depth) = (self.locals.len(), self.depth);
         let (roles, mut parts) = self.clauses(&inner.clauses);
         parts.push(self.expr(&inner.item));
         self.locals.truncate(locals);
         self.depth = depth;
         let cost = parts.iter().map(Code::cost).sum();
-        (
-            Kind::Loop(
-                gather,
-                Box::new(Clauses { roles, cost, searches: gather.searches(), nested_work: 0 }),
-            ),
-            parts,
-        )
+        let clauses = Clauses { roles, cost, searches: gather.searches(), nested_work: 0 };
+        (Kind::Loop(gather, Box::new(clauses)), parts)
     }
 
     /// The variables of these clauses stay in scope.
@@ -273,18 +277,4 @@ impl<'a> Resolver<'a> {
             ),
         }
     }
-}
-
-fn test(relation: Relation, right: &Expr) -> Test {
-    let pair = matches!(&right.kind, ExprKind::Sequence(items) if items.len() == 2);
-    Test::Compare(match relation {
-        Relation::Equal => Signs::Zero,
-        Relation::NotEqual => Signs::NonZero,
-        Relation::Less => Signs::Negative,
-        Relation::LessOrEqual => Signs::NonPositive,
-        Relation::Greater => Signs::Positive,
-        Relation::GreaterOrEqual => Signs::NonNegative,
-        Relation::In => return Test::In { negated: false, pair },
-        Relation::NotIn => return Test::In { negated: true, pair },
-    })
 }

@@ -1,9 +1,9 @@
 //! What a name means where it stands.
 
-use super::{Local, Resolver, Setting};
+use super::{Local, Resolved, Resolver, Setting};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::{self, Builtin, Constant};
-use crate::eval::code::{Code, Kind, Pattern, Slot};
+use crate::eval::code::{Kind, Pattern, Slot};
 use crate::eval::errors::{self, codes};
 use crate::eval::scope::{Meaning, States};
 use crate::eval::values::Datum;
@@ -43,12 +43,18 @@ impl Resolver<'_> {
         self.locals.iter().any(|local| *local.name == *name)
     }
 
-    pub(super) fn name(&mut self, name: &str, span: Span) -> (Kind, Vec<Code>) {
-        let kind = match self.find(name, span) {
+    pub(super) fn named(
+        &mut self,
+        found: Found,
+        name: &str,
+        span: Span,
+        arguments: Option<usize>,
+    ) -> Resolved {
+        let kind = match found {
             Found::Local(slot) => Kind::Variable(slot),
             Found::Global(meaning) => self.global(name, meaning, span),
-            Found::Builtin(builtin) => return self.builtin(builtin, None, span),
-            Found::Nothing => self.unknown(name, span, None),
+            Found::Builtin(builtin) => return self.builtin(builtin, &[], span),
+            Found::Nothing => self.unknown(name, span, arguments),
         };
         (kind, Vec::new())
     }

@@ -114,24 +114,16 @@ impl Resolver<'_> {
     }
 
     fn declared_later(&mut self, name: &str, span: Span, declaration: Span) -> Kind {
-        let error = match declaration.start < span.start {
-            true => Diagnostic::error(
-                &codes::UNKNOWN_NAME,
-                format!("`{name}` is used in its own declaration"),
-            )
-            .label(span, "")
-            .help(
-                "nothing is recursive; a loop such as `product(… for i in 1..n)` may do the same",
-            ),
-            false => Diagnostic::error(
-                &codes::UNKNOWN_NAME,
-                format!("`{name}` is used before it is declared"),
-            )
-            .label(span, "used here")
-            .label(declaration, "declared here")
-            .help("move the declaration up"),
-        };
-        self.report(error)
+        let error =
+            |when| Diagnostic::error(&codes::UNKNOWN_NAME, format!("`{name}` is used {when}"));
+        self.report(if declaration.start < span.start {
+            let help =
+                "nothing is recursive; a loop such as `product(… for i in 1..n)` may do the same";
+            error("in its own declaration").label(span, "").help(help)
+        } else {
+            let error = error("before it is declared").label(span, "used here");
+            error.label(declaration, "declared here").help("move the declaration up")
+        })
     }
 
     pub(super) fn unknown_state(&mut self, name: &str, span: Span) -> Kind {

@@ -180,10 +180,3 @@ impl From<Scalar> for Datum {
         }
     }
 }
-
-/// `None` is infinity.
-impl From<Option<Scalar>> for Datum {
-    fn from(number: Option<Scalar>) -> Self {
-        number.map_or(Self::Infinity, Self::from)
-    }
-}

@@ -41,12 +41,8 @@ impl Default for Space {
 /// The set that each place of a shape's sequences draws from, and how many places there are.
 fn letters(shape: &Shape) -> Option<(&Shape, u64)> {
     match shape {
-        Shape::Product(factors) => {
-            let first = factors.first()?;
-            factors
-                .iter()
-                .all(|factor| same_order(factor, first))
-                .then_some((first, factors.len() as u64))
+        Shape::Product(factors) if factors.iter().all(|x| same_order(x, &factors[0])) => {
+            Some((factors.first()?, factors.len() as u64))
         }
         Shape::Permutations(items) => Some((items, items.count())),
         _ => None,
@@ -62,31 +58,18 @@ fn same_order(left: &Shape, right: &Shape) -> bool {
     }
 }
 
-/// The first letters within a shape that can be packed.
-fn packable(shape: &Shape) -> Option<(&Shape, Alphabet)> {
-    let own = letters(shape).and_then(|(set, len)| Some((set, Alphabet::new(set, len)?)));
-    match shape {
-        Shape::Product(factors) if own.is_none() => factors.iter().find_map(packable),
-        _ => own,
-    }
-}
-
 impl Layout {
-    fn new(shape: &Shape, alphabet: Option<&Shape>) -> Self {
-        let packed = letters(shape).filter(|&(set, len)| {
-            alphabet.is_some_and(|alphabet| same_order(set, alphabet))
-                && Alphabet::new(set, len).is_some()
-        });
-        match (shape, packed) {
-            (Shape::Product(factors), Some(_)) => Self::Packed(factors.len()),
-            (Shape::Permutations(_), Some(_)) => Self::Permutations,
-            (Shape::Product(factors), None) => Self::Product(
-                factors
-                    .iter()
-                    .map(|factor| (Self::new(factor, alphabet), factor.count()))
-                    .collect(),
-            ),
-            (&Shape::Range { first, len }, _) => Self::Range { first, len },
+    /// The first letters within the shape that can be packed become the alphabet.
+    fn new<'s>(shape: &'s Shape, alphabet: &mut Option<(&'s Shape, Alphabet)>) -> Self {
+        let own = letters(shape).and_then(|(set, len)| Some((set, Alphabet::new(set, len)?)));
+        let packed = own.is_some_and(|own| same_order(own.0, alphabet.get_or_insert(own).0));
+        match shape {
+            Shape::Product(factors) if packed => Self::Packed(factors.len()),
+            Shape::Permutations(_) if packed => Self::Permutations,
+            Shape::Product(factors) => {
+                Self::Product(factors.iter().map(|x| (Self::new(x, alphabet), x.count())).collect())
+            }
+            &Shape::Range { first, len } => Self::Range { first, len },
             _ => Self::Other(shape.clone()),
         }
     }
@@ -95,9 +78,10 @@ impl Layout {
 impl Space {
     /// A space for values of this shape. Its `states` are set once a `where` has chosen them.
     pub fn laid_out(shape: &Shape) -> Self {
-        let (letters, alphabet) = packable(shape).unzip();
-        let layout = Layout::new(shape, letters);
-        Self { states: Arc::default(), line: None, alphabet: alphabet.unwrap_or_default(), layout }
+        let mut chosen = None;
+        let layout = Layout::new(shape, &mut chosen);
+        let alphabet = chosen.map(|(_, alphabet)| alphabet).unwrap_or_default();
+        Self { states: Arc::default(), line: None, alphabet, layout }
     }
 
     #[inline]
@@ -156,13 +140,12 @@ impl Space {
                 let mut packed = self.alphabet.sequence(0, len);
                 for place in (0..len).rev() {
                     let code = digit((len - place) as u64);
-                    packed =
-                        (place + 1..len).fold(packed.with_code(place, code), |packed, later| {
-                            packed.with_code(
-                                later,
-                                packed.code(later) + u64::from(packed.code(later) >= code),
-                            )
-                        });
+                    packed = packed.with_code(place, code);
+                    // Each digit is a rank among the letters that no earlier place holds.
+                    for later in place + 1..len {
+                        let old = packed.code(later);
+                        packed = packed.with_code(later, old + u64::from(old >= code));
+                    }
                 }
                 Datum::Packed(packed)
             }

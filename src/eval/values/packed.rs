@@ -3,6 +3,7 @@
 use super::{Datum, offset};
 use crate::chain::{Shape, Value};
 use crate::eval::builtins::Edit;
+use crate::number::Signs;
 
 /// Leaves one bit spare, so that no shift is by a whole word.
 const WORD_BITS: usize = 63;
@@ -132,20 +133,12 @@ impl Alphabet {
 
     #[inline]
     pub fn code(&self, letter: &Datum) -> Option<u64> {
-        let place = match letter {
-            Datum::Integer(integer) if self.listed.is_empty() => {
-                let code = u64::try_from(integer.checked_sub(self.first)?).ok();
-                return code.filter(|&code| code < self.len);
-            }
-            Datum::Integer(x) => {
-                self.listed.iter().position(|y| matches!(y, Datum::Integer(y) if x == y))
-            }
-            Datum::Name(x) => {
-                self.listed.iter().position(|y| matches!(y, Datum::Name(y) if x == y))
-            }
-            _ => None,
-        };
-        place.map(|place| place as u64)
+        if let (Datum::Integer(integer), []) = (letter, &self.listed[..]) {
+            let code = u64::try_from(integer.checked_sub(self.first)?).ok();
+            return code.filter(|&code| code < self.len);
+        }
+        let is_it = |listed| letter.compare(Signs::Zero, listed) == Some(true);
+        self.listed.iter().position(is_it).map(|place| place as u64)
     }
 
     /// The sequence of `len` items with these bits.

@@ -33,8 +33,8 @@ impl Frontier<'_> {
         }))
     }
 
-    /// A state as one step from the tail's state, or as a fixed one. The tail is cut back to where
-    /// the step stays on the line.
+    /// A state as a step from the current one, or as a fixed one. The tail loses the states from
+    /// which that step would leave the space.
     pub fn destination(&mut self, state: &Scalar) -> Outcome<Destination> {
         match self.linear(state) {
             Some((0, state)) => Ok(Destination::Fixed(state)),

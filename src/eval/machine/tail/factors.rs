@@ -1,10 +1,10 @@
 //! Powers, factorials and masses on a tail. Each is a variable times a rational function of the
 //! state, so that the variable cancels in a ratio.
 
-use super::{Case, Frontier, not_covered};
+use super::{Frontier, not_covered};
 use crate::chain::countable::{Countable, Line, Tail};
-use crate::eval::halt::{Attempt, Cause, Outcome};
-use crate::eval::machine::handover::checking;
+use crate::eval::halt::Outcome;
+use crate::eval::machine::handover::unlogged;
 use crate::number::symbolic::Variable;
 use crate::number::{Scalar, Signs};
 use crate::proof::{Fact, Op};
@@ -94,24 +94,14 @@ impl Frontier<'_> {
     }
 
     /// An operation on values that do not depend on the state.
-    fn plainly(&self, op: Op, numbers: &[&Scalar], case: Case) -> Outcome<Scalar> {
+    fn plainly(&self, op: Op, numbers: &[&Scalar]) -> Outcome<Scalar> {
         let facts: Vec<_> = numbers.iter().map(|&number| Fact::from(number.clone())).collect();
-        let (facts, region) = (Vec::from_iter(&facts), case.or(Some(&self.domain)));
-        match checking(self.space, self.budget, region, |cx| cx.apply(&op, &facts)) {
-            Ok(fact) => Ok(fact.value().as_number().expect("numbers give a number").clone()),
-            Err(fault) => {
-                Err(Cause::Fault(fault, Some(Attempt { op, arguments: Vec::new(), unfit: None }))
-                    .into())
-            }
-        }
+        let region = self.case.as_ref().unwrap_or(&self.domain);
+        let value = unlogged(self.space, self.budget, Some(region), op, &facts, &[])?;
+        Ok(value.as_number().expect("numbers give a number").clone())
     }
 
-    pub(super) fn power(
-        &mut self,
-        base: &Scalar,
-        exponent: &Scalar,
-        case: Case,
-    ) -> Outcome<Scalar> {
+    pub(super) fn power(&mut self, base: &Scalar, exponent: &Scalar) -> Outcome<Scalar> {
         match self.linear(exponent) {
             Some((0, count)) => {
                 let base =
@@ -124,11 +114,10 @@ impl Frontier<'_> {
                 if base.is_zero() && self.must_settle(exponent, Signs::Positive)? {
                     return Ok(Scalar::ZERO);
                 }
-                let growth =
-                    self.plainly(Op::Power, &[base, &(slope * self.tail.sign).into()], case)?;
+                let growth = self.plainly(Op::Power, &[base, &(slope * self.tail.sign).into()])?;
                 let growth =
                     if growth.is_one() { growth } else { self.factor(Factor::Power(growth)) };
-                Ok(&growth * &self.plainly(Op::Power, &[base, &offset.into()], case)?)
+                Ok(&growth * &self.plainly(Op::Power, &[base, &offset.into()])?)
             }
             _ => not_covered(
                 "an exponent with the state in it is like 2*k + 1, and its base is constant",
@@ -136,9 +125,9 @@ impl Frontier<'_> {
         }
     }
 
-    pub(super) fn factorial(&mut self, n: &Scalar, case: Case) -> Outcome<Scalar> {
+    pub(super) fn factorial(&mut self, n: &Scalar) -> Outcome<Scalar> {
         if !self.varies(n) {
-            return self.plainly(Op::Factorial, &[n], case);
+            return self.plainly(Op::Factorial, &[n]);
         }
         let grows = |&(slope, offset): &(i64, i64)| {
             slope * self.tail.sign > 0 && offset.abs() <= Line::LONGEST_STEP
@@ -157,7 +146,7 @@ impl Frontier<'_> {
         if offset < 0 { self.quotient(&whole, &between) } else { Ok(&whole * &between) }
     }
 
-    pub(super) fn binomial(&mut self, n: &Scalar, m: &Scalar, case: Case) -> Outcome<Scalar> {
+    pub(super) fn binomial(&mut self, n: &Scalar, m: &Scalar) -> Outcome<Scalar> {
         if self.linear(n).zip(self.linear(m)).is_none() || self.must_settle(n, Signs::Negative)? {
             return not_covered(
                 "`binomial` takes integers such as 2*k + 1, and the first is not negative",
@@ -167,8 +156,7 @@ impl Frontier<'_> {
         if self.must_settle(m, Signs::Negative)? || self.must_settle(&others, Signs::Negative)? {
             return Ok(Scalar::ZERO);
         }
-        let (ways, orders) =
-            (self.factorial(n, case)?, &self.factorial(m, case)? * &self.factorial(&others, case)?);
+        let (ways, orders) = (self.factorial(n)?, &self.factorial(m)? * &self.factorial(&others)?);
         self.quotient(&ways, &orders)
     }
 }

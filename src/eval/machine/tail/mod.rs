@@ -1,5 +1,5 @@
-//! Runs code for all the states of a tail at once. The state is a formula, and wherever a sign
-//! matters the tail is cut back until it has only one.
+//! Runs code at once for a tail: all the states of a countable space beyond some point. The state
+//! is a formula, and wherever a sign matters, the tail's start moves out until the sign is constant.
 
 mod entries;
 mod factors;
@@ -26,13 +26,12 @@ pub struct Frontier<'a> {
     space: &'a Space,
     budget: &'a Budget,
     domain: Arc<Region>,
+    /// The case of the parameters that the operation in hand is for, unless it is for all.
+    case: Option<Arc<Region>>,
     pub tail: Tail,
     /// The parts that are not rational in the state, each under a variable of its own.
     factors: Vec<(Factor, Variable)>,
 }
-
-/// The case of the parameters that the work is for, unless it is for all.
-type Case<'r> = Option<&'r Arc<Region>>;
 
 /// Leaves a declaration undecided, as it is not of a form that the method for tails covers.
 pub fn beyond_method<T>(reason: impl Display, help: &str) -> Outcome<T> {
@@ -56,7 +55,7 @@ impl<'a> Machine<'a> {
     ) -> Outcome<(T, Tail)> {
         let (space, budget, domain) =
             (self.space, self.budget, self.inspect().log()?.domain().clone());
-        let frontier = Frontier { space, budget, domain, tail, factors: Vec::new() };
+        let frontier = Frontier { space, budget, domain, case: None, tail, factors: Vec::new() };
         self.in_mode(Mode::Tail(Box::new(frontier)), |this| match work(this) {
             Ok(result) => Ok((result, this.tail())),
             Err(halt) => Err(this.frontier().about_the_state(halt)),
@@ -100,7 +99,7 @@ impl Frontier<'_> {
         halt
     }
 
-    /// Cuts the tail back to the states past one.
+    /// Leaves this state, and all before it, out of the tail.
     pub fn go_past(&mut self, state: i64) {
         self.tail = self.tail.past(state);
     }
@@ -144,7 +143,13 @@ impl Frontier<'_> {
 
     /// The result of an operation that involves the state; `None` if the core can do it as it is.
     #[inline(never)]
-    pub fn apply(&mut self, op: &Op, arguments: &[Datum], case: Case) -> Outcome<Option<Datum>> {
+    pub fn apply(
+        &mut self,
+        op: &Op,
+        arguments: &[Datum],
+        case: &Option<Arc<Region>>,
+    ) -> Outcome<Option<Datum>> {
+        self.case.clone_from(case);
         let numbers = |data: &[Datum]| data.iter().map(Datum::scalar).collect::<Option<Vec<_>>>();
         if let (Op::Entry, [Datum::Held(held), states @ ..]) = (op, arguments)
             && let (Value::Countable(whole), Some(states)) = (&held.value, numbers(states))
@@ -180,10 +185,17 @@ impl Frontier<'_> {
                 rest.iter().try_fold(first.clone(), |best, next| self.extreme(op, best, next))?
             }
             (Op::Floor | Op::Ceil, [x]) if self.linear(x).is_some() => x.clone(),
-            (Op::Power, [base, exponent]) => self.power(base, exponent, case)?,
-            (Op::Factorial, [n]) => self.factorial(n, case)?,
-            (Op::Binomial, [n, m]) => self.binomial(n, m, case)?,
-            _ => return not_covered(why_not(op)),
+            (Op::Power, [base, exponent]) => self.power(base, exponent)?,
+            (Op::Factorial, [n]) => self.factorial(n)?,
+            (Op::Binomial, [n, m]) => self.binomial(n, m)?,
+            (Op::Mod, _) => not_covered(
+                "`mod` of the state is not covered, as it repeats and has no one formula far out",
+            )?,
+            (Op::Floor | Op::Ceil | Op::Round, _) => {
+                not_covered("rounding the state has no one formula far out")?
+            }
+            (Op::Set, _) => not_covered("a set cannot depend on the state")?,
+            _ => not_covered("this is not a rational function of the state far out")?,
         };
         Ok(Some(result.into()))
     }
@@ -243,17 +255,5 @@ impl Frontier<'_> {
             *part = i64::try_from(multiple).ok().filter(|part| part.unsigned_abs() < 1 << 40)?;
         }
         Some(parts)
-    }
-}
-
-/// Why an operation on the state has no one formula along a tail.
-fn why_not(op: &Op) -> &'static str {
-    match op {
-        Op::Mod => {
-            "`mod` of the state is not covered, as it repeats and has no one formula far out"
-        }
-        Op::Floor | Op::Ceil | Op::Round => "rounding the state has no one formula far out",
-        Op::Set => "a set cannot depend on the state",
-        _ => "this is not a rational function of the state far out",
     }
 }
