@@ -10,7 +10,7 @@ use crate::limits::Budget;
 use crate::number::{Scalar, texts};
 use crate::proof::{Log, Node, Op};
 use crate::report::{Intent, Item, ItemKind, Status};
-use crate::solve::parameters::{Root, Spectrum, pieces};
+use crate::solve::parameters::{Spectrum, pieces};
 use itertools::Itertools;
 use serde::Serialize;
 use std::io::{self, Write};
@@ -176,24 +176,12 @@ fn by_cases(
     }
 }
 
-/// The roots of a characteristic polynomial. One that is rounded starts with `~`, and one with no
-/// figure is `null`.
+/// The roots of a characteristic polynomial, each as text.
 fn eigenvalues(out: &mut dyn Write, coefficients: &Value) -> io::Result<()> {
     let items = coefficients.items().unwrap_or_default();
     let numbers: Vec<_> = items.iter().filter_map(Value::as_number).cloned().collect();
     array(out, Spectrum::of(&numbers).all_roots(&Budget::default()), |out, root| {
-        let text = match root {
-            Root::Exact(exact) => Some(exact.to_string()),
-            Root::Near(figures) => Some(format!("~{figures}")),
-            Root::Complex(real, sign, imaginary) => {
-                Some(format!("~{real}{}{imaginary}i", if sign.is_lt() { '-' } else { '+' }))
-            }
-            Root::Surd(middle, sign, square) => {
-                Some(format!("{middle} {} sqrt({square})", if sign.is_lt() { '-' } else { '+' }))
-            }
-            Root::Of(_) => None,
-        };
-        out.write_all(quoted(text).as_bytes())
+        out.write_all(quoted(root.to_string()).as_bytes())
     })
 }
 
