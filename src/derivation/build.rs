@@ -37,7 +37,7 @@ impl Term {
                 _ => parts.push(term.grouped_unless(Self::can_follow_sign)),
             }
         }
-        // A sum in the first place has been spliced in, so whatever is loose there is one operand.
+        // A first term such as `k mod 2` needs brackets only if others follow.
         if let [first, _, ..] = parts.as_mut_slice()
             && first.is_loose()
         {

@@ -93,7 +93,7 @@ fn by_cases(masses: &Masses) -> Term {
     }
 }
 
-/// The last listed weight times the ratios since: a power if they are all the same.
+/// The weight of k: the last listed one times each ratio up to k, as a power if those are equal.
 fn closed_form(tail: &Tail, edge: &Scalar, ratio: &Scalar) -> Term {
     if edge.is_zero() || ratio.is_zero() {
         return 0.into();

@@ -17,4 +17,4 @@ pub use equation::{Equation, Unconfirmed};
 pub use nouns::{counted, greek};
 pub use step::{Derivation, Phrase, Relation, Sentence, Step};
 pub use term::Term;
-pub use text::{shortened, visible};
+pub use text::{chopped, moved, shortened, visible};

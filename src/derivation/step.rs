@@ -79,13 +79,26 @@ impl Sentence {
 
     /// "a, b and c"
     pub fn list<T: Into<Self>>(items: impl IntoIterator<Item = T>) -> Self {
-        let items: Vec<_> = items.into_iter().collect();
-        let last = items.len().saturating_sub(1);
-        items.into_iter().enumerate().fold(Self::default(), |list, (place, item)| match place {
-            0 => list.and(item),
-            _ if place == last => list.and(" and ").and(item),
-            _ => list.and(", ").and(item),
+        let mut items: Vec<Self> = items.into_iter().map(T::into).collect();
+        let last = (items.len() > 1).then(|| items.pop()).flatten();
+        Self::joined(std::iter::once(Self::joined(items, ", ")).chain(last), " and ")
+    }
+
+    /// The cells of a table's row, each after the title of its column.
+    pub fn titled(header: &[Self], row: &[Self]) -> impl Iterator<Item = Self> {
+        row.iter().enumerate().map(|(place, cell)| match header.get(place) {
+            Some(title) if !title.is_empty() => title.clone().and(": ").and(cell.clone()),
+            _ => cell.clone(),
         })
+    }
+
+    /// Parts with the same words between them.
+    pub fn joined<T: Into<Self>>(parts: impl IntoIterator<Item = T>, gap: &str) -> Self {
+        parts
+            .into_iter()
+            .map(T::into)
+            .reduce(|all, part| all.and(gap).and(part))
+            .unwrap_or_default()
     }
 
     /// With a capital letter, if it begins with words.
@@ -157,6 +170,16 @@ impl Relation {
 }
 
 impl Step {
+    /// Each step alone, but neighbouring equations together, as they line up.
+    pub fn runs(steps: &[Self]) -> impl Iterator<Item = &[Self]> {
+        steps.chunk_by(|a, b| a.as_equations().and(b.as_equations()).is_some())
+    }
+
+    pub fn as_equations(&self) -> Option<(&Sentence, &[Equation])> {
+        let Self::Equations { label, equations } = self else { return None };
+        Some((label, equations))
+    }
+
     /// One equation under a label, which may be empty.
     pub fn equation(label: impl Into<Sentence>, equation: Equation) -> Self {
         Self::Equations { label: label.into(), equations: vec![equation] }

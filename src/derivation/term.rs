@@ -3,7 +3,7 @@
 use super::Relation;
 use crate::number::Scalar;
 
-/// Brackets are explicit ([`Term::Group`]), so a format never works out precedence.
+/// Constructors add brackets as [`Term::Group`], and [`Term::operands`] tells a format of any others.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Term {
     /// An exact number, never symbolic. It may be negative or a fraction.

@@ -29,6 +29,11 @@ pub fn shortened(text: &str, most: usize) -> Cow<'_, str> {
         .map_or(text.into(), |(end, _)| format!("{}…", &text[..end]).into())
 }
 
+/// Text in runs of `length` characters.
+pub fn chopped(text: &str, length: usize) -> Vec<String> {
+    text.chars().collect_vec().chunks(length).map(String::from_iter).collect()
+}
+
 impl Display for Relation {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
@@ -92,16 +97,16 @@ impl Display for Term {
                 write!(f, "{top}/{}", Bracketed(bottom, !bottom.is_tight()))
             }
             Self::Power(base, exponent) => {
-                write!(f, "{}{}", atom(base), script(exponent, '^', SUPERSCRIPTS))
+                write!(f, "{}{}", atom(base), script(exponent, '^'))
             }
             Self::Subscript(base, index) => {
-                write!(f, "{}{}", atom(base), script(index, '_', SUBSCRIPTS))
+                write!(f, "{}{}", atom(base), script(index, '_'))
             }
             Self::Star(term) => write!(f, "{}*", atom(term)),
             Self::BigOperator { product, under, body } => {
                 let (sign, body) =
                     (if *product { 'Π' } else { 'Σ' }, Bracketed(body, body.is_loose()));
-                write!(f, "{sign}{} {body}", script(under, '_', SUBSCRIPTS))
+                write!(f, "{sign}{} {body}", script(under, '_'))
             }
             Self::Group(term) => write!(f, "({term})"),
             Self::Abs(term) => write!(f, "|{term}|"),
@@ -171,10 +176,15 @@ fn is_roomy(term: &Term) -> bool {
 }
 
 /// Raised or lowered characters if all exist, else the mark and the term.
-fn script(term: &Term, mark: char, (plain, moved): (&str, &str)) -> String {
-    let small = |c| plain.chars().zip(moved.chars()).find(|pair| pair.0 == c).map(|pair| pair.1);
+fn script(term: &Term, mark: char) -> String {
     let text = term.to_string();
     let is_name = matches!(term.shown(), Term::Label(_) | Term::Symbol(_)) && text.len() > 1;
-    let moved: Option<String> = text.chars().filter(|&c| c != ' ').map(small).collect();
-    moved.filter(|_| !is_name).unwrap_or_else(|| format!("{mark}{}", atom(term)))
+    moved(&text, mark).filter(|_| !is_name).unwrap_or_else(|| format!("{mark}{}", atom(term)))
+}
+
+/// Text in raised characters for the mark `^`, or in lowered ones for `_`, if all exist.
+pub fn moved(text: &str, mark: char) -> Option<String> {
+    let (plain, small) = if mark == '^' { SUPERSCRIPTS } else { SUBSCRIPTS };
+    let small = |c| plain.chars().zip(small.chars()).find(|pair| pair.0 == c).map(|pair| pair.1);
+    text.chars().filter(|&c| c != ' ').map(small).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::Diagram;
 use super::geometry::{Point, Rectangle};
+use crate::chain::{Search, State};
 use crate::derivation::Term;
 use itertools::Itertools;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -124,12 +125,17 @@ impl Links {
     }
 
     fn distances(&self) -> Vec<Vec<f64>> {
-        let mut far = vec![vec![f64::INFINITY; self.nodes]; self.nodes];
-        (0..self.nodes).for_each(|node| far[node][node] = 0.0);
-        self.pairs.iter().for_each(|&(a, b)| (far[a][b], far[b][a]) = (1.0, 1.0));
-        for (via, a, b) in itertools::iproduct!(0..self.nodes, 0..self.nodes, 0..self.nodes) {
-            far[a][b] = far[a][b].min(far[a][via] + far[via][b]);
-        }
+        let from = |root: usize| {
+            let neighbours = |node| self.neighbours(node as usize).map(|next| next as State);
+            let mut search = Search::new(self.nodes, [root as State], neighbours);
+            let mut far = vec![f64::INFINITY; self.nodes];
+            while let Some(node) = search.next() {
+                far[node as usize] =
+                    search.parent(node).map_or(0.0, |last| far[last as usize] + 1.0);
+            }
+            far
+        };
+        let mut far = (0..self.nodes).map(from).collect_vec();
         let apart =
             far.iter().flatten().filter(|d| d.is_finite()).fold(1.0, |a, &b| b.max(a)) + 0.5;
         far.iter_mut().flatten().for_each(|distance| *distance = distance.min(apart));

@@ -58,7 +58,7 @@ pub(super) fn place(
         };
         let spots = spots(curves[place], half_size(&plain(term)), middle, from == to);
         let spots = spots.into_iter().filter(is_free).map(|spot| (crossings(spot.bounds), spot));
-        // A label on its own curve is never taken for another's, so it is the best of a bad lot.
+        // A crossing costs less on the label's own curve, where it is clear whose label it is.
         let (crossings, spot) = spots.min_by_key(|(crossings, spot)| {
             spot.cost + crossings * if spot.on_curve { 15 } else { 60 }
         })?;

@@ -3,7 +3,7 @@
 use super::geometry::Point;
 use super::labels::{half_size, plain};
 use super::picture::{FONT_SIZE, Label, Oval, Picture, Stroke};
-use crate::derivation::{Term, visible};
+use crate::derivation::{Term, chopped, visible};
 use itertools::Itertools;
 use std::borrow::Cow;
 
@@ -58,11 +58,8 @@ pub(super) fn captioned(size: Point, title: &str, shapes: &str, notes: &[String]
 }
 
 fn caption_lines(note: &str) -> Vec<String> {
-    let parts = |word: &str| {
-        word.chars().collect_vec().chunks(CAPTION).map(String::from_iter).collect_vec()
-    };
     let fits = |line: &str, word: &str| line.chars().count() + word.chars().count() <= CAPTION;
-    let words = note.split_inclusive(' ').flat_map(parts);
+    let words = note.split_inclusive(' ').flat_map(|word| chopped(word, CAPTION));
     words
         .coalesce(
             |line, word| if fits(&line, &word) { Ok(line + &word) } else { Err((line, word)) },

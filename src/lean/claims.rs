@@ -29,7 +29,7 @@ pub fn parts(log: &Log, claim: &Claim) -> (Vec<Part>, Option<Reason>) {
     if verdict == Verdict::Undecided {
         return (Vec::new(), Some(Reason::Undecided));
     }
-    // "For all values" does not pass through `not`, and a refutation needs just one false part.
+    // `not` is opened only without parameters: false for all values is more than not true for all.
     let (mut node, mut negated) = (claim.node, false);
     while log.step(node).op == Op::Not && !log.is_symbolic(node) {
         (node, negated) = (log.step(node).arguments[0], !negated);

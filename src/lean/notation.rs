@@ -83,7 +83,7 @@ pub fn list(items: &[String]) -> String {
     }
 }
 
-/// Writes values in the parameters. One value always gets one text, and proofs rest on that.
+/// Writes values in the parameters. Equal values get the same text, which Lean needs to match them.
 #[derive(Default)]
 pub struct Notation {
     /// Each parameter with its identifier, in the order of their declarations.

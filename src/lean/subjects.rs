@@ -87,14 +87,14 @@ impl Subject {
 }
 
 /// The two sides of an equation.
-pub type Equation = [Expression; 2];
+pub type Sides = [Expression; 2];
 
-pub fn sums_to_one(row: &[Scalar]) -> Equation {
+pub fn sums_to_one(row: &[Scalar]) -> Sides {
     [Expression::sum(row.iter().map(Expression::from)), (&Scalar::ONE).into()]
 }
 
 /// For each state, its inflow and its mass.
-pub fn inflows(kernel: &Matrix, masses: &[Scalar]) -> Vec<Equation> {
+pub fn inflows(kernel: &Matrix, masses: &[Scalar]) -> Vec<Sides> {
     let arrivals = kernel.transpose();
     let equation = |j| {
         let flows = arrivals.successors(j).map(|i| flow(kernel, masses, i, j));

@@ -98,7 +98,7 @@ impl<'a> Writer<'a> {
         let proof = match &part.failure {
             Some(failure) => refutation(failure),
             None if part.balance => self.balance(kernel, masses)?,
-            // The inflow into one state may hold many choices, and a pair of flows holds few.
+            // Balance needs fewer cases: a pair of flows has few `min`s and `if`s, an inflow many.
             None if balanced && self.has_parameters() => {
                 let (rows, balance) =
                     (format!("({} admissible)", k.theorem), self.balance(kernel, masses)?);

@@ -7,7 +7,7 @@ use dashu_int::ops::{BitTest, UnsignedAbs};
 use num_integer::Integer;
 
 /// Below this many bits, a gcd or a conversion to decimal is too quick to be worth avoiding.
-pub(super) const LONG: u64 = 1024;
+pub(crate) const LONG: u64 = 1024;
 
 /// The least common denominator of some numbers.
 pub fn common_denominator<'a>(
@@ -153,7 +153,7 @@ pub fn lowest_terms(mut numerator: IBig, denominator: &IBig, suspects: &IBig) ->
 }
 
 /// `(a, b)`, both below 2³¹, such that `x / y` is `a / b`, if x and y are long and have one sign.
-pub(super) fn short_ratio(x: &IBig, y: &IBig) -> Option<(u32, u32)> {
+pub(crate) fn short_ratio(x: &IBig, y: &IBig) -> Option<(u32, u32)> {
     const LIMIT: u128 = 1 << 31;
     let bits = x.bit_len().max(y.bit_len());
     if x.bit_len().min(y.bit_len()) < 256 {

@@ -1,7 +1,6 @@
 //! Exact scalars: rationals, and rational functions of parameters.
 
 mod denominators;
-mod digits;
 pub mod parallel;
 mod scalar;
 mod signs;
@@ -10,8 +9,8 @@ pub mod symbolic;
 mod text;
 
 pub use dashu_int::{IBig, UBig};
+pub(crate) use denominators::{LONG, short_ratio};
 pub use denominators::{cleared, common_denominator, lowest_terms, multiples, whole_multiples};
-pub use digits::texts;
 pub use scalar::{BigRatio, Scalar};
 pub use signs::Signs;
 pub use sum::Sum;

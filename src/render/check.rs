@@ -1,25 +1,10 @@
 //! Refuses formulas in prose that are not mathematics.
 
 use super::math::Refusal;
-use super::prose;
+use super::{PROSE_MATH, prose};
 use crate::derivation::Term;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Diagnostic, Span};
 use crate::report::{Item, ItemKind, Report};
-
-pub(super) const PROSE_MATH: Code = Code {
-    name: "prose-math",
-    explanation:
-        "What stands between `$` signs in prose, a title or a question must be mathematics \
-in LaTeX. Commands that read files, define macros or lay out a page are refused, so that a spec \
-can never run code in the handout that includes it.
-
-```chain,error
-## The matrix is $\\input{matrix}$.
-states a
-```
-
-Write the formula itself. For a dollar sign that opens no formula, write `\\$`.",
-};
 
 /// Adds an error for each `$formula$` of the prose that cannot be set.
 pub fn check_prose(report: &mut Report) {

@@ -1,8 +1,8 @@
 //! Diagnostics for a terminal, through miette.
 
+use super::HIDDEN;
 use super::excerpt::Excerpt;
 use super::text::{WIDTH, indented_steps, wrapped};
-use super::view::HIDDEN;
 use crate::derivation::{shortened, visible};
 use crate::diagnostic::{Diagnostic, Lines, Severity};
 use itertools::Itertools;

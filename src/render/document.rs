@@ -44,7 +44,12 @@ pub(super) enum Block<'a> {
 pub(super) enum Kind {
     Declaration,
     Value,
-    Claim { verdict: Verdict, intent: Intent, failed: bool },
+    AsClaimed,
+    /// A claim that came out otherwise than the file says.
+    Failed,
+    Undecided,
+    /// An automatic claim that is false, which is no fault.
+    Remark,
 }
 
 impl<'a> Document<'a> {
@@ -80,7 +85,7 @@ struct Builder<'a> {
     view: &'a View<'a>,
     options: Options,
     explainer: Explainer<'a>,
-    /// Those not yet placed.
+    /// The failures that no claim so far has taken.
     failures: Vec<&'a Diagnostic>,
     exercises: usize,
     document: Document<'a>,
@@ -162,11 +167,11 @@ impl<'a> Builder<'a> {
             _ => false,
         };
         let failures: Vec<_> = self.failures.extract_if(.., is_about).collect();
-        let verdict = decision.verdict;
-        let failed = match intent {
-            Intent::Check => verdict != Verdict::Proved,
-            Intent::Refute => verdict != Verdict::Refuted,
-            Intent::Report => false,
+        let kind = match (intent, decision.verdict) {
+            (_, Verdict::Undecided) => Kind::Undecided,
+            (Intent::Check, Verdict::Refuted) | (Intent::Refute, Verdict::Proved) => Kind::Failed,
+            (Intent::Report, Verdict::Refuted) => Kind::Remark,
+            _ => Kind::AsClaimed,
         };
         // In a terminal the diagnostic works the counterexample out, beside the faulty lines.
         let worked = failures.iter().any(|failure| !failure.working.is_empty());
@@ -175,7 +180,7 @@ impl<'a> Builder<'a> {
             true => stated(self.explainer.claim_headline(*node, written, decision)),
             false => self.explainer.claim(*node, written, decision),
         };
-        self.push(Block::Argument(Kind::Claim { verdict, intent: *intent, failed }, derivation));
+        self.push(Block::Argument(kind, derivation));
         self.figure(|log| figures::of_claim(log, *node));
         self.document.blocks.extend(failures.into_iter().map(Block::Failure));
     }
@@ -198,17 +203,13 @@ fn states(space: &StateSpace, full: bool) -> Sentence {
     const MOST: usize = 12;
     const FIRST: usize = 3;
     let (count, state) = (space.len(), |place| Term::state(space, place as State));
-    let joined = |terms: Vec<Term>| {
-        let commas = terms.into_iter().map(Sentence::from);
-        commas.reduce(|list, term| list.and(", ").and(term)).unwrap_or_default()
-    };
     match count {
         1 => sentence!["The only state is ", state(0)],
         _ if count <= MOST || full => {
             sentence!["The states are ", Sentence::list((0..count).map(state))]
         }
         _ => {
-            let first = joined(Term::clipped(count, FIRST, state));
+            let first = Sentence::joined(Term::clipped(count, FIRST, state), ", ");
             sentence!["The ", counted(count, "state"), " are ", first, ", ", state(count - 1)]
         }
     }

@@ -22,13 +22,14 @@ mod view;
 
 pub use check::check_prose;
 pub use diagnostic::diagnostic;
+pub use json::texts;
 pub use options::{Format, Options};
 pub use run::Run;
 pub use tally::Tally;
 pub use text::{derivation_text, steps_text};
 pub use verified::statements;
 
-use crate::diagnostic::Code;
-
-/// The diagnostics that this stage gives.
-pub const CODES: &[&Code] = &[&check::PROSE_MATH, &view::HIDDEN];
+crate::diagnostic::codes! {
+    PROSE_MATH = "prose-math",
+    HIDDEN = "hidden-answer",
+}

@@ -1,19 +1,12 @@
 //! The part of a report that may be shown. Every format reads a report only through this, so
 //! that a hidden answer appears in none.
 
-use super::Tally;
-use crate::diagnostic::{Code, Diagnostic, Lines, Severity, Span};
+use super::{HIDDEN, Tally};
+use crate::diagnostic::{Diagnostic, Lines, Severity, Span};
 use crate::proof::Verdict;
 use crate::report::{Intent, Item, ItemKind, Report};
 use crate::syntax;
 use std::borrow::Cow;
-
-pub(super) const HIDDEN: Code = Code {
-    name: "hidden-answer",
-    explanation: "Something is wrong in an exercise, or in a line that may be one, and \
-        `--answers hide` is on. The usual message could give an answer away, so only the line is named. \
-        Check the file without `--answers hide` to read it.",
-};
 
 pub(super) struct View<'a> {
     pub report: &'a Report,
@@ -44,7 +37,7 @@ impl<'a> View<'a> {
                 && items.iter().filter(declares).filter_map(|item| item.span).any(holds)
         };
         let diagnostics = report.diagnostics.iter().filter_map(|found| {
-            // One with no label may be about an automatic claim, and those come last.
+            // With no label it may be about an automatic claim, which counts as a solution.
             let is_early = !found.labels.is_empty() && found.labels.iter().all(in_setting);
             match is_early && !is_from_a_use(found) {
                 true => Some(Cow::Borrowed(found)),

@@ -1,13 +1,9 @@
 //! Text that the grammar accepts, but that has a second likely reading.
 
 use super::codes;
-use super::repair::{Repair, excerpt, indentation, insert, line_end, replace};
+use super::repair::{excerpt, indentation, insert, line_end, parenthesize, replace};
 use super::tree::*;
 use crate::diagnostic::{Diagnostic, Span};
-
-fn parenthesize(span: Span) -> Vec<(Span, String)> {
-    vec![insert(span.start, "("), insert(span.end, ")")]
-}
 
 /// `k + 1 mod 5`, which a mathematician and a programmer read differently.
 pub(super) fn mod_in_sum(source: &str, whole: Span, sum: &Run<Operator>) -> Option<Diagnostic> {

@@ -1,7 +1,7 @@
 //! Commas that separate two things, but may have been meant as part of one number.
 
 use super::codes;
-use super::repair::{Repair, replace};
+use super::repair::replace;
 use super::tree::Move;
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
@@ -64,7 +64,7 @@ pub(super) fn before_zeros(
     Some(inside_numbers(source, items.reduce(Span::to)?, &inner))
 }
 
-/// A list may have any length, so there uneven spacing is suspect too.
+/// As [`before_zeros`], and also `[0,25, 0,75]`: no count of arguments would catch that in a list.
 pub(super) fn in_list(
     source: &str,
     items: impl Iterator<Item = Span> + Clone,

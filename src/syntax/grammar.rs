@@ -91,6 +91,11 @@ impl Token {
         matches!(self.rule, Rule::close_paren | Rule::close_square | Rule::close_brace)
     }
 
+    /// How it changes the number of open brackets.
+    pub fn nesting(self) -> i32 {
+        i32::from(self.opens()) - i32::from(self.closes())
+    }
+
     fn is_atom(self) -> bool {
         matches!(
             self.rule,

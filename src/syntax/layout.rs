@@ -25,7 +25,7 @@ pub(super) enum Mode {
     Expression,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Lexeme {
     Space,
     LineEnd,
@@ -42,6 +42,7 @@ enum Lexeme {
     If,
     Else,
     Literal,
+    #[default]
     Other,
 }
 
@@ -74,7 +75,7 @@ impl<'a> Scanner<'a> {
     /// Takes the logical line that starts here, and says whether it ends by opening a block.
     pub fn line(&mut self, mode: Mode) -> (LogicalLine, bool) {
         let start = self.at;
-        let mut state = LineState::new(start);
+        let mut state = LineState { end: start, ..LineState::default() };
         let mut opens_block = false;
         while let Some((lexeme, length)) = lexeme(self.rest()) {
             match lexeme {
@@ -105,6 +106,7 @@ impl<'a> Scanner<'a> {
 /// Stands for an `if` among the open brackets.
 const IF: u8 = b'?';
 
+#[derive(Default)]
 struct LineState {
     /// Where the last token ended.
     end: usize,
@@ -122,22 +124,6 @@ struct LineState {
 }
 
 impl LineState {
-    fn new(start: usize) -> Self {
-        Self {
-            end: start,
-            last: Lexeme::Other,
-            open: Vec::new(),
-            brackets: 0,
-            braces: 0,
-            depth: 0,
-            operations: 0,
-            definers: 0,
-            has_arrow: false,
-            cut: None,
-            outer_cut: None,
-        }
-    }
-
     /// Whether the logical line passes a line end; `next` starts at the token after it.
     fn goes_on(&mut self, mode: Mode, next: &str) -> bool {
         let unfinished = match self.last {

@@ -18,6 +18,10 @@ pub(super) fn insert(at: u32, text: impl Into<String>) -> Edit {
     replace(Span { start: at, end: at }, text)
 }
 
+pub(super) fn parenthesize(span: Span) -> Vec<Edit> {
+    vec![insert(span.start, "("), insert(span.end, ")")]
+}
+
 /// The text of `within` after those of the edits that lie in it. The edits are in order.
 pub(super) fn apply(source: &str, within: Span, edits: &[Edit]) -> String {
     let (mut result, mut at) = (String::new(), within.start as usize);
@@ -53,26 +57,20 @@ pub(super) fn indentation(source: &str, at: u32) -> &str {
 }
 
 /// Ways to attach a repair to a diagnostic. `shown` is the part of the text to quote.
-pub(super) trait Repair {
+impl Diagnostic {
     /// Adds the fix alone.
-    fn offer(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self;
-    /// Adds the fix, and help that shows its result.
-    fn suggest(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self;
-    /// Adds two fixes, and help that shows both results.
-    fn either(self, source: &str, shown: Span, readings: [Vec<Edit>; 2]) -> Self;
-}
-
-impl Repair for Diagnostic {
-    fn offer(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self {
+    pub(super) fn offer(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self {
         self.fix(format!("Write `{}`", excerpt(&apply(source, shown, &edits))), edits)
     }
 
-    fn suggest(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self {
+    /// Adds the fix, and help that shows its result.
+    pub(super) fn suggest(self, source: &str, shown: Span, edits: Vec<Edit>) -> Self {
         let result = excerpt(&apply(source, shown, &edits));
         self.help(format!("write `{result}`")).offer(source, shown, edits)
     }
 
-    fn either(self, source: &str, shown: Span, readings: [Vec<Edit>; 2]) -> Self {
+    /// Adds two fixes, and help that shows both results.
+    pub(super) fn either(self, source: &str, shown: Span, readings: [Vec<Edit>; 2]) -> Self {
         let [one, other] = readings.each_ref().map(|edits| excerpt(&apply(source, shown, edits)));
         let error = self.help(format!("write `{one}` or `{other}`"));
         readings.into_iter().fold(error, |error, edits| error.offer(source, shown, edits))

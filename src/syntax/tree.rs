@@ -334,7 +334,7 @@ impl<'a> WholeRule<'a> {
         }
     }
 
-    /// A general rule has none.
+    /// Its moves, if it is a plain rule.
     pub fn plain_moves(self) -> impl Iterator<Item = PlainMove> {
         self.0.iter().filter_map(|rule| match rule {
             Rule::Plain(plain) => Some(*plain),

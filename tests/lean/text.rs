@@ -74,3 +74,12 @@ fn a_file_name_cannot_end_its_comment() {
     let export = Sandbox::new().file(name, TWO_STATES).run(&[name, "--format", "lean"]).exits(0);
     assert!(!export.stdout.contains("\naxiom"));
 }
+
+#[test]
+fn a_claim_within_a_tolerance_is_not_exported_as_the_exact_one() {
+    let claims = "check invariant(K, uniform, 1/2) and detailed_balance(K, uniform, 1/2)";
+    let export = export(&format!("{TWO_STATES}{claims}"));
+    assert!(!body(&export.stdout).contains("Invariant K"));
+    assert!(!body(&export.stdout).contains("DetailedBalance K"));
+    export.says("not exported to Lean (line 4)");
+}

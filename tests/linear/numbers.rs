@@ -1,7 +1,8 @@
 //! Big numbers against num-bigint, which shares no code with them.
 
 use crate::chains::{fraction, integer};
-use chaincheck::number::{IBig, Scalar, Sum, multiples, texts};
+use chaincheck::number::{IBig, Scalar, Sum, multiples};
+use chaincheck::render::texts;
 use fastrand::Rng;
 use num_bigint::BigInt;
 use num_integer::Integer;

@@ -99,3 +99,11 @@ fn no_embedded_file_brings_the_line_ends_of_the_checkout() {
     }
     assert!(embedded > 0);
 }
+
+#[test]
+fn flows_that_balance_only_within_a_tolerance_are_not_drawn_as_balanced() {
+    let spec = |claim| format!("states a, b\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\ncheck {claim}");
+    let has_flows = |claim| rendered(&spec(claim), "markdown").contains("The flow along each move");
+    assert!(has_flows("detailed_balance(K, [2/3, 1/3])"));
+    assert!(!has_flows("detailed_balance(K, uniform, 1/2)"));
+}

@@ -5,6 +5,7 @@ use super::signs::{Signed, lemma_for};
 use super::{Algebra, Expression, Reason};
 use crate::number::symbolic::{Choice, ChoiceKind, Polynomial, SignSet, Variable};
 use crate::number::{Scalar, Signs};
+use itertools::Itertools;
 
 /// A proof of `Fraction x a b`, where a and b multiply out to these polynomials.
 #[derive(Clone)]
@@ -142,16 +143,10 @@ impl Algebra {
         x: &Variable,
         by: &Fraction,
     ) -> Result<Fraction, Reason> {
-        let parts = polynomial
-            .coefficients(x)
-            .iter()
-            .rev()
-            .map(|part| self.whole(part))
-            .collect::<Result<Vec<_>, _>>()?;
-        let sum = parts
-            .into_iter()
-            .reduce(|sum, part| sum.times(by.clone()).plus(part))
-            .ok_or(Reason::NoProof)?;
+        let coefficients = polynomial.coefficients(x);
+        let parts: Vec<_> = coefficients.iter().rev().map(|part| self.whole(part)).try_collect()?;
+        let sum = parts.into_iter().reduce(|sum, part| sum.times(by.clone()).plus(part));
+        let sum = sum.ok_or(Reason::NoProof)?;
         if sum.lowest {
             return Ok(sum);
         }

@@ -10,7 +10,7 @@ mod steps;
 
 use super::Reason;
 use super::notation::{Names, Notation};
-use super::subjects::Equation;
+use super::subjects::Sides;
 use crate::limits::Budget;
 use crate::number::symbolic::{ChoiceKind, Polynomial};
 use crate::number::{Scalar, Signs};
@@ -100,7 +100,7 @@ impl Algebra {
         })
     }
 
-    pub fn equation(&mut self, [left, right]: &Equation) -> Result<String, Reason> {
+    pub fn equation(&mut self, [left, right]: &Sides) -> Result<String, Reason> {
         let statement = format!("({} : 𝔽) = {}", self.text(left)?, self.text(right)?);
         self.lemma(statement, |this, scope| {
             let gap = this.expression(scope, left)?.minus(this.expression(scope, right)?);
@@ -124,7 +124,7 @@ impl Algebra {
         Ok(proof.map(|proof| (statements.join(" ∧ "), proof)))
     }
 
-    /// By a lemma, unless the proof may need the side of some split.
+    /// A proof that a polynomial is not 0: a shared lemma, unless it may hold only in this case.
     fn never_zero(&mut self, scope: &Scope, polynomial: &Polynomial) -> Result<String, Reason> {
         let statement = format!("{} ≠ 0", self.notation.polynomial(polynomial)?);
         if scope.depth > 0 && !polynomial.is_constant() && !self.proved.contains_key(&statement) {
@@ -146,12 +146,16 @@ impl Algebra {
         if self.lemmas.len() + proof.len() > MAX_TEXT {
             return Err(Reason::TooLarge);
         }
-        let name = self.names.numbered("step");
-        self.lemmas +=
-            &format!("theorem {name}{} :\n    {statement} :=\n  {proof}\n\n", self.binders());
-        let proof = format!("({name} admissible)");
+        let proof = self.state(&statement, &proof);
         self.proved.insert(statement, proof.clone());
         Ok(proof)
+    }
+
+    /// Writes a lemma about all admissible values, and gives the term that uses it.
+    fn state(&mut self, statement: &str, proof: &str) -> String {
+        let (name, binders) = (self.names.numbered("step"), self.binders());
+        self.lemmas += &format!("theorem {name}{binders} :\n    {statement} :=\n  {proof}\n\n");
+        format!("({name} admissible)")
     }
 
     fn text(&mut self, expression: &Expression) -> Result<String, Reason> {

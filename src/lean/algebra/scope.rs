@@ -1,7 +1,7 @@
 //! What is known at one place in a proof: the assumptions, and the sides of splits so far.
 
 use super::fractions::Fraction;
-use super::signs::{Signed, lemma_for};
+use super::signs::{Signed, lemma_for, literal};
 use super::{Algebra, Reason};
 use crate::number::symbolic::{Polynomial, SignSet, Variable};
 use crate::number::{IBig, Scalar, Signs};
@@ -22,7 +22,7 @@ pub struct Scope {
 }
 
 impl Algebra {
-    /// Defines `Admissible`. A natural is taken for any number from 0 on, which proves more.
+    /// Defines `Admissible`. A natural parameter may be any number ≥ 0, so the theorem is stronger.
     pub(super) fn admissible(&mut self, log: &Log) -> Result<Scope, Reason> {
         let (mut region, mut conditions) = (Region::default(), Vec::new());
         for (variable, _) in &self.notation.parameters {
@@ -42,15 +42,10 @@ impl Algebra {
             let path = ".2".repeat(place) + if place + 1 < conditions.len() { ".1" } else { "" };
             let (means, term) =
                 (lemma_for(stated.signs), self.notation.polynomial(&stated.polynomial)?);
-            let proof = self.names.numbered("step");
-            let signed =
-                Signed { signs: stated.signs.into(), proof: format!("({proof} admissible)") };
-            self.lemmas += &format!(
-                "theorem {proof}{} :\n    Sign {} {term} :=\n  ({means}.mp admissible{path}).as _\n\n",
-                self.binders(),
-                super::signs::literal(signed.signs),
-            );
-            scope = self.narrowed(&scope, &stated, signed)?;
+            let signs = stated.signs.into();
+            let sign = format!("Sign {} {term}", literal(signs));
+            let proof = self.state(&sign, &format!("({means}.mp admissible{path}).as _"));
+            scope = self.narrowed(&scope, &stated, Signed { signs, proof })?;
             statements.push(statement);
         }
         let arguments = self.notation.arguments();

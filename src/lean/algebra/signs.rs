@@ -99,7 +99,7 @@ impl Signed {
         if self.signs.within(signs) { Ok(Self { signs, proof }) } else { Err(Reason::NoProof) }
     }
 
-    /// Where one term has no sign there are no points, so neither has the fraction.
+    /// A term with no possible sign shows that this case is empty, which proves any sign.
     pub fn absurd(self, fraction: &Fraction) -> Result<Self, Reason> {
         let (none, signs) = (self.widened(SignSet::NONE)?.proof, SignSet::NONE);
         Ok(Self { signs, proof: format!("(Fraction.absurd {} {none})", fraction.proof) })
@@ -227,7 +227,7 @@ impl Algebra {
         };
         let middle =
             match (bounds(Less).max().map(Scalar::from), bounds(Greater).min().map(Scalar::from)) {
-                // Between two closed ends the bounds prove no strict sign, so one is a case apart.
+                // Bounds prove no strict sign on a closed interval, so its low end is split off.
                 (Some(low), _) if scope.region.evident(&gap(&low).fraction().0).has(Equal) => low,
                 (Some(low), Some(high)) => &(&low + &high) * &Scalar::HALF,
                 (Some(low), None) => beyond(low, 1),

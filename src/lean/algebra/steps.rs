@@ -19,7 +19,7 @@ impl Algebra {
         steps: &mut Steps,
     ) -> Result<Signed, Reason> {
         let fraction = self.reduced(scope, fraction)?;
-        // The steps are about the choices as they stand once the solved parameters are put in.
+        // The steps assume that solved parameters are replaced, but none is inside a choice.
         let value = fraction.value()?;
         let is_solved = |x: &Variable| scope.solved.iter().any(|(own, _)| own == x);
         if value.parameters().iter().any(is_solved) {

@@ -1,6 +1,7 @@
 //! How wide mathematics is, in ems of Computer Modern, and where it may break.
 
 use super::{Class, Math};
+use crate::derivation::chopped;
 use itertools::Itertools;
 
 /// Digits or letters in each part of a number or name that is longer than a line.
@@ -24,13 +25,8 @@ impl Math {
         let script = |script: &Option<Box<Self>>| script.as_ref().map_or(0.0, |s| 0.7 * s.width());
         match self {
             Self::Row(parts) => parts.iter().map(Self::width).sum(),
-            Self::Letter(letter, _) => {
-                if letter.is_uppercase() {
-                    0.87
-                } else {
-                    0.56
-                }
-            }
+            Self::Letter(letter, _) if letter.is_uppercase() => 0.87,
+            Self::Letter(..) => 0.56,
             Self::Name(text) | Self::Figures(text) | Self::Text(text) | Self::Function(text) => {
                 text_width(text)
             }
@@ -62,12 +58,22 @@ impl Math {
 }
 
 fn columns_width<'a>(rows: impl Iterator<Item = &'a Vec<Math>>) -> f32 {
-    let widest = rows.fold(Vec::new(), |mut widest: Vec<f32>, row| {
-        widest.resize(widest.len().max(row.len()), 0.0);
-        widest.iter_mut().zip(row).for_each(|(width, cell)| *width = width.max(cell.width()));
+    column_widths(rows.map(Vec::as_slice), Math::width).iter().map(|width| width + 1.0).sum()
+}
+
+/// The width of the widest cell of each column.
+pub(in crate::render) fn column_widths<'a, C: 'a, W: PartialOrd>(
+    rows: impl Iterator<Item = &'a [C]>,
+    width: impl Fn(&C) -> W,
+) -> Vec<W> {
+    let wider = |a, b| if a < b { b } else { a };
+    rows.fold(Vec::new(), |widest, row| {
         widest
-    });
-    widest.iter().map(|width| width + 1.0).sum()
+            .into_iter()
+            .zip_longest(row.iter().map(&width))
+            .map(|pair| pair.reduce(wider))
+            .collect()
+    })
 }
 
 /// The parts between which a line may break: before a relation, plus or minus, and after a comma
@@ -78,45 +84,29 @@ pub(in crate::render) fn pieces(math: Math, room: f32) -> Vec<Math> {
             || matches!(part, Math::Sign(_, Class::Relation) | Math::Sign('+' | '−', Class::Binary))
     };
     let at_product = |_: &Math, part: &Math| matches!(part, Math::Sign(_, Class::Binary));
-    let mut found = Vec::new();
-    for summand in split(math.into_parts(), at_sum) {
-        if summand.width() <= room {
-            found.push(summand);
-            continue;
-        }
-        for factor in split(summand.into_parts(), at_product) {
-            if factor.width() <= room {
-                found.push(factor);
-            } else {
-                found.extend(opened(factor, room));
-            }
-        }
-    }
-    found
+    let further = |part: Math, apart: &dyn Fn(Math) -> Vec<Math>| {
+        if part.width() <= room { vec![part] } else { apart(part) }
+    };
+    let factors = |summand| {
+        let factors = split(summand, at_product).into_iter();
+        factors.flat_map(|factor| further(factor, &|wide| opened(wide, room))).collect()
+    };
+    split(math, at_sum).into_iter().flat_map(|summand| further(summand, &factors)).collect()
 }
 
-fn split(parts: Vec<Math>, breaks: impl Fn(&Math, &Math) -> bool) -> Vec<Math> {
-    let mut runs: Vec<Vec<Math>> = Vec::new();
-    for part in parts {
-        match runs.last_mut() {
-            Some(run) if !run.last().is_some_and(|before| breaks(before, &part)) => run.push(part),
-            _ => runs.push(vec![part]),
-        }
-    }
-    runs.into_iter().map(Math::row).collect()
+fn split(math: Math, breaks: impl Fn(&Math, &Math) -> bool) -> Vec<Math> {
+    math.into_parts().chunk_by(|a, b| !breaks(a, b)).map(|run| Math::row(run.to_vec())).collect()
 }
 
 /// Opens the brackets, fractions and long numbers of one factor. Signs stay with their operands.
 fn opened(factor: Math, room: f32) -> Vec<Math> {
-    let runs = |text: &str, kind: fn(String) -> Math| {
-        text.chars().collect_vec().chunks(RUN).map(|run| kind(String::from_iter(run))).collect_vec()
-    };
+    let runs = |text: String, kind: fn(_) -> _| chopped(&text, RUN).into_iter().map(kind).collect();
     let bracket = |sign: Option<char>| sign.map(|sign| Math::Sign(sign, Class::Tight));
     let parts = factor.into_parts().into_iter().flat_map(|part| match part {
         _ if part.width() <= room - 2.0 => vec![part],
-        Math::Figures(text) => runs(&text, Math::Figures),
-        Math::Text(text) => runs(&text, Math::Text),
-        Math::Name(text) => runs(&text, Math::Name),
+        Math::Figures(text) => runs(text, Math::Figures),
+        Math::Text(text) => runs(text, Math::Text),
+        Math::Name(text) => runs(text, Math::Name),
         Math::Fraction(..) => pieces(part.slashed(), room),
         Math::Fenced(open, body, close) if !body.has_grid() => {
             bracket(open).into_iter().chain(pieces(*body, room)).chain(bracket(close)).collect()
@@ -125,12 +115,8 @@ fn opened(factor: Math, room: f32) -> Vec<Math> {
             let mut parts = opened(*base, room);
             let mut last = parts.pop().map_or_else(Vec::new, Math::into_parts);
             let base = Box::new(last.pop().unwrap_or(Math::EMPTY));
-            parts.push(Math::row(last.into_iter().chain([Math::Scripts {
-                base,
-                below,
-                above,
-                limits,
-            }])));
+            last.push(Math::Scripts { base, below, above, limits });
+            parts.push(Math::row(last));
             parts
         }
         other => vec![other],

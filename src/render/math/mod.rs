@@ -12,7 +12,7 @@ mod source;
 pub(super) use accent::Accent;
 pub(super) use face::Face;
 pub(super) use formula::parse;
-pub(super) use measure::{pieces, text_width};
+pub(super) use measure::{column_widths, pieces, text_width};
 pub(super) use source::Refusal;
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! Mathematics as plain text, for the formulas of prose in a terminal.
 
 use super::{Class, Face, Math, are_parted, is_crowded};
-use crate::derivation::Term;
+use crate::derivation::moved;
 use itertools::Itertools;
 use std::fmt::{self, Display, Formatter};
 
@@ -80,14 +80,9 @@ fn script(math: &Math, mark: char) -> String {
     let text = math.to_string();
     let bracketed = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
     let bracketed = bracketed.filter(|inner| !inner.contains(['(', ')']));
-    let (nothing, inner) = (Term::word(""), Term::word(bracketed.unwrap_or(&text)));
-    let (moved, open, close) = match mark {
-        '^' => (nothing.power(inner).to_string(), '⁽', '⁾'),
-        _ => (nothing.subscript(inner).to_string(), '₍', '₎'),
-    };
-    match (moved.starts_with(mark), bracketed) {
-        (false, None) => moved,
-        (false, Some(_)) => format!("{open}{moved}{close}"),
-        (true, _) => format!("{mark}{}", atom(math)),
+    let (open, close) = if mark == '^' { ('⁽', '⁾') } else { ('₍', '₎') };
+    match moved(bracketed.unwrap_or(&text), mark) {
+        Some(moved) if bracketed.is_some() => format!("{open}{moved}{close}"),
+        moved => moved.unwrap_or_else(|| format!("{mark}{}", atom(math))),
     }
 }

@@ -64,7 +64,7 @@ pub(super) fn screened(typed: &str) -> Result<String, Refusal> {
     Ok(source + rest)
 }
 
-/// The parser panics on a wide space after a length, and to TeX a bare % would hide the rest.
+/// Escapes `%`, which would start a comment, and makes all spaces plain, as others panic the parser.
 pub(super) fn push_typed(source: &mut String, c: char) {
     let backslashes = || source.len() - source.trim_end_matches('\\').len();
     match c {

@@ -14,8 +14,7 @@ use super::document::{Block, Document, Kind};
 use super::prose::{Inline, Paragraph, marker};
 use crate::derivation::{Derivation, visible};
 use crate::diagnostic::Lines;
-use crate::proof::Verdict;
-use crate::report::{Intent, Report};
+use crate::report::Report;
 use std::cell::LazyCell;
 
 const BOLD: &str = "1";
@@ -30,11 +29,8 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
         false => text.to_owned(),
     };
     let lines = LazyCell::new(|| Lines::new(&report.source));
-    let heading = |title: &[Inline]| {
-        wrapped(&plain(title), "", 0)
-            .lines()
-            .map(|line| paint(BOLD, line) + "\n")
-            .collect::<String>()
+    let heading = |title: &[Inline]| -> String {
+        wrapped(&plain(title), "", 0).lines().map(|line| paint(BOLD, line) + "\n").collect()
     };
     let mut out = paint(BOLD, &visible(document.path)) + "\n";
     out.extend(document.title.as_deref().filter(|_| !options.quiet).map(heading));
@@ -50,7 +46,7 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
             }
             Block::Solution | Block::Figure { .. } => continue,
             // The diagnostic begins with the same headline.
-            Block::Argument(Kind::Claim { failed: true, .. }, derivation)
+            Block::Argument(Kind::Failed | Kind::Undecided, derivation)
                 if is_diagnosed && derivation.steps.is_empty() && !options.quiet =>
             {
                 continue;
@@ -75,10 +71,10 @@ fn argument(kind: Kind, derivation: &Derivation, paint: impl Fn(&str, &str) -> S
     let (style, mark) = match kind {
         Kind::Declaration => return derivation_text(derivation),
         Kind::Value => (CYAN, "▸"),
-        Kind::Claim { verdict: Verdict::Undecided, .. } => (YELLOW, "?"),
-        Kind::Claim { failed: true, .. } => (RED, "✗"),
-        Kind::Claim { verdict: Verdict::Refuted, intent: Intent::Report, .. } => (YELLOW, "•"),
-        Kind::Claim { .. } => (GREEN, "✓"),
+        Kind::Undecided => (YELLOW, "?"),
+        Kind::Failed => (RED, "✗"),
+        Kind::Remark => (YELLOW, "•"),
+        Kind::AsClaimed => (GREEN, "✓"),
     };
     let lead = paint(style, mark) + " ";
     steps::sentence(&derivation.headline, &lead, 2) + &indented_steps(&derivation.steps, 4)

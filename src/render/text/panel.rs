@@ -2,6 +2,7 @@
 
 use super::wrap::{broken, padded};
 use crate::derivation::{Joint, Term};
+use crate::render::math::column_widths;
 use itertools::Itertools;
 use unicode_width::UnicodeWidthStr;
 
@@ -80,9 +81,10 @@ fn matrix(labels: &[Term], rows: &[Vec<Term>], room: usize) -> Panel {
     let (labels, rows) = (texts(labels), rows.iter().map(|row| texts(row)).collect::<Vec<_>>());
     let margin = labels.iter().map(|label| label.width() + 1).max().unwrap_or(0);
     let label = |row: usize| padded(labels.get(row).map_or("", String::as_str), margin);
-    // Column labels are given up before the grid is.
+    // Try the grid with column labels, then without; failing both, list the rows.
     for header in [&labels[..], &[]] {
-        let widths = column_widths(rows.iter().map(Vec::as_slice).chain([header]));
+        let widths =
+            column_widths(rows.iter().map(Vec::as_slice).chain([header]), |cell| cell.width());
         if margin + widths.iter().map(|width| width + 2).sum::<usize>() + 2 > room {
             continue;
         }
@@ -129,12 +131,4 @@ fn bracket([whole, top, middle, bottom]: [char; 4], row: usize, rows: usize) -> 
         (false, false) => middle,
         (false, true) => bottom,
     }
-}
-
-pub(super) fn column_widths<'a>(rows: impl Iterator<Item = &'a [String]>) -> Vec<usize> {
-    rows.fold(Vec::new(), |mut widths, row| {
-        widths.resize(widths.len().max(row.len()), 0);
-        widths.iter_mut().zip(row).for_each(|(width, cell)| *width = cell.width().max(*width));
-        widths
-    })
 }

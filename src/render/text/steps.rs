@@ -1,9 +1,11 @@
 //! The steps of an argument as aligned lines of text.
 
-use super::panel::{arranged, column_widths, is_tall, panels};
+use super::panel::{arranged, is_tall, panels};
 use super::wrap::{WIDTH, broken, padded, wrapped};
 use crate::derivation::{Derivation, Equation, Phrase, Sentence, Step, Term};
+use crate::render::math::column_widths;
 use itertools::Itertools;
+use std::mem::take;
 use unicode_width::UnicodeWidthStr;
 
 /// A wider label gets a line of its own.
@@ -22,7 +24,6 @@ pub fn steps_text(steps: &[Step]) -> String {
 }
 
 pub(in crate::render) fn indented_steps(steps: &[Step], indent: usize) -> String {
-    let is_equations = |step: &Step| matches!(step, Step::Equations { .. });
     let (margin, room) = (" ".repeat(indent), WIDTH.saturating_sub(indent));
     let lines = |lines: Vec<String>| lines.iter().map(|line| format!("{margin}{line}\n")).join("");
     let run = |run: &[Step]| match &run[0] {
@@ -34,7 +35,7 @@ pub(in crate::render) fn indented_steps(steps: &[Step], indent: usize) -> String
             sentence(&part.headline, &margin, indent) + &indented_steps(&part.steps, indent + 2)
         }
     };
-    steps.chunk_by(|a, b| is_equations(a) && is_equations(b)).map(run).collect()
+    Step::runs(steps).map(run).collect()
 }
 
 /// `lead` begins the first line and is `indent` columns wide.
@@ -68,22 +69,16 @@ fn displayed(term: &Term, room: usize) -> Vec<String> {
 
 /// A run of labelled equations, with the labels in one column.
 fn aligned(run: &[Step], room: usize) -> Vec<String> {
-    let groups = run.iter().filter_map(|step| match step {
-        Step::Equations { label, equations } if label.is_empty() => {
-            Some((String::new(), equations))
-        }
-        Step::Equations { label, equations } => Some((format!("{label}:"), equations)),
-        _ => None,
-    });
-    let groups: Vec<_> = groups.collect();
+    let colon =
+        |label: &Sentence| if label.is_empty() { String::new() } else { format!("{label}:") };
+    let groups = run.iter().filter_map(Step::as_equations);
+    let groups = groups.map(|(label, equations)| (colon(label), equations)).collect_vec();
     let labels = groups.iter().map(|group| group.0.width()).filter(|&width| width <= WIDEST_LABEL);
     let margin = labels.max().unwrap_or(0) + 2;
     let mut out = Vec::new();
     for (mut label, equations) in groups {
         if label.width() > WIDEST_LABEL {
-            out.extend(
-                broken(&std::mem::take(&mut label), room, false).into_iter().map(String::from),
-            );
+            out.extend(broken(&take(&mut label), room, false).into_iter().map(String::from));
         }
         let firsts: Vec<_> =
             equations.iter().map(|equation| equation.first().to_string()).collect();
@@ -93,7 +88,7 @@ fn aligned(run: &[Step], room: usize) -> Vec<String> {
             for line in chain(equation, first, left.unwrap_or(0), room) {
                 // A relation that starts a line hangs in the margin, so that the sides line up.
                 let hang = if line.hangs { 2 } else { 0 };
-                out.push(padded(&std::mem::take(&mut label), margin - hang) + &line.text);
+                out.push(padded(&take(&mut label), margin - hang) + &line.text);
             }
         }
     }
@@ -136,7 +131,7 @@ fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Equa
         .coalesce(|a, b| if short(&a, &b) { Ok(a + " " + &b) } else { Err((a, b)) });
     for side in sides {
         for (place, part) in broken(&side, room.saturating_sub(2), true).into_iter().enumerate() {
-            let lead = padded(&std::mem::take(&mut lead), indent + if place > 0 { 2 } else { 0 });
+            let lead = padded(&take(&mut lead), indent + if place > 0 { 2 } else { 0 });
             lines.push(EquationRow { text: lead + part, hangs });
         }
     }
@@ -145,10 +140,12 @@ fn chain(equation: &Equation, first: &str, left: usize, room: usize) -> Vec<Equa
 
 fn table(header: &[Sentence], rows: &[Vec<Sentence>], room: usize) -> Vec<String> {
     let texts = |cells: &[Sentence]| cells.iter().map(Sentence::to_string).collect::<Vec<_>>();
+    let listed = rows.iter().flat_map(|row| listed(header, row, room));
     let (header, rows) = (texts(header), rows.iter().map(|row| texts(row)).collect::<Vec<_>>());
-    let widths = column_widths(rows.iter().chain([&header]).map(Vec::as_slice));
+    let widths =
+        column_widths(rows.iter().chain([&header]).map(Vec::as_slice), |cell| cell.width());
     if widths.iter().map(|width| width + 2).sum::<usize>() > room {
-        return rows.iter().flat_map(|row| listed(&header, row, room)).collect();
+        return listed.collect();
     }
     let line = |row: &Vec<String>| {
         let cells = row.iter().zip(&widths).map(|(cell, &width)| padded(cell, width)).join("  ");
@@ -160,13 +157,11 @@ fn table(header: &[Sentence], rows: &[Vec<Sentence>], room: usize) -> Vec<String
 }
 
 /// A row of a table that is too wide, with a line for each cell.
-fn listed(header: &[String], row: &[String], room: usize) -> Vec<String> {
-    let cell = |(place, cell): (usize, &String)| {
-        let name = header.get(place).filter(|name| !name.is_empty());
-        let text = name.map_or(cell.clone(), |name| format!("{name}: {cell}"));
-        let indent = if place == 0 { "  " } else { "    " };
+fn listed(header: &[Sentence], row: &[Sentence], room: usize) -> Vec<String> {
+    let cell = |(place, cell): (usize, Sentence)| {
+        let (indent, text) = (if place == 0 { "  " } else { "    " }, cell.to_string());
         let lines = broken(&text, room.saturating_sub(4), true);
-        lines.into_iter().map(|line| format!("{indent}{line}")).collect::<Vec<_>>()
+        lines.into_iter().map(|line| format!("{indent}{line}")).collect_vec()
     };
-    row.iter().enumerate().flat_map(cell).collect()
+    Sentence::titled(header, row).enumerate().flat_map(cell).collect()
 }

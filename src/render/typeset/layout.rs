@@ -9,6 +9,9 @@ pub(super) const LINE: f32 = 33.0;
 /// What is wider than this many lines is rearranged, since it would shrink too much to read.
 pub(super) const MOST_SHRUNK: f32 = 1.6;
 
+/// A formula no wider than this is never broken within a line of text.
+pub(super) const SURELY_FITS: f32 = 14.0;
+
 const WIDEST_LABEL: f32 = 10.0;
 const WIDEST_LEFT: f32 = 10.0;
 /// The most rows under one label that a page never parts.

@@ -128,11 +128,11 @@ impl Markup for Markdown {
         rows.chunks(BLOCK_ROWS).map(block).collect()
     }
 
-    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+    fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String {
         let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
         let (blank, rule) =
             (vec![String::new(); rows[0].len()], vec!["---".to_owned(); rows[0].len()]);
-        let head = [if header.is_empty() { &blank } else { header }, &rule];
+        let head = [header.unwrap_or(&blank), &rule];
         head.into_iter().chain(rows.iter().map(Vec::as_slice)).map(line).collect::<String>() + "\n"
     }
 

@@ -10,7 +10,9 @@ mod typst;
 
 use super::Format;
 use super::math::Math;
+use crate::derivation::{chopped, visible};
 use crate::diagram::{Diagram, Picture};
+use itertools::Itertools;
 use layout::Row;
 pub(super) use setter::Setter;
 
@@ -48,7 +50,7 @@ pub(super) trait Markup {
     /// One centred line of mathematics, shrunk if it is too wide.
     fn display(&self, pieces: Vec<Math>) -> String;
     fn rows(&self, rows: Vec<Row>) -> String;
-    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String;
+    fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String;
     fn figure(&self, figure: &Figure) -> String;
 
     /// The width in ems beyond which brackets and fractions are opened for breaking, if that is
@@ -80,6 +82,13 @@ pub(super) enum Role {
     Part,
 }
 
+impl Role {
+    /// Whether paper has space before it.
+    fn stands_apart(self) -> bool {
+        !matches!(self, Self::Part | Self::Declaration)
+    }
+}
+
 pub(super) struct Figure<'a> {
     diagram: &'a Diagram,
     picture: &'a Picture,
@@ -105,13 +114,8 @@ const LONG_WORD: usize = 24;
 /// Escaped text, with `opportunity` at intervals within any word that could overrun a line.
 fn breakable(text: &str, escape: impl Fn(&str) -> String, opportunity: &str) -> String {
     let word = |word: &str| {
-        let letters: Vec<_> = word.chars().collect();
-        let run = if letters.len() > LONG_WORD { LONG_WORD / 4 } else { LONG_WORD };
-        letters
-            .chunks(run)
-            .map(|run| escape(&String::from_iter(run)))
-            .collect::<Vec<_>>()
-            .join(opportunity)
+        let run = if word.chars().count() > LONG_WORD { LONG_WORD / 4 } else { LONG_WORD };
+        chopped(word, run).iter().map(|run| escape(run)).join(opportunity)
     };
-    crate::derivation::visible(text).split_inclusive(' ').map(word).collect()
+    visible(text).split_inclusive(' ').map(word).collect()
 }

@@ -2,13 +2,11 @@
 
 use super::layout::{self, LINE, MOST_SHRUNK, Room};
 use super::{Figure, Level, Markup, Role};
-use crate::derivation::{Derivation, Equation, Phrase, Sentence, Step, Term};
+use crate::derivation::{Derivation, Phrase, Sentence, Step, Term};
 use crate::diagram::{Diagram, FONT_SIZE, Picture};
-use crate::proof::Verdict;
 use crate::render::document::{Block, Document, Kind};
-use crate::render::math::{Math, text_width};
+use crate::render::math::{Math, column_widths, text_width};
 use crate::render::prose::{Inline, Paragraph};
-use crate::sentence;
 use itertools::Itertools;
 
 /// An argument of more lines than this is long.
@@ -23,7 +21,7 @@ pub(in crate::render) struct Setter {
 }
 
 /// Words in markup, or a formula that needs lines of its own.
-enum Run {
+enum Stretch {
     Words(String),
     Display(Math),
 }
@@ -85,11 +83,9 @@ impl Setter {
         let (role, name, method) = match kind {
             Kind::Declaration => (Role::Declaration, None, None),
             Kind::Value => (statement, Some("Result."), None),
-            Kind::Claim { verdict: Verdict::Undecided, .. } => {
-                (Role::Failure, Some("Undecided."), None)
-            }
-            Kind::Claim { failed: true, .. } => (Role::Failure, Some("Not as claimed."), None),
-            Kind::Claim { .. } => (statement, Some("Claim."), Some("Proof.")),
+            Kind::Undecided => (Role::Failure, Some("Undecided."), None),
+            Kind::Failed => (Role::Failure, Some("Not as claimed."), None),
+            Kind::AsClaimed | Kind::Remark => (statement, Some("Claim."), Some("Proof.")),
         };
         let lead = name.map(|name| self.markup.strong(name));
         let head = self.sentence(lead, &finished(&derivation.headline), 0);
@@ -115,21 +111,17 @@ impl Setter {
     }
 
     fn steps(&self, steps: &[Step], depth: usize) -> String {
-        fn group(step: &Step) -> Option<(&Sentence, &[Equation])> {
-            let Step::Equations { label, equations } = step else { return None };
-            Some((label, equations))
-        }
         let run = |run: &[Step]| match &run[0] {
             Step::Say(sentence) => self.sentence(None, sentence, depth),
             Step::Equations { .. } => {
-                let groups = run.iter().filter_map(group).collect_vec();
+                let groups = run.iter().filter_map(Step::as_equations).collect_vec();
                 self.rows(layout::equations(&groups, self.room(depth + 1)))
             }
             Step::Display(term) => self.display(term.into(), depth),
             Step::Table { header, rows } => self.table(header, rows, depth),
             Step::Part(part) => self.part(part, depth),
         };
-        steps.chunk_by(|a, b| group(a).and(group(b)).is_some()).map(run).collect()
+        Step::runs(steps).map(run).collect()
     }
 
     fn rows(&self, rows: Vec<layout::Row>) -> String {
@@ -160,26 +152,22 @@ impl Setter {
     }
 
     fn table(&self, header: &[Sentence], rows: &[Vec<Sentence>], depth: usize) -> String {
-        let columns = rows.iter().map(Vec::len).fold(header.len(), usize::max);
-        let column = |place: usize| {
-            let cells =
-                rows.iter().map(Vec::as_slice).chain([header]).filter_map(|row| row.get(place));
-            cells.map(sentence_width).fold(0.0, f32::max) + 1.2
-        };
-        if (0..columns).map(column).sum::<f32>() > MOST_SHRUNK * self.room(depth).line {
-            return rows
-                .iter()
-                .map(|row| self.sentence(None, &listed(header, row), depth))
-                .collect();
+        let widths = column_widths(rows.iter().map(Vec::as_slice).chain([header]), sentence_width);
+        if widths.iter().map(|width| width + 1.2).sum::<f32>() > MOST_SHRUNK * self.room(depth).line
+        {
+            let listed = |row| Sentence::joined(Sentence::titled(header, row), "; ");
+            return rows.iter().map(|row| self.sentence(None, &listed(row), depth)).collect();
         }
+        let columns = widths.len();
         let cells = |row: &[Sentence]| {
-            (0..columns)
-                .map(|place| row.get(place).map(|cell| self.words(cell)).unwrap_or_default())
+            row.iter()
+                .map(|cell| self.words(cell))
+                .pad_using(columns, |_| String::new())
                 .collect_vec()
         };
-        let header = if header.is_empty() { Vec::new() } else { cells(header) };
+        let header = (!header.is_empty()).then(|| cells(header));
         let rows = rows.iter().filter(|_| columns > 0).map(|row| cells(row)).collect_vec();
-        rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(&header, rows)).collect()
+        rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(header.as_deref(), rows)).collect()
     }
 
     /// A diagram that would shrink too far to read is left out, since its matrix says as much.
@@ -188,10 +176,7 @@ impl Setter {
         if picture.size.x.max(picture.size.y) / FONT_SIZE > 1.9 * f64::from(LINE) {
             return String::new();
         }
-        let caption = picture
-            .notes
-            .iter()
-            .fold(caption.clone(), |all, note| sentence![all, " ", note.clone()]);
+        let caption = Sentence::joined([caption].into_iter().chain(&picture.notes).cloned(), " ");
         let (caption, description) = (self.words(&caption), caption.to_string());
         self.markup.figure(&Figure { diagram, picture: &picture, caption, description })
     }
@@ -204,47 +189,47 @@ impl Setter {
         self.joined(inlines.iter().map(|inline| self.inline(inline)))
     }
 
-    fn joined(&self, runs: impl Iterator<Item = Run>) -> String {
+    fn joined(&self, runs: impl Iterator<Item = Stretch>) -> String {
         runs.fold(String::new(), |line, run| self.markup.join(line, &self.in_line(run)))
     }
 
-    fn in_line(&self, run: Run) -> String {
+    fn in_line(&self, run: Stretch) -> String {
         match run {
-            Run::Words(words) => words,
-            Run::Display(math) => self.markup.inline(self.room(DEEPEST).pieces(math)),
+            Stretch::Words(words) => words,
+            Stretch::Display(math) => self.markup.inline(self.room(DEEPEST).pieces(math)),
         }
     }
 
-    fn formula(&self, math: Math) -> Run {
+    fn formula(&self, math: Math) -> Stretch {
         if math.has_grid() {
-            Run::Display(math)
+            Stretch::Display(math)
         } else {
-            Run::Words(self.in_line(Run::Display(math)))
+            Stretch::Words(self.in_line(Stretch::Display(math)))
         }
     }
 
-    fn phrase(&self, phrase: &Phrase) -> Run {
+    fn phrase(&self, phrase: &Phrase) -> Stretch {
         match phrase {
-            Phrase::Words(words) => Run::Words(self.markup.text(words)),
+            Phrase::Words(words) => Stretch::Words(self.markup.text(words)),
             Phrase::Math(term) => self.term(term),
         }
     }
 
-    fn term(&self, term: &Term) -> Run {
+    fn term(&self, term: &Term) -> Stretch {
         match term {
-            Term::Label(name) => Run::Words(self.markup.text(name)),
+            Term::Label(name) => Stretch::Words(self.markup.text(name)),
             _ => self.formula(term.into()),
         }
     }
 
-    fn inline(&self, inline: &Inline) -> Run {
+    fn inline(&self, inline: &Inline) -> Stretch {
         match inline {
-            Inline::Text(text) => Run::Words(self.markup.text(text)),
-            Inline::Code(code) => Run::Words(self.markup.code(code)),
-            Inline::Emphasis(inner) => Run::Words(self.markup.emphasis(&self.inlines(inner))),
-            Inline::Strong(inner) => Run::Words(self.markup.strong(&self.inlines(inner))),
+            Inline::Text(text) => Stretch::Words(self.markup.text(text)),
+            Inline::Code(code) => Stretch::Words(self.markup.code(code)),
+            Inline::Emphasis(inner) => Stretch::Words(self.markup.emphasis(&self.inlines(inner))),
+            Inline::Strong(inner) => Stretch::Words(self.markup.strong(&self.inlines(inner))),
             Inline::Term(term) => self.term(term),
-            Inline::Formula { math, display: true } => Run::Display(math.clone()),
+            Inline::Formula { math, display: true } => Stretch::Display(math.clone()),
             Inline::Formula { math, .. } => self.formula(math.clone()),
         }
     }
@@ -257,17 +242,19 @@ impl Setter {
     fn paragraphs(
         &self,
         lead: Option<String>,
-        runs: impl Iterator<Item = Run>,
+        runs: impl Iterator<Item = Stretch>,
         depth: usize,
     ) -> String {
-        let runs = lead.map(|lead| Run::Words(lead + " ")).into_iter().chain(runs);
+        let runs = lead.map(|lead| Stretch::Words(lead + " ")).into_iter().chain(runs);
         let runs = runs.coalesce(|left, right| match (left, right) {
-            (Run::Words(left), Run::Words(right)) => Ok(Run::Words(self.markup.join(left, &right))),
+            (Stretch::Words(left), Stretch::Words(right)) => {
+                Ok(Stretch::Words(self.markup.join(left, &right)))
+            }
             apart => Err(apart),
         });
         let set = |(place, run)| match run {
-            Run::Display(math) => self.display(math, depth),
-            Run::Words(words) => {
+            Stretch::Display(math) => self.display(math, depth),
+            Stretch::Words(words) => {
                 let stops: &[char] = if place == 0 { &[] } else { &['.', ',', ':', ';'] };
                 match words.trim_start_matches(stops).trim_matches(' ') {
                     "" => String::new(),
@@ -302,21 +289,6 @@ fn finished(sentence: &Sentence) -> Sentence {
         Some(_) => sentence.and("."),
         None => sentence,
     }
-}
-
-/// A row of a table that is too wide, as one sentence.
-fn listed(header: &[Sentence], row: &[Sentence]) -> Sentence {
-    let cell =
-        |(place, cell): (usize, &Sentence)| match header.get(place).filter(|name| !name.is_empty())
-        {
-            Some(name) => sentence![name.clone(), ": ", cell.clone()],
-            None => cell.clone(),
-        };
-    row.iter()
-        .enumerate()
-        .map(cell)
-        .reduce(|all, cell| sentence![all, "; ", cell])
-        .unwrap_or_default()
 }
 
 fn sentence_width(sentence: &Sentence) -> f32 {

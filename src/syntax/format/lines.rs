@@ -105,7 +105,7 @@ fn line<'a>(words: &[Word<'a>], first: usize, mut end: usize) -> PrintedLine<'a>
             line.code.extend(is_spaced(words, at).then_some(' '));
         }
         line.code.push_str(word.text);
-        depth += i32::from(word.token.opens()) - i32::from(word.token.closes());
+        depth += word.token.nesting();
     }
     line
 }
@@ -114,7 +114,7 @@ fn shape(words: &[Word]) -> Shape {
     let Some(first) = words.first() else { return Shape::Free };
     let mut depth = 0;
     let close = words.iter().position(|word| {
-        depth += i32::from(word.token.opens()) - i32::from(word.token.closes());
+        depth += word.token.nesting();
         depth == 0
     });
     let is_row = first.token.rule == Rule::open_square

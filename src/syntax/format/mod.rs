@@ -7,7 +7,7 @@ mod spacing;
 use super::grammar::{Rule, Token, tokens};
 use super::parse::parse;
 use super::repair::line_end;
-use super::tree::{self, DistributionBody, File, KernelBody, StatementKind};
+use super::tree::{DistributionBody, File, KernelBody, StatementKind, WholeRule};
 use crate::diagnostic::Diagnostic;
 
 /// The text laid out in the standard way, or its syntax errors.
@@ -70,18 +70,14 @@ fn roles(source: &str, file: &File) -> Vec<(u32, Role)> {
         roles.extend(lines);
         roles.push((span.end - 1, Role::BlockBrace));
     }
-    roles.dedup();
     roles
 }
 
 fn block_lines(statement: &StatementKind) -> Option<Vec<(u32, Role)>> {
-    let start = |rule: &tree::Rule| match rule {
-        tree::Rule::Plain(plain) => (plain.from.span.start, Role::RuleStart),
-        tree::Rule::General(general) => (general.span.start, Role::RuleStart),
-    };
+    let start = |rule: WholeRule| (rule.span().start, Role::RuleStart);
     match statement {
         StatementKind::Kernel(kernel) => match &kernel.body {
-            KernelBody::Rules(rules) => Some(rules.iter().map(start).collect()),
+            KernelBody::Rules(rules) => Some(WholeRule::all(rules).map(start).collect()),
             KernelBody::Matrix(_) => None,
         },
         StatementKind::Target(masses) | StatementKind::Dist(masses) => match &masses.body {

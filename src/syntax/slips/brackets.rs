@@ -2,7 +2,7 @@
 
 use super::site::Site;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::syntax::grammar::{Rule, Token};
+use crate::syntax::grammar::Rule;
 use crate::syntax::layout::line_length;
 use crate::syntax::repair::{indentation, insert, line_end, replace};
 use crate::syntax::tree::Keyword;
@@ -90,8 +90,7 @@ pub(super) fn unbalanced(site: &Site) -> Option<Diagnostic> {
         });
     };
     let wanted = closer(site.word(open));
-    let excess = |token: &Token| i64::from(token.opens()) - i64::from(token.closes());
-    let is_short = site.tokens.iter().map(excess).sum::<i64>() > 0;
+    let is_short = site.tokens.iter().map(|token| token.nesting()).sum::<i32>() > 0;
     if found.closes() && word != wanted && !is_short {
         let message = format!("`{}` is closed by `{word}`", site.word(open));
         let error = site.error(&codes::UNBALANCED, message, &format!("expected `{wanted}`"));
@@ -112,10 +111,8 @@ fn never_closed(site: &Site, open: usize) -> Diagnostic {
             && matches!(site.rule(at - 2), Rule::number | Rule::name)
             && site.rule(open + 1) == Rule::open_square
     });
-    let (open, next) = match unclosed_row.and_then(|at| Some((site.enclosing(at)?, at - 1))) {
-        Some(row) => row,
-        None => (open, site.at),
-    };
+    let row = unclosed_row.and_then(|at| Some((site.enclosing(at)?, at - 1)));
+    let (open, next) = row.unwrap_or((open, site.at));
     let wanted = closer(site.word(open));
     let message = format!("this `{}` is never closed", site.word(open));
     let error = Diagnostic::error(&codes::UNBALANCED, message)

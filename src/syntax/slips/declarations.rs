@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::codes;
 use crate::syntax::grammar::{RESERVED_WORDS, Rule, spell_state};
-use crate::syntax::repair::{Repair, excerpt, insert, replace};
+use crate::syntax::repair::{excerpt, insert, replace};
 use crate::syntax::tree::Keyword::{Dist, Exercise, Kernel, Let, Param, States, Target, Title};
 
 pub(super) fn reserved_word(site: &Site) -> Option<Diagnostic> {

@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::codes;
 use crate::syntax::grammar::{Rule, spell_state};
 use crate::syntax::layout::line_length;
-use crate::syntax::repair::{Edit, insert, replace};
+use crate::syntax::repair::{Edit, parenthesize, replace};
 
 /// What is typed, what it is called, and how it is written here.
 const OPERATORS: [(&str, &str, &str); 23] = [
@@ -34,8 +34,14 @@ const OPERATORS: [(&str, &str, &str); 23] = [
     ("=/=", "“not equal”", "!="),
 ];
 
-fn foreign(site: &Site, span: Span, message: impl Into<String>, edits: Vec<Edit>) -> Diagnostic {
-    site.suggest(Diagnostic::error(&codes::FOREIGN_SYNTAX, message).label(span, ""), edits)
+/// An error about a habit from elsewhere, which one edit repairs.
+fn foreign(site: &Site, message: &str, edit: Edit) -> Diagnostic {
+    site.mend(&codes::FOREIGN_SYNTAX, edit.0, message, vec![edit])
+}
+
+/// An error about a habit from elsewhere, which has advice but no sure repair.
+fn advised(span: Span, message: &str, help: &str) -> Option<Diagnostic> {
+    Some(Diagnostic::error(&codes::FOREIGN_SYNTAX, message).label(span, "").help(help))
 }
 
 /// The span of `typed` if it starts at the faulty token, or covers it from the one before.
@@ -65,11 +71,15 @@ pub(super) fn block_comment(site: &Site) -> Option<Diagnostic> {
     let span = typed_here(site, "/*")?;
     let rest = &site.text[span.end as usize..];
     let Some(inside) = rest[..line_length(rest)].trim_end().strip_suffix("*/") else {
-        let error = Diagnostic::error(&codes::FOREIGN_SYNTAX, COMMENT).label(span, "");
-        return Some(error.help("it runs to the end of its line, so each line needs its own `#`"));
+        return advised(
+            span,
+            COMMENT,
+            "it runs to the end of its line, so each line needs its own `#`",
+        );
     };
     let whole = Span::new(span.start as usize, span.end as usize + inside.len() + "*/".len());
-    Some(foreign(site, span, COMMENT, vec![replace(whole, format!("#{}", inside.trim_end()))]))
+    let edit = replace(whole, format!("#{}", inside.trim_end()));
+    Some(site.mend(&codes::FOREIGN_SYNTAX, span, COMMENT, vec![edit]))
 }
 
 /// `//` and `%` start a comment if they start the line or words follow; else they are operators.
@@ -80,13 +90,10 @@ pub(super) fn line_comment(site: &Site) -> Option<Diagnostic> {
         && !site.touches_previous(after)
         && (site.word(after).len() > 3 || site.rule(after + 1) == Rule::name);
     if span.start == 0 || site.starts_line(site.at) || is_words {
-        return Some(foreign(site, span, COMMENT, vec![replace(span, "#")]));
+        return Some(foreign(site, COMMENT, replace(span, "#")));
     }
-    (&site.text[span.range()] == "//").then(|| {
-        Diagnostic::error(&codes::FOREIGN_SYNTAX, "there is no `//`")
-            .label(span, "")
-            .help("write `floor(a / b)` to divide and round down, or `#` to start a comment")
-    })
+    let help = "write `floor(a / b)` to divide and round down, or `#` to start a comment";
+    advised(span, "there is no `//`", help).filter(|_| &site.text[span.range()] == "//")
 }
 
 /// `25 %`.
@@ -95,23 +102,17 @@ pub(super) fn spaced_percent(site: &Site) -> Option<Diagnostic> {
     let follows_number = site.word(at) == "%" && at > 0 && site.rule(at - 1) == Rule::number;
     let is_operator =
         next.starts_value() || ["%%", "%*%"].iter().any(|typed| typed_here(site, typed).is_some());
-    (follows_number && !is_operator).then(|| {
-        site.repair(
-            &codes::FOREIGN_SYNTAX,
-            "a percent sign touches its number",
-            replace(site.gap(at), ""),
-        )
-    })
+    let message =
+        (follows_number && !is_operator).then_some("a percent sign touches its number")?;
+    Some(site.repair(&codes::FOREIGN_SYNTAX, message, replace(site.gap(at), "")))
 }
 
 /// `1, 2, ..., n`.
 pub(super) fn ellipsis(site: &Site) -> Option<Diagnostic> {
     let span = typed_here(site, "...").or_else(|| typed_here(site, "…"))?;
-    (site.rule(site.at.checked_sub(1)?) == Rule::comma).then(|| {
-        Diagnostic::error(&codes::FOREIGN_SYNTAX, "a list cannot be continued with dots")
-            .label(span, "")
-            .help("write a range such as `1..n`, or a loop such as `[2 * i for i in 1..n]`")
-    })
+    site.at.checked_sub(1).filter(|&previous| site.rule(previous) == Rule::comma)?;
+    let help = "write a range such as `1..n`, or a loop such as `[2 * i for i in 1..n]`";
+    advised(span, "a list cannot be continued with dots", help)
 }
 
 pub(super) fn operator(site: &Site) -> Option<Diagnostic> {
@@ -126,7 +127,7 @@ pub(super) fn operator(site: &Site) -> Option<Diagnostic> {
     let known = OPERATORS.iter().filter_map(|entry| Some((place(entry.0)?, entry)));
     let (span, (typed, what, ours)) = known.max_by_key(|(span, _)| span.range().len())?;
     let message = format!("{what} is written `{ours}`, not `{typed}`");
-    Some(foreign(site, span, message, vec![spaced(site, span, ours)]))
+    Some(foreign(site, &message, spaced(site, span, ours)))
 }
 
 /// `1 + if a then b else c`.
@@ -134,10 +135,7 @@ pub(super) fn inner_conditional(site: &Site) -> Option<Diagnostic> {
     let (first, last) = site.expression_around(site.at);
     (site.found().rule == Rule::if_word && site.expects_value() && site.at > first).then(|| {
         let error = site.error(&codes::SYNTAX, "an `if` inside a formula needs parentheses", "");
-        site.suggest(
-            error,
-            vec![insert(site.found().span.start, "("), insert(site.span(last).end, ")")],
-        )
+        site.suggest(error, parenthesize(site.stretch(site.at, last)))
     })
 }
 
@@ -160,7 +158,7 @@ pub(super) fn conditional(site: &Site) -> Option<Diagnostic> {
     let [test, value, otherwise] =
         parts.map(|part| (!part.is_empty()).then(|| site.slice(part.start, part.end - 1)));
     let edit = replace(whole, format!("if {} then {} else {}", test?, value?, otherwise?));
-    Some(foreign(site, whole, "a choice is written `if … then … else …`", vec![edit]))
+    Some(foreign(site, "a choice is written `if … then … else …`", edit))
 }
 
 /// `n!`, `P'`, `P.T`.
@@ -175,9 +173,7 @@ pub(super) fn postfix(site: &Site) -> Option<Diagnostic> {
         (".", _) if site.rule(at + 1) == Rule::name => {
             let help = "there are no modules or methods: write `[[…], […]]` for an array and \
                         `P * Q` for a product; a state with a dot in its name needs quotes";
-            return Some(
-                site.error(&codes::FOREIGN_SYNTAX, "a name cannot hold a `.`", "").help(help),
-            );
+            return advised(site.span(at), "a name cannot hold a `.`", help);
         }
         _ => return None,
     };
@@ -186,23 +182,19 @@ pub(super) fn postfix(site: &Site) -> Option<Diagnostic> {
     let is_grouped = site.rule(first) == Rule::open_paren && site.partner(first) == Some(at - 1);
     let call =
         if is_grouped { format!("{function}{value}") } else { format!("{function}({value})") };
-    Some(foreign(site, span, message, vec![replace(span, call)]))
+    Some(foreign(site, message, replace(span, call)))
 }
 
 /// `P[i, j]`.
 pub(super) fn two_indices(site: &Site) -> Option<Diagnostic> {
     let open = site.enclosing(site.at).filter(|&open| site.rule(open) == Rule::open_square)?;
     let close = site.partner(open)?;
-    (site.found().rule == Rule::comma && site.follows_value(site.at) && site.follows_value(open))
-        .then(|| {
-            let edits = vec![replace(site.span(open), "("), replace(site.span(close), ")")];
-            foreign(
-                site,
-                site.stretch(open, close),
-                "an entry of a matrix is written with parentheses",
-                edits,
-            )
-        })
+    let is_comma = site.found().rule == Rule::comma && site.follows_value(site.at);
+    (is_comma && site.follows_value(open)).then(|| {
+        let edits = vec![replace(site.span(open), "("), replace(site.span(close), ")")];
+        let message = "an entry of a matrix is written with parentheses";
+        site.mend(&codes::FOREIGN_SYNTAX, site.stretch(open, close), message, edits)
+    })
 }
 
 /// `1:n`, `s[2:n]`.
@@ -227,12 +219,7 @@ pub(super) fn prefix(site: &Site) -> Option<Diagnostic> {
     let at = Some(site.at).filter(|&at| !site.follows_value(at))?;
     let (span, mark) = (site.span(at), site.word(at));
     if mark == "!" {
-        return Some(foreign(
-            site,
-            span,
-            "a negation is written `not`",
-            vec![spaced(site, span, "not")],
-        ));
+        return Some(foreign(site, "a negation is written `not`", spaced(site, span, "not")));
     }
     let close = (at + 2..site.tokens.len()).find(|&other| site.word(other) == mark)?;
     let (whole, inside) =
@@ -248,7 +235,7 @@ pub(super) fn prefix(site: &Site) -> Option<Diagnostic> {
         ),
         _ => return None,
     };
-    Some(foreign(site, whole, message, vec![replace(whole, text)]))
+    Some(foreign(site, message, replace(whole, text)))
 }
 
 /// `mod(k + 1, n)`.
@@ -261,7 +248,6 @@ pub(super) fn mod_call(site: &Site) -> Option<Diagnostic> {
         let text = site.slice(first, last);
         if first == last { text.to_owned() } else { format!("({text})") }
     });
-    let span = site.stretch(at, close);
-    let edit = replace(span, format!("({left} mod {right})"));
-    Some(foreign(site, span, "`mod` stands between its operands", vec![edit]))
+    let edit = replace(site.stretch(at, close), format!("({left} mod {right})"));
+    Some(foreign(site, "`mod` stands between its operands", edit))
 }

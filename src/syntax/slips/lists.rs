@@ -3,7 +3,7 @@
 use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::grammar::Rule;
-use crate::syntax::repair::{Edit, Repair, insert, replace};
+use crate::syntax::repair::{Edit, insert, replace};
 use crate::syntax::tree::Keyword;
 use crate::syntax::{codes, commas};
 

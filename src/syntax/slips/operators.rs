@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::codes;
 use crate::syntax::grammar::Rule;
-use crate::syntax::repair::{Repair, excerpt, insert, replace};
+use crate::syntax::repair::{excerpt, insert, replace};
 
 /// `round(x, digits = 3)`.
 pub(super) fn named_argument(site: &Site) -> Option<Diagnostic> {
@@ -15,21 +15,15 @@ pub(super) fn named_argument(site: &Site) -> Option<Diagnostic> {
         && site.rule(at - 2) == Rule::comma;
     is_named.then(|| {
         let name = Span { start: site.span(at - 1).start, end: site.span(at + 1).start };
-        site.repair(
-            &codes::FOREIGN_SYNTAX,
-            "arguments have no names; they go by position",
-            replace(name, ""),
-        )
+        let message = "arguments have no names; they go by position";
+        site.repair(&codes::FOREIGN_SYNTAX, message, replace(name, ""))
     })
 }
 
 pub(super) fn single_equals(site: &Site) -> Option<Diagnostic> {
     (site.found().rule == Rule::equals && site.expects_operator()).then(|| {
-        let error = site.error(
-            &codes::SINGLE_EQUALS,
-            "a comparison is written `==`",
-            "`=` only gives a name",
-        );
+        let (message, label) = ("a comparison is written `==`", "`=` only gives a name");
+        let error = site.error(&codes::SINGLE_EQUALS, message, label);
         site.suggest(error, vec![replace(site.found().span, "==")])
     })
 }
@@ -44,16 +38,13 @@ pub(super) fn split_number(site: &Site) -> Option<Diagnostic> {
     if site.found().rule == Rule::vulgar_fraction {
         let readings = [format!("({whole} + {rest})"), format!("{whole} * {rest}")];
         let error = Diagnostic::error(&codes::MISSING_TIMES, "this could be a sum or a product");
-        return Some(error.label(both, "").either(
-            site.text,
-            both,
-            readings.map(|text| vec![replace(both, text)]),
-        ));
+        let readings = readings.map(|text| vec![replace(both, text)]);
+        return Some(error.label(both, "").either(site.text, both, readings));
     }
     let digits = rest.strip_prefix('_')?.replace('_', "");
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| {
-        let error = Diagnostic::error(&codes::FOREIGN_SYNTAX, "digits are not grouped");
-        site.suggest(error.label(both, ""), vec![replace(site.found().span, digits)])
+        let edits = vec![replace(site.found().span, digits)];
+        site.mend(&codes::FOREIGN_SYNTAX, both, "digits are not grouped", edits)
     })
 }
 
@@ -62,12 +53,9 @@ pub(super) fn bare_argument(site: &Site) -> Option<Diagnostic> {
     let is_function =
         site.keyword().is_some() && site.rule(1) == Rule::name && site.word(1).len() > 3;
     (is_function && site.at == 2 && site.has_adjacent_values()).then(|| {
-        let error = Diagnostic::error(&codes::SYNTAX, "arguments go in parentheses");
-        let end = site.span(site.tokens.len() - 1).end;
-        site.suggest(
-            error.label(site.stretch(1, 2), ""),
-            vec![replace(site.gap(2), "("), insert(end, ")")],
-        )
+        let edits =
+            vec![replace(site.gap(2), "("), insert(site.span(site.tokens.len() - 1).end, ")")];
+        site.mend(&codes::SYNTAX, site.stretch(1, 2), "arguments go in parentheses", edits)
     })
 }
 

@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::syntax::grammar::{Rule, Token, tokens_from};
 use crate::syntax::layout::line_length;
-use crate::syntax::repair::{Edit, LONGEST_EXCERPT, Repair, line_start};
+use crate::syntax::repair::{Edit, LONGEST_EXCERPT, line_start};
 use crate::syntax::tree::Keyword;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
@@ -136,8 +136,7 @@ impl<'a> Site<'a> {
     pub fn enclosing(&self, index: usize) -> Option<usize> {
         let mut depth = 0;
         (0..index).rev().find(|&index| {
-            let token = self.token(index);
-            depth += i32::from(token.closes()) - i32::from(token.opens());
+            depth -= self.token(index).nesting();
             depth < 0
         })
     }
@@ -148,7 +147,7 @@ impl<'a> Site<'a> {
         (first..self.tokens.len()).filter(move |&index| {
             let token = self.token(index);
             let on_level = !done && (depth == 0 || token.rule == Rule::EOI);
-            depth += i32::from(token.opens()) - i32::from(token.closes());
+            depth += token.nesting();
             done |= depth < 0;
             on_level
         })
@@ -173,22 +172,9 @@ impl<'a> Site<'a> {
 
     /// The first and last tokens of the expression around a token: up to the nearest punctuation.
     pub fn expression_around(&self, index: usize) -> (usize, usize) {
-        let is_boundary = |index: &usize| {
-            use Rule::*;
-            self.token(*index).closes()
-                || matches!(
-                    self.rule(*index),
-                    comma
-                        | colon
-                        | equals
-                        | tilde
-                        | arrow
-                        | both_ways
-                        | for_word
-                        | where_word
-                        | EOI
-                )
-        };
+        use Rule::{EOI, arrow, both_ways, colon, comma, equals, for_word, tilde, where_word};
+        let marks = [comma, colon, equals, tilde, arrow, both_ways, for_word, where_word, EOI];
+        let is_boundary = |&at: &usize| self.token(at).closes() || marks.contains(&self.rule(at));
         let level_start = self.enclosing(index).map_or(self.first_of_body(), |open| open + 1);
         let before = self.level(level_start).take_while(|&other| other < index).filter(is_boundary);
         let first = before.last().map_or(level_start, |boundary| boundary + 1);
@@ -215,6 +201,17 @@ impl<'a> Site<'a> {
         edit: Edit,
     ) -> Diagnostic {
         self.suggest(self.error(code, message, ""), vec![edit])
+    }
+
+    /// An error about a span, with the edits that repair it.
+    pub fn mend(
+        &self,
+        code: &'static Code,
+        span: Span,
+        what: &str,
+        edits: Vec<Edit>,
+    ) -> Diagnostic {
+        self.suggest(Diagnostic::error(code, what).label(span, ""), edits)
     }
 
     /// Adds a fix, with help that shows the repaired line.

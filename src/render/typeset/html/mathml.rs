@@ -24,7 +24,7 @@ fn element(math: &Math) -> String {
         Math::Letter(letter, face) => sign(face.styled(*letter), Class::Ordinary),
         Math::Name(name) => format!("<mi style=\"font-style: italic\">{}</mi>", escape_xml(name)),
         Math::Figures(digits) => format!("<mn>{}</mn>", escape_xml(digits)),
-        // Beside `mtext`, a lone sign would be spaced as if the whole row were that sign.
+        // Not `mtext`: a row of that and one sign is spaced as if it were the sign alone.
         Math::Text(text) | Math::Function(text) => {
             format!("<mi mathvariant=\"normal\">{}</mi>", escape_xml(text).replace(' ', "\u{a0}"))
         }
@@ -102,7 +102,7 @@ fn sign(c: char, class: Class) -> String {
     match class {
         Class::Ordinary => format!("<mi mathvariant=\"normal\">{text}</mi>"),
         Class::Tight => format!("<mo stretchy=\"false\" lspace=\"0\" rspace=\"0\">{text}</mo>"),
-        // It may begin a piece, and would then be spaced as a prefix.
+        // Without `form`, a sign that begins a `math` element is spaced as a prefix.
         Class::Binary | Class::Relation => format!("<mo form=\"infix\">{text}</mo>"),
         Class::Comma | Class::Large => format!("<mo>{text}</mo>"),
     }

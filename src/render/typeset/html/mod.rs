@@ -111,14 +111,14 @@ impl Markup for Html {
         format!("<div class=\"rows\">\n{}</div>\n", rows.into_iter().map(row).format(""))
     }
 
-    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+    fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String {
         let line = |tag: &str, cells: &[String]| {
             format!(
                 "<tr>{}</tr>\n",
                 cells.iter().map(|cell| format!("<{tag}>{cell}</{tag}>")).format("")
             )
         };
-        let header = if header.is_empty() { String::new() } else { line("th", header) };
+        let header = header.map_or(String::new(), |cells| line("th", cells));
         let rows = rows.iter().map(|row| line("td", row)).format("");
         format!("<div class=\"display\"><table>\n{header}{rows}</table></div>\n")
     }

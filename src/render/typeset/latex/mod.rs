@@ -6,7 +6,7 @@ mod math;
 
 pub(super) use math::Dialect;
 
-use super::layout::Row;
+use super::layout::{Row, SURELY_FITS};
 use super::{Figure, Level, Markup, Role, breakable};
 use crate::render::math::Math;
 use itertools::Itertools;
@@ -58,7 +58,6 @@ impl Markup for Latex {
     }
 
     fn inline(&self, pieces: Vec<Math>) -> String {
-        const SURELY_FITS: f32 = 14.0;
         if super::layout::width(&pieces) <= SURELY_FITS {
             return format!("\\({}\\)", math(&Math::row(pieces)));
         }
@@ -88,8 +87,7 @@ impl Markup for Latex {
     }
 
     fn unit(&self, role: Role, head: String, body: String) -> String {
-        let space =
-            if matches!(role, Role::Part | Role::Declaration) { "" } else { "\\chainunit\n" };
+        let space = if role.stands_apart() { "\\chainunit\n" } else { "" };
         match body.trim_end() {
             "" => format!("{space}{head}"),
             body => format!("{space}{}\n{{\\chainindent\n{body}\n\\par}}\n\n", head.trim_end()),
@@ -122,10 +120,10 @@ impl Markup for Latex {
         format!("{columns}\n{}\n", rows.into_iter().map(row).format(""))
     }
 
-    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+    fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String {
         // `\relax` keeps the end of a row from reading a bracket or star that begins the next.
         let line = |cells: &[String]| format!("\\relax {} \\\\\n", cells.join(" & "));
-        let header = if header.is_empty() { String::new() } else { line(header) + "\\hline\n" };
+        let header = header.map_or(String::new(), |cells| line(cells) + "\\hline\n");
         let (columns, rows) =
             ("l".repeat(rows[0].len()), rows.iter().map(|row| line(row)).format(""));
         format!(

@@ -9,7 +9,7 @@ pub(super) fn string(text: &str) -> String {
     format!("\"{}\"", visible(text).replace('\\', "\\\\").replace('"', "\\\""))
 }
 
-/// It can stand as an argument: every comma, semicolon and bracket in it is escaped or matched.
+/// Commas, semicolons and brackets are escaped or matched, so the result can be a call's argument.
 pub(super) fn math(part: &Math) -> String {
     match part {
         Math::Row(parts) => joined(parts.iter().map(math)),

@@ -2,7 +2,7 @@
 
 mod math;
 
-use super::layout::Row;
+use super::layout::{Row, SURELY_FITS};
 use super::{Figure, Level, Markup, Role, breakable};
 use crate::derivation::visible;
 use crate::diagram::{FONT_SIZE, Point, Rectangle};
@@ -42,7 +42,6 @@ impl Markup for Typst {
     }
 
     fn inline(&self, pieces: Vec<Math>) -> String {
-        const SURELY_FITS: f32 = 14.0;
         if super::layout::width(&pieces) <= SURELY_FITS {
             return formula(&Math::row(pieces));
         }
@@ -80,11 +79,7 @@ impl Markup for Typst {
     }
 
     fn unit(&self, role: Role, head: String, body: String) -> String {
-        let space = if matches!(role, Role::Part | Role::Declaration) {
-            ""
-        } else {
-            "#v(1.6em, weak: true)\n"
-        };
+        let space = if role.stands_apart() { "#v(1.6em, weak: true)\n" } else { "" };
         match body.trim_end() {
             "" => format!("{space}{head}"),
             body => format!("{space}#chain-unit[{}][\n{body}\n]\n\n", head.trim_end()),
@@ -115,18 +110,12 @@ impl Markup for Typst {
         format!("#chain-rows(\n{})\n\n", rows.into_iter().zip(sticky).map(row).format(""))
     }
 
-    fn table(&self, header: &[String], rows: &[Vec<String>]) -> String {
+    fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String {
         let line = |cells: &[String]| format!("  [{}],\n", cells.join("], ["));
-        let header = if header.is_empty() {
-            String::new()
-        } else {
-            line(header) + "  table.hline(stroke: 0.5pt),\n"
-        };
-        format!(
-            "#chain-table({},\n{header}{})\n\n",
-            rows[0].len(),
-            rows.iter().map(|row| line(row)).format("")
-        )
+        let header =
+            header.map_or(String::new(), |cells| line(cells) + "  table.hline(stroke: 0.5pt),\n");
+        let (columns, rows) = (rows[0].len(), rows.iter().map(|row| line(row)).format(""));
+        format!("#chain-table({columns},\n{header}{rows})\n\n")
     }
 
     fn figure(&self, figure: &Figure) -> String {

@@ -1,13 +1,18 @@
 //! The JSON report. It builds no derivations, and streams values, which may be huge.
 
+mod digits;
+
+pub use digits::texts;
+
 use super::Options;
 use super::diagnostic::severity_name;
 use super::text::steps_text;
 use super::view::View;
 use crate::chain::{Matrix, Value};
+use crate::derivation::Term;
 use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
-use crate::number::{Scalar, texts};
+use crate::number::Scalar;
 use crate::proof::{Log, Node, Op};
 use crate::report::{Intent, Item, ItemKind, Status};
 use crate::solve::parameters::{Spectrum, pieces};
@@ -77,8 +82,8 @@ fn result(
             )
         }
         ItemKind::Show(show) => {
-            let (name, written) = (&show.name, show.written.to_string());
-            let head = members!("line": line, "kind": "show", "name": name, "expression": written);
+            let (name, typed) = (&show.name, show.written.to_string());
+            let head = members!("line": line, "kind": "show", "name": name, "expression": typed);
             write!(out, "{{{head},\"value\":")?;
             let log = &view.report.log;
             let spectrum = log.step(show.node).op == Op::Eigenvalues;
@@ -118,20 +123,17 @@ fn finding(out: &mut dyn Write, found: &Diagnostic, lines: &Lines) -> io::Result
 
 fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
     match shown {
-        Value::Number(number) => Figures::of(std::slice::from_ref(number)).write(out, 0),
+        Value::Number(number) => Numbers::of(std::slice::from_ref(number)).write(out, 0),
         Value::Infinity => out.write_all(b"\"infinity\""),
         Value::Truth(truth) => write!(out, "{truth}"),
-        Value::Name(name) => Ok(serde_json::to_writer(out, &**name)?),
-        Value::Countable(countable) => Ok(serde_json::to_writer(
-            out,
-            &crate::derivation::Term::from_countable(countable).to_string(),
-        )?),
+        Value::Name(name) => written(out, &**name),
+        Value::Countable(countable) => written(out, Term::from_countable(countable).to_string()),
         Value::Vector(vector) => {
-            let entries = Figures::of(&vector.entries());
+            let entries = Numbers::of(&vector.entries());
             array(out, vector.states(), |out, state| entries.write(out, state))
         }
         Value::Matrix(matrix) => {
-            let pool = Figures::of(matrix.pool());
+            let pool = Numbers::of(matrix.pool());
             array(out, matrix.states(), |out, row| {
                 let mut cells = matrix.cells(row).iter().peekable();
                 array(out, matrix.states(), |out, column| {
@@ -145,7 +147,7 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
         Value::Sequence(_) | Value::Set(_) | Value::Table(_) => {
             let items = shown.items().unwrap_or_default();
             let numbers = items.iter().filter_map(Value::as_number).cloned().collect::<Vec<_>>();
-            let (numbers, mut places) = (Figures::of(&numbers), 0..);
+            let (numbers, mut places) = (Numbers::of(&numbers), 0..);
             array(out, items.iter(), |out, item| match item {
                 Value::Number(_) => numbers.write(out, places.next().unwrap_or_default()),
                 other => value(out, other),
@@ -181,7 +183,7 @@ fn eigenvalues(out: &mut dyn Write, coefficients: &Value) -> io::Result<()> {
     let items = coefficients.items().unwrap_or_default();
     let numbers: Vec<_> = items.iter().filter_map(Value::as_number).cloned().collect();
     array(out, Spectrum::of(&numbers).all_roots(&Budget::default()), |out, root| {
-        out.write_all(quoted(root.to_string()).as_bytes())
+        written(out, root.to_string())
     })
 }
 
@@ -191,7 +193,7 @@ fn is_vast(matrix: &Matrix) -> bool {
 
 /// `[row, column, entry]` for each entry that is not 0, counting states from 0.
 fn sparse(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
-    let pool = Figures::of(matrix.pool());
+    let pool = Numbers::of(matrix.pool());
     let cells = matrix.states().flat_map(|row| matrix.cells(row).iter().map(move |&c| (row, c)));
     array(out, cells, |out, (row, (column, id))| {
         write!(out, "[{row},{column},")?;
@@ -201,12 +203,12 @@ fn sparse(out: &mut dyn Write, matrix: &Matrix) -> io::Result<()> {
 }
 
 /// Numbers as text. Only a formula can hold anything that needs an escape.
-struct Figures {
+struct Numbers {
     texts: Vec<String>,
     has_formulas: bool,
 }
 
-impl Figures {
+impl Numbers {
     fn of(numbers: &[Scalar]) -> Self {
         Self { texts: texts(numbers), has_formulas: numbers.iter().any(Scalar::is_symbolic) }
     }
@@ -214,10 +216,14 @@ impl Figures {
     fn write(&self, out: &mut dyn Write, place: u32) -> io::Result<()> {
         let text = &self.texts[place as usize];
         if self.has_formulas {
-            return Ok(serde_json::to_writer(out, text)?);
+            return written(out, text);
         }
         ["\"", text, "\""].iter().try_for_each(|part| out.write_all(part.as_bytes()))
     }
+}
+
+fn written(out: &mut dyn Write, value: impl Serialize) -> io::Result<()> {
+    Ok(serde_json::to_writer(out, &value)?)
 }
 
 fn quoted(value: impl Serialize) -> String {

@@ -1,7 +1,6 @@
 //! Long lists of long numbers as text.
 
-use super::denominators::{LONG, short_ratio};
-use super::{IBig, Scalar, parallel};
+use crate::number::{IBig, LONG, Scalar, parallel, short_ratio};
 use std::borrow::Cow;
 
 /// What `Display` writes for each value.
