@@ -23,7 +23,7 @@ impl Endpoint for Destination {
     fn evaluate(machine: &mut Machine, code: &Code, _: Option<Self>) -> Outcome<Self> {
         let state = machine.number(code)?;
         let line = machine.space.line.as_ref().expect("the space is countable");
-        match machine.destination(&state).at(code.span)? {
+        match machine.frontier().destination(&state).at(code.span)? {
             Fixed(to) if !line.contains(to) => {
                 let error = Diagnostic::error(&codes::NOT_A_STATE, format!("{to} is not a state"));
                 let help = "guard the move with `if`, or stop it at the edge with `max`";
@@ -34,7 +34,7 @@ impl Endpoint for Destination {
     }
 
     fn weigh(machine: &mut Machine, code: &Code) -> Outcome<Scalar> {
-        machine.number(code).and_then(|weight| machine.rational(weight)).at(code.span)
+        machine.number(code).and_then(|weight| machine.frontier().rational(weight)).at(code.span)
     }
 
     fn datum(self, machine: &Machine) -> Datum {
@@ -110,7 +110,7 @@ impl CountablePlan {
         let mut row = Row::of(Vec::new());
         for rule in rules {
             let first = row.moves.len();
-            machine.reserve(rule.slots);
+            machine.frames.reserve(rule.slots);
             rule.enter(machine, FAR_OUT)?;
             rule.run(machine, FAR_OUT, &mut row)?;
             if rule.both_ways {
@@ -215,7 +215,7 @@ fn ways_back(
         if moves.iter().any(|other| other.to == Step(-step)) {
             return Err(errors::both_orders("each pair", own.at.span).into());
         }
-        machine.go_past(tail.state(-1) + step);
+        machine.frontier().go_past(tail.state(-1) + step);
         let weight = tail.shifted(&own.weight, -tail.sign * step, machine.budget);
         back.push(Move { to: Step(-step), weight: weight.map_err(Fault::from)?, at: own.at });
     }

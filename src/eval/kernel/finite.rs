@@ -127,7 +127,7 @@ impl Plan {
         self.reserve(machine);
         for state in states {
             self.fill(machine, state, &mut row)?;
-            machine.pay(MOVE_COST * row.moves.len() as u64)?;
+            machine.meter.pay(MOVE_COST * row.moves.len() as u64)?;
             let mut is_suspect = false;
             for own in &row.moves {
                 let words = own.weight.as_words();
@@ -150,7 +150,7 @@ impl Plan {
                 machine.budget.allow_bytes(builder.bytes())?;
             }
         }
-        machine.settle()
+        machine.meter.settle()
     }
 }
 
@@ -168,10 +168,11 @@ fn matrix_by_cases(
 #[cold]
 fn off_the_edge(machine: &mut Machine, from: Option<State>, to: &Datum, code: &Code) -> Box<Halt> {
     let from = from.filter(|_| !code.is_closed()).map(|from| machine.space.datum(from));
-    let Some(from) = from.filter(|from| machine.kind(from) == machine.kind(to)) else {
+    let Some(from) = from.filter(|from| machine.inspect().kind(from) == machine.inspect().kind(to))
+    else {
         return machine.not_a_state(to, code);
     };
-    let (from, to) = (machine.describe(&from), machine.describe(to));
+    let (from, to) = (machine.inspect().describe(&from), machine.inspect().describe(to));
     let help = match machine.space.datum(0).is_sequence() {
         true => {
             "guard the move with `if … in states`; a `rest` can then keep its probability in the row"

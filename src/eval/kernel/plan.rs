@@ -152,7 +152,7 @@ impl<E: Endpoint> Plan<E> {
     }
 
     pub(super) fn reserve(&self, machine: &mut Machine) {
-        machine.reserve(self.rules.iter().map(|rule| rule.slots).max().unwrap_or(0));
+        machine.frames.reserve(self.rules.iter().map(|rule| rule.slots).max().unwrap_or(0));
     }
 
     /// [`Plan::row`], into a row that is used again, on a machine that has room reserved.

@@ -6,7 +6,7 @@ use crate::eval::builtins::Gather;
 use crate::eval::code::{Clause, Clauses, Code, Kind, Pattern, Slot};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Halt, Outcome};
-use crate::eval::machine::{Flow, Machine};
+use crate::eval::machine::{Flow, Machine, least_loop_work, least_work};
 use crate::eval::resolve::Resolver;
 use crate::eval::values::Datum;
 use crate::syntax::GeneralRule;
@@ -70,7 +70,7 @@ impl Rule {
 
     /// Works out its constants.
     pub fn fold(&mut self, machine: &mut Machine) -> Outcome<()> {
-        machine.reserve(self.slots);
+        machine.frames.reserve(self.slots);
         let moves =
             self.moves.iter_mut().flat_map(|target| [Some(&mut target.to), target.weight.as_mut()]);
         for code in self.sources.iter_mut().chain(&mut self.from).chain(moves.flatten()) {
@@ -79,7 +79,7 @@ impl Rule {
         }
         machine.list_sources(&self.clauses.roles, &mut self.sources);
         let weights = self.moves.iter().filter_map(|target| target.weight.as_ref());
-        self.clauses.nested_work = machine.least_work(weights);
+        self.clauses.nested_work = least_work(machine.space, weights);
         self.require_a_start(machine)
     }
 
@@ -185,7 +185,12 @@ impl Rule {
 
     /// Work units that one run is sure to take.
     pub fn least_work(&self, machine: &Machine) -> u64 {
-        self.clauses.cost.saturating_add(machine.least_loop_work(&self.clauses, 0, &self.sources))
+        self.clauses.cost.saturating_add(least_loop_work(
+            machine.space,
+            &self.clauses,
+            0,
+            &self.sources,
+        ))
     }
 
     pub fn first_rest(&self) -> Option<Span> {
@@ -232,7 +237,7 @@ impl Rule {
         states: impl IntoIterator<Item = E>,
         mut take: impl FnMut(E, &mut Row<E>) -> Outcome<()>,
     ) -> Outcome<()> {
-        machine.reserve(self.slots);
+        machine.frames.reserve(self.slots);
         let mut row = Row::of(Vec::new());
         let mut run_from = |machine: &mut Machine, state, within_clauses| {
             self.enter(machine, state)?;

@@ -67,7 +67,7 @@ impl Machine<'_> {
     pub fn as_number(&mut self, datum: Datum, code: &Code) -> Outcome<Scalar> {
         let datum = self.concrete(datum).at(code.span)?;
         datum.scalar().ok_or_else(|| {
-            let error = self.expected("a number", &datum, code);
+            let error = self.inspect().expected("a number", &datum, code);
             match datum {
                 Datum::Truth(_) => error.help("a condition counts as `if … then 1 else 0`").into(),
                 _ => error.into(),
@@ -154,7 +154,7 @@ impl Machine<'_> {
         {
             return Ok(power);
         }
-        if self.kind(&base) == "a set" {
+        if self.inspect().kind(&base) == "a set" {
             return self.set_power(base, exponent, code);
         }
         self.apply(Op::Power, &[base, exponent], &code.parts)

@@ -50,7 +50,7 @@ impl Machine<'_> {
         let folded = if self.is_logging() { None } else { self.folded_body(function) };
         let outer = self.frames.enter(start, function.body.slots);
         let body = folded.unwrap_or(&function.body.code);
-        let result = self.pay(function.cost).and_then(|()| self.value(body));
+        let result = self.meter.pay(function.cost).and_then(|()| self.value(body));
         let result = result.map_err(|halt| self.called_from(halt, function, call));
         self.frames.leave(outer);
         if let (Some(cell), Ok(datum)) = (cell, &result)
@@ -70,7 +70,7 @@ impl Machine<'_> {
     ) -> Box<Halt> {
         let arguments = function.arguments.iter().zip(self.frames.innermost());
         if let Some(span) = call {
-            let values = arguments.map(|(_, datum)| self.describe(datum));
+            let values = arguments.map(|(_, datum)| self.inspect().describe(datum));
             halt.call = Some((span, format!("{}({})", function.name, values.format(", "))));
         } else {
             halt.bindings.splice(..0, arguments.map(|(name, x)| self.inspect().binding(name, x)));

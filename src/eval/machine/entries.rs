@@ -75,21 +75,21 @@ impl Machine<'_> {
     pub(super) fn tabular(&mut self, code: &Code) -> Outcome<Datum> {
         const EXPECTED: &str = "a function, vector or matrix";
         let whole = self.value(&code.parts[0])?;
-        match (self.kind(&whole), self.inspect().dimensions(&whole)) {
+        match (self.inspect().kind(&whole), self.inspect().dimensions(&whole)) {
             ("a sequence", _) if self.space.states.is_empty() || self.is_state(&whole)? => {
                 let help = "an item of a sequence is read in square brackets: `s[1]`";
-                Err(self.expected(EXPECTED, &whole, code).help(help).into())
+                Err(self.inspect().expected(EXPECTED, &whole, code).help(help).into())
             }
             ("a sequence", Some(1)) => self.apply(Op::AsVector, &[whole], &code.parts),
             ("a sequence", _) => self.apply(Op::AsMatrix, &[whole], &code.parts),
             ("a value", _) | (_, Some(_)) => Ok(whole),
             ("a number", _) => {
                 let end = Span { start: code.span.end, end: code.span.end };
-                let error = self.expected(EXPECTED, &whole, code);
+                let error = self.inspect().expected(EXPECTED, &whole, code);
                 let error = error.help("a product needs its `*`, as in `p * (1 - p)`");
                 Err(error.fix("Insert `*`", vec![(end, " * ".into())]).into())
             }
-            _ => Err(self.expected(EXPECTED, &whole, code).into()),
+            _ => Err(self.inspect().expected(EXPECTED, &whole, code).into()),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Works out, once, the parts of a rule or function that no variable affects.
 
-use super::{Machine, Mode, fast_path};
+use super::{Machine, Mode, fast_path, least_work};
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Clause, Code, Function, Kind};
 use crate::eval::values::Datum;
@@ -45,7 +45,7 @@ impl Machine<'_> {
             Kind::Loop(_, clauses) => {
                 self.list_sources(&clauses.roles, &mut parts);
                 clauses.cost = parts.iter().map(Code::cost).sum();
-                clauses.nested_work = self.least_work(parts.last());
+                clauses.nested_work = least_work(self.space, parts.last());
             }
             _ => {}
         }

@@ -54,7 +54,7 @@ impl Machine<'_> {
 
     /// The core's result for an operation. `places` are the arguments as written, for errors.
     pub(super) fn apply(&mut self, op: Op, arguments: &[Datum], places: &[Code]) -> Outcome<Datum> {
-        self.pay(HANDOVER_COST)?;
+        self.meter.pay(HANDOVER_COST)?;
         if let Mode::Tail(frontier) = &mut self.mode
             && let Some(result) = frontier.apply(&op, arguments, &self.case)?
         {
@@ -124,7 +124,7 @@ impl Machine<'_> {
         };
         match self.space.import(&value) {
             Datum::Held(_) => Ok(Datum::Held(Arc::new(Held { value, node: Some(node) }))),
-            datum => self.pay(datum.extent().size * ITEM_COST).map(|()| datum),
+            datum => self.meter.pay(datum.extent().size * ITEM_COST).map(|()| datum),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The clauses of loops and rules.
 
 use super::Machine;
-use super::meter::{LEAST_PASS_COST, pass_cost};
+use super::meter::{LEAST_PASS_COST, least_loop_work, pass_cost};
 use crate::chain::Shape;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Clause, Clauses, Code, Pattern};
@@ -25,7 +25,7 @@ impl Machine<'_> {
         parts: &[Code],
         visit: &mut impl FnMut(&mut Self) -> Outcome<Flow>,
     ) -> Outcome<Flow> {
-        self.pay(clauses.cost)?;
+        self.meter.pay(clauses.cost)?;
         self.descend(clauses, 0, parts, visit)
     }
 
@@ -70,7 +70,7 @@ impl Machine<'_> {
         // If a logged loop proves long, it is computed instead, which may cost far less.
         let least = match self.is_logging() {
             true => LEAST_PASS_COST,
-            false => cost.saturating_add(self.least_loop_work(clauses, at + 1, parts)),
+            false => cost.saturating_add(least_loop_work(self.space, clauses, at + 1, parts)),
         };
         let deadline = self.meter.admit_loop(count, least, clauses.searches)?;
         for place in 0..count {
@@ -88,8 +88,8 @@ impl Machine<'_> {
     /// A sequence or set to run over.
     pub(super) fn collection(&mut self, code: &Code) -> Outcome<Datum> {
         let datum = self.value(code)?;
-        let datum = self.open(datum)?;
-        let error = || self.expected("a set or sequence", &datum, code);
+        let datum = self.itemize(datum)?;
+        let error = || self.inspect().expected("a set or sequence", &datum, code);
         match datum {
             _ if self.space.count(&datum).is_some() => Ok(datum),
             Datum::Integer(_) => Err(error().help("the numbers from 1 to n are `1..n`").into()),
@@ -112,7 +112,8 @@ impl Machine<'_> {
         if factors[slot].rank(&self.export(part)?).is_some() {
             return Ok(());
         }
-        let message = format!("no state has {} in place {}", self.describe(part), slot + 1);
+        let message =
+            format!("no state has {} in place {}", self.inspect().describe(part), slot + 1);
         let error = Diagnostic::error(&codes::NOT_A_STATE, message);
         Err(error.label(code.span, "so this rule starts from no state").into())
     }
@@ -127,12 +128,12 @@ impl Machine<'_> {
     }
 
     fn bind_items(&mut self, patterns: &[Pattern], datum: Datum, span: Span) -> Outcome<()> {
-        let opened = self.open(datum.clone())?;
+        let opened = self.itemize(datum.clone())?;
         if opened.is_set()
-            || self.kind(&datum) == "a set"
+            || self.inspect().kind(&datum) == "a set"
             || self.space.count(&opened) != Some(patterns.len() as u64)
         {
-            let (found, len) = (self.describe(&datum), patterns.len());
+            let (found, len) = (self.inspect().describe(&datum), patterns.len());
             let message = format!("expected a sequence of {len} items, but found {found}");
             let error = Diagnostic::error(&codes::WRONG_KIND, message);
             return Err(error.label(span, format!("this names {len} items")).into());

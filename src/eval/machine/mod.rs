@@ -25,13 +25,14 @@ mod unused;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
+pub use meter::{least_loop_work, least_work};
 pub use tail::{Frontier, beyond_method};
 
 use super::builtins::Gather;
-use super::code::{Body, Clauses, Code, Form, Kind, Slot};
+use super::code::{Body, Code, Form, Kind};
 use super::halt::{At, Attempt, Cause, Outcome};
 use super::values::{Datum, Items, Space};
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::Span;
 use crate::limits::Budget;
 use crate::proof::parameters::Region;
 use crate::proof::{Node, Op};
@@ -50,14 +51,14 @@ pub const LARGEST_STEP: u64 = 1 << 16;
 pub struct Machine<'a> {
     pub space: &'a Space,
     pub budget: &'a Budget,
+    pub frames: Frames,
+    pub meter: Meter<'a>,
     pub trail: Trail,
     /// Workers on other threads have none.
     prover: Option<&'a mut Prover>,
     mode: Mode<'a>,
     /// Where the parameters lie, while code that needs a sign is run again case by case.
     case: Option<Arc<Region>>,
-    frames: Frames,
-    meter: Meter<'a>,
     unused: Unused,
 }
 
@@ -100,10 +101,10 @@ impl<'a> Machine<'a> {
     /// Runs a body and logs its operations. The result may be a step, which the caller must settle
     /// or decide; every other value is proved defined here.
     pub fn log(&mut self, body: &Body) -> Outcome<Datum> {
-        self.reserve(body.slots);
+        self.frames.reserve(body.slots);
         let result = self.in_mode(Mode::Log { allowance: None }, |this| this.value(&body.code));
         let (mut unused, result) = (std::mem::take(&mut self.unused), result?);
-        if result.has_step() && self.written_size(&result) <= LARGEST_STEP {
+        if result.has_step() && self.space.written_size(&result) <= LARGEST_STEP {
             unused.remove(&result);
         }
         unused.prove_defined(self.prover()?)?;
@@ -112,7 +113,7 @@ impl<'a> Machine<'a> {
 
     /// Runs a body as rules are run.
     pub fn compute(&mut self, body: &Body) -> Outcome<Datum> {
-        self.reserve(body.slots);
+        self.frames.reserve(body.slots);
         let code = self.fold(&body.code);
         self.value(&code)
     }
@@ -130,7 +131,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    fn inspect(&self) -> Inspector<'_> {
+    pub fn inspect(&self) -> Inspector<'_> {
         let frontier = if let Mode::Tail(frontier) = &self.mode { Some(&**frontier) } else { None };
         Inspector { space: self.space, prover: self.prover.as_deref(), frontier }
     }
@@ -202,45 +203,5 @@ impl<'a> Machine<'a> {
             _ => None,
         };
         quick.map_or_else(|| self.apply(op.clone(), &arguments, &code.parts), Ok)
-    }
-}
-
-/// What statements and rules need of the parts.
-impl Machine<'_> {
-    pub fn reserve(&mut self, slots: Slot) {
-        self.frames.reserve(slots);
-    }
-
-    #[inline]
-    pub fn pay(&mut self, units: u64) -> Outcome<()> {
-        self.meter.pay(units)
-    }
-
-    pub fn settle(&mut self) -> Outcome<()> {
-        self.meter.settle()
-    }
-
-    pub fn least_work<'c>(&self, codes: impl IntoIterator<Item = &'c Code>) -> u64 {
-        meter::least_work(self.space, codes)
-    }
-
-    pub fn least_loop_work(&self, clauses: &Clauses, first: usize, parts: &[Code]) -> u64 {
-        meter::least_loop_work(self.space, clauses, first, parts)
-    }
-
-    pub fn written_size(&self, datum: &Datum) -> u64 {
-        self.space.written_size(datum)
-    }
-
-    pub fn kind(&self, datum: &Datum) -> &'static str {
-        self.inspect().kind(datum)
-    }
-
-    pub fn describe(&self, datum: &Datum) -> String {
-        self.inspect().describe(datum)
-    }
-
-    pub fn expected(&self, expected: &str, found: &Datum, code: &Code) -> Diagnostic {
-        self.inspect().expected(expected, found, code)
     }
 }

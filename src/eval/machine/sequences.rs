@@ -49,7 +49,7 @@ impl Machine<'_> {
 
     /// A value whose items can be read one by one, if it has any. Those of a step stay steps, so
     /// that what is logged about them is still about that step.
-    pub fn open(&mut self, datum: Datum) -> Outcome<Datum> {
+    pub fn itemize(&mut self, datum: Datum) -> Outcome<Datum> {
         let (inspect, space) = (self.inspect(), self.space);
         if space.line.is_some() && matches!(inspect.specimen(&datum), Some(Value::Countable(_))) {
             return Err(Fault::Countable(Defect::NeedsFinite).into());
@@ -86,9 +86,9 @@ impl Machine<'_> {
     /// The items of a sequence, and an error for any other kind.
     fn items(&mut self, sequence: &Datum, code: &Code) -> Outcome<Items> {
         require_sequence(self.inspect(), sequence, code)?;
-        match self.open(sequence.clone())? {
+        match self.itemize(sequence.clone())? {
             opened if opened.is_sequence() => Ok(self.space.items(&opened).collect()),
-            other => Err(self.expected("a sequence", &other, code).into()),
+            other => Err(self.inspect().expected("a sequence", &other, code).into()),
         }
     }
 

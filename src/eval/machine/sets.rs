@@ -41,7 +41,7 @@ impl Machine<'_> {
             }
             other => {
                 let help = "a set is written `{a, b}` or `1..n`";
-                Err(self.expected("a set", &other, code).help(help).into())
+                Err(self.inspect().expected("a set", &other, code).help(help).into())
             }
         }
     }
@@ -49,7 +49,10 @@ impl Machine<'_> {
     /// `A^n`
     pub(super) fn set_power(&mut self, set: Datum, exponent: Datum, code: &Code) -> Outcome<Datum> {
         let Ok(len) = u64::try_from(self.whole_number(exponent.clone(), &code.parts[1])?) else {
-            return Err(self.expected("a length of 0 or more", &exponent, &code.parts[1]).into());
+            return Err(self
+                .inspect()
+                .expected("a length of 0 or more", &exponent, &code.parts[1])
+                .into());
         };
         let set = self.concrete(set)?;
         let extent = shape_extent(self.space, &set);

@@ -42,11 +42,11 @@ impl Machine<'_> {
                 (next..count).step_by(size as usize).take(MOST_BLOCKS as usize).collect();
             let block = |&start: &u64| {
                 let mut worker = Machine::worker(space, budget);
-                worker.reserve(slots);
+                worker.frames.reserve(slots);
                 let places = start..count.min(start + size);
                 let results = places.filter_map(|place| job(&mut worker, place).transpose());
                 let results = results.collect::<Outcome<Vec<_>>>()?;
-                worker.settle().map(|()| results)
+                worker.meter.settle().map(|()| results)
             };
             for results in starts.par_iter().map(block).collect::<Vec<_>>() {
                 if results.as_ref().is_err_and(|halt| halt.needs_prover()) {

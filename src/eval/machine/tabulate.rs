@@ -1,6 +1,6 @@
 //! A function of the state, as the vector of its values.
 
-use super::{Machine, Mode};
+use super::{Machine, Mode, least_work};
 use crate::chain::countable::{Countable, Line, Masses};
 use crate::chain::{Pool, State, Table, Value, Vector};
 use crate::diagnostic::Diagnostic;
@@ -43,7 +43,7 @@ impl Machine<'_> {
         let (count, budget) = (self.space.states.len(), self.budget);
         let (mut pool, mut ids) = (Pool::default(), Vec::with_capacity(count));
         let body = self.folded_body(function);
-        self.meter.admit_loop(count as u64, self.least_work(body), false)?;
+        self.meter.admit_loop(count as u64, least_work(self.space, body), false)?;
         let at_state = |machine: &mut Machine, state| {
             machine.at_state(function, machine.space.datum(state as State)).map(Some)
         };
@@ -100,7 +100,7 @@ impl Machine<'_> {
                 self.frames.stack.extend(self.space.items(&state));
             }
             count => {
-                let (name, state) = (&function.name, self.describe(&state));
+                let (name, state) = (&function.name, self.inspect().describe(&state));
                 let message =
                     format!("`{name}` takes {count} arguments, but a state looks like {state}");
                 let help = "a function of the state takes the whole state, or one argument for each of its places";
@@ -111,8 +111,8 @@ impl Machine<'_> {
             entry if entry.is_number() => Ok(entry.scalar()),
             other => {
                 let mut halt: Box<Halt> =
-                    self.expected("a number", &other, &function.body.code).into();
-                halt.bindings.push(format!("the state is {}", self.describe(&state)));
+                    self.inspect().expected("a number", &other, &function.body.code).into();
+                halt.bindings.push(format!("the state is {}", self.inspect().describe(&state)));
                 Err(halt)
             }
         }

@@ -166,7 +166,7 @@ impl Resolver<'_> {
     /// The place and symbol of a state variable that no argument or loop variable hides.
     fn state_variable(&self, name: &str) -> Option<(usize, usize)> {
         let global = self.scope.get(name)?;
-        let hidden = self.setting != super::Setting::Rule && self.is_local(name);
+        let hidden = self.position != super::Position::Rule && self.is_local(name);
         match global.meaning {
             Meaning::Variable(place) if !hidden => Some((place, global.symbol)),
             _ => None,

@@ -29,7 +29,7 @@ pub struct Resolver<'a> {
     errors: &'a mut Errors,
     source: &'a str,
     budget: &'a Budget,
-    pub setting: Setting,
+    pub position: Position,
     /// The variables in scope, by slot.
     locals: Vec<Local>,
     slots: Slot,
@@ -42,7 +42,7 @@ pub struct Resolver<'a> {
 
 /// Where an expression stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Setting {
+pub enum Position {
     #[default]
     Plain,
     /// In the `states` line, where a new name in a set declares a named value.
@@ -64,13 +64,13 @@ impl<'a> Resolver<'a> {
         source: &'a str,
         budget: &'a Budget,
     ) -> Self {
-        let (setting, locals, unknown, depth, deepest, slots, failed) = Default::default();
+        let (position, locals, unknown, depth, deepest, slots, failed) = Default::default();
         Self {
             scope,
             errors,
             source,
             budget,
-            setting,
+            position,
             locals,
             slots,
             depth,
@@ -145,7 +145,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Group(inner) => self.kind(inner),
             ExprKind::Sequence(items) => (Kind::Listed(Gather::Sequence), self.all(items)),
             ExprKind::Set(items) => {
-                if self.setting == Setting::States {
+                if self.position == Position::States {
                     items.iter().for_each(|item| self.declare_states(item));
                 }
                 (Kind::Listed(Gather::Set), self.all(items))

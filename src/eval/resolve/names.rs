@@ -1,6 +1,6 @@
 //! What a name means where it stands.
 
-use super::{Local, Resolved, Resolver, Setting};
+use super::{Local, Position, Resolved, Resolver};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::{self, Builtin, Constant};
 use crate::eval::code::{Kind, Pattern, Slot};
@@ -89,8 +89,8 @@ impl Resolver<'_> {
 
     fn stray_variable(&mut self, name: &str, span: Span) -> Kind {
         let all = self.scope.variables.join(", ");
-        let help = match self.setting {
-            Setting::States => format!(
+        let help = match self.position {
+            Position::States => format!(
                 "give each variable its whole range, then add `where …` to relate it to `{name}`"
             ),
             _ => format!(
@@ -192,7 +192,7 @@ impl Resolver<'_> {
 
     /// Puts the state variables in the first slots, and gives the pattern that binds them.
     pub fn enter_rule(&mut self) -> Option<Pattern> {
-        self.setting = Setting::Rule;
+        self.position = Position::Rule;
         for name in &self.scope.variables {
             let symbol = self.scope.get(name).map_or(0, |global| global.symbol);
             self.locals.push(Local { name: name.clone(), symbol });
@@ -211,7 +211,7 @@ impl Resolver<'_> {
     /// Declares an argument or loop variable. `siblings` is the first slot of its own list.
     pub fn declare_local(&mut self, name: &Name, siblings: Slot) -> Pattern {
         let text: Arc<str> = Arc::from(&*name.text);
-        if self.setting == Setting::Rule && self.scope.variables.contains(&text) {
+        if self.position == Position::Rule && self.scope.variables.contains(&text) {
             let message =
                 format!("`{text}` is a state variable, so a rule cannot give it another value");
             let error = Diagnostic::error(&codes::STATE_VARIABLE, message).label(name.span, "");

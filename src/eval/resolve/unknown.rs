@@ -1,6 +1,6 @@
 //! Names that nothing declares, and what was probably meant.
 
-use super::{Resolver, Setting};
+use super::{Position, Resolver};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::BUILTINS;
 use crate::eval::code::Kind;
@@ -97,15 +97,15 @@ impl Resolver<'_> {
         {
             return format!("a product needs its `*`: `{left} * {right}`");
         }
-        match self.setting {
+        match self.position {
             _ if matches!(name, "pi" | "π") => {
                 format!("declare it first, as in `target {name} = stationary(K)`")
             }
             _ if called => format!("declare it first, as in `let {name}(x) = …`"),
-            Setting::Rule if self.scope.variables.is_empty() => format!(
+            Position::Rule if self.scope.variables.is_empty() => format!(
                 "a state is listed in the `states` line, and a variable is declared there too, as in `states {name} in …`"
             ),
-            Setting::Rule => format!(
+            Position::Rule => format!(
                 "the state is called `{}`; another variable needs `for {name} in …`, and a constant `let {name} = …`",
                 self.scope.variables.join(", ")
             ),

@@ -54,9 +54,9 @@ pub fn cells(
                 Ok((to, cell(eval, own, weights)?, own.span))
             })?,
         None => eval.computed(list, |machine, datum, code| {
-            let items = machine.open(datum)?;
+            let items = machine.itemize(datum)?;
             let Some(count) = machine.space.count(&items).filter(|_| items.is_sequence()) else {
-                return Err(machine.expected("a row of numbers", &items, code).into());
+                return Err(machine.inspect().expected("a row of numbers", &items, code).into());
             };
             let cell = |place| {
                 let weight = machine.as_number(machine.space.item(&items, place), code)?;

@@ -14,8 +14,9 @@ pub fn claim(eval: &mut Evaluator, claim: &Expr) -> Outcome<Node> {
     let body = eval.resolver().body(claim)?;
     eval.run(|machine| {
         let datum = machine.log(&body)?;
-        if !matches!(machine.kind(&datum), "a true-or-false value" | "a value") {
-            let error = machine.expected("a claim that is true or false", &datum, &body.code);
+        if !matches!(machine.inspect().kind(&datum), "a true-or-false value" | "a value") {
+            let error =
+                machine.inspect().expected("a claim that is true or false", &datum, &body.code);
             return Err(error
                 .help("compare it with `==`, `<=` and so on, or print it with `show`")
                 .into());

@@ -36,7 +36,7 @@ fn constant(
     let body = eval.resolver().body(value)?;
     let written = eval.writer().definition(name, &[], Relation::Equal, value);
     let datum = eval.run(|machine| machine.log(&body)).at(value.span)?;
-    if eval.run(|machine| Ok(machine.written_size(&datum)))? > LARGEST_STEP {
+    if eval.space.written_size(&datum) > LARGEST_STEP {
         eval.budget.store(datum.extent().size.saturating_mul(32)).at(value.span)?;
         return Ok((Meaning::Value(datum), (None, written)));
     }

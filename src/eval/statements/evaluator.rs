@@ -91,7 +91,7 @@ impl<'a> Evaluator<'a> {
         let mut machine = Machine::new(&self.space, self.budget, &mut self.prover);
         machine.trail = std::mem::take(&mut self.trail);
         let result = work(&mut machine);
-        let paid = machine.settle();
+        let paid = machine.meter.settle();
         self.trail = machine.trail;
         result.and_then(|value| paid.map(|()| value))
     }

@@ -8,7 +8,7 @@ use crate::eval::code::{Body, Pattern};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{At, Outcome};
 use crate::eval::machine::Machine;
-use crate::eval::resolve::Setting;
+use crate::eval::resolve::Position;
 use crate::eval::scope::{self, Global, Meaning};
 use crate::eval::values::{Datum, Space};
 use crate::limits::Exceeded;
@@ -66,7 +66,10 @@ fn declare_countable(eval: &mut Evaluator, name: &Name, range: &Expr) -> Outcome
     let start = match &range.ungrouped().kind {
         ExprKind::Range(first, _) => eval.computed(first, |machine, datum, code| match datum {
             Datum::Integer(first) if first.unsigned_abs() < 1 << 40 => Ok(Some(first)),
-            _ => Err(machine.expected("an integer of at most 12 digits", &datum, code).into()),
+            _ => Err(machine
+                .inspect()
+                .expected("an integer of at most 12 digits", &datum, code)
+                .into()),
         }),
         _ => Ok(eval.is_builtin(range.ungrouped(), "naturals").then_some(0)),
     };
@@ -148,7 +151,7 @@ fn computed(eval: &mut Evaluator, expr: &Expr) -> Outcome<(Datum, Body)> {
         return Err(error.label(expr.span, "this has no end").help(help).into());
     }
     let mut resolver = eval.resolver();
-    resolver.setting = Setting::States;
+    resolver.position = Position::States;
     let body = resolver.body(expr)?;
     Ok((eval.run(|machine| machine.compute(&body)).at(expr.span)?, body))
 }
@@ -191,12 +194,12 @@ fn keep(
     variables: &Pattern,
     body: &Body,
 ) -> Outcome<Vec<u64>> {
-    machine.reserve(body.slots);
+    machine.frames.reserve(body.slots);
     let (condition, budget) = (machine.fold(&body.code), machine.budget);
     let first = if candidates == 0 { 0 } else { machine.space.candidate(0).extent().size };
     let cost = condition.cost() + 10 * first;
     let test = |machine: &mut Machine, rank| {
-        machine.pay(cost)?;
+        machine.meter.pay(cost)?;
         machine.bind(variables, machine.space.candidate(rank))?;
         let holds =
             machine.condition(&condition).map_err(|halt| machine.with_bindings(halt, variables))?;

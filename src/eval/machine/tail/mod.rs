@@ -7,7 +7,7 @@ mod factors;
 use super::handover::{checking, is_elementary};
 use super::{Machine, Mode};
 use crate::chain::Value;
-use crate::chain::countable::{Destination, Tail};
+use crate::chain::countable::Tail;
 use crate::derivation::Term;
 use crate::eval::errors;
 use crate::eval::halt::{Cause, Halt, Outcome};
@@ -70,18 +70,6 @@ impl<'a> Machine<'a> {
 
     pub fn tail(&self) -> Tail {
         self.inspect().frontier.expect("the work is on a tail").tail.clone()
-    }
-
-    pub fn go_past(&mut self, state: i64) {
-        self.frontier().go_past(state);
-    }
-
-    pub fn destination(&mut self, state: &Scalar) -> Outcome<Destination> {
-        self.frontier().destination(state)
-    }
-
-    pub fn rational(&mut self, formula: Scalar) -> Outcome<Scalar> {
-        self.frontier().rational(formula)
     }
 }
 
