@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub enum Value {
     Number(Scalar),
     Infinity,
+    MinusInfinity,
     Truth(bool),
     /// A named state, or a named part of one.
     Name(Arc<str>),
@@ -22,6 +23,8 @@ pub enum Value {
     Matrix(Arc<Matrix>),
     Table(Arc<Table>),
     Countable(Arc<Countable>),
+    /// Stands for a value that depends on the path of a chain, and so is not known.
+    Random,
 }
 
 /// A vector or matrix over the states, some of whose entries are infinite.
@@ -39,6 +42,8 @@ impl Value {
         match self {
             Self::Number(_) => "a number",
             Self::Infinity => "infinity",
+            Self::MinusInfinity => "minus infinity",
+            Self::Random => "a random value",
             Self::Truth(_) => "a true-or-false value",
             Self::Name(_) => "a name",
             Self::Sequence(_) => "a sequence",
@@ -50,6 +55,15 @@ impl Value {
             Self::Countable(countable) if countable.rows().is_some() => "a countable matrix",
             Self::Countable(_) => "a countable vector",
         }
+    }
+
+    pub fn infinity(positive: bool) -> Self {
+        if positive { Self::Infinity } else { Self::MinusInfinity }
+    }
+
+    /// Whether this is positive, if it is infinite.
+    pub fn infinite_sign(&self) -> Option<bool> {
+        matches!(self, Self::Infinity | Self::MinusInfinity).then(|| *self == Self::Infinity)
     }
 
     pub fn as_number(&self) -> Option<&Scalar> {
@@ -104,7 +118,11 @@ impl Value {
                 table.entries.iter().map(|e| e.as_ref().map_or(24, Scalar::bytes)).sum()
             }
             Self::Countable(countable) => countable.formulas().map(|x| 48 + x.bytes()).sum(),
-            Self::Infinity | Self::Truth(_) | Self::Name(_) => 24,
+            Self::Infinity
+            | Self::MinusInfinity
+            | Self::Random
+            | Self::Truth(_)
+            | Self::Name(_) => 24,
         }
     }
 }
@@ -146,9 +164,10 @@ impl fmt::Display for Value {
         match self {
             Self::Number(number) => number.fmt(f),
             Self::Infinity => f.write_str("infinity"),
+            Self::MinusInfinity => f.write_str("-infinity"),
             Self::Truth(truth) => truth.fmt(f),
             Self::Name(name) => f.write_str(name),
-            Self::Countable(_) => f.write_str(self.kind()),
+            Self::Countable(_) | Self::Random => f.write_str(self.kind()),
             Self::Sequence(_) => write!(f, "({})", list()),
             Self::Set(_) => write!(f, "{{{}}}", list()),
             Self::Vector(_) | Self::Matrix(_) | Self::Table(_) => write!(f, "[{}]", list()),

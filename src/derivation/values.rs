@@ -51,6 +51,8 @@ impl Term {
         match value {
             Value::Number(number) => number.into(),
             Value::Infinity => Self::Infinity,
+            Value::MinusInfinity => Self::Negative(Self::Infinity.into()),
+            Value::Random => Self::Ellipsis,
             Value::Countable(countable) => Self::from_countable(countable),
             Value::Truth(truth) => Self::word(truth.to_string()),
             Value::Name(name) => Self::Label(name.to_string()),

@@ -87,6 +87,10 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::ReturnProbability => finite(returns::return_probability),
         Op::ReturnTime => finite(returns::return_time),
         Op::PathProbability => finite(paths::path_probability),
+        Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total => (Given, None),
+        Op::Probability | Op::PathMean | Op::PathVariance | Op::Variance => (Given, None),
+        Op::Lumpable | Op::Lump | Op::Marginal | Op::Fit => (Given, None),
+        Op::LimitEntry | Op::AsymptoticVariance => (Given, None),
         Op::Update => finite(paths::update),
         Op::Trajectory => finite(paths::trajectory),
     }

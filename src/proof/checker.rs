@@ -170,13 +170,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// `count` vectors over the states, whose formulas are defined; otherwise unchecked.
+    /// `count` vectors over `size` states, whose formulas are defined; otherwise unchecked.
     pub(super) fn ask_vectors(
         &mut self,
         question: Question<'_>,
         count: usize,
+        size: usize,
     ) -> Result<Vec<Vector>, Fault> {
-        let size = self.space.len();
         let whole = |vector: &Vector| vector.len() == size;
         match self.ask(question)? {
             Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => {

@@ -1,5 +1,7 @@
 //! What an operation establishes.
 
+use super::questions::Random;
+use super::{Fault, Unlumpable};
 use crate::chain::countable::Countable;
 use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::Scalar;
@@ -15,6 +17,8 @@ pub enum Fact {
     Distribution(Arc<Vector>),
     Classes(Arc<Classes>),
     LongRun(Arc<LongRun>),
+    /// A chain's path, or a value that depends on it.
+    Random(Arc<Random>),
     /// A false claim, with the place where it fails.
     False(Counterexample),
 }
@@ -89,6 +93,7 @@ pub enum Counterexample {
     Entry(Vec<usize>),
     /// This operand of `and` is false.
     Operand(usize),
+    Lumps(Unlumpable),
     Countable(super::countable::Place),
 }
 
@@ -110,6 +115,7 @@ impl Fact {
             Self::Distribution(vector) => Value::Vector(vector.clone()),
             Self::Classes(classes) => Value::Matrix(classes.kernel.clone()),
             Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
+            Self::Random(_) => Value::Random,
             Self::False(_) => Value::Truth(false),
         }
     }
@@ -136,6 +142,14 @@ impl Fact {
             }
             _ => matches!(self, Self::Distribution(_)),
         }
+    }
+
+    pub fn random(&self) -> Option<&Random> {
+        if let Self::Random(random) = self { Some(random) } else { None }
+    }
+
+    pub fn number(&self) -> Result<Scalar, Fault> {
+        super::rules::Argument { place: 0, fact: self }.number()
     }
 
     pub fn truth(&self) -> Option<bool> {

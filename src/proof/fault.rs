@@ -49,6 +49,12 @@ pub enum Fault {
     Reducible { absorbing: bool },
     #[error("state #{0} cannot return")]
     NoReturn(State),
+    #[error("states #{} and #{} have different chances of the value {} next", .0.states[0], .0.states[1], .0.into)]
+    NotLumpable(super::Unlumpable),
+    #[error("no observation follows state #{0}")]
+    NeverLeft(State),
+    #[error(transparent)]
+    Question(#[from] super::questions::Flaw),
     #[error("the operation has the wrong number of arguments")]
     Arity,
     /// The checker refused what a solver or a certificate offered.
@@ -97,6 +103,12 @@ impl Fault {
     /// The fault itself, whatever values it arose at.
     pub fn cause(&self) -> &Self {
         if let Self::At(failure) = self { &failure.fault } else { self }
+    }
+
+    /// This fault as a value, if it only says that something is undefined. Any other must stop the work.
+    pub(super) fn unless_fatal(self) -> Result<Self, Self> {
+        let is_fatal = self.is_open() || matches!(self, Self::Limit(_) | Self::Witness(_));
+        if is_fatal { Err(self) } else { Ok(self) }
     }
 
     /// Whether the step may still have a result, once more is known about the parameters.

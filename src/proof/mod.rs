@@ -8,6 +8,7 @@ mod fault;
 mod log;
 mod op;
 pub mod parameters;
+pub mod questions;
 pub mod replay;
 mod rules;
 mod witness;
@@ -17,5 +18,8 @@ pub use fact::{Class, Classes, Counterexample, Fact, LongRun, Time};
 pub use fault::{Failure, Fault};
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
-pub use rules::{Acceptance, Arrival, characteristic_polynomial, gibbs_blocks, induction_variable};
+pub use rules::{
+    Acceptance, Arrival, Lumps, Unlumpable, characteristic_polynomial, entry_phases, gibbs_blocks,
+    induction_variable, move_counts, poisson_solution,
+};
 pub use witness::{Oracle, Question, Tape, Witness};

@@ -99,8 +99,18 @@ operations! {
         /// The operands without repeats.
         Set "set" 0..=MANY, [];
         Len "len" 1..=1, [];
-        /// `[sequence or set, place]`, counting from 1.
+        /// `[sequence or set, place]`, counting from 1, or `[chain, time]`, counting from 0.
         Item "item" 2..=2, [];
+
+        /// The time that a `Total` runs over.
+        Clock "clock" 0..=0, [];
+        /// `[term, first, last]`: the sum of a term in the clock, up to a hitting time or infinity.
+        Total "total" 3..=3, [];
+        /// `[event]` or `[event, condition]`
+        Probability "probability" 1..=2, [];
+        /// `[random value]` or `[random value, condition]`
+        PathMean "path_mean" 1..=2, [];
+        PathVariance "path_variance" 1..=2, [];
     }
     needs_states: true {
         /// `[list]`: its entries in state order.
@@ -125,6 +135,9 @@ operations! {
         /// `[vector, s or mu]`: the entry, or the mean under mu.
         StartingAt "starting_at" 2..=2, [];
         Expect "expect" 2..=2, [Distribution, Vector];
+        Variance "variance" 2..=2, [Distribution, Vector];
+        /// `[mu, f]`: f lists a value of any kind for each state.
+        Marginal "marginal" 2..=2, [Distribution];
         Identity "identity" 0..=0, [];
         Uniform "uniform" 0..=0, [];
         /// `[s]`
@@ -151,6 +164,9 @@ operations! {
         Lazy "lazy" 1..=1, [Kernel];
         /// `[K, s or set]`
         Stopped "stopped" 2..=2, [Kernel];
+        /// `[K, f]`: f lists a value of any kind for each state.
+        Lumpable "lumpable" 2..=2, [Kernel];
+        Lump "lump" 2..=2, [Kernel];
 
         Irreducible "irreducible" 1..=1, [Classes];
         Aperiodic "aperiodic" 1..=1, [Classes];
@@ -166,6 +182,9 @@ operations! {
         Stationary "stationary" 1..=1, [LongRun];
         InvariantDistributions "invariant_distributions" 1..=1, [LongRun];
         Limit "limit" 1..=1, [LongRun];
+        /// `[K, s, s]`
+        LimitEntry "limit_entry" 3..=3, [LongRun];
+        AsymptoticVariance "asymptotic_variance" 2..=2, [LongRun, Vector];
         Fundamental "fundamental" 1..=1, [LongRun];
         Kemeny "kemeny" 1..=1, [LongRun];
         Tv "tv" 2..=2, [Distribution, Distribution];
@@ -187,6 +206,13 @@ operations! {
         Update "update" 3..=3, [Kernel];
         /// `[K, mu, draws]`
         Trajectory "trajectory" 3..=3, [Kernel, Distribution];
+        /// `[path, …]`
+        Fit "fit" 1..=MANY, [];
+        /// `[K, name]` or `[K, name, s or mu]`: a chain, with its start if it has one.
+        Process "process" 2..=3, [Kernel];
+        /// `[chain, s or set]`
+        Hit "hit" 2..=2, [];
+        NextHit "next_hit" 2..=2, [];
     }
 }
 
@@ -221,13 +247,13 @@ impl Op {
     }
 
     /// The argument that the rule looks at after those whose facts are given. `If` looks at its
-    /// chosen branch in the place of both.
+    /// chosen branch in the place of both, unless the choice is random.
     pub fn next_argument(&self, all: &[Node], seen: &[impl Borrow<Fact>]) -> Option<Node> {
         let truth = |fact: Option<&_>| fact.and_then(|fact| Borrow::<Fact>::borrow(fact).truth());
         match (self, all) {
             (Self::And, _) if truth(seen.last()) == Some(false) => None,
             (Self::Or, _) if truth(seen.last()) == Some(true) => None,
-            (Self::If, &[_, then, otherwise]) if matches!(seen.len(), 1 | 2) => {
+            (Self::If, &[_, then, otherwise]) if matches!(seen, [test] | [test, _] if test.borrow().random().is_none()) => {
                 Some(if truth(seen.first()) == Some(false) { otherwise } else { then })
             }
             _ => all.get(seen.len()).copied(),

@@ -301,6 +301,7 @@ impl<'a> Reader<'a> {
             }
             _ => {
                 self.errors.extend(ambiguity::called_number(self.source, &base, own));
+                let given = pair.clone().into_inner().find(|pair| pair.as_rule() == Rule::given);
                 let arguments = match self.contents(pair.into_inner()) {
                     Contents::Items(items) => items,
                     Contents::Loop(body) => {
@@ -311,7 +312,8 @@ impl<'a> Reader<'a> {
                 };
                 let spans = arguments.iter().map(|argument| argument.span);
                 self.errors.extend(commas::before_zeros(self.source, spans));
-                ExprKind::Call(Box::new(Call { callee: base, arguments }))
+                let condition = given.map(|given| self.expr(part(&mut given.into_inner().skip(1))));
+                ExprKind::Call(Box::new(Call { callee: base, arguments, condition }))
             }
         };
         Expr { span, kind }

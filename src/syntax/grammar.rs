@@ -15,11 +15,25 @@ pub(super) type Pairs<'a> = pest::iterators::Pairs<'a, Rule>;
 pub const RESERVED_WORDS: [&str; 10] =
     ["if", "then", "else", "for", "in", "where", "and", "or", "not", "mod"];
 
+/// The words that are special right after a value, where a name could not stand.
+pub const JOINING_WORDS: [&str; 2] = ["from", "given"];
+
+/// The built-in for what books write as P, E or Var.
+pub fn question_meant(word: &str) -> Option<&'static str> {
+    match word {
+        "P" | "ℙ" | "Pr" | "Prob" | "prob" | "probability" => Some("probability"),
+        "E" | "𝔼" | "mean" | "expectation" | "expect" => Some("expect"),
+        "Var" | "var" | "variance" => Some("variance"),
+        _ => None,
+    }
+}
+
 impl Keyword {
     /// Each keyword with its spelling.
-    pub const ALL: [(Self, &str); 12] = [
+    pub const ALL: [(Self, &str); 13] = [
         (Self::States, "states"),
         (Self::Kernel, "kernel"),
+        (Self::Chain, "chain"),
         (Self::Target, "target"),
         (Self::Dist, "dist"),
         (Self::Let, "let"),

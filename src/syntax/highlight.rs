@@ -1,6 +1,6 @@
 //! What kind of text each token is, for an editor's colours.
 
-use super::grammar::{RESERVED_WORDS, Rule, tokens};
+use super::grammar::{JOINING_WORDS, RESERVED_WORDS, Rule, tokens};
 use super::tree::{File, Keyword};
 use crate::diagnostic::Span;
 
@@ -19,20 +19,25 @@ pub fn highlight(source: &str, file: &File) -> impl Iterator<Item = (Span, Class
     let starts_statement = |span: Span| {
         file.statements.binary_search_by_key(&span.start, |statement| statement.span.start).is_ok()
     };
+    let (mut follows_value, mut open) = (false, 0);
     tokens(source).filter_map(move |token| {
         let text = &source[token.span.range()];
         let class = match token.rule {
-            Rule::number | Rule::vulgar_fraction | Rule::superscript => Class::Number,
-            Rule::quoted => Class::Quoted,
-            Rule::remark => Class::Comment,
-            Rule::arrow | Rule::both_ways => Class::Arrow,
-            Rule::not_in => Class::Keyword,
-            _ if RESERVED_WORDS.contains(&text) => Class::Keyword,
-            _ if Keyword::from_word(text).is_some() && starts_statement(token.span) => {
-                Class::Keyword
-            }
-            _ => return None,
+            Rule::number | Rule::vulgar_fraction | Rule::superscript => Some(Class::Number),
+            Rule::quoted => Some(Class::Quoted),
+            Rule::remark => Some(Class::Comment),
+            Rule::arrow | Rule::both_ways => Some(Class::Arrow),
+            rule => (rule == Rule::not_in
+                || RESERVED_WORDS.contains(&text)
+                || follows_value && JOINING_WORDS.contains(&text)
+                || Keyword::from_word(text).is_some() && starts_statement(token.span))
+            .then_some(Class::Keyword),
         };
-        Some((token.span, class))
+        open +=
+            i32::from(token.rule == Rule::open_paren) - i32::from(token.rule == Rule::close_paren);
+        if !token.is_trivia() || token.rule == Rule::line_end && open <= 0 {
+            follows_value = token.ends_value() && class != Some(Class::Keyword);
+        }
+        Some((token.span, class?))
     })
 }

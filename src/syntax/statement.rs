@@ -50,6 +50,11 @@ impl<'a> Reader<'a> {
         }
         match part(&mut pairs).as_rule() {
             Rule::states_word => StatementKind::States(self.states(pairs)),
+            Rule::chain_word => {
+                let name = self.name(&part(&mut pairs));
+                let mut parts = self.items(pairs);
+                StatementKind::Chain(Chain { name, kernel: parts.remove(0), start: parts.pop() })
+            }
             Rule::param_word => StatementKind::Param(self.param(pairs)),
             Rule::assume_word => StatementKind::Assume(self.last_expr(pairs)),
             Rule::check_word => StatementKind::Check(self.last_expr(pairs)),

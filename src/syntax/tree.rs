@@ -28,6 +28,7 @@ pub enum StatementKind {
     Exercise(Prose),
     States(States),
     Kernel(Kernel),
+    Chain(Chain),
     Target(Distribution),
     Dist(Distribution),
     Let(Let),
@@ -54,6 +55,7 @@ pub struct Invalid {
 pub enum Keyword {
     States,
     Kernel,
+    Chain,
     Target,
     Dist,
     Let,
@@ -97,6 +99,14 @@ pub struct Kernel {
     /// The `~`, if the entries are weights.
     pub weights: Option<Span>,
     pub body: KernelBody,
+}
+
+/// `chain X = K from START`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Chain {
+    pub name: Name,
+    pub kernel: Expr,
+    pub start: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -283,6 +293,8 @@ pub struct Call {
     /// Any expression, as in `(K^2)(a, b)`.
     pub callee: Expr,
     pub arguments: Vec<Expr>,
+    /// What follows `given`.
+    pub condition: Option<Expr>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

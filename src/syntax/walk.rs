@@ -19,7 +19,7 @@ impl Expr {
             }
             ExprKind::Call(call) => {
                 visit(&call.callee);
-                call.arguments.iter().for_each(visit);
+                call.arguments.iter().chain(&call.condition).for_each(visit);
             }
             ExprKind::Index(pair) | ExprKind::Power(pair) => pair.iter().for_each(visit),
             ExprKind::Arithmetic(run) => run.operands().for_each(visit),

@@ -71,7 +71,9 @@ pub fn value(value: &Value) -> String {
             format!("[{}]", list(&first.collect_vec()))
         }
         Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => value.kind().to_owned(),
-        Value::Infinity | Value::Truth(_) => value.to_string(),
+        Value::Infinity | Value::MinusInfinity | Value::Random | Value::Truth(_) => {
+            value.to_string()
+        }
     })
 }
 

@@ -118,7 +118,11 @@ impl Log {
     /// puts in solved parameters, so that a point takes the path of numbers, or may settle a choice.
     pub(in crate::proof) fn fact_on(&self, node: Node, region: &Region) -> Option<&Fact> {
         let (fact, domain) = (self.fact(node).ok()?, self.domain());
-        let plain = || fact.value().variables().iter().all(|x| x.as_choice().is_none());
+        // The formulas inside a random value are not to be seen.
+        let plain = || {
+            fact.random().is_none()
+                && fact.value().variables().iter().all(|x| x.as_choice().is_none())
+        };
         let same = || {
             region.solved() == domain.solved()
                 && (region.conditions() == domain.conditions() || plain())

@@ -38,7 +38,11 @@ impl Value {
             Self::Table(table) => table.entries.iter().flatten().any(Scalar::is_symbolic),
             // Its tails are formulas in the state.
             Self::Countable(_) => true,
-            Self::Infinity | Self::Truth(_) | Self::Name(_) => false,
+            Self::Infinity
+            | Self::MinusInfinity
+            | Self::Random
+            | Self::Truth(_)
+            | Self::Name(_) => false,
         }
     }
 
@@ -60,7 +64,11 @@ impl Value {
             Self::Table(table) => {
                 table.entries.iter().flatten().flat_map(Scalar::variables).collect()
             }
-            Self::Infinity | Self::Truth(_) | Self::Name(_) => BTreeSet::new(),
+            Self::Infinity
+            | Self::MinusInfinity
+            | Self::Random
+            | Self::Truth(_)
+            | Self::Name(_) => BTreeSet::new(),
         }
     }
 

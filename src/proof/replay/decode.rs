@@ -133,7 +133,6 @@ impl Decoder<'_> {
     }
 
     fn vector(&self, stored: wire::Vector) -> Result<Vector, Reason> {
-        self.require_states(stored.entries.len(), "entries")?;
         let pool = self.pool(&stored.values, stored.entries.iter())?;
         let scale = stored.scale.as_ref().map_or(Ok(Scalar::ONE), |scale| self.number(scale))?;
         Ok(Vector::from_ids(stored.entries, pool).expect("every id was looked up").scaled(&scale))
@@ -201,11 +200,15 @@ impl Decoder<'_> {
         Ok(match stored {
             wire::Value::Number(text) => self.number(&text)?.into(),
             wire::Value::Infinity => Value::Infinity,
+            wire::Value::MinusInfinity => Value::MinusInfinity,
             wire::Value::Truth(truth) => Value::Truth(truth),
             wire::Value::Name(name) => Value::Name(name.into()),
             wire::Value::Sequence(items) => Value::Sequence(self.values(items)?.into()),
             wire::Value::Set(items) => Value::Set(self.distinct(items)?.into()),
-            wire::Value::Vector(vector) => self.vector(*vector)?.into(),
+            wire::Value::Vector(vector) => {
+                self.require_states(vector.entries.len(), "entries")?;
+                self.vector(*vector)?.into()
+            }
             wire::Value::Matrix(matrix) => self.matrix(*matrix)?.into(),
             wire::Value::CountableRows(rows) => {
                 Countable::Rows(self.piecewise(&rows, |x| self.moves(x))?).into()

@@ -79,6 +79,7 @@ pub enum Rule {
 pub enum Value {
     Number(Number),
     Infinity,
+    MinusInfinity,
     Truth(bool),
     Name(String),
     Sequence(Vec<Value>),

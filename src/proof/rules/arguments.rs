@@ -2,7 +2,7 @@
 
 use super::{Outcome, classes, long_run, stochastic};
 use crate::chain::{Matrix, MatrixBuilder, State, Value, Vector};
-use crate::number::{BigRatio, IBig, Scalar};
+use crate::number::{BigRatio, IBig, Scalar, Signs};
 use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Time, countable};
 use std::sync::Arc;
 
@@ -47,9 +47,9 @@ impl Argument<'_> {
         part.as_number().cloned().ok_or_else(|| self.expected_part("a number", part))
     }
 
-    /// A number, or `None` for infinity.
-    pub fn extended(&self) -> Outcome<Option<Scalar>> {
-        if self.value() == Value::Infinity { Ok(None) } else { self.number().map(Some) }
+    /// A number, or else whether the infinity that this is is positive.
+    pub fn extended(&self) -> Outcome<Result<Scalar, bool>> {
+        self.value().infinite_sign().map_or_else(|| self.number().map(Ok), |sign| Ok(Err(sign)))
     }
 
     /// A number that does not depend on a parameter.
@@ -65,6 +65,35 @@ impl Argument<'_> {
     pub fn natural(&self) -> Outcome<IBig> {
         let natural = Some(self.integer()?).filter(|integer| *integer >= IBig::ZERO);
         natural.ok_or_else(|| self.expected("an integer that is not negative"))
+    }
+
+    /// A number of steps, which may depend on natural parameters.
+    pub fn steps(&self, cx: &mut Checker) -> Outcome<Scalar> {
+        let steps = self.number()?;
+        if !steps.is_symbolic() {
+            return self.natural().map(|_| steps);
+        }
+        cx.integer_parts(&steps)?;
+        let is_natural = cx.holds(&steps, Signs::NonNegative)?;
+        is_natural.then_some(steps).ok_or_else(|| self.expected("an integer that is not negative"))
+    }
+
+    /// Whether this is meant as a distribution to start from, and not as a state. A list of the
+    /// wrong length is more likely a mistyped state.
+    pub fn is_law(&self, cx: &Checker) -> bool {
+        match self.value() {
+            Value::Sequence(items) => items.len() == cx.space.len() && self.state(cx).is_err(),
+            other => matches!(other, Value::Vector(_)),
+        }
+    }
+
+    /// A state or a distribution, as a distribution.
+    pub fn start(&self, cx: &mut Checker) -> Outcome<Arc<Vector>> {
+        if self.is_law(cx) {
+            return self.distribution(cx);
+        }
+        cx.budget.store(4 * cx.space.len() as u64)?;
+        Ok(Vector::point(cx.space.len(), self.state(cx)?).into())
     }
 
     pub fn items(&self) -> Outcome<Arc<[Value]>> {

@@ -2,7 +2,7 @@
 
 use super::arguments::Argument;
 use super::{Outcome, numbers, powers, vectors};
-use crate::chain::{Matrix, Value, product};
+use crate::chain::{Matrix, Value, Vector, product};
 use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
 use crate::proof::{Checker, Fault};
@@ -15,9 +15,11 @@ pub fn operand(cx: &Checker, x: &Argument) -> Outcome<Value> {
             Err(Fault::Undefined("arithmetic on a whole state"))
         }
         Value::Sequence(_) => list(cx, x),
-        value @ (Value::Number(_) | Value::Infinity | Value::Vector(_) | Value::Matrix(_)) => {
-            Ok(value)
-        }
+        value @ (Value::Number(_)
+        | Value::Infinity
+        | Value::MinusInfinity
+        | Value::Vector(_)
+        | Value::Matrix(_)) => Ok(value),
         _ => Err(x.expected("a number, vector or matrix")),
     }
 }
@@ -51,7 +53,12 @@ pub fn add(cx: &mut Checker, terms: &[Argument]) -> Outcome {
 fn plus(cx: &Checker, left: &Value, right: &Value, verb: &'static str) -> Outcome<Value> {
     Ok(match (left, right) {
         (Value::Number(x), Value::Number(y)) => cx.add(x, y)?.into(),
-        (Value::Number(_) | Value::Infinity, Value::Number(_) | Value::Infinity) => Value::Infinity,
+        (Value::Number(_), far) | (far, Value::Number(_)) if far.infinite_sign().is_some() => {
+            far.clone()
+        }
+        (Value::Infinity | Value::MinusInfinity, Value::Infinity | Value::MinusInfinity) => {
+            (left == right).then(|| left.clone()).ok_or(Fault::Undefined("infinity - infinity"))?
+        }
         (Value::Vector(x), Value::Vector(y)) => vectors::sum(cx, x, y)?.into(),
         (Value::Matrix(x), Value::Matrix(y)) => vectors::matrix_sum(cx, &[x, y])?.into(),
         _ => return Err(Fault::Mismatch { verb, left: left.kind(), right: right.kind() }),
@@ -60,9 +67,6 @@ fn plus(cx: &Checker, left: &Value, right: &Value, verb: &'static str) -> Outcom
 
 pub fn subtract(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
     let (x, y) = (operand(cx, x)?, operand(cx, y)?);
-    if (&x, &y) == (&Value::Infinity, &Value::Infinity) {
-        return Err(Fault::Undefined("infinity - infinity"));
-    }
     let negated = times(cx, &(-1).into(), &y)?;
     Ok(plus(cx, &x, &negated, "subtract")?.into())
 }
@@ -78,19 +82,17 @@ pub fn multiply(cx: &mut Checker, factors: &[Argument]) -> Outcome {
 }
 
 fn times(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Value> {
-    use Value::{Infinity, Matrix, Number, Vector};
+    use Value::{Infinity, Matrix, MinusInfinity, Number, Vector};
     Ok(match (left, right) {
         (Number(x), Number(y)) => cx.multiply(x, y)?.into(),
-        (Infinity, Infinity) => Infinity,
-        (Number(x), Infinity) | (Infinity, Number(x)) => match cx.holds(x, Signs::Positive)? {
-            true => Infinity,
-            false if cx.is_zero(x)? => return Err(Fault::Undefined("0 * infinity")),
-            false => return Err(Fault::Undefined("a negative infinity")),
-        },
-        (Number(c), Vector(x)) | (Vector(x), Number(c)) => {
-            cx.budget.spend(x.len() as u64)?;
-            x.unscaled().scaled(&cx.multiply(c, x.scale())?).into()
+        (Infinity | MinusInfinity, Infinity | MinusInfinity) => Value::infinity(left == right),
+        (Number(x), far) | (far, Number(x)) if let Some(sign) = far.infinite_sign() => {
+            match cx.holds(x, Signs::Positive)? {
+                false if cx.is_zero(x)? => return Err(Fault::Undefined("0 * infinity")),
+                positive => Value::infinity(positive == sign),
+            }
         }
+        (Number(c), Vector(x)) | (Vector(x), Number(c)) => vectors::times(cx, x, c)?.into(),
         (Number(c), Matrix(x)) | (Matrix(x), Number(c)) => vectors::matrix_scaled(cx, x, c)?.into(),
         (Vector(x), Vector(y)) => vectors::dot(cx, x, y)?.into(),
         (Vector(x), Matrix(y)) => product::vector_matrix(x, y, cx.budget)?.into(),
@@ -109,9 +111,11 @@ fn times(cx: &mut Checker, left: &Value, right: &Value) -> Outcome<Value> {
 pub fn divide(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
     let dividend = operand(cx, x)?;
     let reciprocal = match y.extended()? {
-        Some(divisor) => cx.divide(&Scalar::ONE, &divisor)?,
-        None if dividend == Value::Infinity => return Err(Fault::Undefined("infinity / infinity")),
-        None => Scalar::ZERO,
+        Ok(divisor) => cx.divide(&Scalar::ONE, &divisor)?,
+        Err(_) if dividend.infinite_sign().is_some() => {
+            return Err(Fault::Undefined("infinity / infinity"));
+        }
+        Err(_) => Scalar::ZERO,
     };
     Ok(times(cx, &dividend, &reciprocal.into())?.into())
 }
@@ -124,21 +128,27 @@ pub fn power(cx: &mut Checker, x: &Argument, n: &Argument) -> Outcome {
             Ok(powers::of_matrix(cx, &base, n)?.into())
         }
         Value::Number(base) => Ok(numbers::power(cx, &base, &n.integer()?)?.into()),
-        Value::Matrix(base) => Ok(product::power(&base, steps(cx, n)?, cx.budget)?.into()),
+        Value::Matrix(base) => {
+            Ok(product::power(&base, word(cx, &n.natural()?.into())?, cx.budget)?.into())
+        }
         _ => Err(x.expected("a number or matrix")),
     }
 }
 
 pub fn evolve(cx: &mut Checker, mu: &Argument, k: &Argument, n: &Argument) -> Outcome {
-    let (mu, matrix) = (mu.vector(cx)?, k.matrix(cx)?);
-    if n.value().is_symbolic() {
-        return Ok(powers::by_induction(cx, std::slice::from_ref(&mu), &matrix, n)?
-            .remove(0)
-            .into());
-    }
-    Ok(product::vector_power(&mu, &matrix, steps(cx, n)?, cx.budget)?.into())
+    let (mu, matrix, steps) = (mu.vector(cx)?, k.matrix(cx)?, n.steps(cx)?);
+    Ok(advance(cx, &mu, &matrix, &steps)?.into())
 }
 
-fn steps(cx: &Checker, n: &Argument) -> Outcome<u64> {
-    Ok(u64::try_from(n.natural()?).map_err(|_| Exceeded::Bits(cx.budget.limits().bits))?)
+/// `mu · matrix^steps`, for a number of steps that is known to be natural.
+pub fn advance(cx: &mut Checker, mu: &Vector, matrix: &Matrix, steps: &Scalar) -> Outcome<Vector> {
+    if steps.is_symbolic() {
+        return Ok(powers::by_induction(cx, std::slice::from_ref(mu), matrix, steps)?.remove(0));
+    }
+    Ok(product::vector_power(mu, matrix, word(cx, steps)?, cx.budget)?)
+}
+
+fn word(cx: &Checker, natural: &Scalar) -> Outcome<u64> {
+    let word = natural.to_integer().and_then(|natural| u64::try_from(natural).ok());
+    Ok(word.ok_or(Exceeded::Bits(cx.budget.limits().bits))?)
 }

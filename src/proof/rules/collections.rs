@@ -54,7 +54,7 @@ pub fn key(value: &Value) -> Outcome<Value> {
 }
 
 /// A total order on keys.
-fn order(left: &Value, right: &Value) -> Ordering {
+pub fn order(left: &Value, right: &Value) -> Ordering {
     match (left, right) {
         (Value::Number(x), Value::Number(y)) => x.compare(y).expect("keys hold no parameters"),
         (Value::Name(x), Value::Name(y)) => x.cmp(y),

@@ -7,7 +7,6 @@ use crate::number::Signs;
 use crate::proof::{Checker, Counterexample, Fact, Fault};
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashSet;
-use std::cmp::Ordering;
 
 /// `None` if two values are equal, or else the places that lead to a difference.
 type Difference = Option<Vec<usize>>;
@@ -22,10 +21,11 @@ pub fn compare(cx: &mut Checker, signs: Signs, x: &Argument, y: &Argument) -> Ou
         },
         Signs::NonZero => difference(cx, &x.value(), &y.value())?.is_some(),
         _ => match (x.extended()?, y.extended()?) {
-            (Some(x), Some(y)) => cx.compare(&x, signs, &y)?,
-            (None, None) => signs.contains(Ordering::Equal),
-            (None, Some(_)) => signs.contains(Ordering::Greater),
-            (Some(_), None) => signs.contains(Ordering::Less),
+            (Ok(x), Ok(y)) => cx.compare(&x, signs, &y)?,
+            (x, y) => {
+                let side = |x: Result<_, bool>| x.map_or_else(|up| if up { 1 } else { -1 }, |_| 0);
+                signs.contains(side(x).cmp(&side(y)))
+            }
         },
     };
     Ok(Value::Truth(holds).into())
@@ -71,12 +71,12 @@ fn is_list(value: &Value) -> bool {
 
 /// Looks at the first item of each set too, which catches `{a, b}` written for `{{a, b}}`.
 fn require_like_kinds(cx: &Checker, left: &Value, right: &Value) -> Outcome<()> {
-    use Value::{Infinity, Name, Number, Sequence, Set, Truth};
+    use Value::{Infinity, MinusInfinity, Name, Number, Sequence, Set, Truth};
     match (left, right) {
         (Set(x), Set(y)) => {
             x.iter().zip(y.first()).try_for_each(|(x, y)| require_like_kinds(cx, x, y))
         }
-        (Number(_) | Infinity, Number(_) | Infinity)
+        (Number(_) | Infinity | MinusInfinity, Number(_) | Infinity | MinusInfinity)
         | (Truth(_), Truth(_))
         | (Name(_), Name(_)) => Ok(()),
         _ if is_list(left) && is_list(right) => Ok(()),

@@ -30,7 +30,7 @@ fn with_infinities(cx: &Checker, vector: Vector, finite: &[bool]) -> Outcome<Val
     Ok(Value::Table(Arc::new(Table { columns: None, entries: entries.collect() })))
 }
 
-fn probabilities(cx: &mut Checker, kernel: &Matrix, goal: &[bool]) -> Outcome<Vector> {
+pub fn probabilities(cx: &mut Checker, kernel: &Matrix, goal: &[bool]) -> Outcome<Vector> {
     let Arrival { possible, certain } = potentials::arrival(cx, kernel, goal)?;
     let unknown = without(&possible, &certain);
     let source = potentials::one_step(cx, kernel, &unknown, &certain)?;
@@ -118,16 +118,7 @@ pub fn absorption(cx: &mut Checker, classes: &Classes) -> Outcome<Vec<Vector>> {
 }
 
 pub fn starting_at(cx: &mut Checker, x: &Argument, from: &Argument) -> Outcome {
-    match from.value() {
-        law @ (Value::Vector(_) | Value::Sequence(_)) if cx.space.state(&law).is_none() => {
-            // A list of the wrong length is more likely a mistyped state.
-            if matches!(&law, Value::Sequence(items) if items.len() != cx.space.len()) {
-                from.state(cx)?;
-            }
-            expect(cx, from, x)
-        }
-        _ => collections::entry(cx, x, from),
-    }
+    if from.is_law(cx) { expect(cx, from, x) } else { collections::entry(cx, x, from) }
 }
 
 /// An infinite value counts only on a state of positive mass.

@@ -2,7 +2,7 @@
 
 use super::arguments::Argument;
 use super::{Outcome, balance, classes, hitting, potentials, vectors};
-use crate::chain::{Matrix, Value, Vector};
+use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::{Scalar, Signs};
 use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Question};
 use std::sync::Arc;
@@ -10,7 +10,8 @@ use std::sync::Arc;
 /// An invariant measure on one closed class is unique up to a factor, which its total fixes.
 pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
     let measure =
-        cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1)?[0].unscaled();
+        cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1, cx.space.len())?[0]
+            .unscaled();
     if measure.states().any(|state| !classes.of(state).closed && !measure.weight(state).is_zero()) {
         return Err(Fault::Witness("a transient state has mass".into()));
     }
@@ -91,6 +92,64 @@ pub fn limit(cx: &mut Checker, k: &Argument) -> Outcome {
         Ok(budget.allow_bytes(row.bytes())?)
     });
     Ok(Fact::kernel(limit?))
+}
+
+/// In a class of period d the chain cycles through d sets, so Kⁿ(i, j) tends along each residue of n
+/// to d·π(j) times the chance of entering the class in the matching phase. There is a limit
+/// exactly when those chances are all the same.
+pub fn limit_entry(cx: &mut Checker, k: &Argument, i: &Argument, j: &Argument) -> Outcome {
+    let (long_run, from, to) = (k.long_run(cx)?, i.state(cx)?, j.state(cx)?);
+    let class = long_run.classes.of(to);
+    let (true, Some(period)) = (class.closed, class.period) else { return Ok(0.into()) };
+    let phases = entry_phases(cx, &long_run.classes, from, to)?;
+    for chance in &phases[1..] {
+        if !cx.equal(chance, &phases[0])? {
+            return Err(Fault::NoLimit { state: class.states[0], period });
+        }
+    }
+    let chance = cx.multiply(&phases[0], &i64::from(period).into())?;
+    Ok(cx.multiply(&chance, &long_run.mass(to))?.into())
+}
+
+/// For each r below the period of a recurrent state, the chance that the chain from another state
+/// is at all late times n ≡ r in the cyclic class of the first.
+pub fn entry_phases(
+    cx: &mut Checker,
+    classes: &Classes,
+    from: State,
+    to: State,
+) -> Outcome<Vec<Scalar>> {
+    let (kernel, period) = (&classes.kernel, classes.of(to).period.unwrap_or(1));
+    let transient: Vec<_> = kernel.states().filter(|&state| !classes.of(state).closed).collect();
+    // The nodes are a success, a failure, and each transient state with the steps left, modulo d.
+    let node = |state: State, left: u32| match transient.binary_search(&state) {
+        Ok(place) => 2 + place as State * period + left,
+        Err(_) => {
+            let [here, there] = [state, to].map(|state| classes.depth[state as usize] % period);
+            let inside = classes.class_of[state as usize] == classes.class_of[to as usize];
+            State::from(!inside || (here + left) % period != there)
+        }
+    };
+    let moves: usize = transient.iter().map(|&state| kernel.cells(state).len()).sum();
+    cx.budget.allow_transitions(2 + moves as u64 * u64::from(period))?;
+    cx.budget.spend(60 * ((moves as u64 + 1) * u64::from(period) + kernel.size() as u64))?;
+    let size = 2 + transient.len() * period as usize;
+    let timed = Matrix::from_rows(size, cx.budget, |own, row| -> Outcome<()> {
+        let Some((place, left)) = own.checked_sub(2).map(|rank| (rank / period, rank % period))
+        else {
+            row.push(own, Scalar::ONE);
+            return Ok(());
+        };
+        for (next, chance) in kernel.row(transient[place as usize]) {
+            row.push(node(next, (left + period - 1) % period), chance.clone());
+        }
+        Ok(())
+    })?;
+    // A loop is a move between nodes here, so one of chance 0 must be dropped.
+    let timed = Argument { place: 0, fact: &Fact::kernel(timed) }.moves(cx)?;
+    let success: Vec<_> = (0..size).map(|node| node == 0).collect();
+    let chances = hitting::probabilities(cx, &timed, &success)?;
+    (0..period).map(|left| cx.multiply(chances.weight(node(from, left)), chances.scale())).collect()
 }
 
 /// The columns of Z = (I − Π)·G·(I − Π), where G counts visits before the first state is hit.

@@ -7,27 +7,35 @@ mod classes;
 mod collections;
 mod compare;
 mod gibbs;
-mod hitting;
+pub(super) mod hitting;
 mod logic;
 mod long_run;
+mod lumps;
 mod mixing;
 mod numbers;
 mod paths;
-mod potentials;
+pub(super) mod potentials;
 mod powers;
 mod samplers;
 mod stochastic;
 mod tolerance;
-mod vectors;
+mod variances;
+pub(super) mod vectors;
 
 pub(super) use arguments::Argument;
+pub(super) use arithmetic::advance;
+pub(super) use classes::classify;
 pub(super) use collections::key;
 pub use gibbs::gibbs_blocks;
+pub use long_run::entry_phases;
+pub use lumps::{Lumps, Unlumpable};
+pub use paths::move_counts;
 pub use potentials::Arrival;
 pub use powers::{characteristic_polynomial, induction_variable};
 pub use samplers::Acceptance;
+pub use variances::poisson_solution;
 
-use super::{Checker, Fact, Fault, Op, Time, countable};
+use super::{Checker, Fact, Fault, Op, Time, countable, questions};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
@@ -48,7 +56,21 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Literal(Value::Countable(written)) => countable::admit(cx, written),
         Op::Literal(value) => Ok(value.map_formulas(&mut |x| cx.admit(x))?.into()),
         Op::Define(_) => Ok(x[0].fact.clone()),
-        Op::If => Ok(x[if x[0].truth()? { 1 } else { 2 }].fact.clone()),
+        Op::If if x[0].fact.random().is_none() => {
+            Ok(x[if x[0].truth()? { 1 } else { 2 }].fact.clone())
+        }
+
+        Op::Process if endless => Err(countable::refusal(op)),
+        Op::Process => questions::process(cx, &x[0], &x[1], x.get(2)),
+        Op::Clock => questions::clock(cx),
+        Op::Hit => questions::hit(cx, &x[0], &x[1], 0),
+        Op::NextHit => questions::hit(cx, &x[0], &x[1], 1),
+        Op::Total => questions::total(cx, x),
+        Op::Probability => questions::probability(cx, x),
+        Op::PathMean => questions::mean(cx, x),
+        Op::PathVariance => questions::variance(cx, x),
+        Op::If => questions::lift(cx, op, x),
+        _ if x.iter().any(|x| x.fact.random().is_some()) => questions::lift(cx, op, x),
 
         // What also has a rule for countable spaces.
         Op::Kernel => x[0].chain(cx, Time::Steps),
@@ -92,8 +114,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Abs => numbers::abs(cx, &x[0]),
         Op::Floor => numbers::floor(cx, &x[0]),
         Op::Ceil => numbers::ceil(cx, &x[0]),
-        Op::Min => numbers::min(cx, x),
-        Op::Max => numbers::max(cx, x),
+        Op::Min => numbers::extreme(cx, x, false),
+        Op::Max => numbers::extreme(cx, x, true),
         Op::Binomial => numbers::binomial(cx, &x[0], &x[1]),
         Op::Factorial => numbers::factorial(cx, &x[0]),
         Op::Round => numbers::round(cx, &x[0], &x[1]),
@@ -116,6 +138,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Evolve => arithmetic::evolve(cx, &x[0], &x[1], &x[2]),
         Op::StartingAt => hitting::starting_at(cx, &x[0], &x[1]),
         Op::Expect => hitting::expect(cx, &x[0], &x[1]),
+        Op::Variance => variances::variance(cx, &x[0], &x[1]),
+        Op::Marginal => lumps::marginal(cx, &x[0], &x[1]),
         Op::Identity => Ok(Matrix::identity(size).into()),
         Op::Uniform => Ok(Vector::constant(size, Scalar::ratio(1, size)).into()),
         Op::Point => Ok(Vector::point(size, x[0].state(cx)?).into()),
@@ -133,6 +157,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Gibbs => gibbs::gibbs(cx, &x[0], &x[1]),
         Op::Lazy => samplers::lazy(cx, &x[0]),
         Op::Stopped => samplers::stopped(cx, &x[0], &x[1]),
+        Op::Lumpable => lumps::lumpable(cx, &x[0], &x[1]),
+        Op::Lump => lumps::lump(cx, &x[0], &x[1]),
 
         Op::Aperiodic => classes::aperiodic(cx, &x[0]),
         Op::Ergodic => classes::ergodic(cx, &x[0]),
@@ -143,6 +169,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Recurrent => classes::states(cx, &x[0], |class| class.closed),
 
         Op::Limit => long_run::limit(cx, &x[0]),
+        Op::LimitEntry => long_run::limit_entry(cx, &x[0], &x[1], &x[2]),
+        Op::AsymptoticVariance => variances::asymptotic_variance(cx, &x[0], &x[1]),
         Op::Fundamental => long_run::fundamental(cx, &x[0]),
         Op::Kemeny => long_run::kemeny(cx, &x[0]),
         Op::Tv => mixing::tv(cx, &x[0], &x[1]),
@@ -156,6 +184,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Visits => hitting::visits(cx, &x[0], &x[1]),
 
         Op::PathProbability => paths::path_probability(cx, &x[0], &x[1], &x[2]),
+        Op::Fit => paths::fit(cx, x),
         Op::Update => paths::update(cx, &x[0], &x[1], &x[2]),
         Op::Trajectory => paths::trajectory(cx, &x[0], &x[1], &x[2]),
     }

@@ -50,6 +50,9 @@ pub fn ceil(cx: &mut Checker, x: &Argument) -> Outcome {
 }
 
 pub fn abs(cx: &mut Checker, x: &Argument) -> Outcome {
+    if x.value() == Value::MinusInfinity {
+        return Ok(Value::Infinity.into());
+    }
     unless_infinite(cx, x, |cx, x| cx.max(x, &-x))
 }
 
@@ -58,28 +61,28 @@ fn unless_infinite(
     x: &Argument,
     function: fn(&mut Checker, &Scalar) -> Outcome<Scalar>,
 ) -> Outcome {
-    let Some(x) = x.extended()? else { return Ok(Value::Infinity.into()) };
+    let Ok(x) = x.extended()? else { return Ok(x.value().into()) };
     cx.budget.spend(x.cost())?;
     Ok(function(cx, &x)?.into())
 }
 
-pub fn min(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
-    let mut least = None;
+/// The greatest of some numbers and infinities, or the least.
+pub fn extreme(cx: &mut Checker, arguments: &[Argument], greatest: bool) -> Outcome {
+    let mut found = Err(!greatest);
     for x in arguments {
-        least = match (least, x.extended()?) {
-            (Some(least), Some(x)) => Some(cx.min(&least, &x)?),
-            (least, x) => least.or(x),
+        found = match (found, x.extended()?) {
+            (Ok(a), Ok(b)) if greatest => Ok(cx.max(&a, &b)?),
+            (Ok(a), Ok(b)) => Ok(cx.min(&a, &b)?),
+            (Err(sign), other) | (other, Err(sign)) => {
+                if sign == greatest {
+                    Err(sign)
+                } else {
+                    other
+                }
+            }
         };
     }
-    Ok(least.into())
-}
-
-pub fn max(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
-    let mut greatest = arguments[0].extended()?;
-    for x in &arguments[1..] {
-        greatest = greatest.zip(x.extended()?).map(|(a, b)| cx.max(&a, &b)).transpose()?;
-    }
-    Ok(greatest.into())
+    Ok(found.map_or_else(Value::infinity, Value::from).into())
 }
 
 /// `top · (top − 1) ⋯`, with `count` factors.
@@ -119,7 +122,7 @@ fn round_value(cx: &Checker, x: &Argument, part: &Value, digits: usize) -> Outco
         Ok(Scalar::from(constant(number)?).round(digits).expect("it is a number"))
     };
     Ok(match part {
-        Value::Infinity => Value::Infinity,
+        Value::Infinity | Value::MinusInfinity => part.clone(),
         Value::Vector(vector) => {
             vector.entries().iter().map(round).collect::<Outcome<Vector>>()?.into()
         }

@@ -63,7 +63,7 @@ pub fn solve(
         return Ok(vec![vectors::indicator(&vec![false; kernel.size()]); sources.len()]);
     }
     let question = Question::Potentials { kernel, unknowns: &unknowns, sources };
-    let solutions = cx.ask_vectors(question, sources.len())?;
+    let solutions = cx.ask_vectors(question, sources.len(), kernel.size())?;
     for (x, source) in solutions.iter().zip(sources) {
         if x.states().any(|state| !unknown[state as usize] && !x.weight(state).is_zero()) {
             return Err(Fault::Witness("the solution is not 0 where the graph settles it".into()));

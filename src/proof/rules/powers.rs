@@ -27,7 +27,8 @@ pub fn of_matrix(cx: &mut Checker, base: &Matrix, n: &Argument) -> Outcome<Matri
     potentials::afford_vectors(cx, base.size())?;
     let starts: Vec<_> = base.states().map(|state| Vector::point(base.size(), state)).collect();
     let mut builder = MatrixBuilder::default();
-    for row in by_induction(cx, &starts, base, n)? {
+    let steps = n.steps(cx)?;
+    for row in by_induction(cx, &starts, base, &steps)? {
         (0..).zip(cx.entries(&row)?).for_each(|(column, entry)| builder.push(column, entry));
         builder.end_row();
     }
@@ -39,20 +40,16 @@ pub fn by_induction(
     cx: &mut Checker,
     starts: &[Vector],
     matrix: &Matrix,
-    n: &Argument,
+    exponent: &Scalar,
 ) -> Outcome<Vec<Vector>> {
-    let (exponent, t, budget) = (n.number()?, induction_variable(), cx.budget);
-    cx.integer_parts(&exponent)?;
-    if !cx.holds(&exponent, Signs::NonNegative)? {
-        return Err(n.expected("an integer that is not negative"));
-    }
+    let (t, budget) = (induction_variable(), cx.budget);
     let at = |formula: &Vector, steps: Scalar| {
         formula.map_formulas(|x| x.substitute(&[(t.clone(), steps.clone())], budget))
     };
     let region = cx.region().with_parameter(Parameter { variable: t.clone(), natural: true })?;
     let formulas = cx.inside(region, |cx| {
         let question = Question::Powers { starts, matrix };
-        let formulas = cx.ask_vectors(question, starts.len())?;
+        let formulas = cx.ask_vectors(question, starts.len(), matrix.size())?;
         for (formula, start) in formulas.iter().zip(starts) {
             let stepped = product::vector_matrix(formula, matrix, budget)?;
             let next = at(formula, &Scalar::from(t.clone()) + &Scalar::ONE)?;
@@ -72,7 +69,7 @@ pub fn by_induction(
             match variable.definition() {
                 Definition::Power { base, exponent: own } if *own == t => {
                     require_plain(base, &t)?;
-                    values.push((variable.clone(), cx.raise(base, &exponent)?));
+                    values.push((variable.clone(), cx.raise(base, exponent)?));
                 }
                 Definition::Power { base, .. } => require_plain(base, &t)?,
                 other => other.parts().into_iter().try_for_each(|x| require_no_power(x, &t))?,

@@ -58,6 +58,19 @@ pub fn indicator(marks: &[bool]) -> Vector {
     Vector::from_ids(ids, vec![Scalar::ZERO, Scalar::ONE]).expect("both ids are in the pool")
 }
 
+pub fn times(cx: &Checker, vector: &Vector, factor: &Scalar) -> Outcome<Vector> {
+    cx.budget.spend(vector.len() as u64)?;
+    Ok(vector.unscaled().scaled(&cx.multiply(factor, vector.scale())?))
+}
+
+/// The vector on the marked states, and 0 elsewhere.
+pub fn masked(vector: &Vector, marks: &[bool]) -> Vector {
+    let zero = vector.pool().len() as u32;
+    let ids = vector.ids().iter().zip(marks).map(|(&id, &mark)| if mark { id } else { zero });
+    let weights = Vector::from_ids(ids.collect(), [vector.pool(), &[Scalar::ZERO]].concat());
+    weights.expect("the pool has gained a zero").scaled(vector.scale())
+}
+
 pub fn first_difference(cx: &mut Checker, left: &Vector, right: &Vector) -> Outcome<Option<State>> {
     let (a, b, _) = common_scale(left, right);
     let (a, b) = (scaled_pool(cx, left, &a)?, scaled_pool(cx, right, &b)?);

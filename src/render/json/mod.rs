@@ -124,7 +124,8 @@ fn finding(out: &mut dyn Write, found: &Diagnostic, lines: &Lines) -> io::Result
 fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
     match shown {
         Value::Number(number) => Numbers::of(std::slice::from_ref(number)).write(out, 0),
-        Value::Infinity => out.write_all(b"\"infinity\""),
+        Value::Infinity | Value::MinusInfinity => write!(out, "\"{shown}\""),
+        Value::Random => out.write_all(b"null"),
         Value::Truth(truth) => write!(out, "{truth}"),
         Value::Name(name) => written(out, &**name),
         Value::Countable(countable) => written(out, Term::from_countable(countable).to_string()),

@@ -145,7 +145,8 @@ impl Margins {
         let first = words[0];
         let is_outside_brackets =
             self.open.last().is_none_or(|(_, role)| *role == Role::BlockBrace);
-        let goes_on = first.role == Role::Other && first.token.rule != Rule::semicolon;
+        let goes_on =
+            matches!(first.role, Role::Other | Role::Joiner) && first.token.rule != Rule::semicolon;
         let indent = if first.token.closes() {
             self.inner().saturating_sub(STEP)
         } else {

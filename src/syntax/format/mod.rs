@@ -4,7 +4,7 @@ mod align;
 mod lines;
 mod spacing;
 
-use super::grammar::{Rule, Token, tokens};
+use super::grammar::{JOINING_WORDS, Rule, Token, tokens};
 use super::parse::parse;
 use super::repair::line_end;
 use super::tree::{DistributionBody, File, KernelBody, StatementKind, WholeRule};
@@ -25,6 +25,8 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Keyword,
+    /// `from` or `given`, where it is not a name.
+    Joiner,
     RuleStart,
     EntryStart,
     BlockBrace,
@@ -51,8 +53,11 @@ fn words<'a>(source: &'a str, file: &File) -> Vec<Word<'a>> {
             was_spaced = true;
             continue;
         }
-        let role = roles.next_if(|&(at, _)| at == token.span.start).map_or(Role::Other, |r| r.1);
-        words.push(Word { token, text: &source[token.span.range()], role, breaks, was_spaced });
+        let text = &source[token.span.range()];
+        let joins = JOINING_WORDS.contains(&text) && spacing::ends_in_value(&words);
+        let own = if joins { Role::Joiner } else { Role::Other };
+        let role = roles.next_if(|&(at, _)| at == token.span.start).map_or(own, |found| found.1);
+        words.push(Word { token, text, role, breaks, was_spaced });
         (breaks, was_spaced) = (0, false);
     }
     words

@@ -30,10 +30,14 @@ pub(super) fn is_spaced(words: &[Word], at: usize) -> bool {
 }
 
 fn follows_value(words: &[Word], at: usize) -> bool {
-    let previous = words[..at].iter().rfind(|word| word.token.rule != Rule::remark);
-    let starts_line = matches!(words[at].role, Role::RuleStart | Role::EntryStart);
-    !starts_line
-        && previous.is_some_and(|word| word.token.ends_value() && word.role != Role::Keyword)
+    !matches!(words[at].role, Role::RuleStart | Role::EntryStart) && ends_in_value(&words[..at])
+}
+
+pub(super) fn ends_in_value(words: &[Word]) -> bool {
+    let last = words.iter().rfind(|word| word.token.rule != Rule::remark);
+    last.is_some_and(|word| {
+        word.token.ends_value() && !matches!(word.role, Role::Keyword | Role::Joiner)
+    })
 }
 
 /// `3/4` and `k / N` both stay as they are.

@@ -86,6 +86,9 @@ fn form(site: &Site) -> Option<&'static str> {
         (_, Some(Keyword::Target | Keyword::Dist)) => {
             "a distribution is written `pi = [2/3, 1/3]`, `pi { a: 2/3, b: 1/3 }` or `pi(k) ~ 2^k`"
         }
+        (_, Some(Keyword::Chain)) => {
+            "write `chain X = K from START`; the moves themselves are declared with `kernel K …`"
+        }
         (_, Some(Keyword::Let)) => "write `let N = 10` or `let f(x) = x^2`",
         (_, Some(Keyword::Param)) => "write `param p in [0, 1]` or `param n in naturals`",
         (_, Some(Keyword::Check | Keyword::Refute)) if site.at == 1 => {

@@ -9,9 +9,10 @@ use crate::syntax::tree::{Invalid, Keyword, Name};
 const HEAD: usize = 32;
 
 /// What other languages and books call our statements.
-const SYNONYMS: [(&str, &[&str]); 9] = [
+const SYNONYMS: [(&str, &[&str]); 10] = [
     ("states", &["space"]),
-    ("kernel", &["matrix", "transition", "transitions", "chain"]),
+    ("kernel", &["matrix", "transition", "transitions"]),
+    ("chain", &["process"]),
     ("dist", &["distribution", "initial", "init"]),
     ("let", &["const", "var", "def", "define", "function", "fn", "set"]),
     ("param", &["parameter", "parameters", "symbol"]),
@@ -74,7 +75,9 @@ pub(in crate::syntax) fn salvage(source: &str, line: Span) -> Invalid {
         Some(Keyword::Param) => {
             body.iter().take_while(|t| matches!(t.rule, Rule::name | Rule::comma)).count()
         }
-        Some(Keyword::Kernel | Keyword::Target | Keyword::Dist | Keyword::Let) => 1,
+        Some(Keyword::Kernel | Keyword::Chain | Keyword::Target | Keyword::Dist | Keyword::Let) => {
+            1
+        }
         Some(Keyword::Show) | None => usize::from(rule(1) == Some(Rule::equals)),
         _ => 0,
     };

@@ -8,6 +8,7 @@ mod foreign;
 mod guess;
 mod lists;
 mod operators;
+mod questions;
 mod rules;
 mod site;
 mod starts;
@@ -45,6 +46,7 @@ const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
     rules::missing_colon,
     rules::missing_comma,
     lists::bare_matrix,
+    questions::condition,
     foreign::spaced_percent,
     foreign::ellipsis,
     foreign::operator,
