@@ -91,6 +91,7 @@ impl Analysis {
             Title(_) => (Section::Title, None),
             Exercise(_) => (Section::Exercise, None),
             States(_) => (Declaration(SymbolKind::State), None),
+            Chain(chain) => (Declaration(SymbolKind::Constant), Some(&chain.name)),
             Kernel(kernel) => (Declaration(SymbolKind::Kernel), Some(&kernel.name)),
             Target(law) | Dist(law) => (Declaration(SymbolKind::Distribution), Some(&law.name)),
             Let(it) if it.arguments.is_empty() => {

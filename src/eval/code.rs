@@ -64,6 +64,10 @@ pub enum Kind {
     Call(Arc<Function>),
     /// The vector of a function's values at all the states.
     Tabulate(Arc<Function>),
+    /// The same for a function whose values may be of any kind.
+    Labels(Arc<Function>),
+    /// A random value, then any condition.
+    Question(Op),
     /// A vector or matrix, then the states to read it at.
     Entry,
     /// The one part, with a list read as the vector or matrix that it stands for.

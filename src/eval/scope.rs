@@ -10,7 +10,7 @@ use crate::proof::Node;
 use crate::report::{Index, Symbol, SymbolKind};
 use crate::syntax::Name;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 /// Stands for a kernel or target whose name cannot be used. No file can declare it.
@@ -29,6 +29,8 @@ pub struct Scope {
     pub target: Option<Arc<str>>,
     /// The first distribution that is not the target.
     pub other_law: Option<Arc<str>>,
+    /// The names of chains, and of values that depend on their paths.
+    pub random: FxHashSet<Arc<str>>,
     pub ahead: Ahead,
     /// Whether some parameter has no value yet.
     pub has_parameters: bool,

@@ -116,6 +116,7 @@ impl Declaration {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeclarationKind {
     Kernel,
+    Chain,
     Target,
     Dist,
     Let,

@@ -6,7 +6,7 @@ use crate::chain::{StateSpace, Value};
 use crate::limits::Budget;
 use crate::number::symbolic::Variable;
 use crate::proof::{Fact, Fault, Log, Node, Op, Role, Verdict};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct Prover {
     pub(super) budget: Budget,
     /// Steps by the hash of their operation and arguments.
     known: FxHashMap<u64, Node>,
+    /// The steps whose values depend on the path of a chain, whether or not they are open.
+    random: FxHashSet<Node>,
     /// The parameters that may still be narrowed, each with the first step after its declaration.
     pub(super) unused: FxHashMap<Variable, Node>,
 }
@@ -40,6 +42,7 @@ impl Prover {
             log: Log::default(),
             budget,
             known: FxHashMap::default(),
+            random: FxHashSet::default(),
             unused: FxHashMap::default(),
         }
     }
@@ -58,6 +61,14 @@ impl Prover {
 
     pub fn budget(&self) -> &Budget {
         &self.budget
+    }
+
+    pub fn is_random(&self, node: Node) -> bool {
+        self.random.contains(&node)
+    }
+
+    pub fn has_random(&self) -> bool {
+        !self.random.is_empty()
     }
 
     pub fn literal(&mut self, value: impl Into<Value>) -> Result<Node, Fault> {
@@ -85,7 +96,13 @@ impl Prover {
         {
             return Ok(node);
         }
+        let is_random = match op {
+            Op::Process | Op::Clock => true,
+            Op::Probability | Op::PathMean | Op::PathVariance => false,
+            _ => self.has_random() && arguments.iter().any(|&argument| self.is_random(argument)),
+        };
         let node = self.log.push(op, arguments, &mut Solver, &self.budget)?;
+        self.random.extend(is_random.then_some(node));
         self.known.extend(hash.map(|hash| (hash, node)));
         Ok(node)
     }

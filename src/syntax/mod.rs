@@ -24,7 +24,7 @@ mod walk;
 
 pub use codes::CODES;
 pub use format::format;
-pub use grammar::{RESERVED_WORDS, is_name, spell_state};
+pub use grammar::{RESERVED_WORDS, is_name, question_meant, spell_state};
 pub use highlight::{Class, highlight};
 pub use literal::{LargeNumber, Number, normal_form};
 pub use parse::{parse, parse_expression};

@@ -31,9 +31,11 @@ impl Builtin {
 
     /// The built-in that stands for an operation.
     pub(super) fn of(op: &Op) -> Option<&'static Self> {
-        BUILTINS.iter().find(|builtin| {
-            matches!(&builtin.meaning, Meaning::Apply(own, _) | Meaning::FromStart(own)
-                if own == op || own.with_tolerance().as_ref() == Some(op))
+        BUILTINS.iter().find(|builtin| match &builtin.meaning {
+            Meaning::Apply(own, _) => own == op || own.with_tolerance().as_ref() == Some(op),
+            Meaning::FromStart(own) | Meaning::Variadic(own) => own == op,
+            Meaning::Question(own, other) => own == op || other.as_ref() == Some(op),
+            _ => false,
         })
     }
 }
@@ -44,6 +46,10 @@ pub(super) enum Meaning {
     Apply(Op, &'static [Input]),
     /// An operation that gives a vector by starting state, read at `from` if that is given.
     FromStart(Op),
+    /// An operation on a random value and perhaps a condition, and any for a law and a function.
+    Question(Op, Option<Op>),
+    /// An operation on any number of arguments.
+    Variadic(Op),
     Eigenvalues,
     Gather(Gather),
     Edit(Edit),
@@ -62,6 +68,8 @@ pub(super) enum Input {
     TargetOrStationary,
     Distribution,
     Vector,
+    /// A function of the state, or a list, with values of any kind.
+    Labels,
     /// Positions in a state, which state variables may name.
     Places,
     Any,

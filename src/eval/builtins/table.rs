@@ -1,9 +1,9 @@
 //! The table of built-ins, each with its entry in the manual.
 
 use super::Input::{
-    Any, Distribution, Kernel, Optional, Places, Target, TargetOrStationary, Vector,
+    Any, Distribution, Kernel, Labels, Optional, Places, Target, TargetOrStationary, Vector,
 };
-use super::Meaning::{self, Apply, Eigenvalues, FromStart, Permutations};
+use super::Meaning::{self, Apply, Eigenvalues, FromStart, Permutations, Question, Variadic};
 use super::{Builtin, Constant, Edit, Gather};
 use crate::proof::Op;
 
@@ -21,6 +21,7 @@ const CLAIMS: &str = "Claims";
 const STRUCTURE: &str = "Structure";
 const LONG_RUN: &str = "The long run";
 const HITTING: &str = "Hitting";
+const QUESTIONS: &str = "Questions";
 const KERNELS: &str = "Kernels";
 const MATRICES: &str = "Distributions and matrices";
 const PATHS: &str = "Paths";
@@ -57,6 +58,9 @@ pub static BUILTINS: &[Builtin] = &[
     entry(CLAIMS, "doubly_stochastic", "doubly_stochastic(K)",
         Apply(Op::DoublyStochastic, &[Kernel]),
         "Each column sums to 1, so the uniform distribution is invariant."),
+    entry(CLAIMS, "lumpable", "lumpable(K, f)", Apply(Op::Lumpable, &[Kernel, Labels]),
+        "f(X) is a Markov chain from every start: states with one value of f have the same chance \
+         of each value next. A counterexample is two such states and a value."),
 
     entry(STRUCTURE, "classes", "classes(K)", Apply(Op::Classes, &[Kernel]),
         "The communicating classes, as a set of sets of states."),
@@ -78,7 +82,8 @@ pub static BUILTINS: &[Builtin] = &[
         "A list with one invariant distribution for each closed class, by first state. Every \
          other is a mixture of these."),
     entry(LONG_RUN, "limit", "limit(K)", Apply(Op::Limit, &[Kernel]),
-        "The limit of Kⁿ; an error that names the period if there is none."),
+        "The limit of Kⁿ; an error that names the period if there is none. `limit(K)(i, j)` is \
+         given whenever that entry has a limit."),
     entry(LONG_RUN, "tv", "tv(mu, nu)", Apply(Op::Tv, &[Distribution, Distribution]),
         "The total variation distance, ½ Σ |μ(s) − ν(s)|."),
     entry(LONG_RUN, "mixing_time", "mixing_time(K, eps)", Apply(Op::MixingTime, &[Kernel, Any]),
@@ -90,6 +95,10 @@ pub static BUILTINS: &[Builtin] = &[
     entry(LONG_RUN, "kemeny", "kemeny(K)", Apply(Op::Kemeny, &[Kernel]),
         "The trace of `fundamental(K)`: the mean time to reach a state drawn from π, from any \
          start."),
+    entry(LONG_RUN, "asymptotic_variance", "asymptotic_variance(K, f)",
+        Apply(Op::AsymptoticVariance, &[Kernel, Vector]),
+        "The limit of Var(f(X₁) + … + f(Xₙ))/n from the stationary start, for a chain with one \
+         closed class."),
     entry(LONG_RUN, "eigenvalues", "eigenvalues(K)", Eigenvalues,
         "For `show`: the factored characteristic polynomial, with rational roots exactly and \
          others as marked decimals."),
@@ -110,12 +119,33 @@ pub static BUILTINS: &[Builtin] = &[
         "The mean number of visits to s, time 0 included. `visits(K)` is the whole matrix, \
          which on transient states is (I − Q)⁻¹."),
 
+    entry(QUESTIONS, "probability", "probability(event given condition)",
+        Question(Op::Probability, None),
+        "The chance of an event about the path of a `chain`, such as `X[3] == a` or `T < U`. The \
+         condition may be left out."),
+    entry(QUESTIONS, "expect", "expect(value given condition)",
+        Question(Op::PathMean, Some(Op::Expect)),
+        "The mean of a random value, such as `f(X[3])`, `T` or a sum along the path. The condition \
+         may be left out. `expect(mu, f)` is Σ μ(s)·f(s), for a vector, list or function f."),
+    entry(QUESTIONS, "variance", "variance(value given condition)",
+        Question(Op::PathVariance, Some(Op::Variance)),
+        "The variance of a random value whose mean is finite. The condition may be left out. \
+         `variance(mu, f)` is that of f under μ."),
+    entry(QUESTIONS, "hit", "hit(X, A)", Apply(Op::Hit, &[Any, Any]),
+        "The first time from 0 on at which the chain X is in the state or set A; `infinity` if \
+         there is none."),
+    entry(QUESTIONS, "next_hit", "next_hit(X, A)", Apply(Op::NextHit, &[Any, Any]),
+        "Like `hit`, but from time 1 on."),
+
     entry(KERNELS, "identity", "identity", Apply(Op::Identity, &[]),
         "The kernel that never moves."),
     entry(KERNELS, "lazy", "lazy(K)", Apply(Op::Lazy, &[Kernel]),
         "(identity + K)/2: stay put half the time."),
     entry(KERNELS, "stopped", "stopped(K, A)", Apply(Op::Stopped, &[Kernel, Any]),
         "K with the state or set A made absorbing."),
+    entry(KERNELS, "lump", "lump(K, f)", Apply(Op::Lump, &[Kernel, Labels]),
+        "The matrix of f(X) as a list of rows; an error unless K is `lumpable`. Numbers are in \
+         rising order, and other values in order of first appearance."),
     entry(KERNELS, "reverse", "reverse(K, pi)", Apply(Op::Reverse, &[Kernel, TargetOrStationary]),
         "The time reversal K\\*(i, j) = π(j)·K(j, i)/π(i); π must be invariant and positive. In \
          a file with no target, `pi` is `stationary(K)`."),
@@ -138,8 +168,8 @@ pub static BUILTINS: &[Builtin] = &[
         "The distribution that gives every state the same mass."),
     entry(MATRICES, "point", "point(s)", Apply(Op::Point, &[Any]),
         "The distribution with all its mass at s."),
-    entry(MATRICES, "expect", "expect(mu, f)", Apply(Op::Expect, &[Distribution, Vector]),
-        "Σ μ(s)·f(s), for a vector, list or function of the state f."),
+    entry(MATRICES, "marginal", "marginal(mu, f)", Apply(Op::Marginal, &[Distribution, Labels]),
+        "The law of f under μ, as a list in the order of `lump`."),
     entry(MATRICES, "flow", "flow(K, pi)", Apply(Op::Flow, &[Kernel, TargetOrStationary]),
         "The matrix π(i)·K(i, j): the law of (X₀, X₁). In a file with no target, `pi` is \
          `stationary(K)`."),
@@ -151,6 +181,9 @@ pub static BUILTINS: &[Builtin] = &[
     entry(PATHS, "path_probability", "path_probability(K, mu, path)",
         Apply(Op::PathProbability, &[Kernel, Distribution, Any]),
         "μ(x₀)·∏ K(xₜ, xₜ₊₁) for a sequence of states."),
+    entry(PATHS, "fit", "fit(path, …)", Variadic(Op::Fit),
+        "The maximum-likelihood kernel of one or more observed sequences of states. No move is \
+         counted from one sequence to the next, and some observation must follow each state."),
     entry(PATHS, "update", "update(K, s, z)", Apply(Op::Update, &[Kernel, Any, Any]),
         "The state k with z in (Σ K(s, j) over j < k, Σ K(s, j) over j ≤ k], for 0 < z ≤ 1."),
     entry(PATHS, "trajectory", "trajectory(K, mu, draws)",

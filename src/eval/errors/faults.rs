@@ -8,13 +8,14 @@ use crate::eval::halt::{Attempt, Cause, Halt};
 use crate::eval::parameters;
 use crate::eval::scope::Scope;
 use crate::proof::countable::Defect;
-use crate::proof::{Fault, Op};
+use crate::proof::{Fault, Log, Op};
 use itertools::Itertools;
 
 pub struct Describer<'a> {
     pub source: &'a str,
     pub scope: &'a Scope,
     pub space: &'a StateSpace,
+    pub log: &'a Log,
 }
 
 impl Describer<'_> {
@@ -87,6 +88,7 @@ impl Describer<'_> {
             Fault::NoStates if self.scope.line.is_some() => {
                 (countable(&Defect::NeedsFinite, attempt), None)
             }
+            Fault::Question(flaw) => (super::questions::flaw(flaw, self.log), None),
             Fault::Limit(exceeded) => (limit(*exceeded), None),
             _ => (self.chain_fault(fault), unfit),
         };
@@ -116,6 +118,11 @@ impl Describer<'_> {
         expected: &str,
     ) -> Diagnostic {
         match attempt.map(|attempt| (&attempt.op, Builtin::of(&attempt.op))) {
+            _ if expected.starts_with("the chain's") => error.help("write the time in square brackets, as in `X[3]`"),
+            Some((Op::Hit | Op::NextHit, _)) if expected == "a chain" => {
+                error.help("declare one with `chain X = K from START`, and write `hit(X, A)`")
+            }
+            Some((Op::Item, _)) if expected.starts_with("an integer") => error.help("the times of a chain are 0, 1, 2, …"),
             Some((_, Some(builtin))) => error.help(format!("it is called as `{}`", builtin.signature)),
             Some((Op::Power | Op::Evolve, _)) if expected == "an integer" => {
                 error.help("an exponent is a whole number, so that every value is an exact fraction")
@@ -274,6 +281,24 @@ impl Describer<'_> {
                 format!("{} has no period, because it cannot return", self.state(*state)),
                 "`return_probability(K, s) > 0` says whether a state can return",
             ),
+            Fault::NotLumpable(found) => (
+                &codes::NOT_LUMPABLE,
+                format!(
+                    "the chain is not lumpable: {} and {} have the same value, but different chances of the value {} next",
+                    self.state(found.states[0]),
+                    self.state(found.states[1]),
+                    value(&found.into)
+                ),
+                "`refute lumpable(K, f)` shows the two chances",
+            ),
+            Fault::NeverLeft(state) => (
+                &codes::NO_WEIGHT,
+                format!(
+                    "no observation follows {}, so its row cannot be estimated",
+                    self.state(*state)
+                ),
+                "add a path that leaves it, or cut it from the states and the paths; if it is absorbing, add a path in which it follows itself",
+            ),
             Fault::Undefined(what) => {
                 (&codes::UNDEFINED, format!("{what} has no value"), undefined(what))
             }
@@ -359,6 +384,7 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
 fn operation(op: &Op) -> String {
     match op {
         _ if let Some(builtin) = Builtin::of(op) => return format!("`{}`", builtin.name),
+        Op::Process => "a question about the path",
         Op::Power | Op::Evolve => "a power of a kernel",
         Op::Add | Op::Subtract | Op::Negate | Op::Multiply | Op::Divide => {
             "arithmetic on whole kernels or distributions"

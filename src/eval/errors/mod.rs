@@ -2,6 +2,7 @@
 
 pub mod codes;
 mod faults;
+pub mod questions;
 pub mod rounding;
 pub mod sums;
 mod text;

@@ -1,8 +1,9 @@
 //! The user's functions. Those of the state are remembered by rank.
 
 use super::Machine;
-use crate::diagnostic::Span;
+use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Code, Function};
+use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::{Datum, Space};
 use crate::limits::Budget;
@@ -28,6 +29,33 @@ impl Machine<'_> {
             let argument = self.value(part).inspect_err(|_| self.frames.stack.truncate(start))?;
             self.frames.stack.push(argument);
         }
+        if let [argument] = &self.frames.stack[start..]
+            && self.inspect().is_random(argument)
+        {
+            return self.random_call(function, code);
+        } else if code.parts.len() != function.arguments.len() {
+            self.frames.stack.truncate(start);
+            return Err(not_places(function));
+        }
+        self.invoke(function, start, Some(code.span))
+    }
+
+    /// A call with one random argument, which is on the stack.
+    #[cold]
+    fn random_call(&mut self, function: &Function, code: &Code) -> Outcome<Datum> {
+        let argument = self.frames.stack.pop().expect("the argument was pushed");
+        if let Some(entry) = self.tabulated_call(function, &argument)? {
+            return Ok(entry);
+        }
+        let arguments = match function.arguments.len() {
+            1 => vec![argument],
+            count => {
+                let places = self.places_of(&argument)?.filter(|places| places.len() == count);
+                places.ok_or_else(|| not_places(function))?.into_vec()
+            }
+        };
+        let start = self.frames.stack.len();
+        self.frames.stack.extend(arguments);
         self.invoke(function, start, Some(code.span))
     }
 
@@ -77,6 +105,14 @@ impl Machine<'_> {
         }
         halt
     }
+}
+
+#[cold]
+fn not_places(function: &Function) -> Box<Halt> {
+    let (name, count) = (&function.name, function.arguments.len());
+    let message = format!("`{name}` takes {count} arguments, but is given 1");
+    let help = format!("`{name}(X[t])` works only if each state has {count} places");
+    Diagnostic::error(&codes::ARGUMENTS, message).help(help).into()
 }
 
 /// Where a function's value at these arguments is remembered, if they are a state.

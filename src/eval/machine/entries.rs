@@ -3,11 +3,11 @@
 use super::Machine;
 use crate::chain::{State, Value};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::eval::code::Code;
+use crate::eval::code::{Code, Kind};
 use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::{Datum, Space};
-use crate::proof::Op;
+use crate::proof::{Fault, Op};
 
 /// Work units for looking an entry up.
 const ENTRY_COST: u64 = 200;
@@ -48,8 +48,19 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn entry(&mut self, code: &Code) -> Outcome<Datum> {
         let (head, places) = code.parts.split_first().expect("an entry has a head");
-        let whole =
-            if let Some(constant) = head.constant() { constant } else { &self.value(head)? };
+        let whole = match (head.constant(), &*head.parts, places) {
+            (Some(constant), ..) => constant,
+            (_, [limit], [_, _]) if matches!(limit.kind, Kind::Apply(Op::Limit)) => {
+                let whole = self.value(head);
+                if !self.exists(&whole)? {
+                    let parts = [&limit.parts, places].concat();
+                    let values = self.values(&parts)?;
+                    return self.apply(Op::LimitEntry, &values, &parts);
+                }
+                &whole?
+            }
+            _ => &self.value(head)?,
+        };
         let mut states = self.values(places)?;
         if let Datum::Held(held) = whole {
             self.meter.worked += ENTRY_COST;
@@ -82,7 +93,7 @@ impl Machine<'_> {
             }
             ("a sequence", Some(1)) => self.apply(Op::AsVector, &[whole], &code.parts),
             ("a sequence", _) => self.apply(Op::AsMatrix, &[whole], &code.parts),
-            ("a value", _) | (_, Some(_)) => Ok(whole),
+            ("a value" | "a random value", _) | (_, Some(_)) => Ok(whole),
             ("a number", _) => {
                 let end = Span { start: code.span.end, end: code.span.end };
                 let error = self.inspect().expected(EXPECTED, &whole, code);
@@ -90,6 +101,21 @@ impl Machine<'_> {
                 Err(error.fix("Insert `*`", vec![(end, " * ".into())]).into())
             }
             _ => Err(self.inspect().expected(EXPECTED, &whole, code).into()),
+        }
+    }
+
+    /// Whether a whole limit was found, for all values of the parameters. If not, one entry may be.
+    fn exists(&mut self, limit: &Outcome<Datum>) -> Outcome<bool> {
+        match limit {
+            Ok(step @ Datum::Step(node)) if self.prover()?.settle(*node).is_err() => {
+                self.unused.remove(step);
+                Ok(false)
+            }
+            Err(halt) => Ok(!matches!(
+                halt.fault().map(Fault::cause),
+                Some(Fault::NoLimit { .. } | Fault::Limit(_))
+            )),
+            Ok(_) => Ok(true),
         }
     }
 

@@ -125,8 +125,12 @@ impl Machine<'_> {
         let (mut total, depth) = (Total::new(gather), self.unused.depth());
         match (&code.kind, &*code.parts) {
             (Kind::Loop(_, clauses), [sources @ .., term]) => {
+                let outer = self.provisos.len();
                 self.each(clauses, sources, &mut |this| {
-                    let datum = this.value(term)?;
+                    let mut datum = this.value(term)?;
+                    if this.provisos.len() > outer || total.gather != gather {
+                        datum = this.include_provisos(&mut total, gather, datum, outer)?;
+                    }
                     this.include(&mut total, datum, term)
                 })?;
             }
@@ -160,6 +164,28 @@ impl Machine<'_> {
             return Ok(Flow::Continue);
         }
         self.include_any(total, term, code)
+    }
+
+    /// Once one term of a count has become a sum, all of them are numbers.
+    #[cold]
+    fn include_provisos(
+        &mut self,
+        total: &mut Total,
+        gather: Gather,
+        term: Datum,
+        outer: usize,
+    ) -> Outcome<Datum> {
+        let (own, term) = self.provided(gather, term, outer)?;
+        if own == total.gather {
+            return Ok(term);
+        } else if own == Gather::Count {
+            return self.apply(Op::Count, &[term], &[]);
+        }
+        if !total.terms.is_empty() {
+            total.terms = Items::from_iter([self.apply(Op::Count, &total.terms, &[])?]);
+        }
+        total.gather = own;
+        Ok(term)
     }
 
     fn include_any(&mut self, total: &mut Total, mut term: Datum, code: &Code) -> Outcome<Flow> {
@@ -206,6 +232,12 @@ impl Machine<'_> {
         let places = if let Kind::Listed(_) = code.kind { &*code.parts } else { &[] };
         let result = match (total.gather, total.running) {
             (_, Some(running)) => running,
+            (Gather::Sum, _)
+                if let [only] = &total.terms[..]
+                    && self.inspect().is_random(only) =>
+            {
+                only.clone()
+            }
             (Gather::Sequence, _) => self.sequence(total.terms)?,
             // A set of plain values is never logged as an operation.
             (Gather::Set, _) if self.is_logging() && !total.terms.iter().any(Datum::has_step) => {

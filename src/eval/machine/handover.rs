@@ -4,6 +4,7 @@ use super::meter::ITEM_COST;
 use super::{Machine, Mode, cases};
 use crate::chain::Value;
 use crate::eval::code::Code;
+use crate::eval::errors::questions;
 use crate::eval::halt::{Attempt, Cause, Halt, Outcome};
 use crate::eval::values::{Datum, Held, Space};
 use crate::limits::Budget;
@@ -114,6 +115,9 @@ impl Machine<'_> {
     }
 
     fn read(&mut self, node: Node) -> Outcome<Datum> {
+        if self.prover()?.is_random(node) {
+            return Err(questions::unasked(self.inspect().log()?, node).into());
+        }
         let value = match self.prover()?.value(node) {
             Err(fault) if fault.is_open() && !self.is_logging() => {
                 let cover = self.inspect().log()?.cover(node);

@@ -8,7 +8,7 @@ use crate::eval::code::Code;
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::{Datum, Space};
-use crate::proof::{Log, Op};
+use crate::proof::{Log, Node, Op, Step};
 use crate::solve::Prover;
 use rustc_hash::FxHashSet;
 
@@ -25,6 +25,65 @@ pub struct Inspector<'m> {
 impl<'m> Inspector<'m> {
     pub fn log(self) -> Outcome<&'m Log> {
         self.prover.map(Prover::log).ok_or_else(|| Cause::NeedsProver.into())
+    }
+
+    /// A step within a value that depends on the path of a chain.
+    #[inline]
+    pub fn random_step(self, datum: &Datum) -> Option<Node> {
+        match datum {
+            Datum::Step(node) => {
+                Some(*node).filter(|&node| self.prover.is_some_and(|prover| prover.is_random(node)))
+            }
+            Datum::List(list) if list.extent.logged => {
+                list.items.iter().find_map(|item| self.random_step(item))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_random(self, datum: &Datum) -> bool {
+        self.random_step(datum).is_some()
+    }
+
+    /// The step that a step only names, or else that step itself.
+    pub fn unnamed(self, mut node: Node) -> Option<&'m Step> {
+        let log = self.prover?.log();
+        while let Op::Define(_) = log.step(node).op {
+            node = log.step(node).arguments[0];
+        }
+        Some(log.step(node))
+    }
+
+    /// The time of a step that is the state of a chain.
+    fn time_of(self, node: Node) -> Option<Node> {
+        let step = self.unnamed(node).filter(|step| step.op == Op::Item)?;
+        (self.unnamed(step.arguments[0])?.op == Op::Process).then(|| step.arguments[1])
+    }
+
+    pub fn is_random_state(self, datum: &Datum) -> bool {
+        matches!(datum, Datum::Step(node) if self.is_random(datum) && self.time_of(*node).is_some())
+    }
+
+    /// Whether a value uses the state at a hitting time.
+    pub fn reads_at_random_time(self, datum: &Datum) -> bool {
+        let (mut pending, mut seen) =
+            (Vec::from_iter(self.random_step(datum)), FxHashSet::default());
+        while let Some(step) =
+            pending.pop().and_then(|node| self.unnamed(node).map(|step| (node, step)))
+        {
+            let time = self.time_of(step.0).and_then(|time| self.unnamed(time));
+            if time.is_some_and(|time| matches!(time.op, Op::Hit | Op::NextHit)) {
+                return true;
+            }
+            pending.extend(
+                step.1
+                    .arguments
+                    .iter()
+                    .filter(|&&part| self.is_random(&Datum::Step(part)) && seen.insert(part)),
+            );
+        }
+        false
     }
 
     /// The value of a vector, matrix or step. For an open step, it is that at some point.
@@ -58,11 +117,13 @@ impl<'m> Inspector<'m> {
         None
     }
 
-    /// Whether a condition holds; `None` if it is an open step.
+    /// Whether a condition holds; `None` if it is an open or random step.
     pub fn truth(self, datum: &Datum, code: &Code) -> Outcome<Option<bool>> {
         match datum {
             Datum::Truth(truth) => Ok(Some(*truth)),
-            Datum::Step(node) if self.log()?.fact(*node).is_err() => Ok(None),
+            Datum::Step(node) if self.log()?.fact(*node).is_err() || self.is_random(datum) => {
+                Ok(None)
+            }
             Datum::Step(_) if let Value::Truth(truth) = self.write_out(datum)? => Ok(Some(truth)),
             _ => Err(self.not_a_condition(datum, code)),
         }

@@ -30,7 +30,12 @@ impl Machine<'_> {
     /// Whether a condition holds, where that must not depend on the parameters.
     #[inline]
     pub fn condition(&mut self, code: &Code) -> Outcome<bool> {
-        match self.known(code)? {
+        self.value(code).and_then(|test| self.as_condition(test, code))
+    }
+
+    #[inline]
+    pub(super) fn as_condition(&mut self, test: Datum, code: &Code) -> Outcome<bool> {
+        match self.concrete(test)? {
             Datum::Truth(truth) => Ok(truth),
             other => Err(self.inspect().not_a_condition(&other, code)),
         }
@@ -101,14 +106,18 @@ impl Machine<'_> {
             }
             Test::In { negated, .. } => {
                 let member = self.member(x, y, sides)?;
-                if negated { self.not(member, &sides[1]) } else { Ok(member) }
+                if negated {
+                    self.not(member, &sides[1]).and_then(|not| self.absent(x, not))
+                } else {
+                    Ok(member)
+                }
             }
         }
     }
 
     fn member(&mut self, item: &Datum, collection: &Datum, sides: &[Code]) -> Outcome<Datum> {
         let large = self.space.count(collection).is_some_and(|count| count > LARGEST_LOGGED_SET);
-        if collection.is_set() && (large || !self.is_logging()) {
+        if collection.is_set() && (large || !self.is_logging()) && !self.inspect().is_random(item) {
             let item = self.concrete(item.clone())?;
             if let Some(found) = self.space.contains(collection, &item) {
                 return Ok(Datum::Truth(found));

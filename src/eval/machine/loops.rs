@@ -2,12 +2,14 @@
 
 use super::Machine;
 use super::meter::{LEAST_PASS_COST, least_loop_work, pass_cost};
+use super::random::Proviso;
 use crate::chain::Shape;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Clause, Clauses, Code, Pattern};
 use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::Datum;
+use crate::proof::Op;
 
 /// Whether a loop goes on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +52,18 @@ impl Machine<'_> {
     ) -> Outcome<Flow> {
         let code = &parts[at];
         let pattern = match &clauses.roles[at] {
+            Clause::If if self.is_logging() => {
+                let test = self.value(code)?;
+                if self.inspect().is_random(&test) {
+                    return self.providing(Proviso::If(test), clauses, at, parts, visit);
+                }
+                let holds = self.as_condition(test, code)?;
+                return if holds {
+                    self.descend(clauses, at + 1, parts, visit)
+                } else {
+                    Ok(Flow::Continue)
+                };
+            }
             Clause::If if !self.condition(code)? => return Ok(Flow::Continue),
             Clause::Matches(slot) if !self.matches(*slot, code)? => return Ok(Flow::Continue),
             Clause::If | Clause::Matches(_) => return self.descend(clauses, at + 1, parts, visit),
@@ -58,6 +72,14 @@ impl Machine<'_> {
                 self.bind(pattern, datum)?;
                 let flow = self.descend(clauses, at + 1, parts, visit);
                 return flow.map_err(|halt| self.with_bindings(halt, pattern));
+            }
+            Clause::In(pattern)
+                if self.is_logging()
+                    && let Some(ends) = self.endless_range(code)? =>
+            {
+                let clock = self.apply(Op::Clock, &[], &[])?;
+                self.bind(pattern, clock)?;
+                return self.providing(Proviso::Times(ends), clauses, at, parts, visit);
             }
             Clause::In(pattern) => pattern,
         };
@@ -83,6 +105,22 @@ impl Machine<'_> {
             }
         }
         Ok(Flow::Continue)
+    }
+
+    /// Goes on past a clause that the path of a chain decides.
+    #[cold]
+    fn providing<F: FnMut(&mut Self) -> Outcome<Flow>>(
+        &mut self,
+        proviso: Proviso,
+        clauses: &Clauses,
+        at: usize,
+        parts: &[Code],
+        visit: &mut F,
+    ) -> Outcome<Flow> {
+        self.provisos.push(proviso);
+        let flow = self.descend(clauses, at + 1, parts, visit);
+        self.provisos.pop();
+        flow
     }
 
     /// A sequence or set to run over.

@@ -16,6 +16,7 @@ mod inspect;
 mod logic;
 mod loops;
 mod meter;
+mod random;
 mod sequences;
 mod sets;
 mod spread;
@@ -60,6 +61,8 @@ pub struct Machine<'a> {
     /// Where the parameters lie, while code that needs a sign is run again case by case.
     case: Option<Arc<Region>>,
     unused: Unused,
+    /// The clauses around the code being run that the path of a chain decides, outermost first.
+    provisos: Vec<random::Proviso>,
 }
 
 /// What becomes of an operation.
@@ -93,17 +96,22 @@ impl<'a> Machine<'a> {
 
     /// A machine for another thread.
     pub fn worker(space: &'a Space, budget: &'a Budget) -> Self {
-        let (trail, prover, case, frames, unused) = Default::default();
+        let (trail, prover, case, frames, unused, provisos) = Default::default();
         let (mode, meter) = (Mode::Compute, Meter::new(budget));
-        Self { space, budget, trail, prover, mode, case, frames, meter, unused }
+        Self { space, budget, trail, prover, mode, case, frames, meter, unused, provisos }
     }
 
     /// Runs a body and logs its operations. The result may be a step, which the caller must settle
     /// or decide; every other value is proved defined here.
     pub fn log(&mut self, body: &Body) -> Outcome<Datum> {
         self.frames.reserve(body.slots);
-        let result = self.in_mode(Mode::Log { allowance: None }, |this| this.value(&body.code));
-        let (mut unused, result) = (std::mem::take(&mut self.unused), result?);
+        self.logging(|this| this.value(&body.code))
+    }
+
+    fn logging(&mut self, work: impl FnOnce(&mut Self) -> Outcome<Datum>) -> Outcome<Datum> {
+        let outer = std::mem::take(&mut self.unused);
+        let result = self.in_mode(Mode::Log { allowance: None }, work);
+        let (mut unused, result) = (std::mem::replace(&mut self.unused, outer), result?);
         if result.has_step() && self.space.written_size(&result) <= LARGEST_STEP {
             unused.remove(&result);
         }
@@ -172,6 +180,8 @@ impl<'a> Machine<'a> {
             }
             Kind::Call(function) => self.call(function, code),
             Kind::Tabulate(function) => self.vector_of(function),
+            Kind::Labels(function) => self.labels_of(function),
+            Kind::Question(op) => self.question(op, code),
             Kind::Entry => self.entry(code),
             Kind::Tabular => self.tabular(code),
             Kind::Edit(edit) => self.edit(*edit, code),

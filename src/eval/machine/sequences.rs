@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::eval::builtins::Edit;
 use crate::eval::code::Code;
 use crate::eval::errors::codes;
-use crate::eval::halt::{Halt, Outcome};
+use crate::eval::halt::{Cause, Halt, Outcome};
 use crate::eval::values::{Datum, Items, offset};
 use crate::limits::{Exceeded, MAX_NESTING};
 use crate::proof::countable::Defect;
@@ -54,7 +54,11 @@ impl Machine<'_> {
         if space.line.is_some() && matches!(inspect.specimen(&datum), Some(Value::Countable(_))) {
             return Err(Fault::Countable(Defect::NeedsFinite).into());
         }
-        let mut node = match &datum {
+        if let Some(places) = self.places_of(&datum)? {
+            return self.sequence(places);
+        }
+        let inspect = self.inspect();
+        let node = match &datum {
             Datum::Step(node) => *node,
             Datum::Held(held) if inspect.dimensions(&datum) == Some(1) => {
                 self.meter.afford(space.states.len() as u64)?;
@@ -62,13 +66,10 @@ impl Machine<'_> {
             }
             _ => return Ok(datum),
         };
-        let log = inspect.log()?;
-        while let Op::Define(_) = log.step(node).op {
-            node = log.step(node).arguments[0];
-        }
-        let (op, places) = match (&log.step(node).op, inspect.write_out(&datum).ok()) {
+        let step = inspect.unnamed(node).ok_or(Cause::NeedsProver)?;
+        let (op, places) = match (&step.op, inspect.write_out(&datum).ok()) {
             (Op::Sequence, _) => {
-                let items = log.step(node).arguments.iter().map(|&item| Datum::Step(item));
+                let items = step.arguments.iter().map(|&item| Datum::Step(item));
                 return self.sequence(items.collect());
             }
             (Op::Literal(Value::Sequence(_) | Value::Set(_)), _) => return self.concrete(datum),
@@ -112,7 +113,19 @@ impl Machine<'_> {
             let last = self.offset(self.space.item(&place, len - 1), items.len(), index)?;
             return self.sequence(items[start..=last].into());
         }
-        require_sequence(self.inspect(), &sequence, whole)?;
+        let (inspect, mut sequence) = (self.inspect(), sequence);
+        // An item of a list of random values is that value itself, such as a hitting time.
+        if let Datum::Step(node) = sequence
+            && inspect.is_random(&sequence)
+            && inspect.unnamed(node).is_some_and(|step| step.op == Op::Sequence)
+        {
+            sequence = self.itemize(sequence)?;
+        }
+        let inspect = self.inspect();
+        if inspect.is_random(&place) || inspect.is_random(&sequence) && !sequence.is_sequence() {
+            return self.apply(Op::Item, &[sequence, place], &code.parts);
+        }
+        require_sequence(inspect, &sequence, whole)?;
         if let Some(len) = self.space.count(&sequence) {
             let at = self.offset(place, len as usize, index)?;
             return Ok(self.space.item(&sequence, at as u64));
@@ -171,6 +184,9 @@ impl Machine<'_> {
 }
 
 fn require_sequence(inspect: Inspector, datum: &Datum, code: &Code) -> Outcome<()> {
+    if inspect.is_random(datum) {
+        return Ok(());
+    }
     let other = inspect.possible(datum, |value| !matches!(value, Value::Sequence(_)));
     let datum = other.as_ref().unwrap_or(datum);
     let help = match inspect.kind(datum) {

@@ -29,6 +29,23 @@ impl Machine<'_> {
         self.adopt(*function.vector.get_or_init(|| node))
     }
 
+    /// The list of a function's values, which need not be numbers.
+    #[inline(never)]
+    pub(super) fn labels_of(&mut self, function: &Function) -> Outcome<Datum> {
+        let states = self.space.states.states();
+        let numeric = self.vector_of(function);
+        if numeric.is_ok() || states.is_empty() {
+            return numeric;
+        }
+        let label = |this: &mut Self, state| this.invoke_at(function, this.space.datum(state));
+        let labels = self.in_mode(Mode::Compute, |this| {
+            states.map(|state| label(this, state)).collect::<Outcome<_>>()
+        })?;
+        let labels = self.sequence(labels).and_then(|labels| self.node(&labels))?;
+        let node = self.prover()?.apply(Op::Define(function.name.clone()), &[labels])?;
+        self.adopt(node)
+    }
+
     /// A literal with a function's value at each state.
     pub fn tabulate(&mut self, function: &Function) -> Outcome<Node> {
         self.prover()?;
@@ -93,9 +110,21 @@ impl Machine<'_> {
 
     /// `None` is infinity.
     fn at_state(&mut self, function: &Function, state: Datum) -> Outcome<Option<Scalar>> {
+        match self.invoke_at(function, state.clone())? {
+            entry if entry.is_number() => Ok(entry.scalar()),
+            other => {
+                let mut halt: Box<Halt> =
+                    self.inspect().expected("a number", &other, &function.body.code).into();
+                halt.bindings.push(format!("the state is {}", self.inspect().describe(&state)));
+                Err(halt)
+            }
+        }
+    }
+
+    fn invoke_at(&mut self, function: &Function, state: Datum) -> Outcome<Datum> {
         let start = self.frames.stack.len();
         match function.arguments.len() as u64 {
-            1 => self.frames.stack.push(state.clone()),
+            1 => self.frames.stack.push(state),
             count if state.is_sequence() && self.space.count(&state) == Some(count) => {
                 self.frames.stack.extend(self.space.items(&state));
             }
@@ -107,14 +136,6 @@ impl Machine<'_> {
                 return Err(Diagnostic::error(&codes::ARGUMENTS, message).help(help).into());
             }
         }
-        match self.invoke(function, start, None)? {
-            entry if entry.is_number() => Ok(entry.scalar()),
-            other => {
-                let mut halt: Box<Halt> =
-                    self.inspect().expected("a number", &other, &function.body.code).into();
-                halt.bindings.push(format!("the state is {}", self.inspect().describe(&state)));
-                Err(halt)
-            }
-        }
+        self.invoke(function, start, None)
     }
 }

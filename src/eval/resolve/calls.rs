@@ -49,7 +49,12 @@ impl Resolver<'_> {
 
     fn function(&mut self, function: Arc<Function>, arguments: &[Expr], span: Span) -> Resolved {
         let parts = self.all(arguments);
-        if parts.len() != function.arguments.len() {
+        // A random state is taken apart for a function of its places.
+        let spreads =
+            matches!(arguments, [state] if self.is_random(state)) && function.arguments.len() > 1;
+        if spreads && self.scope.are_reordered(&function.arguments) {
+            return (self.reordered(&function.name, span), parts);
+        } else if parts.len() != function.arguments.len() && !spreads {
             let (name, wanted) =
                 (&function.name, errors::count(function.arguments.len(), "argument"));
             let message = format!("`{name}` takes {wanted}, but is given {}", parts.len());
@@ -93,6 +98,10 @@ impl Resolver<'_> {
                     Err(why) => self.unfilled(builtin, why, arguments, span),
                 }
             }
+            (Meaning::Variadic(op), [_, ..]) => {
+                self.require_states(span);
+                (Kind::Apply(op.clone()), self.all(arguments))
+            }
             (FromStart(op), [kernel, from, to]) => {
                 self.require_states(span);
                 let (kernel, from, to) = (self.expr(kernel), self.expr(from), self.expr(to));
@@ -128,7 +137,7 @@ impl Resolver<'_> {
         for (source, input) in sources.into_iter().zip(inputs) {
             parts.push(match source {
                 Source::Given(place) if *input == Input::Places => self.places(&given[place]),
-                Source::Given(place) => self.expr(&given[place]),
+                Source::Given(place) => self.input(&given[place], *input),
                 Source::Declared(name) => {
                     let meaning = self.scope.get(&name).map(|global| global.meaning.clone());
                     let kind = self.global(&name, meaning.unwrap_or(Meaning::Failed), span);

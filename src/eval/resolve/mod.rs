@@ -2,6 +2,7 @@
 
 mod calls;
 mod names;
+mod questions;
 mod unknown;
 
 pub use calls::operation;
@@ -152,7 +153,14 @@ impl<'a> Resolver<'a> {
             }
             ExprKind::SequenceOf(inner) => self.comprehension(Gather::Sequence, inner),
             ExprKind::SetOf(inner) => self.comprehension(Gather::Set, inner),
-            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::Call(call) => {
+                self.question(call, expr.span).unwrap_or_else(|| self.call(call, expr.span))
+            }
+            ExprKind::Index(parts)
+                if let Some(slip) = self.bracketed_question(parts, expr.span) =>
+            {
+                (slip, Vec::new())
+            }
             ExprKind::Index(parts) => (Kind::Index, self.all(&**parts)),
             ExprKind::Negate(operand) => (Kind::Apply(Op::Negate), self.all([&**operand])),
             ExprKind::Not(operand) => (Kind::Not, self.all([&**operand])),
@@ -232,13 +240,14 @@ impl<'a> Resolver<'a> {
     fn unbounded(&mut self, span: Span) -> Kind {
         let error = Diagnostic::error(&codes::WRONG_KIND, "an infinite set cannot be used here")
             .label(span, "")
-            .help("only a `states` or `param` line takes one; in a condition, compare: `k >= 0`");
+            .help("only `states`, `param` and a `sum` inside `expect` take one; in a condition, compare: `k >= 0`");
         self.report(error)
     }
 
     fn comprehension(&mut self, gather: Gather, inner: &syntax::Loop) -> Resolved {
         let (locals, depth) = (self.locals.len(), self.depth);
-        let (roles, mut parts) = self.clauses(&inner.clauses);
+        let (roles, mut parts) =
+            self.clauses_of(&inner.clauses, matches!(gather, Gather::Sum | Gather::Count));
         parts.push(self.expr(&inner.item));
         self.locals.truncate(locals);
         self.depth = depth;
@@ -249,13 +258,17 @@ impl<'a> Resolver<'a> {
 
     /// The variables of these clauses stay in scope.
     pub fn clauses(&mut self, clauses: &[syntax::Clause]) -> (Vec<Clause>, Vec<Code>) {
+        self.clauses_of(clauses, false)
+    }
+
+    fn clauses_of(&mut self, clauses: &[syntax::Clause], is_sum: bool) -> (Vec<Clause>, Vec<Code>) {
         let first = self.locals.len();
         let clause = |clause: &syntax::Clause| {
             self.depth += 1;
             match clause {
                 syntax::Clause::If(condition) => (Clause::If, self.expr(condition)),
                 syntax::Clause::In(pattern, source) => {
-                    let source = self.expr(source);
+                    let source = self.source(source, is_sum);
                     (Clause::In(self.pattern(pattern, first)), source)
                 }
                 syntax::Clause::Equals(pattern, value) => {

@@ -76,7 +76,7 @@ impl Resolver<'_> {
         }
     }
 
-    fn reordered(&mut self, function: &str, span: Span) -> Kind {
+    pub(super) fn reordered(&mut self, function: &str, span: Span) -> Kind {
         let message =
             format!("the arguments of `{function}` are the state variables in another order");
         let help = format!(

@@ -42,6 +42,8 @@ fn synonym(name: &str) -> Option<&'static str> {
         "steady_state" | "equilibrium" => "stationary",
         "balance" | "balanced" => "detailed_balance",
         "mean" | "E" => "expect",
+        "Var" | "var" => "variance",
+        "Pr" | "prob" => "probability",
         "delta" | "dirac" => "point",
         "metropolis_hastings" | "mh" => "metropolis",
         "else" | "otherwise" | "remainder" => "rest",
@@ -67,7 +69,7 @@ impl Resolver<'_> {
         }
         let error = Diagnostic::error(&codes::UNKNOWN_NAME, format!("`{name}` is not declared"));
         let error = error.label(span, "unknown name");
-        let error = match self.intended(name, arguments) {
+        let error = match self.state_meant(name).or_else(|| self.intended(name, arguments)) {
             Some(meant) => errors::suggest(error, span, &meant),
             None => error.help(self.advice(name, arguments.is_some())),
         };

@@ -14,6 +14,7 @@ pub fn claim(eval: &mut Evaluator, claim: &Expr) -> Outcome<Node> {
     let body = eval.resolver().body(claim)?;
     eval.run(|machine| {
         let datum = machine.log(&body)?;
+        machine.require_certain(&datum, &body.code)?;
         if !matches!(machine.inspect().kind(&datum), "a true-or-false value" | "a value") {
             let error =
                 machine.inspect().expected("a claim that is true or false", &datum, &body.code);

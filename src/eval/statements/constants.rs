@@ -42,6 +42,7 @@ fn constant(
     }
     let step = eval.run(|machine| machine.node(&datum)).at(value.span)?;
     let node = eval.name_step(&name.text, step)?;
+    eval.scope.random.extend(eval.prover.is_random(node).then(|| Arc::from(&*name.text)));
     // A set keeps its shape, which a range or product would lose in a step.
     let datum = if datum.is_set() { datum } else { Datum::Step(node) };
     Ok((Meaning::Value(datum), (Some(node), written)))

@@ -103,8 +103,11 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn log_body(&mut self, body: &Body) -> Outcome<Node> {
-        self.run(|machine| machine.log(body).and_then(|datum| machine.node(&datum)))
-            .at(body.code.span)
+        self.run(|machine| {
+            let datum = machine.log(body)?;
+            machine.require_certain(&datum, &body.code).and_then(|()| machine.node(&datum))
+        })
+        .at(body.code.span)
     }
 
     /// Computes an expression as in a rule, and hands its value and its code to `read`.
@@ -138,7 +141,12 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn describer(&self) -> Describer<'_> {
-        Describer { source: self.source, scope: &self.scope, space: &self.space.states }
+        Describer {
+            source: self.source,
+            scope: &self.scope,
+            space: &self.space.states,
+            log: self.prover.log(),
+        }
     }
 
     /// Reports a failure, at `span` unless it has a place, so that checking can go on.

@@ -3,6 +3,7 @@
 mod advice;
 mod automatic;
 mod cells;
+mod chains;
 mod claims;
 mod constants;
 mod decimals;
@@ -95,6 +96,7 @@ impl<'a> Session<'a> {
             StatementKind::Kernel(kernel) => (None, std::slice::from_ref(&kernel.name)),
             StatementKind::Target(law) => (Some(Keyword::Target), std::slice::from_ref(&law.name)),
             StatementKind::Dist(law) => (None, std::slice::from_ref(&law.name)),
+            StatementKind::Chain(own) => (None, std::slice::from_ref(&own.name)),
             StatementKind::Let(own) => (None, std::slice::from_ref(&own.name)),
             StatementKind::Param(param) => (None, &param.names[..]),
             StatementKind::Show(name, _) => (None, name.as_slice()),
@@ -140,6 +142,7 @@ impl<'a> Session<'a> {
             StatementKind::Dist(law) => {
                 Declaration(distributions::dist(eval, origins, &law, span)?)
             }
+            StatementKind::Chain(own) => Declaration(chains::declare(eval, &own, span)?),
             StatementKind::Let(own) => Declaration(constants::define(eval, &own)?),
             StatementKind::Param(param) => {
                 let names = param.names.iter().map(|name| (name, name.span));

@@ -33,9 +33,12 @@ impl Space {
                 let shape = Shape::Listed(items.iter().cloned().collect());
                 Datum::Set(Arc::new(Set { shape, extent: Extent::around(&listed), listed }))
             }
-            Value::Vector(_) | Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => {
-                Datum::Held(Arc::new(Held { value: value.clone(), node: None }))
-            }
+            Value::Vector(_)
+            | Value::Matrix(_)
+            | Value::Table(_)
+            | Value::Countable(_)
+            | Value::MinusInfinity
+            | Value::Random => Datum::Held(Arc::new(Held { value: value.clone(), node: None })),
         }
     }
 

@@ -57,7 +57,7 @@ pub fn offset(place: i64, len: usize) -> Option<usize> {
     ((place as u64).wrapping_sub(1) < len as u64).then(|| place as usize - 1)
 }
 
-/// A vector or matrix, with the step that made it, if there is one.
+/// A value that only the core works with, such as a vector or matrix, with the step that made it, if there is one.
 #[derive(Debug)]
 pub struct Held {
     pub value: Value,

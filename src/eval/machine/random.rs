@@ -1,0 +1,130 @@
+//! Values that depend on a chain's path. Each is a step of the log, which only a question can use.
+
+use super::Machine;
+use crate::chain::Shape;
+use crate::eval::builtins::Gather;
+use crate::eval::code::{Code, Function, Kind};
+use crate::eval::errors::questions;
+use crate::eval::halt::{At, Outcome};
+use crate::eval::values::{Datum, Items};
+use crate::number::Signs;
+use crate::proof::{Fault, Op};
+
+/// A clause of a loop that the path decides, so that it becomes part of each term.
+#[derive(Clone, Debug)]
+pub(super) enum Proviso {
+    If(Datum),
+    /// The loop's variable runs from the first to the second, which is random or infinite.
+    Times([Datum; 2]),
+}
+
+impl Machine<'_> {
+    /// `probability`, `expect` or `variance`. Its parts are logged even within a rule or function.
+    #[inline(never)]
+    pub(super) fn question(&mut self, op: &Op, code: &Code) -> Outcome<Datum> {
+        let ask = |this: &mut Self| {
+            let parts = this.values(&code.parts)?;
+            this.apply(op.clone(), &parts, &code.parts)
+        };
+        if self.is_logging() {
+            return ask(self);
+        }
+        self.prover()?;
+        let answer = self.logging(ask)?;
+        self.concrete(answer)
+    }
+
+    /// Refuses a random value where an ordinary one is needed.
+    pub fn require_certain(&self, datum: &Datum, code: &Code) -> Outcome<()> {
+        match self.inspect().random_step(datum) {
+            Some(node) => Err(questions::unasked(self.inspect().log()?, node)).at(code.span),
+            None => Ok(()),
+        }
+    }
+
+    /// The state at some time is read from the vector of a function's values, where it has one,
+    /// so that the function keeps its name in the statement.
+    pub(super) fn tabulated_call(
+        &mut self,
+        function: &Function,
+        argument: &Datum,
+    ) -> Outcome<Option<Datum>> {
+        if !self.inspect().is_random_state(argument) {
+            return Ok(None);
+        }
+        match self.vector_of(function) {
+            Ok(vector) => self.apply(Op::Entry, &[vector, argument.clone()], &[]).map(Some),
+            Err(halt) if matches!(halt.fault(), Some(Fault::Limit(_))) => Err(halt),
+            // Its values are not numbers, or it has none at a state that may not matter.
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// The places of a random state, if all states have the same number of them.
+    pub(super) fn places_of(&mut self, state: &Datum) -> Outcome<Option<Items>> {
+        let shape = self.space.states.shape();
+        let lengths = match shape {
+            _ if !self.inspect().is_random_state(state) => return Ok(None),
+            Shape::Listed(_) => self.space.states.len(),
+            _ => 1,
+        };
+        let length = |own| Some(self.space.datum(own as u32)).filter(Datum::is_sequence);
+        let mut lengths = (0..lengths).map(|own| self.space.count(&length(own)?));
+        let Some(Some(len)) = lengths.next().filter(|first| lengths.all(|other| other == *first))
+        else {
+            return Ok(None);
+        };
+        let item =
+            |place| self.apply(Op::Item, &[state.clone(), Datum::Integer(place as i64)], &[]);
+        (1..=len).map(item).collect::<Outcome<_>>().map(Some)
+    }
+
+    /// `x not in A`. Like any comparison, it is false of the state at an infinite time.
+    pub(super) fn absent(&mut self, item: &Datum, is_absent: Datum) -> Outcome<Datum> {
+        if !self.inspect().reads_at_random_time(item) {
+            return Ok(is_absent);
+        }
+        let exists = self.apply(Op::Compare(Signs::Zero), &[item.clone(), item.clone()], &[])?;
+        self.apply(Op::And, &[is_absent, exists], &[])
+    }
+
+    /// The ends of a range that runs up to a random time, or for ever.
+    pub(super) fn endless_range(&mut self, source: &Code) -> Outcome<Option<[Datum; 2]>> {
+        let Kind::Range = source.kind else { return Ok(None) };
+        let is_endless = matches!(source.parts[1].constant(), Some(Datum::Infinity));
+        if !is_endless && !self.prover()?.has_random() {
+            return Ok(None);
+        }
+        let ends = [self.value(&source.parts[0])?, self.value(&source.parts[1])?];
+        Ok((is_endless || self.inspect().is_random(&ends[1])).then_some(ends))
+    }
+
+    /// A term of a loop, with the provisos from a place on made part of it. A count over random
+    /// times is a sum, so this also gives the way in which the term is now to be gathered.
+    pub(super) fn provided(
+        &mut self,
+        mut gather: Gather,
+        mut term: Datum,
+        first: usize,
+    ) -> Outcome<(Gather, Datum)> {
+        for proviso in self.provisos[first..].to_vec().into_iter().rev() {
+            if let (Gather::Count, Proviso::Times(_)) = (gather, &proviso) {
+                (gather, term) = (Gather::Sum, self.apply(Op::Count, &[term], &[])?);
+            }
+            let neutral = match gather {
+                Gather::Sum => Datum::ZERO,
+                Gather::Product => Datum::Integer(1),
+                Gather::All | Gather::Any | Gather::Count => Datum::Truth(gather == Gather::All),
+                _ => return Err(questions::random_loop().into()),
+            };
+            term = match proviso {
+                Proviso::If(test) => self.apply(Op::If, &[test, term, neutral], &[])?,
+                Proviso::Times([first, last]) if gather == Gather::Sum => {
+                    self.apply(Op::Total, &[term, first, last], &[])?
+                }
+                Proviso::Times(_) => return Err(questions::random_loop().into()),
+            };
+        }
+        Ok((gather, term))
+    }
+}
