@@ -40,6 +40,8 @@ pub enum Relation {
     Approximately,
     Proportional,
     In,
+    /// The bar before a condition.
+    Given,
     /// A move, `→`.
     To,
     /// A pair of states, `⇄`.

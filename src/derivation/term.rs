@@ -43,6 +43,8 @@ pub enum Term {
     },
     Group(Box<Term>),
     Abs(Box<Term>),
+    /// In square brackets, as after 𝔼.
+    Square(Box<Term>),
     /// `(a, b)`, which also serves for row vectors.
     Tuple(Vec<Term>),
     Set(Vec<Term>),

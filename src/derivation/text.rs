@@ -46,6 +46,7 @@ impl Display for Relation {
             Self::Approximately => "≈",
             Self::Proportional => "∝",
             Self::In => "∈",
+            Self::Given => "∣",
             Self::To => "→",
             Self::Between => "⇄",
         })
@@ -109,6 +110,7 @@ impl Display for Term {
                 write!(f, "{sign}{} {body}", script(under, '_'))
             }
             Self::Group(term) => write!(f, "({term})"),
+            Self::Square(term) => write!(f, "[{term}]"),
             Self::Abs(term) => write!(f, "|{term}|"),
             Self::Tuple(items) => write!(f, "({})", commas(items)),
             Self::Set(items) => write!(f, "{{{}}}", commas(items)),

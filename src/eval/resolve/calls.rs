@@ -15,12 +15,13 @@ use std::sync::Arc;
 
 /// The one operation that a built-in stands for with this many arguments, and what it takes.
 pub fn operation(builtin: &Builtin, given: usize) -> Option<(Op, &'static [Input])> {
-    use builtins::Meaning::{Apply, Eigenvalues, FromStart};
+    use builtins::Meaning::{Apply, Eigenvalues, FromStart, Question};
     Some(match (&builtin.meaning, given) {
         (Apply(op, _), 3) if let Some(op) = op.with_tolerance() => (op, &[Input::Any; 3]),
         (Apply(op, inputs), _) => (op.clone(), inputs),
         (FromStart(Op::Visits), 0 | 1) => (Op::Visits, &[Input::Kernel]),
         (FromStart(op), 2) => (op.clone(), &[Input::Kernel, Input::Any]),
+        (Question(_, Some(op)), 2) => (op.clone(), &[Input::Distribution, Input::Vector]),
         (Eigenvalues, _) => (Op::Eigenvalues, &[Input::Kernel]),
         _ => return None,
     })

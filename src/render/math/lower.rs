@@ -36,6 +36,7 @@ impl From<&Term> for Math {
                 Self::row([sign, bracketed_if(body, !body.can_follow_sign())])
             }
             Term::Group(term) => boxed(term).bracketed(),
+            Term::Square(term) => boxed(term).fenced('[', ']'),
             Term::Abs(term) => boxed(term).fenced('|', '|'),
             Term::Tuple(items) => commas(items).bracketed(),
             Term::Set(items) if items.is_empty() => Self::Sign('∅', Class::Ordinary),

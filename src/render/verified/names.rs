@@ -88,6 +88,7 @@ impl Names {
             | Term::Negative(inner)
             | Term::Star(inner)
             | Term::Group(inner)
+            | Term::Square(inner)
             | Term::Abs(inner) => vec![inner],
             Term::Fraction(first, second)
             | Term::Power(first, second)

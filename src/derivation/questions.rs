@@ -1,0 +1,31 @@
+//! The book's signs for a chance, a mean and a variance. `start` is set below the sign.
+
+use super::{Relation, Term};
+
+impl Term {
+    /// `ℙ₂(event ∣ condition)`
+    pub fn probability(start: Option<Self>, event: Self, condition: Option<Self>) -> Self {
+        Self::word("ℙ").started(start).call([event.given(condition)])
+    }
+
+    /// `𝔼₂[value ∣ condition]`
+    pub fn mean(start: Option<Self>, value: Self, condition: Option<Self>) -> Self {
+        let inside = Self::Square(value.given(condition).into());
+        Self::Juxtaposed(vec![Self::word("𝔼").started(start), inside])
+    }
+
+    /// `Var₂(value ∣ condition)`
+    pub fn variance(start: Option<Self>, value: Self, condition: Option<Self>) -> Self {
+        Self::word("Var").started(start).call([value.given(condition)])
+    }
+
+    fn started(self, start: Option<Self>) -> Self {
+        start.into_iter().fold(self, Self::subscript)
+    }
+
+    fn given(self, condition: Option<Self>) -> Self {
+        condition.into_iter().fold(self, |term, condition| {
+            Self::Related(term.into(), vec![(Relation::Given, condition)])
+        })
+    }
+}
