@@ -1,7 +1,7 @@
 //! Where the nodes go: on a line, on a circle, or as the distances in the graph suggest.
 
 use super::Diagram;
-use super::geometry::{Point, Rectangle};
+use super::geometry::{Point, Rectangle, cross};
 use crate::chain::{Search, State};
 use crate::derivation::Term;
 use itertools::Itertools;
@@ -43,10 +43,13 @@ pub(super) fn arrange(diagram: &Diagram) -> Arrangement {
         None if links.is_line_with_returns() => return on_line(&(0..links.nodes).collect_vec()),
         None => {
             let (round, free) = (circle(&links.untangled()), links.stressed());
-            let is_better =
-                links.is_clear(&free) && links.crossings(&free) < links.crossings(&round);
-            let is_tree = links.pairs.len() < links.nodes && links.is_clear(&free);
-            (if is_better || is_tree { free } else { round }, false)
+            let width = |places: &[Point]| Rectangle::around(places.iter().copied()).half.x;
+            let is_tree = links.pairs.len() < links.nodes;
+            let is_better = match (links.crossings(&free), links.crossings(&round)) {
+                (0, 0) => is_tree || width(&free) < 1.6 * width(&round),
+                (free, round) => free < round,
+            };
+            (if is_better && links.is_clear(&free) { free } else { round }, false)
         }
     };
     Arrangement { places, on_line: false, simple }
@@ -105,12 +108,9 @@ impl Links {
     }
 
     fn crossings(&self, places: &[Point]) -> usize {
-        let side = |(a, b): (usize, usize), c: usize| {
-            (places[b] - places[a]).left().dot(places[c] - places[a])
-        };
-        let splits = |line, (c, d): (usize, usize)| side(line, c) * side(line, d) < -1e-9;
-        let crossed = |(place, &p): (usize, _)| {
-            self.pairs[..place].iter().filter(|&&q| splits(p, q) && splits(q, p)).count()
+        let ends = |&(a, b): &(usize, usize)| [places[a], places[b]];
+        let crossed = |(place, pair): (usize, _)| {
+            self.pairs[..place].iter().filter(|other| cross(ends(pair), ends(other))).count()
         };
         self.pairs.iter().enumerate().map(crossed).sum()
     }

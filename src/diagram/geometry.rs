@@ -49,6 +49,14 @@ impl Point {
     }
 }
 
+/// Whether two segments cross at a point inside both.
+pub(super) fn cross(first: [Point; 2], second: [Point; 2]) -> bool {
+    let splits = |[a, b]: [Point; 2], [c, d]: [Point; 2]| {
+        (b - a).left().dot(c - a) * (b - a).left().dot(d - a) < -1e-9
+    };
+    splits(first, second) && splits(second, first)
+}
+
 impl Add for Point {
     type Output = Self;
 
@@ -134,10 +142,14 @@ impl Rectangle {
 pub struct Curve(pub [Point; 4]);
 
 impl Curve {
-    /// An arc whose middle lies `bend` to the left of the straight way.
-    pub(super) fn arc(from: Point, to: Point, bend: f64) -> Self {
-        let (third, aside) = ((to - from) * (1.0 / 3.0), (to - from).unit().left() * (bend / 0.75));
-        Self([from, from + third + aside, to - third + aside, to])
+    /// An arc whose middle lies `bend` to the left of the straight way. It leaves that way at
+    /// the angle `least`, or more steeply.
+    pub(super) fn arc(from: Point, to: Point, bend: f64, least: f64) -> Self {
+        let (way, aside) = (to - from, bend / 0.75);
+        let ahead = way.length() / 3.0;
+        let ahead = if least > 0.0 { ahead.min(aside / least.tan()) } else { ahead };
+        let (ahead, aside) = (way.unit() * ahead, way.unit().left() * aside);
+        Self([from, from + ahead + aside, to - ahead + aside, to])
     }
 
     /// De Casteljau's construction, with its own parameter for each round.
@@ -161,23 +173,59 @@ impl Curve {
         Self([[s, s, s], [s, s, t], [s, t, t], [t, t, t]].map(|rounds| self.blossom(rounds)))
     }
 
-    /// Without the stretch at its end, of at most half, that lies inside a region.
-    pub(super) fn stopped_at(self, inside: impl Fn(Point) -> bool) -> Self {
-        let (outside, _) = (0..20).fold((0.5, 1.0), |(low, high), _| {
-            let middle = (low + high) / 2.0;
-            if inside(self.at(middle)) { (low, middle) } else { (middle, high) }
-        });
-        self.part(0.0, outside)
+    /// Where the curve leaves a region, between a parameter inside it and one outside.
+    pub(super) fn exit(self, inside: f64, outside: f64, region: impl Fn(Point) -> bool) -> f64 {
+        let halve = |(inside, outside): (f64, f64), _| {
+            let middle = (inside + outside) / 2.0;
+            if region(self.at(middle)) { (middle, outside) } else { (inside, middle) }
+        };
+        (0..14).fold((inside, outside), halve).1
     }
 
     pub(super) fn reversed(self) -> Self {
         self.part(1.0, 0.0)
     }
 
-    /// Points along the curve, a few units apart.
-    pub(super) fn samples(self) -> Vec<Point> {
-        let length: f64 = self.0.windows(2).map(|pair| (pair[1] - pair[0]).length()).sum();
-        let count = (length / 6.0).clamp(4.0, 200.0) as u32;
-        (0..=count).map(|step| self.at(f64::from(step) / f64::from(count))).collect()
+    pub(super) fn trace(self) -> Trace {
+        let points = std::array::from_fn(|step| self.at(step as f64 / Trace::PIECES as f64));
+        Trace { bounds: Rectangle::around(points), points }
+    }
+}
+
+/// A curve as straight pieces, for measuring distances.
+pub(super) struct Trace {
+    pub bounds: Rectangle,
+    pub points: [Point; Self::PIECES + 1],
+}
+
+impl Trace {
+    const PIECES: usize = 16;
+
+    fn least(&self, measure: impl Fn(Point, Point) -> f64) -> f64 {
+        self.points.windows(2).map(|ends| measure(ends[0], ends[1])).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn distance(&self, point: Point) -> f64 {
+        self.least(|from, to| point.distance_to_segment(from, to))
+    }
+
+    /// The widest clear strip between a box and each piece, which is at most their distance.
+    /// It is negative if the curve enters the box.
+    pub fn gap(&self, bounds: Rectangle) -> f64 {
+        self.least(|from, to| {
+            let (apart, half) = ((from + to) * 0.5 - bounds.centre, (to - from) * 0.5);
+            let normal = half.unit().left();
+            (apart.x.abs() - half.x.abs() - bounds.half.x)
+                .max(apart.y.abs() - half.y.abs() - bounds.half.y)
+                .max(apart.dot(normal).abs() - bounds.reach(normal))
+        })
+    }
+
+    /// Whether the curve enters the ellipse that fills a box.
+    pub fn enters_oval(&self, Rectangle { centre, half }: Rectangle) -> bool {
+        let round = |p: Point| Point::new((p.x - centre.x) / half.x, (p.y - centre.y) / half.y);
+        self.bounds.overlaps(Rectangle { centre, half })
+            && self.least(|from, to| Point::default().distance_to_segment(round(from), round(to)))
+                < 1.0
     }
 }

@@ -1,14 +1,26 @@
-//! The text of labels, the room that it takes, and places for it where nothing else is.
+//! The text of labels, the room that it takes, and places where it is clear whose it is.
 
-use super::geometry::{Curve, Point, Rectangle};
-use super::picture::{FONT_SIZE, Label};
-use super::route::Edge;
-use crate::derivation::{Term, greek};
+use super::geometry::{Curve, Point, Rectangle, Trace, cross};
+use super::picture::FONT_SIZE;
+use super::route::HEAD_LENGTH;
+use crate::derivation::{Relation, Term, greek};
 use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
+/// From a label to the arrow that it stands beside, and at least to any other.
+const OWN_GAP: f64 = 1.5;
+const OTHER_GAP: f64 = 8.0;
+/// From a label in a gap of its own arrow to any other.
+const PASSING_GAP: f64 = 4.0;
+/// Between two labels, so that they do not read as one.
+const SPACING: Point = Point::new(7.0, 2.0);
+
 /// A label as plain text. Greek names become letters, but a state's name stays as it is.
 pub(crate) fn plain(term: &Term) -> String {
+    if let Term::Related(first, rest) = term {
+        let side = |(relation, side): &(Relation, Term)| format!(" {relation} {}", plain(side));
+        return plain(first) + &rest.iter().map(side).join("");
+    }
     let text = term.to_string();
     if !matches!(term, Term::Known(..)) {
         return text;
@@ -30,67 +42,93 @@ pub(super) fn half_size(text: &str) -> Point {
     Point::new(text.chars().map(ems).sum::<f64>() / 2.0 + 0.08, 0.56) * FONT_SIZE
 }
 
-/// Labels for the edges that have one, and how many of them lie over a curve.
-/// `None` if some label cannot keep clear of the nodes and the other labels.
-pub(super) fn place(
-    edges: &[Edge],
-    curves: &[Curve],
-    nodes: &[Rectangle],
-) -> Option<(Vec<Label>, usize)> {
-    let traces = curves.iter().map(|curve| curve.samples());
-    let traces =
-        traces.map(|points| (Rectangle::around(points.iter().copied()), points)).collect_vec();
-    let middle = Rectangle::around(nodes.iter().map(|node| node.centre)).centre;
-    let (mut labels, mut cramped) = (Vec::<Label>::new(), 0);
-    // Loops and short arrows have the least choice, so they choose first.
-    for place in (0..edges.len()).sorted_by_key(|&place| traces[place].1.len()) {
-        let Edge { label: Some(term), marked, from, to, .. } = &edges[place] else { continue };
-        let crossings = |bounds: Rectangle| {
-            let near = bounds.grown(Point::new(2.0, 2.0));
-            let crosses = |(around, points): &&(Rectangle, Vec<Point>)| {
-                around.overlaps(near) && points.iter().any(|&point| near.contains(point))
-            };
-            traces[..place].iter().chain(&traces[place + 1..]).filter(crosses).count()
-        };
-        let is_free = |spot: &Spot| {
-            let mut taken = nodes.iter().chain(labels.iter().map(|label| &label.bounds));
-            taken.all(|other| !other.overlaps(spot.bounds.grown(Point::new(2.0, 1.0))))
-        };
-        let spots = spots(curves[place], half_size(&plain(term)), middle, from == to);
-        let spots = spots.into_iter().filter(is_free).map(|spot| (crossings(spot.bounds), spot));
-        // A crossing costs less on the label's own curve, where it is clear whose label it is.
-        let (crossings, spot) = spots.min_by_key(|(crossings, spot)| {
-            spot.cost + crossings * if spot.on_curve { 15 } else { 60 }
-        })?;
-        cramped += usize::from(crossings > 0 || spot.on_curve);
-        let backed = spot.on_curve || crossings > 0;
-        labels.push(Label { bounds: spot.bounds, term: term.clone(), marked: *marked, backed });
+/// A place for a label.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub bounds: Rectangle,
+    /// Where along its curve the label interrupts it, unless it stands beside it.
+    pub gap_at: Option<f64>,
+    /// How much worse it looks than the middle of the curve's outer side.
+    pub cost: u32,
+}
+
+/// The shapes that labels must fit among.
+pub(super) struct Scene {
+    pub nodes: Vec<Rectangle>,
+    pub curves: Vec<Curve>,
+    pub traces: Vec<Trace>,
+    middle: Point,
+}
+
+impl Scene {
+    pub fn new(nodes: Vec<Rectangle>, curves: Vec<Curve>) -> Self {
+        let traces = curves.iter().map(|curve| curve.trace()).collect();
+        let middle = Rectangle::around(nodes.iter().map(|node| node.centre)).centre;
+        Self { nodes, curves, traces, middle }
     }
-    Some((labels, cramped))
-}
 
-struct Spot {
-    bounds: Rectangle,
-    on_curve: bool,
-    cost: usize,
-}
+    /// The best place for a label of the curve at `own`, among the labels that have theirs.
+    pub fn spot(&self, own: usize, half: Point, taken: &[Option<Spot>]) -> Option<Spot> {
+        self.candidates(own, half).find(|spot| {
+            let spaced = spot.bounds.grown(SPACING);
+            taken.iter().flatten().all(|other| !other.bounds.overlaps(spaced))
+                && self.nodes.iter().all(|node| !node.overlaps(spot.bounds))
+                && self.is_unmistakable(own, spot)
+        })
+    }
 
-/// Along the curve, from its middle outwards: on its outer side, on it, or on its inner side.
-fn spots(curve: Curve, half: Point, middle: Point, is_loop: bool) -> Vec<Spot> {
-    const ALONG: [f64; 13] =
-        [0.5, 0.42, 0.58, 0.34, 0.66, 0.27, 0.73, 0.21, 0.79, 0.16, 0.84, 0.11, 0.89];
-    let bulge = curve.at(0.5) - (curve.0[0] + curve.0[3]) * 0.5;
-    let is_straight = bulge.length() < 1.0;
-    let outward = if is_straight { curve.at(0.5) - middle + Point::new(0.01, -0.1) } else { bulge };
-    let outer = curve.heading(0.5).left().dot(outward).signum();
-    let sides =
-        [Some((outer, 0)), (!is_loop).then_some((0.0, 9)), is_straight.then_some((-outer, 3))];
-    let along = ALONG.into_iter().take(if is_loop { 5 } else { ALONG.len() }).enumerate();
-    let spot = |((rank, t), (side, cost)): ((usize, f64), (f64, usize))| {
-        let normal = curve.heading(t).left() * side;
-        let on_curve = Rectangle { centre: curve.at(t), half };
-        let centre = on_curve.centre + normal * (on_curve.reach(normal) + 2.0);
-        Spot { bounds: Rectangle { centre, half }, on_curve: side == 0.0, cost: cost + rank }
-    };
-    along.cartesian_product(sides.into_iter().flatten()).map(spot).collect()
+    /// Whether a label is clearly nearer its own curve than any other, judged both from its
+    /// outline and from its centre.
+    fn is_unmistakable(&self, own: usize, &Spot { bounds, gap_at, .. }: &Spot) -> bool {
+        let (trace, square) = (&self.traces[own], |side| Point::new(side, side));
+        let (fits, gap, distance) = if gap_at.is_some() {
+            let [start, .., end] = trace.points;
+            let with_stubs = bounds.grown(square(2.0 * HEAD_LENGTH));
+            (!with_stubs.contains(start) && !with_stubs.contains(end), PASSING_GAP, 0.0)
+        } else {
+            let near = trace.distance(bounds.centre);
+            let touches = (trace.gap(bounds) - OWN_GAP).abs() < 1.0;
+            (touches, OTHER_GAP, near + (0.6 * near).min(1.2 * FONT_SIZE))
+        };
+        let around = bounds.grown(square(gap.max(distance)));
+        let keeps_off = |other: &Trace| {
+            !other.bounds.overlaps(around)
+                || (other.gap(bounds) >= gap && other.distance(bounds.centre) >= distance)
+        };
+        fits && self.traces[..own].iter().chain(&self.traces[own + 1..]).all(keeps_off)
+    }
+
+    /// From the best to the worst: near the middle of the curve rather than its ends, and on its
+    /// outer side rather than its inner side or in a gap of it.
+    fn candidates(&self, own: usize, half: Point) -> impl Iterator<Item = Spot> {
+        const STEPS: u32 = 10;
+        let curve = self.curves[own];
+        let bulge = curve.at(0.5) - (curve.0[0] + curve.0[3]) * 0.5;
+        let is_straight = bulge.length() < 1.0;
+        let outward = match is_straight {
+            true => curve.at(0.5) - self.middle + Point::new(0.01, -0.1),
+            false => bulge,
+        };
+        let outer = curve.heading(0.5).left().dot(outward).signum();
+        // Among arches and crossings, only a label in the line is read at a glance.
+        let ends = |curve: &Curve| [curve.0[0], curve.0[3]];
+        let is_arch =
+            (2.0 * FONT_SIZE..(curve.0[3] - curve.0[0]).length()).contains(&bulge.length());
+        let is_crossed = self.curves.iter().any(|other| cross(ends(&curve), ends(other)));
+        let sides = match is_arch || is_crossed {
+            true => [(0.0, 0), (outer, 7), (-outer, 9)],
+            false => [(outer, 0), (-outer, u32::from(!is_straight) * 6), (0.0, 6)],
+        };
+        let spot = move |cost: u32, side: f64, t: f64| {
+            let normal = curve.heading(t).left() * side;
+            let on_curve = Rectangle { centre: curve.at(t), half };
+            let centre = on_curve.centre + normal * (on_curve.reach(normal) + OWN_GAP);
+            Spot { bounds: Rectangle { centre, half }, gap_at: (side == 0.0).then_some(t), cost }
+        };
+        (0..2 * STEPS).cartesian_product(sides).flat_map(move |(cost, (side, extra))| {
+            let steps = cost.checked_sub(extra).filter(|&steps| steps < STEPS);
+            let shifts = steps.into_iter().flat_map(|steps| [-f64::from(steps), f64::from(steps)]);
+            shifts.dedup().map(move |shift| spot(cost, side, 0.5 + 0.042 * shift))
+        })
+    }
 }

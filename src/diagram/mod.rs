@@ -12,6 +12,7 @@ mod heat;
 mod labels;
 mod picture;
 mod route;
+mod spread;
 mod svg;
 
 pub use geometry::{Curve, Point, Rectangle};

@@ -2,10 +2,11 @@
 
 use super::arrange::{Arrangement, arrange};
 use super::geometry::{Curve, Point, Rectangle};
-use super::labels::{self, half_size, plain};
+use super::labels::{Scene, Spot, half_size, plain};
 use super::route::{self, Edge};
+use super::spread::spread;
 use super::{Arrow, Diagram};
-use crate::derivation::{Sentence, Term};
+use crate::derivation::{Relation, Sentence, Term};
 use crate::sentence;
 use itertools::Itertools;
 
@@ -14,9 +15,13 @@ pub const FONT_SIZE: f64 = 14.0;
 
 /// Text of more characters than this moves to a note, and leaves a short key in its place.
 const LONGEST_LABEL: usize = 22;
-const MARGIN: f64 = 4.0;
+/// Among so many arrows, so does a shorter formula.
+const CROWD: usize = 16;
+const LONGEST_IN_A_CROWD: usize = 8;
+const MARGIN: f64 = 3.0;
 
-/// No label overlaps another, or a node that it does not name. The top left corner is (0, 0).
+/// A label is clearly nearer its own arrow than any other, and overlaps no other label and no node
+/// that it does not name. The top left corner is (0, 0).
 #[derive(Clone, Debug)]
 pub struct Picture {
     pub size: Point,
@@ -36,6 +41,8 @@ pub struct Oval {
 
 #[derive(Clone, Debug)]
 pub struct Stroke {
+    /// The number of its arrow. An arrow that its label interrupts has two strokes.
+    pub arrow: usize,
     pub curve: Curve,
     /// Triangles, to be filled.
     pub heads: Vec<[Point; 3]>,
@@ -47,7 +54,9 @@ pub struct Label {
     pub bounds: Rectangle,
     pub term: Term,
     pub marked: bool,
-    /// Whether it lies over a curve, and needs a blank behind it.
+    /// The number of its arrow, unless it names a node.
+    pub arrow: Option<usize>,
+    /// Whether it stands in a gap of its arrow.
     pub backed: bool,
 }
 
@@ -57,26 +66,55 @@ impl Picture {
         let arrangement = arrange(diagram);
         let mut notes = diagram.notes.clone();
         let mut edges = edges(diagram, &arrangement, &mut notes);
-        abbreviate(edges.iter_mut().filter_map(|edge| edge.label.as_mut()), "p", &mut notes);
+        let is_crowded = !arrangement.simple && edges.len() > CROWD;
+        let is_long = |label: &Term| match label {
+            Term::Known(..) if is_crowded => length(label) > LONGEST_IN_A_CROWD,
+            _ => length(label) > LONGEST_LABEL,
+        };
+        abbreviate(
+            edges.iter_mut().filter_map(|edge| edge.label.as_mut()),
+            is_long,
+            "p",
+            &mut notes,
+        );
         let mut names = diagram.nodes.iter().map(|node| node.name.clone()).collect_vec();
-        abbreviate(names.iter_mut(), "s", &mut notes);
+        abbreviate(names.iter_mut(), |name| length(name) > LONGEST_LABEL, "s", &mut notes);
 
-        let (nodes, curves, mut labels) = spread(&arrangement, &edges, node_size(&names));
+        let (Scene { nodes, curves, .. }, spots) = spread(&arrangement, &edges, node_size(&names));
+        let (mut strokes, mut labels, mut unplaced) = (Vec::new(), Vec::new(), Vec::new());
+        for (arrow, (edge, spot)) in edges.into_iter().zip(spots).enumerate() {
+            strokes.extend(route::strokes(arrow, &edge, curves[arrow], spot.as_ref()));
+            let Edge { label: Some(term), from, to, both_ways, marked } = edge else { continue };
+            if let Some(Spot { bounds, gap_at, .. }) = spot {
+                let (arrow, backed) = (Some(arrow), gap_at.is_some());
+                labels.push(Label { bounds, term, marked, arrow, backed });
+            } else {
+                let way = if both_ways { Relation::Between } else { Relation::To };
+                unplaced.push(sentence![
+                    names[from].clone().related(way, names[to].clone()),
+                    " has ",
+                    term
+                ]);
+            }
+        }
+        notes.extend(
+            (!unplaced.is_empty())
+                .then(|| sentence!["The arrow ", Sentence::joined(unplaced, "; "), "."]),
+        );
         labels.extend(names.into_iter().zip(&nodes).map(|(term, node)| {
             let bounds = Rectangle { centre: node.centre, half: half_size(&plain(&term)) };
-            Label { bounds, term, marked: false, backed: false }
+            Label { bounds, term, marked: false, arrow: None, backed: false }
         }));
         let ovals =
             nodes.into_iter().zip(&diagram.nodes).filter(|(_, node)| node.name != Term::Ellipsis);
         let ovals = ovals.map(|(bounds, node)| Oval { bounds, marked: node.marked }).collect();
-        let strokes = edges.iter().zip(curves).map(|(edge, curve)| route::stroke(edge, curve));
-        Self { size: Point::default(), ovals, strokes: strokes.collect(), labels, notes }.framed()
+        Self { size: Point::default(), ovals, strokes, labels, notes }.framed()
     }
 
     fn framed(mut self) -> Self {
         let boxes = self.ovals.iter().map(|oval| oval.bounds);
         let boxes = boxes.chain(self.labels.iter().map(|label| label.bounds));
-        let traces = self.strokes.iter().flat_map(|stroke| stroke.curve.samples());
+        let traces = self.strokes.iter().flat_map(|stroke| stroke.curve.trace().points);
         let frame = Rectangle::around(boxes.flat_map(Rectangle::corners).chain(traces));
         let [origin, corner] = frame.grown(Point::new(MARGIN, MARGIN)).corners();
         let strokes = self
@@ -112,8 +150,13 @@ fn edges(diagram: &Diagram, arrangement: &Arrangement, notes: &mut Vec<Sentence>
     diagram.arrows.iter().filter_map(edge).collect()
 }
 
+fn length(term: &Term) -> usize {
+    plain(term).chars().count()
+}
+
 fn abbreviate<'a>(
     terms: impl Iterator<Item = &'a mut Term>,
+    is_long: impl Fn(&Term) -> bool,
     stem: &str,
     notes: &mut Vec<Sentence>,
 ) {
@@ -127,7 +170,7 @@ fn abbreviate<'a>(
     let prime = if terms.iter().any(|term| is_numbered(plain(term))) { "′" } else { "" };
     let key =
         |place: usize| Term::symbol(format!("{stem}{prime}")).subscript((place as i64 + 1).into());
-    for term in terms.into_iter().filter(|term| plain(term).chars().count() > LONGEST_LABEL) {
+    for term in terms.into_iter().filter(|term| is_long(term)) {
         let place = long.iter().position(|known| known == term).unwrap_or(long.len());
         let whole = std::mem::replace(term, key(place));
         if place == long.len() {
@@ -140,34 +183,8 @@ fn abbreviate<'a>(
 /// Half the size of every node: a circle if all the names are short.
 fn node_size(names: &[Term]) -> Point {
     let text = names.iter().map(|name| half_size(&plain(name)).x).fold(0.0, f64::max);
-    match text + 5.0 {
-        radius if radius <= 25.0 => Point::new(radius.max(16.0), radius.max(16.0)),
-        _ => Point::new(text * 1.1 + 6.0, 19.0),
+    match text + 4.0 {
+        radius if radius <= 20.0 => Point::new(radius.max(13.0), radius.max(13.0)),
+        _ => Point::new(text * 1.05 + 6.0, (text / 4.0).max(15.0)),
     }
-}
-
-/// Moves the nodes apart until every label has room. The first few tries also want no label
-/// over a curve.
-fn spread(
-    arrangement: &Arrangement,
-    edges: &[Edge],
-    half: Point,
-) -> (Vec<Rectangle>, Vec<Curve>, Vec<Label>) {
-    let texts = edges.iter().filter(|edge| edge.from != edge.to).filter_map(|e| e.label.as_ref());
-    let text = texts.map(|label| half_size(&plain(label)).x).fold(0.0, f64::max);
-    let least = if arrangement.on_line && arrangement.places.len() > 6 { 32.0 } else { 56.0 };
-    let gap = (2.0 * text + 10.0).max(least);
-    let mut step = Point::new(2.0 * half.x + gap, half.x + half.y + gap);
-    for attempt in 0..100 {
-        let node = |p: &Point| Rectangle { centre: Point::new(p.x * step.x, p.y * step.y), half };
-        let nodes = arrangement.places.iter().map(node).collect_vec();
-        let curves = route::curves(edges, &nodes, arrangement.on_line);
-        match labels::place(edges, &curves, &nodes) {
-            Some((labels, cramped)) if cramped == 0 || attempt >= 5 => {
-                return (nodes, curves, labels);
-            }
-            _ => step = step * 1.12,
-        }
-    }
-    unreachable!("curves grow with the step, and labels do not")
 }

@@ -3,7 +3,7 @@
 use super::geometry::Point;
 use super::labels::{half_size, plain};
 use super::picture::{FONT_SIZE, Label, Oval, Picture, Stroke};
-use crate::derivation::{Term, chopped, visible};
+use crate::derivation::{Phrase, Term, chopped, visible};
 use itertools::Itertools;
 use std::borrow::Cow;
 
@@ -25,20 +25,31 @@ pub fn escape_xml(text: &str) -> Cow<'_, str> {
 }
 
 impl Picture {
-    /// An `svg` element for a page, which shows the notes itself.
+    /// An `svg` element for a page, which shows the notes itself. It is drawn in the colour of the
+    /// text around it, on no background, so it stays visible however the page is coloured.
     pub fn svg(&self, title: &str) -> String {
         element(self.size, title, &self.shapes())
     }
 
     /// A whole image, with the notes under the picture.
     pub fn svg_file(&self, title: &str) -> String {
-        let notes = self.notes.iter().map(ToString::to_string).collect_vec();
+        let phrase = |phrase: &Phrase| match phrase {
+            Phrase::Words(words) => words.to_string(),
+            Phrase::Math(term) => plain(term),
+        };
+        let notes = self.notes.iter().map(|note| note.0.iter().map(phrase).collect()).collect_vec();
         captioned(self.size, title, &self.shapes(), &notes)
     }
 
     fn shapes(&self) -> String {
-        let (strokes, ovals) = (self.strokes.iter().map(stroke), self.ovals.iter().map(oval));
-        strokes.chain(ovals).chain(self.labels.iter().map(label)).collect()
+        let arrows = self.strokes.chunk_by(|a, b| a.arrow == b.arrow).map(|strokes| {
+            let own = self.labels.iter().filter(|label| label.arrow == Some(strokes[0].arrow));
+            let shapes: String = strokes.iter().map(stroke).chain(own.map(label)).collect();
+            group("move", strokes[0].marked, &shapes)
+        });
+        let ovals = self.ovals.iter().map(|node| group("state", node.marked, &oval(node)));
+        let names = self.labels.iter().filter(|label| label.arrow.is_none()).map(label);
+        arrows.chain(ovals).chain(names).collect()
     }
 }
 
@@ -51,9 +62,10 @@ pub(super) fn captioned(size: Point, title: &str, shapes: &str, notes: &[String]
     body += &format!("<g transform=\"translate({shift:.1})\">\n{shapes}</g>\n");
     let mut height = size.y;
     for line in &lines {
-        body += &text(Point::new(width / 2.0, height + 0.7 * LINE_HEIGHT), "", &escape_xml(line));
+        body += &text(Point::new(width / 2.0, height + 0.7 * LINE_HEIGHT), &escape_xml(line));
         height += LINE_HEIGHT;
     }
+    let body = format!("<g color=\"{INK}\" fill=\"currentColor\">\n{body}</g>\n");
     element(Point::new(width, height + if lines.is_empty() { 0.0 } else { 8.0 }), title, &body)
 }
 
@@ -70,15 +82,17 @@ fn caption_lines(note: &str) -> Vec<String> {
 fn element(Point { x, y }: Point, title: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{x:.0}\" height=\"{y:.0}\" \
-         viewBox=\"0 0 {x:.0} {y:.0}\" fill=\"{INK}\" text-anchor=\"middle\" font-size=\"{FONT_SIZE}\" \
+         viewBox=\"0 0 {x:.0} {y:.0}\" fill=\"currentColor\" text-anchor=\"middle\" font-size=\"{FONT_SIZE}\" \
          font-family=\"'Latin Modern Roman', 'Times New Roman', Times, serif\">\n\
          <title>{}</title>\n{body}</svg>\n",
         escape_xml(title)
     )
 }
 
-fn pen(marked: bool) -> (&'static str, f64) {
-    if marked { (ACCENT, 2.0) } else { (INK, 1.0) }
+/// A renderer may resolve `currentColor` where it is written, so a new colour repeats the fill.
+fn group(class: &str, marked: bool, shapes: &str) -> String {
+    let pen = format!(" marked\" color=\"{ACCENT}\" fill=\"currentColor\" stroke-width=\"2");
+    format!("<g class=\"{class}{}\">{}</g>\n", if marked { &pen } else { "" }, shapes.trim_end())
 }
 
 fn pair(point: &Point) -> String {
@@ -86,37 +100,28 @@ fn pair(point: &Point) -> String {
 }
 
 fn stroke(stroke: &Stroke) -> String {
-    let ((colour, width), [start, rest @ ..]) = (pen(stroke.marked), stroke.curve.0);
+    let [start, rest @ ..] = stroke.curve.0;
     let path = format!("M{} C{}", pair(&start), rest.iter().map(pair).format(" "));
-    let heads = stroke.heads.iter().map(|head| {
-        format!("<polygon points=\"{}\" fill=\"{colour}\"/>", head.iter().map(pair).format(" "))
-    });
-    let pen = format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"{width}\"");
-    format!("<path d=\"{path}\" {pen}/>{}\n", heads.format(""))
+    let head =
+        |head: &[Point; 3]| format!("<polygon points=\"{}\"/>", head.iter().map(pair).format(" "));
+    let heads = stroke.heads.iter().map(head).format("");
+    format!("<path d=\"{path}\" fill=\"none\" stroke=\"currentColor\"/>{heads}")
 }
 
 fn oval(oval: &Oval) -> String {
-    let ((colour, width), centre, half) = (pen(oval.marked), oval.bounds.centre, oval.bounds.half);
-    let fill = if oval.marked { "#fbe9e7" } else { "#f4f5f7" };
+    let (centre, half) = (oval.bounds.centre, oval.bounds.half);
     format!(
-        "<ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\" fill=\"{fill}\" \
-         stroke=\"{colour}\" stroke-width=\"{width}\"/>\n",
+        "<ellipse cx=\"{:.1}\" cy=\"{:.1}\" rx=\"{:.1}\" ry=\"{:.1}\" fill-opacity=\"0.07\" \
+         stroke=\"currentColor\"/>",
         centre.x, centre.y, half.x, half.y
     )
 }
 
 fn label(label: &Label) -> String {
-    let ([Point { x, y }, _], size) = (label.bounds.corners(), label.bounds.half * 2.0);
-    let (width, height) = (size.x, size.y);
-    let blank = format!(
-        "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{width:.1}\" height=\"{height:.1}\" fill=\"#fff\"/>"
-    );
-    let colour = if label.marked { format!(" fill=\"{ACCENT}\"") } else { String::new() };
     let words = plain(&label.term);
     let is_formula = matches!(label.term, Term::Known(..) | Term::Subscript(..));
     let content = if is_formula { italicized(&words) } else { escape_xml(&words).into() };
-    let text = text(label.bounds.centre, &colour, &content);
-    if label.backed { blank + &text } else { text }
+    text(label.bounds.centre, &content)
 }
 
 /// A formula with its letters in italics.
@@ -129,7 +134,7 @@ fn italicized(formula: &str) -> String {
     runs.into_iter().map(|(is_name, letters)| run((is_name, letters.collect()))).collect()
 }
 
-fn text(centre: Point, attributes: &str, content: &str) -> String {
+fn text(centre: Point, content: &str) -> String {
     let (x, y) = (centre.x, centre.y + 0.3 * FONT_SIZE);
-    format!("<text x=\"{x:.1}\" y=\"{y:.1}\"{attributes}>{content}</text>\n")
+    format!("<text x=\"{x:.1}\" y=\"{y:.1}\">{content}</text>\n")
 }

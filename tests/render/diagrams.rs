@@ -2,7 +2,7 @@
 
 use crate::fixture;
 use chaincheck::derivation::Term;
-use chaincheck::diagram::{Arrow, Diagram, DrawError, Format, Node, Picture, Point, draw};
+use chaincheck::diagram::{Arrow, Curve, Diagram, DrawError, Format, Node, Picture, Point, draw};
 use chaincheck::limits::Budget;
 use chaincheck::number::Scalar;
 
@@ -38,9 +38,136 @@ pub fn drawn(
     draw(&report, kernel, format, flows)
 }
 
+/// Points of a curve, at most about a unit apart.
+fn points(Curve([a, b, c, d]): Curve) -> impl Iterator<Item = Point> {
+    let count = (distance(a, b) + distance(b, c) + distance(c, d)).ceil();
+    (0..=count as u32).map(move |step| {
+        let (t, s) = (f64::from(step) / count, 1.0 - f64::from(step) / count);
+        a * (s * s * s) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * (t * t * t)
+    })
+}
+
+/// Every label is inside the picture, clear of the nodes and the other labels, and clearly nearer
+/// its own arrow than any other: from its outline, and from its centre.
+#[track_caller]
+fn assert_legible(picture: &Picture, case: &str) {
+    let ink = picture.strokes.iter().map(|stroke| (stroke.arrow, points(stroke.curve).collect()));
+    let ink: Vec<(usize, Vec<Point>)> = ink.collect();
+    for (place, label) in picture.labels.iter().enumerate() {
+        let (bounds, case) = (label.bounds, format!("{} in {case}", label.term));
+        let (low, high) = (bounds.centre - bounds.half, bounds.centre + bounds.half);
+        assert!(low.x.min(low.y) >= 0.0 && high.x <= picture.size.x && high.y <= picture.size.y);
+        assert!(
+            picture.labels[..place].iter().all(|other| !other.bounds.overlaps(bounds)),
+            "{case}"
+        );
+        let Some(own) = label.arrow else { continue };
+        assert!(picture.ovals.iter().all(|oval| !oval.bounds.overlaps(bounds)), "{case}");
+        let nearest = |is_own: bool| {
+            let strokes = ink.iter().filter(|(arrow, _)| (*arrow == own) == is_own);
+            strokes.flat_map(|(_, points)| points).fold((f64::MAX, f64::MAX), |(gap, far), &p| {
+                let outline = Point::new(p.x.clamp(low.x, high.x), p.y.clamp(low.y, high.y));
+                (gap.min(distance(p, outline)), far.min(distance(p, bounds.centre)))
+            })
+        };
+        let ((own_gap, own_far), (gap, far)) = (nearest(true), nearest(false));
+        assert!(
+            own_gap < 3.5 && gap > 2.0 * own_gap + 1.0 && gap > 3.0,
+            "{own_gap}, {gap}: {case}"
+        );
+        // The centre of a label that interrupts its arrow is on that arrow's way.
+        let interrupts = ink.iter().filter(|(arrow, _)| *arrow == own).count() == 2;
+        assert!(
+            interrupts || far > (1.5 * own_far).min(own_far + 14.0),
+            "{own_far}, {far}: {case}"
+        );
+    }
+}
+
+/// Legible, with every label in the picture itself and no arrow through a node.
+#[track_caller]
+fn assert_clear(diagram: &Diagram, case: &str) -> Picture {
+    let picture = Picture::of(diagram);
+    assert_legible(&picture, case);
+    assert!(!picture.notes.iter().any(|note| note.to_string().starts_with("The arrow")), "{case}");
+    for point in picture.strokes.iter().flat_map(|stroke| points(stroke.curve)) {
+        for oval in picture.ovals.iter().map(|oval| oval.bounds) {
+            let apart = point - oval.centre;
+            assert!((apart.x / oval.half.x).hypot(apart.y / oval.half.y) > 0.98, "{case}");
+        }
+    }
+    picture
+}
+
+/// Unlike chances, so that no two arrows share a line or a label.
+fn graph(states: usize, linked: impl Fn(usize, usize) -> bool) -> Diagram {
+    let chance = |from: usize, to: usize| Scalar::ratio(1 + (2 * from + to) as i64 % 9, 11);
+    diagram(states, |from, to| linked(from, to).then(|| chance(from, to)))
+}
+
+/// The moves and flows of each kernel in a folder of specs that is small enough for a document.
+fn diagrams_in(folder: &str) -> Vec<(String, Diagram)> {
+    let mut diagrams = Vec::new();
+    for file in crate::common::project(folder).read_dir().unwrap() {
+        let path = file.unwrap().path();
+        let source = std::fs::read_to_string(&path).unwrap();
+        let report =
+            chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
+        let value = |node| report.log.fact(node).ok().map(|fact| fact.value());
+        let (space, target) =
+            (report.log.space(), report.target().and_then(|(_, node)| value(node)));
+        for (name, node) in report.kernels().filter(|_| space.len() <= 12) {
+            for masses in std::iter::once(None).chain(target.as_ref().map(Some)) {
+                let diagram =
+                    value(node).and_then(|kernel| Diagram::of(space, &kernel, masses, None));
+                let what = if masses.is_some() { "flows" } else { "moves" };
+                let case = format!("the {what} of {name} in {}", path.display());
+                diagrams.extend(diagram.filter(|it| it.arrows.len() <= 56).map(|it| (case, it)));
+            }
+        }
+    }
+    diagrams
+}
+
 #[test]
-fn up_to_a_dozen_states_no_label_overlaps_another_or_leaves_the_picture() {
-    let mut random = fastrand::Rng::with_seed(12);
+fn labels_are_unmistakable_in_the_moves_and_flows_of_every_spec() {
+    let diagrams = diagrams_in("specs");
+    assert!(diagrams.len() > 60);
+    for (case, diagram) in diagrams {
+        assert_clear(&diagram, &case);
+    }
+}
+
+#[test]
+fn the_figures_of_a_problem_sheet_are_clear_and_small() {
+    let diagrams = diagrams_in("tests/render/figures");
+    assert_eq!(diagrams.len(), 8);
+    for (case, diagram) in diagrams {
+        let size = assert_clear(&diagram, &case).size;
+        // The line of an article, and a quarter of its page.
+        assert!(size.x < 510.0 && size.y < 250.0, "{size:?}: {case}");
+    }
+}
+
+#[test]
+fn labels_are_unmistakable_in_complete_graphs_rings_grids_and_returns() {
+    for n in 2..=7 {
+        assert_clear(&graph(n, |_, _| true), &format!("the complete graph on {n}"));
+    }
+    for n in 3..=12 {
+        let ring = |a: usize, b| a == b || (a + 1) % n == b || (b + 1) % n == a;
+        assert_clear(&graph(n, ring), &format!("the ring of {n}"));
+        assert_clear(&graph(n, |a, b| b == a + 1 || b == 0), &format!("{n} returns"));
+    }
+    for (rows, n) in [(2, 3), (2, 5), (3, 3), (3, 4), (5, 5)] {
+        let near = |a: usize, b: usize| (a / n).abs_diff(b / n) + (a % n).abs_diff(b % n) <= 1;
+        assert_clear(&graph(rows * n, near), &format!("the {rows} by {n} grid"));
+    }
+}
+
+#[test]
+fn labels_are_unmistakable_in_random_graphs_or_else_in_the_caption() {
+    let (mut random, mut captioned) = (fastrand::Rng::with_seed(12), 0);
     for (states, density) in (1..=12).flat_map(|states| [10, 20, 35, 60, 100].map(|d| (states, d)))
     {
         let mut diagram = diagram(states, |_, _| {
@@ -49,27 +176,28 @@ fn up_to_a_dozen_states_no_label_overlaps_another_or_leaves_the_picture() {
                 .then(|| Scalar::ratio(random.i64(1..denominator), denominator))
         });
         diagram.nodes[0].name = Term::Label("W".repeat(random.usize(1..30)));
-        let picture = Picture::of(&diagram);
-        let arrows = picture.labels.len() - states;
-        assert!(arrows >= diagram.arrows.len() / 2);
-        for (place, label) in picture.labels.iter().enumerate() {
-            let (bounds, case) = (label.bounds, format!("{states} states at {density}%"));
-            assert!(
-                picture.labels[..place].iter().all(|other| !other.bounds.overlaps(bounds)),
-                "{case}"
-            );
-            assert!(
-                place >= arrows || picture.ovals.iter().all(|oval| !oval.bounds.overlaps(bounds)),
-                "{case}"
-            );
-            let (low, high) = (bounds.centre - bounds.half, bounds.centre + bounds.half);
-            assert!(
-                low.x >= 0.0
-                    && low.y >= 0.0
-                    && high.x <= picture.size.x
-                    && high.y <= picture.size.y
-            );
+        let (picture, case) = (Picture::of(&diagram), format!("{states} states at {density}%"));
+        assert_legible(&picture, &case);
+        let caption: String = picture.notes.iter().map(ToString::to_string).collect();
+        for Arrow { label, .. } in &diagram.arrows {
+            let is_drawn = picture.labels.iter().any(|drawn| drawn.term == *label);
+            assert!(is_drawn || caption.contains(&format!(" has {label}")), "{label} in {case}");
+            assert!(is_drawn || diagram.arrows.len() > 20, "{label} in {case}");
+            captioned += usize::from(!is_drawn);
         }
+    }
+    assert!(captioned > 0);
+}
+
+#[test]
+fn labels_are_unmistakable_in_small_random_chains() {
+    let mut random = fastrand::Rng::with_seed(16);
+    for case in 0..120 {
+        let states = random.usize(3..=8);
+        let diagram = diagram(states, |_, _| {
+            (random.usize(0..2 * states) < 5).then(|| Scalar::ratio(random.i64(1..12), 12))
+        });
+        assert_clear(&diagram, &format!("random chain {case}"));
     }
 }
 

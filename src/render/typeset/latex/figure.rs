@@ -25,11 +25,11 @@ pub(super) fn tikz(picture: &Picture) -> String {
         format!("\\draw[{pen},fill={fill}] {centre} ellipse ({x:.1} and {y:.1});\n")
     });
     let labels = picture.labels.iter().map(|label| {
-        let (pen, fill) = (pen(label.marked), if label.backed { ",fill=white" } else { "" });
+        let pen = pen(label.marked);
         let (width, text) =
             (2.0 * label.bounds.half.x / FONT_SIZE, math(&Math::from(&label.term).slashed()));
         format!(
-            "\\node[{pen}{fill}] at {} {{\\chainfit{{{width:.2}em}}{{${text}$}}}};\n",
+            "\\node[{pen}] at {} {{\\chainfit{{{width:.2}em}}{{${text}$}}}};\n",
             at(&label.bounds.centre)
         )
     });
