@@ -71,10 +71,6 @@ pub fn eliminate(
     if system.len() > if is_sparse || page.detail.is_full() { DOZEN } else { MOST_UNKNOWNS } {
         return Err(Gap::TooLong);
     }
-    let is_tangled = system.values().any(|row| row.terms.keys().any(|s| system.contains_key(s)));
-    if is_tangled && system.len() > 1 {
-        page.say("Eliminate the unknowns one at a time.");
-    }
     let mut eliminated = Vec::new();
     while let Some((state, row)) = next_pivot(&system, last).and_then(|s| system.remove_entry(&s)) {
         let solved = System::from([(state, isolate(page, state, row, x)?)]);
@@ -91,13 +87,11 @@ pub fn eliminate(
 /// Gathers an unknown on the left of its own equation.
 fn isolate(page: &mut Page, state: State, mut row: Linear, x: Unknown) -> Outcome<Linear> {
     let Some(own) = row.terms.remove(&state) else { return Ok(row) };
-    let gathered = Term::from(1).minus((&own).into()).times(x(state));
-    let gathered = readable_chain(page.detail, [gathered, row.term(x)])?;
     let factor = (&Scalar::ONE - &own).reciprocal().or_fault()?;
     row.terms.values_mut().chain([&mut row.constant]).for_each(|c| *c = &*c * &factor);
 
     let solved = substitute(page.detail, state, &mut row, &System::new(), x)?;
-    page.equations(sentence!["isolate ", x(state)], vec![gathered, solved]);
+    page.equation(sentence!["solve for ", x(state)], solved);
     Ok(row)
 }
 

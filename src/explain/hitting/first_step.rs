@@ -24,6 +24,11 @@ impl FirstStep<'_> {
         number_at(self.values, &[state as usize])
     }
 
+    /// `x(state)`, with its value if that is finite.
+    pub fn at(&self, page: &Page, state: State) -> Term {
+        self.get(state).into_iter().fold(page.notation.apply(self.letter, state), Term::known)
+    }
+
     pub fn is_zero(&self, state: State) -> bool {
         match self.values {
             Value::Vector(vector) => vector.weight(state).is_zero(),
@@ -39,7 +44,7 @@ impl FirstStep<'_> {
         self.stops.binary_search(&state).is_ok()
     }
 
-    fn is_unknown(&self, state: State) -> bool {
+    pub fn is_unknown(&self, state: State) -> bool {
         !self.is_stop(state) && !self.is_zero(state) && !self.is_infinite(state)
     }
 }
@@ -94,7 +99,11 @@ pub fn first_step_analysis(
     let [here, next] = [&i, &j].map(|state| call(x.letter, [state]));
     let mean = Term::sum_over(j.clone(), kernel.of([&i, &j]).times(next));
     let rule = here.equals(Term::sum(reward.into_iter().chain([mean])));
-    page.say(sentence!["At the other states, condition on the first step: ", rule, "."]);
+    // Where every equation is written, the rule in letters adds nothing.
+    page.say(match page.detail.shown(unknowns.len()) == unknowns.len() {
+        true => "Condition on the first step:".into(),
+        false => sentence!["Condition on the first step: ", rule, "."],
+    });
     let mut system = System::new();
     for &state in &unknowns[..page.detail.shown(unknowns.len())] {
         let moves: Vec<_> = kernel.row(state).collect();

@@ -1,5 +1,6 @@
 //! Mean numbers of visits.
 
+use super::absorbing::{self, Absorbing};
 use super::first_step::{FirstStep, first_step_analysis, read_off};
 use crate::chain::{Search, Table};
 use crate::explain::prelude::*;
@@ -13,7 +14,7 @@ pub fn visits(page: &mut Page, node: Node, start: Option<State>) -> Outcome {
     let values = page.log.value_of(node)?;
     match page.log.operands(node) {
         &[_, state] => visits_to(page, &kernel, classes, &values, page.log.state_of(state)?, start),
-        _ => all_visits(page, &kernel, classes, &values),
+        _ => all_visits(page, node, &kernel, classes),
     }
 }
 
@@ -61,6 +62,11 @@ fn visits_to(
         }
         return Ok(());
     }
+    if let Some(chain) = absorbing::seen(page, kernel)? {
+        let row = start.map(|start| sentence!["row ", page.notation.state(start), " and "]);
+        let place = sentence![row.unwrap_or_default(), "column ", name];
+        return page.close_with(sentence!["Read ", place, " of ", chain.name(), ", found above."]);
+    }
     let (letter, (i, _)) = (page.names.letter(&["v", "g", "u"]), page.names.state_letters());
     let meaning = sentence![
         "Let ",
@@ -75,49 +81,41 @@ fn visits_to(
         page.say(sentence![meaning, ", as found above."]);
         return start.map_or(Ok(()), |start| read_off(page, &letter, values, start));
     }
-    let here = page.names.letter(&["δ"]).call([i.clone()]);
-    page.say(sentence![
-        meaning,
-        ". It is finite, as ",
-        &name,
-        " is transient, and 0 where no path leads to ",
-        &name,
-        ". Time 0 adds ",
-        &here,
-        ", which is 1 at ",
-        &name,
-        " and 0 elsewhere."
-    ]);
+    let here = page.names.letter(&["δ"]).subscript(name.clone()).call([i.clone()]);
+    page.say(sentence![meaning, ". It is 0 wherever ", &name, " cannot be reached."]);
     let reward = |from| i64::from(from == state).into();
     let system = FirstStep { letter: &letter, values, stops: &[], reward: &reward, wanted: start };
     first_step_analysis(page, kernel, &system, Some(here))?;
     start.map_or(Ok(()), |start| read_off(page, &letter, values, start))
 }
 
-fn all_visits(page: &mut Page, kernel: &NamedMatrix, classes: &Classes, values: &Value) -> Outcome {
-    classification(page, kernel, classes)?;
-    page.say(
-        "A state of a closed class is visited infinitely often, on average, from any state \
-         with a path to it, and never from the others.",
-    );
-    let transient = transient_states(classes);
-    if transient.is_empty() {
-        return Ok(());
+fn all_visits(page: &mut Page, node: Node, kernel: &NamedMatrix, classes: &Classes) -> Outcome {
+    let (values, transient) = (page.log.value_of(node)?, transient_states(classes));
+    match Absorbing::new(page, kernel, classes, values.clone()) {
+        Some(chain) if page.note_seen(Topic::Canonical(kernel.node), node) => {
+            chain.canonical_form(page)?;
+        }
+        Some(chain) => {
+            page.say(sentence!["The fundamental matrix ", chain.name(), " was found above."])
+        }
+        None if transient.is_empty() => classification(page, kernel, classes)?,
+        None => {
+            let q = page.names.letter(&["Q", "T", "U"]);
+            page.say(sentence![
+                "On the transient states ",
+                state_set(page, &transient),
+                " the mean numbers of visits form ",
+                page.names.identity_letter().minus(q.clone()).power((-1).into()),
+                ", where ",
+                q,
+                " holds the moves among them. It is found a column at a time."
+            ]);
+            first_columns_found(page, &transient, |page, to| {
+                visits_to(page, kernel, classes, &column(&values, kernel.size(), to), to, None)
+            })?;
+        }
     }
-    let q = page.names.letter(&["Q", "T", "B"]);
-    let inverse = page.names.identity_letter().minus(q.clone()).power((-1).into());
-    page.say(sentence![
-        "On the transient states ",
-        state_set(page, &transient),
-        " the mean numbers of visits form ",
-        inverse,
-        ", where ",
-        q,
-        " holds the moves among them. It is found a column at a time."
-    ]);
-    first_columns_found(page, &transient, |page, to| {
-        visits_to(page, kernel, classes, &column(values, kernel.size(), to), to, None)
-    })
+    page.close_with("A recurrent state, once reached, is visited infinitely often.")
 }
 
 /// Finds both columns of a matrix that has two, and else the first.

@@ -35,6 +35,18 @@ pub enum Topic {
     /// The hitting probabilities or times of a set.
     Hitting(Hit, Node, Vec<State>),
     Visits(Node, State),
+    /// The chances of reaching the first set before the second.
+    Race(Node, Vec<State>, Vec<State>),
+    /// The auxiliary equation of a walk with constant odds above this state.
+    Odds(Node, State),
+    /// The canonical form and fundamental matrix of an absorbing chain.
+    Canonical(Node),
+    /// That each column sums to 1.
+    Columns(Node),
+    /// The factors of the characteristic polynomial.
+    Eigenvalues(Node),
+    /// The formula for the powers: of the whole matrix, or of one entry.
+    Powers(Node, Option<(State, State)>),
 }
 
 pub struct Page<'a> {

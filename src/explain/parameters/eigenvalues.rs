@@ -76,7 +76,7 @@ pub fn factored(page: &mut Page, name: &Term, coefficients: &[Scalar]) -> Outcom
 }
 
 /// From the highest power down. The coefficients rise in degree.
-fn polynomial(coefficients: &[Scalar], x: &Term) -> Term {
+pub fn polynomial(coefficients: &[Scalar], x: &Term) -> Term {
     let term = |(k, coefficient): (usize, &Scalar)| {
         let negative = coefficient.fraction().0.starts_negative();
         let size = if negative { -coefficient } else { coefficient.clone() };

@@ -9,6 +9,8 @@ pub mod eigenvalues;
 pub mod powers;
 pub mod signs;
 
+pub use eigenvalues::polynomial;
+
 use super::countable::is_countable;
 use super::kernels::declaration::declare;
 use super::prelude::*;
@@ -113,6 +115,25 @@ pub fn ask_core<T>(log: LogView, ask: impl FnOnce(&mut Checker) -> Result<T, Fau
     let (mut solver, budget) = (Solver, budget());
     let checker = Checker::new(log.space(), &mut solver, &budget);
     Ok(ask(&mut checker.within(log.domain()))?)
+}
+
+/// Whether a value is proved to have one of these signs, whatever the parameters.
+pub fn is_surely(log: LogView, value: &Scalar, signs: Signs) -> Outcome<bool> {
+    match value.sign() {
+        Some(sign) => Ok(signs.contains(sign)),
+        None => Ok(ask_core(log, |cx| cx.decide(value, signs))? == Some(true)),
+    }
+}
+
+/// Letters for the constants of a general solution, all of one alphabet.
+pub fn constant_letters(names: &Names, count: usize) -> Vec<Term> {
+    let free = |letter: char| {
+        Some(names.letter(&[&letter.to_string()])).filter(|it| *it == Term::symbol(letter))
+    };
+    let spelt = |alphabet: &str| alphabet.chars().take(count).map(free).collect::<Option<Vec<_>>>();
+    let letters = ["ABCDEF", "αβγδεζ"].into_iter().filter_map(spelt).find(|all| all.len() == count);
+    let numbered = |number: usize| names.letter(&["C", "c"]).subscript((number as i64).into());
+    letters.unwrap_or_else(|| (1..=count).map(numbered).collect())
 }
 
 fn condition(condition: &Condition) -> Term {

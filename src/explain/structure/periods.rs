@@ -23,7 +23,12 @@ pub fn period(page: &mut Page, node: Node) -> Outcome {
 }
 
 /// Why the class of a state has its period.
-fn class_period(page: &mut Page, kernel: &NamedMatrix, classes: &Classes, state: State) -> Outcome {
+pub fn class_period(
+    page: &mut Page,
+    kernel: &NamedMatrix,
+    classes: &Classes,
+    state: State,
+) -> Outcome {
     let (class, place) = (classes.of(state), classes.class_of[state as usize] as usize);
     let period = class.period.or_fault()?;
     let subject = match class.states.len() {
