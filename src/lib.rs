@@ -73,7 +73,7 @@ pub use diagram::Format as DiagramFormat;
 pub use facade::*;
 pub use limits::Limits;
 pub use proof::Verdict;
-pub use render::{Format, Options as Style, Tally};
+pub use render::{Answers, Format, Options as Style, Tally};
 pub use report::{Intent, Status};
 pub use simulate::Format as PathFormat;
 pub use table::{Export as ExportFormat, Format as TableFormat, Options as TableOptions};

@@ -1,7 +1,7 @@
 //! What the command line accepts.
 
 use super::tables::TableArguments;
-use crate::{ExportFormat, Format, Limits, PathFormat, Simulation};
+use crate::{Answers, ExportFormat, Format, Limits, PathFormat, Simulation};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum, ValueHint};
 use std::path::PathBuf;
@@ -116,10 +116,16 @@ pub struct Check {
     /// Write a whole document; without --out, one handout of all the specs
     #[arg(long)]
     pub standalone: bool,
-    /// Whether to include the solutions of exercises
+    /// With --standalone: the title at the head of the document
+    #[arg(long, value_name = "TEXT", requires = "standalone")]
+    pub title: Option<String>,
+    /// With --standalone: a line under the title
+    #[arg(long, value_name = "TEXT", requires = "standalone")]
+    pub subtitle: Option<String>,
+    /// How much to write of the solutions of exercises
     #[arg(long, default_value = "show")]
     pub answers: Answers,
-    /// Print verdicts only
+    /// Print questions, verdicts and values only
     #[arg(short, long, conflicts_with = "full")]
     pub quiet: bool,
     /// Print every step, however many states there are
@@ -136,12 +142,6 @@ fn report_format() -> impl TypedValueParser<Value = Format> {
     let named = |name: String| Format::ALL.into_iter().find(|format| format.name() == name);
     PossibleValuesParser::new(Format::ALL.map(|format| format.name()))
         .map(move |name| named(name).expect("only these names are accepted"))
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Answers {
-    Show,
-    Hide,
 }
 
 #[derive(Args)]

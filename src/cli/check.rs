@@ -1,12 +1,12 @@
 //! The main command: checks files, and prints or saves what it finds.
 
-use super::arguments::{Answers, Check};
+use super::arguments::Check;
 use super::console::{self, Result, colored};
 use super::inputs::{self, Input};
 use super::monitor::Monitor;
 use super::save::{self, Folder, Out};
 use super::{batch, verify};
-use crate::{Checked, Error, Format, Job, Printer, Status, Style, Tally, visible};
+use crate::{Answers, Checked, Error, Format, Job, Printer, Status, Style, Tally, visible};
 use clap::ColorChoice;
 use std::io::{self, Write};
 use std::path::Path;
@@ -76,26 +76,34 @@ struct Outcome {
 
 impl<'a> Publisher<'a> {
     fn new(arguments: &'a Check, choice: ColorChoice, inputs: &'a [Input]) -> Result<Self> {
-        let Check { format, standalone, quiet, full, diff, .. } = *arguments;
+        let Check { format, standalone, answers, quiet, full, diff, .. } = *arguments;
         let extension = format.extension();
         let documents = arguments.out.as_deref().map(|path| Folder { path, extension });
         let extension = verify::EXTENSION;
         let certificates = arguments.certificates.as_deref().map(|path| Folder { path, extension });
-        let hide_answers = arguments.answers == Answers::Hide;
-        if hide_answers && certificates.is_some() {
+        let (title, subtitle) = (arguments.title.as_deref(), arguments.subtitle.as_deref());
+        if title.or(subtitle).is_some() && !format.is_typeset() {
+            return Err(Error::new(format!(
+                "`--format {}` has no place for a title",
+                format.name()
+            ))
+            .help("choose `--format` latex, typst, html or markdown"));
+        }
+        if answers == Answers::Hide && certificates.is_some() {
             return Err(Error::new(
                 "a certificate holds every answer, so none can be hidden in it",
             )
             .help("save the certificates in a call of their own, without `--answers hide`"));
         }
         save::refuse_clashes(inputs, documents.iter().chain(&certificates))?;
-        let plain = Style { format, standalone, hide_answers, quiet, full, color: false };
+        let plain = Style { format, standalone, answers, quiet, full, color: false };
         let style = Style { color: colored(choice, io::stdout()), ..plain };
         // Nobody watches a saved file, so its problems are all told, as they are for a document.
         let format = if documents.is_some() { Format::Markdown } else { format };
         let told = Style { format, color: colored(choice, io::stderr()), ..plain };
         let (printed, told) = (Printer::new(style, inputs.len()), Printer::new(told, inputs.len()));
-        let saved = Printer::new(plain, 1);
+        let printed = printed.titled(title, subtitle);
+        let saved = Printer::new(plain, 1).titled(title, subtitle);
         Ok(Self { inputs, documents, certificates, diff, style, printed, saved, told })
     }
 

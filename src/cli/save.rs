@@ -3,7 +3,7 @@
 use super::console::{Result, cannot};
 use super::drafts;
 use super::inputs::Input;
-use crate::{Style, visible};
+use crate::{Answers, Style, visible};
 use rustc_hash::{FxHashMap, FxHashSet};
 use similar::TextDiff;
 use std::fs;
@@ -113,17 +113,12 @@ pub fn difference(
 
 /// A unified diff, safe to print on a terminal. The old text may hold answers, so its lines are
 /// hidden when those are.
-pub fn unified(
-    name: &str,
-    old: &str,
-    new: &str,
-    Style { color, hide_answers, .. }: Style,
-) -> String {
+pub fn unified(name: &str, old: &str, new: &str, Style { color, answers, .. }: Style) -> String {
     let diff = TextDiff::configure().timeout(Duration::from_secs(2)).diff_lines(old, new);
     let text = diff.unified_diff().header(name, &format!("{name} (new)")).to_string();
     let set = |(place, line): (usize, &str)| {
         // The header also starts with `-`.
-        let is_hidden = hide_answers && place > 0 && line.starts_with('-');
+        let is_hidden = answers != Answers::Show && place > 0 && line.starts_with('-');
         let line = visible(if is_hidden { "-(hidden)" } else { line });
         match line.chars().next() {
             Some('-') if color => format!("\x1b[31m{line}\x1b[0m\n"),

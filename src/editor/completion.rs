@@ -40,6 +40,11 @@ impl Analysis {
             return Completions::default();
         }
         let keyword = |word, rank| item(word, Token::Syntax(Class::Keyword), rank);
+        if before_word.trim() == "hide" {
+            let declarations = Keyword::ALL.iter().filter(|(keyword, _)| keyword.declares());
+            let items = declarations.map(|(_, word)| keyword(word, 0));
+            return Completions { is_incomplete: false, items: items.collect() };
+        }
         if self
             .statement_at(offset)
             .map_or(before_word.trim().is_empty(), |s| s.span.start >= word.start)

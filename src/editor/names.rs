@@ -14,7 +14,7 @@ pub struct Heading {
     pub text: String,
     pub span: Span,
     pub name: Option<(Span, String)>,
-    /// The solution of an exercise.
+    /// What stands under an exercise or a part.
     pub children: Vec<Heading>,
 }
 
@@ -22,6 +22,7 @@ pub struct Heading {
 pub enum Section {
     Title,
     Exercise,
+    Part,
     Declaration(SymbolKind),
     Claim,
     Show,
@@ -70,26 +71,22 @@ impl Analysis {
         spans.any(|span| scope.is_none_or(|scope| scope.span.to(span) == scope.span))
     }
 
-    /// Declarations and claims, with each solution under its exercise.
+    /// Declarations and claims, each under its exercise and part.
     pub fn outline(&self) -> Vec<Heading> {
-        let mut outline: Vec<Heading> = Vec::new();
-        for heading in self.file.statements.iter().filter_map(|it| self.heading(it)) {
-            match outline.last_mut().filter(|last| last.section == Section::Exercise) {
-                Some(exercise) if heading.section != Section::Exercise => {
-                    exercise.children.push(heading)
-                }
-                _ => outline.push(heading),
-            }
-        }
+        let mut outline = Vec::new();
+        let headings = self.file.statements.iter().filter_map(|it| self.heading(it));
+        headings.for_each(|heading| nest(&mut outline, heading));
         outline
     }
 
     fn heading(&self, statement: &Statement) -> Option<Heading> {
         use {Section::Declaration, StatementKind::*};
         let (section, name): (_, Option<&Name>) = match &statement.kind {
-            Prose(_) | Invalid(_) => return None,
+            Prose(_) | Solution | Invalid(_) => return None,
             Title(_) => (Section::Title, None),
             Exercise(_) => (Section::Exercise, None),
+            Part(_) => (Section::Part, None),
+            Figure(_) => (Section::Show, None),
             States(_) => (Declaration(SymbolKind::State), None),
             Chain(chain) => (Declaration(SymbolKind::Constant), Some(&chain.name)),
             Kernel(kernel) => (Declaration(SymbolKind::Kernel), Some(&kernel.name)),
@@ -104,6 +101,25 @@ impl Analysis {
         };
         let (text, name) =
             (self.headline(statement), name.map(|it| (it.span, it.text.to_string())));
-        Some(Heading { section, text, span: statement.span, name, children: Vec::new() })
+        let span = statement.hide.map_or(statement.span, |hide| hide.to(statement.span));
+        Some(Heading { section, text, span, name, children: Vec::new() })
+    }
+}
+
+fn nest(outline: &mut Vec<Heading>, heading: Heading) {
+    let holds = |outer: &&mut Heading| {
+        matches!(outer.section, Section::Exercise | Section::Part)
+            && ![Section::Exercise, outer.section].contains(&heading.section)
+    };
+    match outline.last_mut().filter(holds) {
+        Some(outer) => nest(&mut outer.children, heading),
+        None => outline.push(heading),
+    }
+}
+
+impl Heading {
+    /// From its statement to the last under it.
+    pub fn extent(&self) -> Span {
+        self.children.last().map_or(self.span, |last| self.span.to(last.extent()))
     }
 }

@@ -148,7 +148,7 @@ impl From<Format> for render::Options {
 }
 
 /// Writes a fixed number of sources as one output. They can be written apart, and then joined.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub struct Printer(Run);
 
 impl Printer {
@@ -156,7 +156,13 @@ impl Printer {
         Self(Run::new(style, files))
     }
 
-    /// Writes the source at `place`, counting from 0. The first also opens the output.
+    /// Gives a standalone document its head, in plain text.
+    pub fn titled(self, title: Option<&str>, subtitle: Option<&str>) -> Self {
+        Self(self.0.titled(title, subtitle))
+    }
+
+    /// Writes the source at `place`, counting from 0. The first also opens the output. A handout
+    /// that begins with its contents is held back until it is closed.
     pub fn file(
         &self,
         place: usize,

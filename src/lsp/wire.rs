@@ -108,10 +108,11 @@ pub fn completion(
 }
 
 pub fn outline(file: &Snapshot, headings: &[Heading]) -> Value {
-    let symbol = |Heading { section, text, span, name, children }: &Heading| {
+    let symbol = |heading: &Heading| {
+        let Heading { section, text, span, name, children } = heading;
         let kind = match section {
             Section::Title => SymbolKind::STRING,
-            Section::Exercise => SymbolKind::NAMESPACE,
+            Section::Exercise | Section::Part => SymbolKind::NAMESPACE,
             Section::Declaration(State | StateVariable) => SymbolKind::ENUM,
             Section::Declaration(Kernel) => SymbolKind::CLASS,
             Section::Declaration(Distribution) => SymbolKind::ARRAY,
@@ -121,14 +122,14 @@ pub fn outline(file: &Snapshot, headings: &[Heading]) -> Value {
             Section::Claim => SymbolKind::BOOLEAN,
             Section::Show => SymbolKind::NUMBER,
         };
-        let whole = file.text.range(children.last().map_or(*span, |last| span.to(last.span)));
+        let whole = file.text.range(heading.extent());
         let (place, label) = name.as_ref().map_or((span, text), |(place, name)| (place, name));
         let place = file.text.range(*place);
         let mut symbol =
             json!({ "name": label, "kind": kind, "range": whole, "selectionRange": place });
         if name.is_some() {
             symbol["detail"] = json!(text);
-        } else if *section == Section::Exercise {
+        } else if matches!(section, Section::Exercise | Section::Part) {
             symbol["children"] = outline(file, children);
         }
         symbol

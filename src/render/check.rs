@@ -4,7 +4,7 @@ use super::math::Refusal;
 use super::{PROSE_MATH, prose};
 use crate::derivation::Term;
 use crate::diagnostic::{Diagnostic, Span};
-use crate::report::{Item, ItemKind, Report};
+use crate::report::{Item, ItemKind, Question, Report};
 
 /// Adds an error for each `$formula$` of the prose that cannot be set.
 pub fn check_prose(report: &mut Report) {
@@ -17,7 +17,8 @@ pub fn check_prose(report: &mut Report) {
 }
 
 fn refused(item: &Item, source: &str) -> Vec<Diagnostic> {
-    let (ItemKind::Title(text) | ItemKind::Prose(text) | ItemKind::Exercise(text)) = &item.kind
+    let (ItemKind::Title(text) | ItemKind::Prose(text) | ItemKind::Question(Question { text, .. })) =
+        &item.kind
     else {
         return Vec::new();
     };

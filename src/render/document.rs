@@ -1,8 +1,9 @@
 //! The one model of a report that text and every typeset format set.
 
+use super::places::Place;
 use super::prose::{self, Inline, Paragraph};
 use super::view::View;
-use super::{Format, Options, figures, text};
+use super::{Answers, Format, Options, figures, text};
 use crate::chain::countable::Line;
 use crate::chain::{State, StateSpace};
 use crate::derivation::{Derivation, Relation, Sentence, Step, Term, counted};
@@ -10,9 +11,10 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
 use crate::explain::{Detail, Explainer};
 use crate::number::Scalar;
-use crate::proof::{Log, Verdict};
-use crate::report::{Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
+use crate::proof::{Log, Node, Verdict};
+use crate::report::{self, Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
 use crate::sentence;
+use rustc_hash::FxHashSet;
 
 pub(super) struct Document<'a> {
     pub path: &'a str,
@@ -24,19 +26,44 @@ pub(super) enum Block<'a> {
     /// A title after the first.
     Heading(Vec<Inline>),
     Prose(Vec<Paragraph>),
-    Exercise {
-        number: usize,
-        question: Vec<Paragraph>,
-    },
-    /// What follows, up to the next exercise, answers the last one.
-    Solution,
+    Question(Question<'a>),
     Argument(Kind, Derivation),
     Figure {
         diagram: Diagram,
         caption: Sentence,
+        /// By a `figure` statement, so it is never left out.
+        is_asked: bool,
     },
     /// A claim came out otherwise than the file says. It follows that claim, if that is shown.
     Failure(&'a Diagnostic),
+}
+
+/// An exercise or a part. The parts of an exercise follow it.
+pub(super) struct Question<'a> {
+    pub exercise: usize,
+    pub part: Option<String>,
+    pub marks: Option<u64>,
+    /// Its words and its data or, in an answer key, its answers.
+    pub text: Vec<Block<'a>>,
+    pub solution: Vec<Block<'a>>,
+}
+
+impl Question<'_> {
+    /// The prose that it opens with.
+    pub fn words(&self) -> Option<&[Paragraph]> {
+        match self.text.first()? {
+            Block::Prose(words) => Some(words),
+            _ => None,
+        }
+    }
+
+    /// Its marks, as they stand in the margin.
+    pub fn margin(&self) -> Option<String> {
+        self.marks.map(|marks| match self.part {
+            Some(_) => format!("[{marks}]"),
+            None => format!("[{}]", counted(marks as usize, "mark")),
+        })
+    }
 }
 
 /// What an argument is for.
@@ -61,10 +88,17 @@ impl<'a> Document<'a> {
             options,
             explainer: Explainer::new(&view.report.log, detail),
             failures: failures.map(|failure| &**failure).collect(),
-            exercises: 0,
+            is_sheet: view.questions().next().is_some(),
+            drawn: view.items.iter().filter_map(|item| drawn(item)).collect(),
+            place: Place::Setting,
             document: Self { path, title: None, blocks: Vec::new() },
         };
-        view.items.iter().for_each(|item| builder.item(item));
+        let placed: Vec<_> = view.items.iter().copied().zip(view.places.iter().copied()).collect();
+        for run in placed.chunk_by(|one, next| one.1 == next.1) {
+            let items = run.iter().map(|(item, _)| *item).filter(|item| !view.report.hides(item));
+            builder.place = run[0].1;
+            builder.items(&items.collect::<Vec<_>>());
+        }
         builder.document.blocks.extend(builder.failures.into_iter().map(Block::Failure));
         builder.document
     }
@@ -87,18 +121,54 @@ struct Builder<'a> {
     explainer: Explainer<'a>,
     /// The failures that no claim so far has taken.
     failures: Vec<&'a Diagnostic>,
-    exercises: usize,
+    /// Whether the file has exercises, so that its declarations are data.
+    is_sheet: bool,
+    /// The kernels that a `figure` statement draws.
+    drawn: FxHashSet<Node>,
+    /// Of the items being added.
+    place: Place,
     document: Document<'a>,
 }
 
 impl<'a> Builder<'a> {
-    fn item(&mut self, item: &Item) {
+    /// Adds the setting, some questions with their data, or one solution.
+    fn items(&mut self, items: &[&Item]) {
+        let best = items.iter().filter_map(|item| rank(item)).max();
+        let has_answers = self.place == Place::Solution || !self.is_sheet;
+        let last_prose = items.iter().rposition(|item| matches!(item.kind, ItemKind::Prose(_)));
+        for (at, item) in items.iter().enumerate() {
+            let is_answer = has_answers
+                && rank(item) == best
+                && (best != Some(Rank::Prose) || Some(at) == last_prose);
+            let is_wanted = match item.kind {
+                ItemKind::Title(_) | ItemKind::Question(_) => true,
+                _ if self.is_key() => is_answer,
+                _ if self.place == Place::Question => true,
+                ItemKind::Claim(_) | ItemKind::Show(_) => true,
+                _ => !self.options.quiet || is_answer && self.is_sheet && best != Some(Rank::Prose),
+            };
+            if is_wanted {
+                self.item(item, is_answer);
+            }
+        }
+    }
+
+    fn is_key(&self) -> bool {
+        self.options.answers == Answers::Key
+    }
+
+    /// Whether results are only stated. Those within a question are given, and not worked.
+    fn is_brief(&self) -> bool {
+        self.options.quiet || self.is_key() || self.place == Place::Question && !self.options.full
+    }
+
+    fn item(&mut self, item: &Item, is_answer: bool) {
         let parsed = |text| prose::parse(text, |node| self.explainer.value(node)).paragraphs;
         let block = match &item.kind {
             ItemKind::Claim(claim) => return self.claim(item, claim),
             ItemKind::Show(show) => {
                 let (node, name) = (show.node, show.name.as_deref());
-                let derivation = match self.options.quiet {
+                let derivation = match self.is_brief() {
                     true => stated(self.explainer.show_headline(node, name, &show.written)),
                     false => self.explainer.show(node, name, &show.written),
                 };
@@ -108,14 +178,26 @@ impl<'a> Builder<'a> {
                 self.document.title = Some(prose::flattened(parsed(title)));
                 return;
             }
-            ItemKind::Exercise(question) => {
-                self.exercises += 1;
-                let exercise =
-                    Block::Exercise { number: self.exercises, question: parsed(question) };
-                return self.document.blocks.push(exercise);
+            ItemKind::Title(_) if self.options.quiet => return,
+            ItemKind::Title(title) => {
+                return self.document.blocks.push(Block::Heading(prose::flattened(parsed(title))));
             }
-            _ if self.options.quiet => return,
-            ItemKind::Title(title) => Block::Heading(prose::flattened(parsed(title))),
+            ItemKind::Question(report::Question { exercise, part, marks, text }) => {
+                let (text, marks) = match self.is_key() {
+                    true => (Vec::new(), None),
+                    false => (vec![Block::Prose(parsed(text))], *marks),
+                };
+                let (exercise, part, solution) = (*exercise, part.clone(), Vec::new());
+                let question = Question { exercise, part, marks, text, solution };
+                return self.document.blocks.push(Block::Question(question));
+            }
+            ItemKind::Solution => return,
+            ItemKind::Figure(figure) => {
+                let Some((diagram, caption)) = figures::asked(&self.view.report.log, figure) else {
+                    return;
+                };
+                Block::Figure { diagram, caption, is_asked: true }
+            }
             ItemKind::Prose(text) => Block::Prose(parsed(text)),
             ItemKind::States => {
                 let report = self.view.report;
@@ -125,38 +207,51 @@ impl<'a> Builder<'a> {
                 };
                 Block::Argument(Kind::Declaration, stated(states))
             }
-            ItemKind::Declaration(declaration) => return self.declaration(declaration),
+            ItemKind::Declaration(declaration) => return self.declaration(declaration, is_answer),
         };
         self.push(block);
     }
 
+    /// Adds a block to the last question, unless a heading has closed that.
     fn push(&mut self, block: Block<'a>) {
-        let blocks = &mut self.document.blocks;
-        if matches!(blocks.last(), Some(Block::Exercise { .. })) {
-            blocks.push(Block::Solution);
+        let is_solution = self.place == Place::Solution && !self.is_key();
+        match self.document.blocks.last_mut() {
+            Some(Block::Question(question)) if is_solution => question.solution.push(block),
+            Some(Block::Question(question)) => question.text.push(block),
+            _ => self.document.blocks.push(block),
         }
-        blocks.push(block);
     }
 
-    fn declaration(&mut self, declaration: &Declaration) {
+    /// On a sheet it is given as data, unless a solution has to find it or is nothing else.
+    fn declaration(&mut self, declaration: &Declaration, is_answer: bool) {
+        let is_proved = !self.is_sheet || self.options.full;
+        let is_found =
+            self.place == Place::Solution && (is_answer || declaration.written.is_some());
         let mut derivation = match (declaration.node, &declaration.written) {
+            (Some(node), written) if is_proved || is_found => {
+                self.explainer.declaration(node, written.as_ref())
+            }
             (Some(node), written) => self.explainer.declaration(node, written.as_ref()),
             (None, Some(written)) => stated(written.into()),
             (None, None) => return,
         };
         derivation.steps.splice(..0, declaration.rules.iter().cloned().map(Step::Say));
         self.push(Block::Argument(Kind::Declaration, derivation));
-        if let (DeclarationKind::Kernel, Some(node)) = (declaration.kind, declaration.node) {
+        if let (DeclarationKind::Kernel, Some(node)) = (declaration.kind, declaration.node)
+            && is_proved
+            && !self.drawn.contains(&node)
+        {
             self.figure(|log| figures::of_kernel(log, &declaration.name, node));
         }
     }
 
+    /// Adds a figure that no statement asks for.
     fn figure(&mut self, figure: impl FnOnce(&Log) -> Option<(Diagram, Sentence)>) {
         if self.options.format != Format::Text
-            && !self.options.quiet
+            && !self.is_brief()
             && let Some((diagram, caption)) = figure(&self.view.report.log)
         {
-            self.push(Block::Figure { diagram, caption });
+            self.push(Block::Figure { diagram, caption, is_asked: false });
         }
     }
 
@@ -175,14 +270,39 @@ impl<'a> Builder<'a> {
         };
         // In a terminal the diagnostic works the counterexample out, beside the faulty lines.
         let worked = failures.iter().any(|failure| !failure.working.is_empty());
-        let derivation = match self.options.quiet || (worked && self.options.format == Format::Text)
-        {
+        let derivation = match self.is_brief() || (worked && self.options.format == Format::Text) {
             true => stated(self.explainer.claim_headline(*node, written, decision)),
             false => self.explainer.claim(*node, written, decision),
         };
         self.push(Block::Argument(kind, derivation));
         self.figure(|log| figures::of_claim(log, *node));
-        self.document.blocks.extend(failures.into_iter().map(Block::Failure));
+        failures.into_iter().for_each(|failure| self.push(Block::Failure(failure)));
+    }
+}
+
+/// The final answer of a solution is its items of the highest rank.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    Prose,
+    Declaration,
+    Figure,
+    Result,
+}
+
+fn rank(item: &Item) -> Option<Rank> {
+    match item.kind {
+        ItemKind::Claim(_) | ItemKind::Show(_) => Some(Rank::Result),
+        ItemKind::Figure(_) => Some(Rank::Figure),
+        ItemKind::Declaration(_) | ItemKind::States => Some(Rank::Declaration),
+        ItemKind::Prose(_) => Some(Rank::Prose),
+        ItemKind::Title(_) | ItemKind::Question(_) | ItemKind::Solution => None,
+    }
+}
+
+fn drawn(item: &Item) -> Option<Node> {
+    match &item.kind {
+        ItemKind::Figure(figure) if figure.masses.is_none() => Some(figure.kernel),
+        _ => None,
     }
 }
 

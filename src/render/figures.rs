@@ -4,6 +4,7 @@ use crate::chain::Value;
 use crate::derivation::{Sentence, Term};
 use crate::diagram::{Balance, Diagram, plain};
 use crate::proof::{Log, Node};
+use crate::report::Figure;
 use crate::sentence;
 
 /// A page has no room for more. `chaincheck draw` takes larger chains.
@@ -12,6 +13,8 @@ const MOST_ARROWS: usize = 56;
 /// Balanced flows are drawn only while the eye can compare them.
 const MOST_BALANCED_ARROWS: usize = 16;
 const LONGEST_FLOW: usize = 16;
+
+const FLOWS: &str = "The flow along each move: its probability times the mass that it leaves from.";
 
 /// Of a countable chain only a few states are drawn.
 fn is_within(kernel: &Value, arrows: usize) -> bool {
@@ -29,6 +32,17 @@ pub(super) fn of_kernel(log: &Log, name: &str, node: Node) -> Option<(Diagram, S
     Some((Diagram::of(log.space(), &kernel, None, None)?, caption))
 }
 
+/// What a `figure` statement asks for.
+pub(super) fn asked(log: &Log, figure: &Figure) -> Option<(Diagram, Sentence)> {
+    let value = |node| Some(log.fact(node).ok()?.value());
+    let masses = figure.masses.and_then(value);
+    let caption = match masses {
+        Some(_) => FLOWS.into(),
+        None => sentence!["The transition diagram of ", figure.written.clone(), "."],
+    };
+    Some((Diagram::of(log.space(), &value(figure.kernel)?, masses.as_ref(), None)?, caption))
+}
+
 /// The flows behind a proof of detailed balance, or a counterexample to it or to invariance.
 pub(super) fn of_claim(log: &Log, claim: Node) -> Option<(Diagram, Sentence)> {
     let Balance { kernel, masses, detailed, counterexample } = Balance::of(log, claim)?;
@@ -40,8 +54,5 @@ pub(super) fn of_claim(log: &Log, claim: Node) -> Option<(Diagram, Sentence)> {
     if diagram.arrows.iter().any(|arrow| plain(&arrow.label).chars().count() > LONGEST_FLOW) {
         return None;
     }
-    Some((
-        diagram,
-        "The flow along each move: its probability times the mass that it leaves from.".into(),
-    ))
+    Some((diagram, FLOWS.into()))
 }

@@ -45,6 +45,11 @@ impl Format {
         }
     }
 
+    /// Whether it makes a document, with a head and figures.
+    pub fn is_typeset(self) -> bool {
+        matches!(self, Self::Markdown | Self::Latex | Self::Typst | Self::Html)
+    }
+
     /// Of a file in this format, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
@@ -59,14 +64,26 @@ impl Format {
     }
 }
 
+/// How much is written of the solutions of exercises.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+pub enum Answers {
+    /// Each question with its solution
+    #[default]
+    Show,
+    /// The questions alone
+    Hide,
+    /// Each question's number and final answer
+    Key,
+}
+
 /// How to write a run of reports.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub format: Format,
     /// A whole document, not a fragment. Several files become one numbered handout.
     pub standalone: bool,
-    /// Leave out everything between one exercise's question and the next.
-    pub hide_answers: bool,
+    pub answers: Answers,
     /// Questions, verdicts and values only.
     pub quiet: bool,
     /// Elide nothing.

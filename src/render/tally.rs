@@ -17,11 +17,14 @@ pub struct Tally {
     /// Declarations and values that were left undecided.
     pub unsettled: usize,
     pub errors: usize,
+    /// Of all the exercises together.
+    pub marks: u64,
 }
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
-        let Self { files, proved, refuted, undecided, shown, failures, unsettled, errors } = other;
+        let Self { files, proved, refuted, undecided, shown, failures, unsettled, errors, marks } =
+            other;
         self.files += files;
         self.proved += proved;
         self.refuted += refuted;
@@ -30,6 +33,7 @@ impl AddAssign for Tally {
         self.failures += failures;
         self.unsettled += unsettled;
         self.errors += errors;
+        self.marks += marks;
     }
 }
 

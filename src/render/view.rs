@@ -1,51 +1,52 @@
 //! The part of a report that may be shown. Every format reads a report only through this, so
 //! that a hidden answer appears in none.
 
-use super::{HIDDEN, Tally};
+use super::places::{self, Place};
+use super::{Answers, HIDDEN, Tally};
 use crate::diagnostic::{Diagnostic, Lines, Severity, Span};
-use crate::proof::Verdict;
-use crate::report::{Intent, Item, ItemKind, Report};
-use crate::syntax;
+use crate::proof::{Node, Verdict};
+use crate::report::{Intent, Item, ItemKind, Question, Report, Status};
 use std::borrow::Cow;
 
 pub(super) struct View<'a> {
     pub report: &'a Report,
     pub items: Vec<&'a Item>,
+    /// Where each of the items stands.
+    pub places: Vec<Place>,
+    /// The steps that are declared with `hide`.
+    pub hidden: Vec<Node>,
     pub diagnostics: Vec<Cow<'a, Diagnostic>>,
 }
 
 impl<'a> View<'a> {
-    pub fn new(report: &'a Report, hide_answers: bool) -> Self {
-        let Some(start) = hide_answers.then(|| end_of_setting(report)).flatten() else {
-            let diagnostics = report.diagnostics.iter().map(Cow::Borrowed).collect();
-            return Self { report, items: report.items.iter().collect(), diagnostics };
-        };
-        let is_shown = |item: &&Item| {
-            matches!(item.kind, ItemKind::Exercise(_))
-                || item.span.is_some_and(|span| span.end <= start)
-        };
-        let items: Vec<_> = report.items.iter().filter(is_shown).collect();
-        // A diagnostic quotes whole lines, and a solution may share a line with its question.
-        let lines = Lines::new(&report.source);
-        let first_hidden = lines.line(start as usize);
-        let in_setting = |(span, _): &(Span, String)| lines.line(span.end as usize) < first_hidden;
-        // An error within a valid declaration comes from a later use, which may be a solution's.
-        let is_from_a_use = |found: &Diagnostic| {
-            let holds = |span: Span| found.labels.iter().all(|label| span.to(label.0) == span);
-            let declares = |item: &&&Item| matches!(item.kind, ItemKind::Declaration(_));
-            found.severity == Severity::Error
-                && items.iter().filter(declares).filter_map(|item| item.span).any(holds)
-        };
-        let diagnostics = report.diagnostics.iter().filter_map(|found| {
-            // With no label it may be about an automatic claim, which counts as a solution.
-            let is_early = !found.labels.is_empty() && found.labels.iter().all(in_setting);
-            match is_early && !is_from_a_use(found) {
-                true => Some(Cow::Borrowed(found)),
-                false => veiled(found).map(Cow::Owned),
+    pub fn new(report: &'a Report, answers: Answers) -> Self {
+        let mut placed: Vec<_> = report.items.iter().zip(places::of(&report.items)).collect();
+        let mut diagnostics: Vec<_> = report.diagnostics.iter().map(Cow::Borrowed).collect();
+        if answers == Answers::Hide {
+            let doubts = places::doubts(report);
+            let setting = places::end_of_setting(report, &doubts);
+            let doubted = places::withhold(&mut placed, setting, &doubts);
+            if setting.is_some() || !report.hidden.is_empty() {
+                diagnostics = told(report, &placed, setting);
             }
-        });
-        let diagnostics = diagnostics.collect();
-        Self { report, items, diagnostics }
+            let warnings = doubted.into_iter().filter(|_| report.status() != Status::Error);
+            diagnostics.extend(warnings.map(|span| Cow::Owned(withheld(span))));
+        }
+        let step = |(item, _): &(&Item, Place)| match &item.kind {
+            ItemKind::Declaration(declared) if report.hides(item) => declared.node,
+            _ => None,
+        };
+        let hidden = placed.iter().filter_map(step).collect();
+        placed.retain(|(item, _)| answers != Answers::Hide || !report.hides(item));
+        let (items, places) = placed.into_iter().unzip();
+        Self { report, items, places, hidden, diagnostics }
+    }
+
+    pub fn questions(&self) -> impl Iterator<Item = (&'a Item, &'a Question)> {
+        self.items.iter().filter_map(|item| match &item.kind {
+            ItemKind::Question(question) => Some((*item, question)),
+            _ => None,
+        })
     }
 
     pub fn tally(&self) -> Tally {
@@ -63,6 +64,8 @@ impl<'a> View<'a> {
                 _ => {}
             }
         }
+        let exercises = self.questions().filter(|(_, question)| question.part.is_none());
+        tally.marks = exercises.filter_map(|(_, exercise)| exercise.marks).sum();
         tally.unsettled = self.unsettled();
         tally.failures -= tally.unsettled;
         tally
@@ -84,26 +87,44 @@ impl<'a> View<'a> {
     }
 }
 
-/// Where the first question starts. A statement that does not parse may be a mistyped question,
-/// or may have swallowed one, so the setting ends there too.
-fn end_of_setting(report: &Report) -> Option<u32> {
-    let questions = report.items.iter().filter(|item| matches!(item.kind, ItemKind::Exercise(_)));
-    let unread = report.diagnostics.iter().filter(|found| syntax::CODES.contains(&found.code));
-    let unread = unread.flat_map(|found| &found.labels).map(|label| label.0);
-    let starts = questions.filter_map(|item| item.span).chain(unread).map(|span| span.start);
-    starts.chain(question_line(&report.source)).min()
+/// The diagnostics, with all veiled that could quote a solution or a hidden declaration.
+fn told<'a>(
+    report: &'a Report,
+    shown: &[(&Item, Place)],
+    setting: Option<u32>,
+) -> Vec<Cow<'a, Diagnostic>> {
+    // A diagnostic quotes whole lines, and what is hidden may share a line with what is not.
+    let lines = Lines::new(&report.source);
+    let line = |at: u32| lines.line(at as usize);
+    let is_open = |(span, _): &(Span, String)| {
+        let next = report.hidden.partition_point(|hidden| line(hidden.end) < line(span.start));
+        let next = report.hidden.get(next).map(|hidden| hidden.start);
+        next.into_iter().chain(setting).all(|start| line(span.end) < line(start))
+    };
+    // An error within a valid declaration comes from a later use, which may be a solution's.
+    let is_from_a_use = |found: &Diagnostic| {
+        let holds = |span: Span| found.labels.iter().all(|label| span.to(label.0) == span);
+        let declarations =
+            shown.iter().filter(|(item, _)| matches!(item.kind, ItemKind::Declaration(_)));
+        found.severity == Severity::Error
+            && declarations.filter_map(|(item, _)| item.span).any(holds)
+    };
+    let tell = |found: &'a Diagnostic| {
+        // With no label it may be about an automatic claim, which counts as a solution.
+        let is_early = !found.labels.is_empty() && found.labels.iter().all(is_open);
+        match is_early && !is_from_a_use(found) {
+            true => Some(Cow::Borrowed(found)),
+            false => veiled(found).map(Cow::Owned),
+        }
+    };
+    report.diagnostics.iter().filter_map(tell).collect()
 }
 
-/// The first line that reads `exercise "…`. This finds a question that is commented out, or that
-/// checking stopped short of.
-fn question_line(source: &str) -> Option<u32> {
-    let is_question = |&(start, word): &(usize, &str)| {
-        let before = source[..start].trim_end_matches([' ', '\t', '#', '\u{feff}']);
-        let after = source[start + word.len()..].trim_start_matches([' ', '\t']);
-        (before.is_empty() || before.ends_with(['\n', '\r']))
-            && after.starts_with(['"', '“', '”', '„', '‘'])
-    };
-    source.match_indices("exercise").find(is_question).map(|(start, _)| start as u32)
+fn withheld(question: Span) -> Diagnostic {
+    let message = "what follows this question is left out, as it may hold the solution of one that is commented out";
+    Diagnostic::new(&HIDDEN, Severity::Warning, message)
+        .label(question, "")
+        .help("delete the question that is commented out, and its solution")
 }
 
 /// Says that something is wrong, and where, but not what.

@@ -17,6 +17,8 @@ pub struct Report {
     pub source: String,
     /// In the order of the file.
     pub items: Vec<Item>,
+    /// The declarations after `hide`, in order, with those that have errors.
+    pub hidden: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     pub log: Log,
     /// The state variables, in order. There are none if the states are only listed.
@@ -38,7 +40,11 @@ pub struct Item {
 pub enum ItemKind {
     Title(Prose),
     Prose(Prose),
-    Exercise(Prose),
+    /// An exercise, or a part of one.
+    Question(Question),
+    /// The word `solution`.
+    Solution,
+    Figure(Figure),
     /// The `states` line; the space itself is in the log.
     States,
     Declaration(Declaration),
@@ -50,14 +56,16 @@ impl ItemKind {
     fn goals(&self) -> Vec<Goal> {
         let goal = |kind, node| Goal { node, kind, verdict: None };
         match self {
-            Self::Title(prose) | Self::Prose(prose) | Self::Exercise(prose) => {
+            Self::Title(prose)
+            | Self::Prose(prose)
+            | Self::Question(Question { text: prose, .. }) => {
                 let shown = |part: &ProsePart| match part {
                     ProsePart::Value(node) => Some(goal(GoalKind::Show, *node)),
                     ProsePart::Markdown(_) => None,
                 };
                 prose.0.iter().filter_map(shown).collect()
             }
-            Self::States => Vec::new(),
+            Self::States | Self::Solution | Self::Figure(_) => Vec::new(),
             Self::Declaration(declaration) => {
                 declaration.node.iter().map(|&node| goal(GoalKind::Declaration, node)).collect()
             }
@@ -72,6 +80,25 @@ impl ItemKind {
             Self::Show(show) => vec![goal(GoalKind::Show, show.node)],
         }
     }
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// The number of its exercise, from 1.
+    pub exercise: usize,
+    /// The letter of a part.
+    pub part: Option<String>,
+    /// An exercise that has none of its own has the sum of its parts'.
+    pub marks: Option<u64>,
+    pub text: Prose,
+}
+
+/// The diagram of a kernel's moves or, with masses, of its flows.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub kernel: Node,
+    pub masses: Option<Node>,
+    pub written: Term,
 }
 
 /// Markdown with `$math$`, cut where `` `=EXPR` `` stood.
@@ -163,6 +190,11 @@ impl Report {
         let has_value = |node| self.log.fact(node).is_ok() || self.log.cover(node).is_some();
         let goals = self.items.iter().flat_map(|item| item.kind.goals());
         goals.filter(|goal| goal.verdict.is_some() || has_value(goal.node)).collect()
+    }
+
+    /// Whether an item is declared with `hide`.
+    pub fn hides(&self, item: &Item) -> bool {
+        item.span.is_some_and(|span| self.hidden.binary_search(&span).is_ok())
     }
 
     /// The valid declarations of one kind, in order.

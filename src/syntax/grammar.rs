@@ -16,7 +16,7 @@ pub const RESERVED_WORDS: [&str; 10] =
     ["if", "then", "else", "for", "in", "where", "and", "or", "not", "mod"];
 
 /// The words that are special right after a value, where a name could not stand.
-pub const JOINING_WORDS: [&str; 2] = ["from", "given"];
+pub const JOINING_WORDS: [&str; 3] = ["from", "given", "marks"];
 
 /// The built-in for what books write as P, E or Var.
 pub fn question_meant(word: &str) -> Option<&'static str> {
@@ -30,7 +30,7 @@ pub fn question_meant(word: &str) -> Option<&'static str> {
 
 impl Keyword {
     /// Each keyword with its spelling.
-    pub const ALL: [(Self, &str); 13] = [
+    pub const ALL: [(Self, &str); 17] = [
         (Self::States, "states"),
         (Self::Kernel, "kernel"),
         (Self::Chain, "chain"),
@@ -44,7 +44,17 @@ impl Keyword {
         (Self::Show, "show"),
         (Self::Title, "title"),
         (Self::Exercise, "exercise"),
+        (Self::Part, "part"),
+        (Self::Solution, "solution"),
+        (Self::Hide, "hide"),
+        (Self::Figure, "figure"),
     ];
+
+    /// Whether its statement is a declaration, which `hide` may stand before.
+    pub fn declares(self) -> bool {
+        use Keyword::{Assume, Chain, Dist, Kernel, Let, Param, States, Target};
+        matches!(self, States | Kernel | Chain | Target | Dist | Let | Param | Assume)
+    }
 
     pub fn from_word(word: &str) -> Option<Self> {
         Self::ALL.iter().find(|(_, spelling)| *spelling == word).map(|&(keyword, _)| keyword)

@@ -17,7 +17,9 @@ pub enum Class {
 /// The tokens of `source` that have a class, in order. `file` is its tree.
 pub fn highlight(source: &str, file: &File) -> impl Iterator<Item = (Span, Class)> {
     let starts_statement = |span: Span| {
-        file.statements.binary_search_by_key(&span.start, |statement| statement.span.start).is_ok()
+        let next = file.statements.partition_point(|statement| statement.span.start < span.start);
+        let next = file.statements.get(next);
+        next.is_some_and(|next| next.span.start == span.start || next.hide == Some(span))
     };
     let (mut follows_value, mut open) = (false, 0);
     tokens(source).filter_map(move |token| {

@@ -3,6 +3,7 @@
 use super::grammar;
 use super::layout::{LogicalLine, Mode, Scanner, first_word, is_space, starts_statement};
 use super::reader::{Reader, part};
+use super::repair::indentation;
 use super::tree::*;
 use super::{codes, plain, slips};
 use crate::diagnostic::{Diagnostic, Span};
@@ -65,6 +66,7 @@ impl<'a> Reader<'a> {
     }
 
     fn next_statement(&mut self, scanner: &mut Scanner<'a>) -> Statement {
+        let hide = take_hide(scanner);
         let keyword = Keyword::from_word(first_word(scanner.rest()));
         let (line, opens_block) = scanner.line(match keyword {
             Some(Keyword::Kernel | Keyword::Target | Keyword::Dist) => Mode::Declaration,
@@ -78,7 +80,7 @@ impl<'a> Reader<'a> {
         };
         let invalid = || StatementKind::Invalid(slips::salvage(self.source, line.span));
         let span = Span::new(line.span.start as usize, scanner.at);
-        Statement { span, kind: kind.unwrap_or_else(invalid) }
+        Statement { span, hide, kind: kind.unwrap_or_else(invalid) }
     }
 
     /// A kernel or distribution whose value is all literals.
@@ -146,6 +148,18 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// Moves past a `hide` that stands before a declaration. Any other is left for the grammar to refuse.
+fn take_hide(scanner: &mut Scanner) -> Option<Span> {
+    let (start, word) = (scanner.at, first_word(scanner.rest()));
+    let next = scanner.rest()[word.len()..].trim_start_matches(is_space);
+    let hides = Keyword::from_word(word) == Some(Keyword::Hide)
+        && Keyword::from_word(first_word(next)).is_some_and(Keyword::declares);
+    hides.then(|| {
+        scanner.at += scanner.rest().len() - next.len();
+        Span::new(start, start + word.len())
+    })
+}
+
 fn read_batch(source: &str, lines: &[LogicalLine]) -> (Vec<Rule>, Vec<Diagnostic>) {
     let (mut reader, mut rules) = (Reader::new(source), Vec::with_capacity(lines.len()));
     for &line in lines {
@@ -187,7 +201,7 @@ impl BlockLines<'_, '_> {
         let indent =
             |at: usize| self.source[..at].chars().rev().take_while(|&c| is_space(c)).count();
         starts_statement(self.scanner.rest())
-            && indent(self.scanner.at) <= indent(self.head.start as usize)
+            && indent(self.scanner.at) <= indentation(self.source, self.head.start).chars().count()
     }
 
     /// Takes the closing brace.

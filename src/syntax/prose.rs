@@ -32,7 +32,11 @@ impl Reader<'_> {
             }
             prose.push_text("\n");
         }
-        Statement { span: Span::new(start, scanner.at), kind: StatementKind::Prose(prose) }
+        Statement {
+            span: Span::new(start, scanner.at),
+            hide: None,
+            kind: StatementKind::Prose(prose),
+        }
     }
 
     pub fn quoted_prose(&mut self, quoted: &Pair) -> Prose {

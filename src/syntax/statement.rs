@@ -4,8 +4,8 @@ use super::expression::next_rule;
 use super::grammar::{Pair, Pairs, Rule};
 use super::reader::{Reader, part};
 use super::tree::*;
-use super::{ambiguity, commas};
-use crate::diagnostic::Span;
+use super::{ambiguity, codes, commas};
+use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
 /// What stands before the `=`, `~` or `{` of a declaration.
@@ -63,8 +63,24 @@ impl<'a> Reader<'a> {
                 StatementKind::Show(self.names(pairs.clone()).pop(), self.last_expr(pairs))
             }
             Rule::title_word => StatementKind::Title(self.quoted_prose(&part(&mut pairs))),
-            _ => StatementKind::Exercise(self.quoted_prose(&part(&mut pairs))),
+            Rule::exercise_word => StatementKind::Exercise(self.question(pairs)),
+            Rule::part_word => StatementKind::Part(self.question(pairs)),
+            Rule::figure_word => StatementKind::Figure(self.last_expr(pairs)),
+            _ => StatementKind::Solution,
         }
+    }
+
+    fn question(&mut self, mut pairs: Pairs<'a>) -> Question {
+        let text = self.quoted_prose(&part(&mut pairs));
+        let marks = pairs.nth(1).and_then(|number| {
+            let (marks, span) = (number.as_str().parse().ok(), self.span(&number));
+            if marks.is_none() {
+                let error = Diagnostic::error(&codes::SYNTAX, "marks are a small whole number");
+                self.errors.push(error.label(span, "").help("write them as in `marks 3`"));
+            }
+            Some((marks?, span))
+        });
+        Question { text, marks }
     }
 
     pub fn head(&mut self, mut pairs: Pairs<'a>) -> Head {

@@ -15,8 +15,10 @@ pub struct File {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
-    /// From its first word to its last token.
+    /// From its keyword to its last token.
     pub span: Span,
+    /// The `hide` before a declaration.
+    pub hide: Option<Span>,
     pub kind: StatementKind,
 }
 
@@ -25,7 +27,10 @@ pub enum StatementKind {
     /// Adjacent `##` lines, without the marks, joined by `\n`.
     Prose(Prose),
     Title(Prose),
-    Exercise(Prose),
+    Exercise(Question),
+    Part(Question),
+    Solution,
+    Figure(Expr),
     States(States),
     Kernel(Kernel),
     Chain(Chain),
@@ -39,6 +44,13 @@ pub enum StatementKind {
     Show(Option<Name>, Expr),
     /// A statement with a syntax error, which is already reported.
     Invalid(Invalid),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub text: Prose,
+    /// The number after `marks`, and where it is written.
+    pub marks: Option<(u16, Span)>,
 }
 
 /// What can be made out of a statement that does not parse.
@@ -66,6 +78,10 @@ pub enum Keyword {
     Show,
     Title,
     Exercise,
+    Part,
+    Solution,
+    Hide,
+    Figure,
 }
 
 /// An identifier, in Unicode's composed form (NFC).

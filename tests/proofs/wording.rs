@@ -41,7 +41,8 @@ fn a_system_is_solved_once() {
 
 #[test]
 fn the_setting_gives_no_answer_away() {
-    let output = text(SOLVED_TWICE, Options { hide_answers: true, ..Options::default() });
+    let output =
+        text(SOLVED_TWICE, Options { answers: chaincheck::Answers::Hide, ..Options::default() });
     assert!(output.contains("4/5") && !output.contains("/14"), "{output}");
 }
 

@@ -8,14 +8,20 @@ use itertools::Itertools;
 pub fn outline(source: &str) -> String {
     let (file, errors) = parse(source);
     assert!(errors.is_empty(), "{source}\n{errors:#?}");
-    file.statements.iter().map(|statement| self::statement(source, &statement.kind)).join("\n")
+    let line = |own: &Statement| {
+        own.hide.map_or("", |_| "hide ").to_owned() + &statement(source, &own.kind)
+    };
+    file.statements.iter().map(line).join("\n")
 }
 
 fn statement(source: &str, kind: &StatementKind) -> String {
     match kind {
         StatementKind::Prose(text) => format!("prose {}", prose(text)),
         StatementKind::Title(text) => format!("title {}", prose(text)),
-        StatementKind::Exercise(text) => format!("exercise {}", prose(text)),
+        StatementKind::Exercise(own) => format!("exercise {}", question(own)),
+        StatementKind::Part(own) => format!("part {}", question(own)),
+        StatementKind::Solution => "solution".into(),
+        StatementKind::Figure(drawn) => format!("figure {}", expr(drawn)),
         StatementKind::States(States::List(items)) => format!("states {}", list(items)),
         StatementKind::States(States::Variables { variables, condition }) => {
             let mut variables =
@@ -28,6 +34,9 @@ fn statement(source: &str, kind: &StatementKind) -> String {
                 KernelBody::Rules(rules) => rules.iter().map(|one| rule(source, one)).join("; "),
             };
             format!("kernel {} {} {body}", name.text, weights.map_or('=', |_| '~'))
+        }
+        StatementKind::Chain(Chain { name, kernel, start }) => {
+            format!("chain {} {} {}", name.text, expr(kernel), list(start))
         }
         StatementKind::Target(target) => format!("target {}", distribution(target)),
         StatementKind::Dist(dist) => format!("dist {}", distribution(dist)),
@@ -57,6 +66,10 @@ fn names<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
 
 fn list<'a>(items: impl IntoIterator<Item = &'a Expr>) -> String {
     items.into_iter().map(expr).join(" ")
+}
+
+fn question(Question { text, marks }: &Question) -> String {
+    prose(text) + &marks.map(|(marks, _)| format!(" [{marks}]")).unwrap_or_default()
 }
 
 fn prose(prose: &Prose) -> String {

@@ -164,7 +164,7 @@ fn declared(scope: &Scope, name: &str) -> Option<(Operand, Span)> {
 
 fn nothing_to_check(scope: &Scope, items: &[Item]) -> Diagnostic {
     let is_text = |item: &Item| {
-        matches!(item.kind, ItemKind::Title(_) | ItemKind::Prose(_) | ItemKind::Exercise(_))
+        matches!(item.kind, ItemKind::Title(_) | ItemKind::Prose(_) | ItemKind::Question(_))
     };
     let declares = scope.states == States::Declared || items.iter().any(is_text);
     let severity = if declares { Severity::Warning } else { Severity::Error };

@@ -11,10 +11,12 @@ mod distributions;
 mod evaluator;
 mod failure;
 mod faulty_rows;
+mod figures;
 mod kernels;
 mod literal_moves;
 mod origin;
 mod rules;
+mod sheet;
 mod states;
 
 pub use constants::{setting, with_setting};
@@ -40,23 +42,33 @@ pub struct Session<'a> {
     items: Vec<Item>,
     origins: origin::Origins,
     decimals: decimals::Decimals,
+    sheet: sheet::Sheet,
+    hidden: Vec<Span>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(source: &'a str, options: &'a Options, budget: &'a Budget) -> Self {
-        let (items, origins, decimals) = Default::default();
-        Self { eval: Evaluator::new(source, options, budget), items, origins, decimals }
+        let (items, origins, decimals, sheet, hidden) = Default::default();
+        Self {
+            eval: Evaluator::new(source, options, budget),
+            items,
+            origins,
+            decimals,
+            sheet,
+            hidden,
+        }
     }
 
     pub fn run_file(&mut self) {
         let (file, syntax_errors) = syntax::parse(self.eval.source);
         syntax_errors.into_iter().for_each(|error| self.eval.errors.push(error));
         file.statements.iter().for_each(|statement| self.look_ahead(statement));
-        let asks = |statement: &Statement| {
-            matches!(
-                statement.kind,
-                StatementKind::Check(_) | StatementKind::Refute(_) | StatementKind::Show(..)
-            )
+        self.sheet = sheet::Sheet::of(&file.statements, &mut self.eval);
+        let asks = |statement: &Statement| match statement.kind {
+            StatementKind::Check(_) | StatementKind::Refute(_) | StatementKind::Show(..) => true,
+            // On a sheet, a figure may be all that is asked for.
+            StatementKind::Figure(_) => self.sheet.has_questions(),
+            _ => false,
         };
         let has_claims = file.statements.iter().any(asks);
         for statement in file.statements {
@@ -81,6 +93,7 @@ impl<'a> Session<'a> {
         Report {
             source: String::new(),
             items: self.items,
+            hidden: self.hidden,
             diagnostics: errors.into_sorted(),
             log: prover.into_log(),
             variables: scope.variables.iter().map(ToString::to_string).collect(),
@@ -101,14 +114,16 @@ impl<'a> Session<'a> {
             StatementKind::Param(param) => (None, &param.names[..]),
             StatementKind::Show(name, _) => (None, name.as_slice()),
             StatementKind::Invalid(invalid) => (invalid.keyword, &invalid.names[..]),
-            _ => return,
+            _ => (None, &[][..]),
         };
         match keyword {
             Some(Keyword::States) => ahead.states = ahead.states.or(Some(head)),
             Some(Keyword::Target) => ahead.target = ahead.target.or(Some(head)),
             _ => {}
         }
+        self.hidden.extend(statement.hide.map(|_| statement.span));
         for name in names {
+            self.eval.scope.hidden.extend(statement.hide.map(|_| Arc::from(&*name.text)));
             ahead.names.entry(name.text.clone()).or_insert(name.span);
             self.decimals.declare(name, statement.span);
         }
@@ -125,13 +140,23 @@ impl<'a> Session<'a> {
             | StatementKind::Prose(_)
             | StatementKind::Title(_)
             | StatementKind::Exercise(_)
+            | StatementKind::Part(_)
+            | StatementKind::Solution
+            | StatementKind::Figure(_)
                 if eval.options.skip_claims =>
             {
                 return Ok(());
             }
             StatementKind::Prose(prose) => ItemKind::Prose(claims::prose(eval, prose)),
             StatementKind::Title(prose) => ItemKind::Title(claims::prose(eval, prose)),
-            StatementKind::Exercise(prose) => ItemKind::Exercise(claims::prose(eval, prose)),
+            StatementKind::Exercise(own) | StatementKind::Part(own) => {
+                ItemKind::Question(self.sheet.next_question(claims::prose(eval, own.text)))
+            }
+            StatementKind::Solution => ItemKind::Solution,
+            StatementKind::Figure(drawn) => match figures::figure(eval, &drawn)? {
+                Some(figure) => ItemKind::Figure(figure),
+                None => return Ok(()),
+            },
             StatementKind::States(states) => {
                 states::declare(eval, &states, span).map(|()| ItemKind::States)?
             }
@@ -194,7 +219,7 @@ impl<'a> Session<'a> {
         let decision = self.eval.prover.decide(node).at(span)?;
         let claim = Claim { intent, node, written, decision };
         let mut finding = failure::of_claim(&mut self.eval, &self.origins, &claim, span);
-        let is_exercise = |item: &Item| matches!(item.kind, ItemKind::Exercise(_));
+        let is_exercise = |item: &Item| matches!(item.kind, ItemKind::Question(_));
         // A note on an automatic claim points into the setting, where it would give an answer away.
         let is_secret = intent == Intent::Report && self.items.iter().any(is_exercise);
         if claim.decision.verdict == Verdict::Refuted && !is_secret {

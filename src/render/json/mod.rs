@@ -4,17 +4,18 @@ mod digits;
 
 pub use digits::texts;
 
-use super::Options;
 use super::diagnostic::severity_name;
+use super::places::Place;
 use super::text::steps_text;
 use super::view::View;
+use super::{Answers, Options};
 use crate::chain::{Matrix, Value};
 use crate::derivation::Term;
 use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::{Log, Node, Op};
-use crate::report::{Intent, Item, ItemKind, Status};
+use crate::report::{Intent, Item, ItemKind, Question, Status};
 use crate::solve::parameters::{Spectrum, pieces};
 use itertools::Itertools;
 use serde::Serialize;
@@ -46,11 +47,30 @@ pub(super) fn file(
         Status::Error => "error",
     };
     write!(out, "{{{},\"results\":", members!("path": path, "status": status))?;
-    let is_result = |item: &&&Item| matches!(item.kind, ItemKind::Claim(_) | ItemKind::Show(_));
-    array(out, view.items.iter().filter(is_result), |out, item| {
-        out.write_all(b"\n ")?;
+    let (mut question, is_sheet) = (None, view.questions().next().is_some());
+    let results = view.items.iter().zip(&view.places).filter_map(|(&item, &place)| {
+        if let ItemKind::Question(next) = &item.kind {
+            question = Some(next);
+        }
+        let is_result = matches!(item.kind, ItemKind::Claim(_) | ItemKind::Show(_));
+        let is_wanted = options.answers != Answers::Key || place == Place::Solution || !is_sheet;
+        (is_result && is_wanted).then_some((item, question))
+    });
+    array(out, results, |out, (item, question)| {
+        out.write_all(b"\n {")?;
+        if let Some(Question { exercise, part, .. }) = question {
+            write!(out, "{},", members!("exercise": exercise, "part": part))?;
+        }
         result(out, item, view, &lines, options)
     })?;
+    if is_sheet {
+        out.write_all(b",\"questions\":")?;
+        array(out, view.questions(), |out, (item, Question { exercise, part, marks, .. })| {
+            let line = item.span.map(|span| lines.line(span.start as usize));
+            let all = members!("line": line, "exercise": exercise, "part": part, "marks": marks);
+            write!(out, "\n {{{all}}}")
+        })?;
+    }
     out.write_all(b",\"diagnostics\":")?;
     array(out, &view.diagnostics, |out, diagnostic| {
         out.write_all(b"\n ")?;
@@ -59,6 +79,7 @@ pub(super) fn file(
     out.write_all(b"}")
 }
 
+/// The members of a result, and its closing brace.
 fn result(
     out: &mut dyn Write,
     item: &Item,
@@ -77,14 +98,14 @@ fn result(
             let (verdict, claim) = (claim.decision.verdict, claim.written.to_string());
             write!(
                 out,
-                "{{{}}}",
+                "{}}}",
                 members!("line": line, "kind": kind, "verdict": verdict, "claim": claim)
             )
         }
         ItemKind::Show(show) => {
             let (name, typed) = (&show.name, show.written.to_string());
             let head = members!("line": line, "kind": "show", "name": name, "expression": typed);
-            write!(out, "{{{head},\"value\":")?;
+            write!(out, "{head},\"value\":")?;
             let log = &view.report.log;
             let spectrum = log.step(show.node).op == Op::Eigenvalues;
             match log.fact(show.node).map(|fact| fact.value()) {

@@ -8,14 +8,17 @@ pub(super) use steps::indented_steps;
 pub use steps::{derivation_text, steps_text};
 pub(super) use wrap::{WIDTH, wrapped};
 
-use super::Options;
 use super::diagnostic::{drawn, located};
 use super::document::{Block, Document, Kind};
 use super::prose::{Inline, Paragraph, marker};
-use crate::derivation::{Derivation, visible};
+use super::{Answers, Options};
+use crate::derivation::{Derivation, Sentence, visible};
 use crate::diagnostic::Lines;
+use crate::diagram::{Arrow, Diagram};
 use crate::report::Report;
+use itertools::Itertools;
 use std::cell::LazyCell;
+use std::iter::repeat;
 
 const BOLD: &str = "1";
 const RED: &str = "1;31";
@@ -35,16 +38,24 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
     let mut out = paint(BOLD, &visible(document.path)) + "\n";
     out.extend(document.title.as_deref().filter(|_| !options.quiet).map(heading));
     // One-line declarations, and verdicts alone, stand together.
-    let mut follows_brief = options.quiet;
-    for (place, block) in document.blocks.iter().enumerate() {
-        let is_diagnosed = matches!(document.blocks.get(place + 1), Some(Block::Failure(_)));
+    let is_key = options.answers == Answers::Key;
+    let (mut follows_brief, blocks) = (options.quiet, in_order(&document.blocks));
+    let mut blocks = blocks.iter().peekable();
+    while let Some(&(block, follows)) = blocks.next() {
+        let is_diagnosed = matches!(blocks.peek(), Some((Block::Failure(_), _)));
         let text = match block {
             Block::Heading(title) => heading(title),
             Block::Prose(prose) => paragraphs(prose, "", 0),
-            Block::Exercise { number, question } => {
-                paint(BOLD, &format!("Exercise {number}")) + "\n" + &paragraphs(question, "    ", 4)
+            Block::Question(question) => {
+                let margin = question.margin().map(|marks| format!(" {marks}")).unwrap_or_default();
+                let label = match &question.part {
+                    Some(letter) => format!("Exercise {}({letter})", question.exercise),
+                    None => format!("Exercise {}", question.exercise),
+                };
+                let words = question.words().map(|words| paragraphs(words, "    ", 4));
+                paint(BOLD, &label) + &margin + "\n" + &words.unwrap_or_default()
             }
-            Block::Solution | Block::Figure { .. } => continue,
+            Block::Figure { diagram, caption, .. } => moves(diagram, caption),
             // The diagnostic begins with the same headline.
             Block::Argument(Kind::Failed | Kind::Undecided, derivation)
                 if is_diagnosed && derivation.steps.is_empty() && !options.quiet =>
@@ -58,13 +69,49 @@ pub(super) fn file(document: &Document, report: &Report, options: Options) -> St
             Block::Failure(failure) => drawn(failure, document.path, &lines, options.color),
         };
         let declares = matches!(block, Block::Argument(Kind::Declaration, _));
-        let brief = options.quiet || (declares && text.lines().count() == 1);
+        let brief = options.quiet || is_key || (declares && text.lines().count() == 1);
+        if follows == Follows::Data {
+            out += &format!("\n{}\n", paint(BOLD, "Solution"));
+        }
         if !(std::mem::replace(&mut follows_brief, brief) && brief) {
             out.push('\n');
         }
         out += &text;
     }
     out + "\n"
+}
+
+/// What stands before a block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Follows {
+    /// The data of the question whose solution it opens.
+    Data,
+    Other,
+}
+
+/// The blocks, with those of each question after it.
+fn in_order<'b, 'a>(blocks: &'b [Block<'a>]) -> Vec<(&'b Block<'a>, Follows)> {
+    let mut all = Vec::new();
+    for block in blocks {
+        all.push((block, Follows::Other));
+        let Block::Question(question) = block else { continue };
+        let data = &question.text[usize::from(question.words().is_some())..];
+        all.extend(data.iter().map(|block| (block, Follows::Other)));
+        let first = (!data.is_empty()).then_some(Follows::Data);
+        all.extend(question.solution.iter().zip(first.into_iter().chain(repeat(Follows::Other))));
+    }
+    all
+}
+
+/// A diagram, as the arrows out of each state.
+fn moves(diagram: &Diagram, caption: &Sentence) -> String {
+    let name = |node: usize| &diagram.nodes[node].name;
+    let row = |arrows: &[Arrow]| {
+        let ends = arrows.iter().map(|arrow| format!("{}: {}", name(arrow.to), arrow.label));
+        wrapped(&format!("{} → {}", name(arrows[0].from), ends.format(", ")), "    ", 8)
+    };
+    let rows = diagram.arrows.chunk_by(|one, next| one.from == next.from).map(row);
+    steps::sentence(caption, "", 0) + &rows.collect::<String>()
 }
 
 fn argument(kind: Kind, derivation: &Derivation, paint: impl Fn(&str, &str) -> String) -> String {

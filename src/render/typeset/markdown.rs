@@ -2,7 +2,7 @@
 
 use super::latex::Dialect;
 use super::layout::Row;
-use super::{Figure, Level, Markup, Role};
+use super::{Figure, Label, Level, Markup, Question, Role};
 use crate::derivation::visible;
 use crate::diagram::plain;
 use crate::render::math::Math;
@@ -74,8 +74,22 @@ impl Markup for Markdown {
         left + right
     }
 
-    fn heading(&self, level: Level, title: &str) -> String {
-        format!("{} {title}\n\n", "#".repeat(level as usize + 1))
+    fn title(&self, title: &str, subtitle: Option<&str>) -> String {
+        format!("# {title}\n\n{}", subtitle.map(|line| self.paragraph(line)).unwrap_or_default())
+    }
+
+    fn heading(&self, level: Level, _: &str, title: &str) -> String {
+        format!("{} {title}\n\n", "#".repeat(level as usize + 2))
+    }
+
+    /// Markdown has no margin, so the marks follow the label.
+    fn lead(&self, label: &Label) -> Option<String> {
+        let marks = label.marks.as_ref().map(|marks| format!(" {marks}"));
+        Some(self.strong(&label.text) + &marks.unwrap_or_default())
+    }
+
+    fn question(&self, Question { text, solution, parts, .. }: Question) -> String {
+        text + &solution + &parts
     }
 
     /// Text at the start of a line may look like a list, a rule or a directive.

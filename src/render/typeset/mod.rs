@@ -40,12 +40,34 @@ pub(super) trait Markup {
         left + right
     }
 
-    fn heading(&self, level: Level, title: &str) -> String;
+    /// The head of a standalone document.
+    fn title(&self, title: &str, subtitle: Option<&str>) -> String;
+    /// Whether a standalone document lists its contents under its title.
+    fn has_contents(&self) -> bool {
+        false
+    }
+    fn contents(&self, _entries: &[Entry]) -> String {
+        String::new()
+    }
+    fn heading(&self, level: Level, anchor: &str, title: &str) -> String;
+    /// What runs into the first paragraph of a question, unless `question` sets the label itself.
+    fn lead(&self, _label: &Label) -> Option<String> {
+        None
+    }
+    fn question(&self, question: Question) -> String;
+    /// The line that sums the marks of a document.
+    fn total(&self, inner: &str) -> String {
+        self.paragraph(&self.strong(inner))
+    }
     fn paragraph(&self, inner: &str) -> String {
         format!("{inner}\n\n")
     }
+    /// Blocks that no page may end with.
+    fn with_next(&self, blocks: String) -> String {
+        blocks
+    }
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String;
-    /// A statement, a question or a declaration, with the blocks that belong under it.
+    /// A statement or a declaration, with the blocks that belong under it.
     fn unit(&self, role: Role, head: String, body: String) -> String;
     /// One centred line of mathematics, shrunk if it is too wide.
     fn display(&self, pieces: Vec<Math>) -> String;
@@ -62,8 +84,6 @@ pub(super) trait Markup {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Level {
-    /// The title of a document of one file.
-    Title,
     Section,
     Subsection,
 }
@@ -71,10 +91,11 @@ pub(super) enum Level {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Declaration,
-    Exercise,
     /// A claim or a value. A format that can fold does so if the argument is long.
     Statement {
-        long: bool,
+        /// Roughly, of its argument.
+        lines: usize,
+        in_question: bool,
     },
     /// Something that did not come out as the file says.
     Failure,
@@ -85,8 +106,36 @@ pub(super) enum Role {
 impl Role {
     /// Whether paper has space before it.
     fn stands_apart(self) -> bool {
-        !matches!(self, Self::Part | Self::Declaration)
+        matches!(self, Self::Failure | Self::Statement { in_question: false, .. })
     }
+}
+
+/// A line of the contents.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    anchor: String,
+    label: String,
+    pub children: Vec<Entry>,
+}
+
+/// How an exercise or a part is named, in plain text.
+pub(super) struct Label {
+    /// Unique in a run, such as `exercise-2.1b`.
+    anchor: String,
+    /// Such as `Exercise 2.1.` or `(b)`.
+    text: String,
+    is_part: bool,
+    /// Such as `[7 marks]` or `[3]`, for the margin.
+    marks: Option<String>,
+}
+
+/// An exercise or a part. All but its label are blocks, and may be empty.
+pub(super) struct Question {
+    label: Label,
+    /// Its words and its data or, in an answer key, its answers.
+    text: String,
+    solution: String,
+    parts: String,
 }
 
 pub(super) struct Figure<'a> {

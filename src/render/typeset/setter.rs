@@ -1,16 +1,14 @@
 //! Walks a document, and has a markup spell each part.
 
 use super::layout::{self, LINE, MOST_SHRUNK, Room};
-use super::{Figure, Level, Markup, Role};
+use super::{Entry, Figure, Label, Level, Markup, Question, Role};
 use crate::derivation::{Derivation, Phrase, Sentence, Step, Term};
 use crate::diagram::{Diagram, FONT_SIZE, Picture};
-use crate::render::document::{Block, Document, Kind};
+use crate::render::document::{self, Block, Document, Kind};
 use crate::render::math::{Math, column_widths, text_width};
 use crate::render::prose::{Inline, Paragraph};
 use itertools::Itertools;
 
-/// An argument of more lines than this is long.
-const LONG_ARGUMENT: usize = 16;
 /// Rows of a table that stay on one page.
 const TABLE_ROWS: usize = 24;
 /// Levels of parts that are indented further.
@@ -18,6 +16,9 @@ const DEEPEST: usize = 4;
 
 pub(in crate::render) struct Setter {
     markup: &'static dyn Markup,
+    /// The file's place in a run of several.
+    number: Option<usize>,
+    standalone: bool,
 }
 
 /// Words in markup, or a formula that needs lines of its own.
@@ -27,73 +28,137 @@ enum Stretch {
 }
 
 impl Setter {
-    pub fn new(markup: &'static dyn Markup) -> Self {
-        Self { markup }
+    pub fn new(markup: &'static dyn Markup, number: Option<usize>, standalone: bool) -> Self {
+        Self { markup, number, standalone }
     }
 
-    /// `number` is the file's place in a handout of several.
-    pub fn document(&self, document: &Document, number: Option<usize>, standalone: bool) -> String {
-        let markup = self.markup;
-        let title = match &document.title {
-            Some(title) => Some(self.inlines(title)),
-            None => (standalone || number.is_some()).then(|| markup.text(&document.name())),
+    pub fn title(&self, document: &Document) -> String {
+        match &document.title {
+            Some(title) => self.inlines(title),
+            None => self.markup.text(&document.name()),
+        }
+    }
+
+    /// A file under a heading of its own, and its lines of the contents.
+    pub fn section(&self, document: &Document) -> (String, Vec<Entry>) {
+        let (body, children) = self.untitled(document);
+        if document.title.is_none() && self.number.is_none() {
+            return (body, children);
+        }
+        let number = self.printed_number().map(|number| self.markup.text(&format!("{number}. ")));
+        let label = number.unwrap_or_default() + &self.title(document);
+        let anchor = format!("topic-{}", self.number.unwrap_or(1));
+        let heading = self.markup.heading(Level::Section, &anchor, &label);
+        (heading + &body, vec![Entry { anchor, label, children }])
+    }
+
+    /// A file without its title, and its lines of the contents.
+    pub fn untitled(&self, document: &Document) -> (String, Vec<Entry>) {
+        let (mut body, mut contents, mut headings) = (String::new(), Vec::new(), 0);
+        let mut list = |anchor, label| contents.push(Entry { anchor, label, children: Vec::new() });
+        let is_part_of = |one: &Block, next: &Block| matches!((one, next), (Block::Question(_), Block::Question(next)) if next.part.is_some());
+        for group in document.blocks.chunk_by(is_part_of) {
+            match &group[0] {
+                Block::Heading(title) => {
+                    headings += 1;
+                    let anchor = format!("topic-{}.{headings}", self.number.unwrap_or(1));
+                    body += &self.markup.heading(Level::Subsection, &anchor, &self.inlines(title));
+                    list(anchor, self.inlines(title));
+                }
+                // A heading stands between these parts and their exercise.
+                Block::Question(part) if part.part.is_some() => body += &self.blocks(None, group),
+                Block::Question(exercise) => {
+                    body += &self.question(exercise, self.blocks(None, &group[1..]));
+                    let Label { anchor, text, .. } = self.label(exercise);
+                    list(anchor, self.markup.text(text.trim_end_matches('.')));
+                }
+                block => body += &self.block(None, block, false),
+            }
+        }
+        (body, contents)
+    }
+
+    fn printed_number(&self) -> Option<usize> {
+        self.number.filter(|_| self.standalone)
+    }
+
+    fn label(&self, question: &document::Question) -> Label {
+        let number = |file: Option<usize>| file.into_iter().chain([question.exercise]).join(".");
+        let letter = question.part.as_deref();
+        let text = match letter {
+            Some(letter) => format!("({letter})"),
+            None => format!("Exercise {}.", number(self.printed_number())),
         };
-        let number = number.filter(|_| standalone);
-        let heading = title.map(|title| match number {
-            Some(number) => {
-                markup.heading(Level::Section, &(markup.text(&format!("{number}. ")) + &title))
-            }
-            None if standalone => markup.heading(Level::Title, &title),
-            None => markup.heading(Level::Section, &title),
-        });
-        let prefix = number.map(|number| format!("{number}.")).unwrap_or_default();
-        heading
-            .into_iter()
-            .chain(document.blocks.iter().map(|block| self.block(block, &prefix)))
-            .collect()
+        let anchor = format!("exercise-{}{}", number(self.number), letter.unwrap_or_default());
+        Label { anchor, text, is_part: letter.is_some(), marks: question.margin() }
     }
 
-    fn block(&self, block: &Block, prefix: &str) -> String {
-        let markup = self.markup;
+    fn question(&self, question: &document::Question, parts: String) -> String {
+        let label = self.label(question);
+        let text = self.blocks(self.markup.lead(&label), &question.text);
+        let lead = (!question.solution.is_empty()).then(|| self.markup.emphasis("Solution."));
+        let solution = self.blocks(lead, &question.solution);
+        self.markup.question(Question { label, text, solution, parts })
+    }
+
+    /// Blocks within a question. `lead` runs into the first.
+    fn blocks(&self, mut lead: Option<String>, blocks: &[Block]) -> String {
+        let set: String = blocks.iter().map(|block| self.block(lead.take(), block, true)).collect();
+        set + &self.paragraphs(lead, std::iter::empty(), 0)
+    }
+
+    /// A lead on a line of its own, above what it cannot run into.
+    fn lead_line(&self, lead: Option<String>) -> String {
+        lead.map(|lead| self.markup.with_next(self.markup.paragraph(&lead))).unwrap_or_default()
+    }
+
+    fn block(&self, lead: Option<String>, block: &Block, in_question: bool) -> String {
         match block {
-            Block::Heading(title) => markup.heading(Level::Subsection, &self.inlines(title)),
-            Block::Prose(prose) => self.prose(None, prose),
-            Block::Exercise { number, question } => {
-                let lead = markup.strong(&format!("Exercise {prefix}{number}."));
-                markup.unit(Role::Exercise, self.prose(Some(lead), question), String::new())
+            Block::Heading(title) => {
+                self.markup.paragraph(&self.markup.strong(&self.inlines(title)))
             }
-            Block::Solution => markup.unit(
-                Role::Part,
-                markup.paragraph(&markup.emphasis("Solution.")),
-                String::new(),
-            ),
-            Block::Argument(kind, derivation) => self.argument(*kind, derivation),
-            Block::Figure { diagram, caption } => self.figure(diagram, caption),
+            Block::Prose(prose) => self.prose(lead, prose),
+            Block::Question(part) => self.question(part, String::new()),
+            Block::Argument(kind, derivation) => {
+                self.argument(lead, *kind, derivation, in_question)
+            }
+            Block::Figure { diagram, caption, is_asked } => {
+                self.lead_line(lead) + &self.figure(diagram, caption, *is_asked)
+            }
             Block::Failure(failure) => {
-                let message = self.sentence(None, &finished(&failure.message.as_str().into()), 0);
+                let message = self.sentence(lead, &finished(&failure.message.as_str().into()), 0);
                 let help = failure.help.iter().flat_map(|help| help.lines());
                 let help = help.map(|line| self.sentence(None, &finished(&line.into()), 1));
-                markup.unit(Role::Failure, message, help.collect())
+                self.markup.unit(Role::Failure, message, help.collect())
             }
         }
     }
 
-    fn argument(&self, kind: Kind, derivation: &Derivation) -> String {
-        let statement = Role::Statement { long: length(&derivation.steps) > LONG_ARGUMENT };
+    /// Within a question a result needs no name, as it plainly is the answer.
+    fn argument(
+        &self,
+        lead: Option<String>,
+        kind: Kind,
+        derivation: &Derivation,
+        in_question: bool,
+    ) -> String {
+        let statement = Role::Statement { lines: length(&derivation.steps), in_question };
+        let named = |name| (!in_question).then_some(name);
         let (role, name, method) = match kind {
             Kind::Declaration => (Role::Declaration, None, None),
-            Kind::Value => (statement, Some("Result."), None),
+            Kind::Value => (statement, named("Result."), None),
             Kind::Undecided => (Role::Failure, Some("Undecided."), None),
             Kind::Failed => (Role::Failure, Some("Not as claimed."), None),
-            Kind::AsClaimed | Kind::Remark => (statement, Some("Claim."), Some("Proof.")),
+            Kind::AsClaimed | Kind::Remark => (statement, named("Claim."), Some("Proof.")),
         };
-        let lead = name.map(|name| self.markup.strong(name));
+        let name = name.map(|name| self.markup.strong(name));
+        let lead = lead.into_iter().chain(name).reduce(|lead, name| format!("{lead} {name}"));
         let head = self.sentence(lead, &finished(&derivation.headline), 0);
         let method = method.map(|method| self.markup.emphasis(method));
         let body = match &derivation.steps[..] {
             [] => String::new(),
             [Step::Say(first), rest @ ..] => self.sentence(method, first, 1) + &self.steps(rest, 1),
-            steps => self.sentence(method, &Sentence::default(), 1) + &self.steps(steps, 1),
+            steps => self.lead_line(method) + &self.steps(steps, 1),
         };
         self.markup.unit(role, head, body)
     }
@@ -170,10 +235,11 @@ impl Setter {
         rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(header.as_deref(), rows)).collect()
     }
 
-    /// A diagram that would shrink too far to read is left out, since its matrix says as much.
-    fn figure(&self, diagram: &Diagram, caption: &Sentence) -> String {
+    /// Unless it is asked for, a diagram that would shrink too far to read is left out, since its
+    /// matrix says as much.
+    fn figure(&self, diagram: &Diagram, caption: &Sentence, is_asked: bool) -> String {
         let picture = Picture::of(diagram);
-        if picture.size.x.max(picture.size.y) / FONT_SIZE > 1.9 * f64::from(LINE) {
+        if !is_asked && picture.size.x.max(picture.size.y) / FONT_SIZE > 1.9 * f64::from(LINE) {
             return String::new();
         }
         let caption = Sentence::joined([caption].into_iter().chain(&picture.notes).cloned(), " ");
@@ -252,17 +318,20 @@ impl Setter {
             }
             apart => Err(apart),
         });
+        let runs = runs.collect_vec();
+        let last = runs.len().saturating_sub(1);
         let set = |(place, run)| match run {
             Stretch::Display(math) => self.display(math, depth),
             Stretch::Words(words) => {
                 let stops: &[char] = if place == 0 { &[] } else { &['.', ',', ':', ';'] };
                 match words.trim_start_matches(stops).trim_matches(' ') {
                     "" => String::new(),
+                    words if place < last => self.lead_line(Some(words.into())),
                     words => self.markup.paragraph(words),
                 }
             }
         };
-        runs.enumerate().map(set).collect()
+        runs.into_iter().enumerate().map(set).collect()
     }
 
     fn prose(&self, mut lead: Option<String>, prose: &[Paragraph]) -> String {
@@ -272,8 +341,7 @@ impl Setter {
             }
             Paragraph::List { start, items } => {
                 let items = items.iter().map(|item| self.prose(None, item)).collect();
-                self.paragraphs(lead.take(), std::iter::empty(), 0)
-                    + &self.markup.list(*start, items)
+                self.lead_line(lead.take()) + &self.markup.list(*start, items)
             }
         };
         let set: String = prose.iter().map(paragraph).collect();

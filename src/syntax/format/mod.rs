@@ -25,7 +25,7 @@ pub fn format(source: &str) -> Result<String, Vec<Diagnostic>> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     Keyword,
-    /// `from` or `given`, where it is not a name.
+    /// `from`, `given` or `marks`, where it is not a name.
     Joiner,
     RuleStart,
     EntryStart,
@@ -68,6 +68,7 @@ fn roles(source: &str, file: &File) -> Vec<(u32, Role)> {
     let mut roles = Vec::new();
     for statement in &file.statements {
         let span = statement.span;
+        roles.extend(statement.hide.map(|hide| (hide.start, Role::Keyword)));
         roles.push((span.start, Role::Keyword));
         let Some(lines) = block_lines(&statement.kind) else { continue };
         let open = tokens(&source[span.range()]).find(|token| token.rule == Rule::open_brace);

@@ -49,7 +49,8 @@ pub(super) fn open_quote(site: &Site) -> Option<Diagnostic> {
         let edits = vec![replace(site.found().span, "\""), replace(span, "\"")];
         return Some(site.suggest(error.label(span, "a quote of another kind"), edits));
     }
-    let is_heading = matches!(site.keyword(), Some(Keyword::Title | Keyword::Exercise));
+    let is_heading =
+        matches!(site.keyword(), Some(Keyword::Title | Keyword::Exercise | Keyword::Part));
     let length = if is_heading { rest.len() } else { rest.find([',', ':']).unwrap_or(rest.len()) };
     let inside = rest[..length].split("->").next().unwrap_or_default().trim_end();
     let edit = insert((start + inside.len()) as u32, closer);

@@ -5,7 +5,9 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::codes;
 use crate::syntax::grammar::{RESERVED_WORDS, Rule, spell_state};
 use crate::syntax::repair::{excerpt, insert, replace};
-use crate::syntax::tree::Keyword::{Dist, Exercise, Kernel, Let, Param, States, Target, Title};
+use crate::syntax::tree::Keyword::{
+    Dist, Exercise, Kernel, Let, Param, Part, States, Target, Title,
+};
 
 pub(super) fn reserved_word(site: &Site) -> Option<Diagnostic> {
     use Rule::{EOI, arrow, both_ways, colon, comma, equals, tilde};
@@ -72,12 +74,13 @@ pub(super) fn head(site: &Site) -> Option<Diagnostic> {
     let (message, edit) = match (site.keyword()?, site.at, found.rule) {
         (Kernel, 1, _) if is_definer => ("a kernel needs a name", insert(site.span(0).end, " K")),
         (Target, 1, _) if is_definer => ("a target needs a name", insert(site.span(0).end, " pi")),
-        (Title | Exercise, 1, Rule::name | Rule::number) => {
+        (Title | Exercise | Part, 1, Rule::name | Rule::number) => {
             let last = site.tokens.len() - 2;
+            let last = if last > 2 && site.word(last - 1) == "marks" { last - 2 } else { last };
             let text = format!("\"{}\"", site.slice(1, last).replace('"', "\\\""));
             ("this text needs quotes", replace(site.stretch(1, last), text))
         }
-        (_, 1, Rule::colon) | (States | Title | Exercise, 1, Rule::equals) => {
+        (_, 1, Rule::colon) | (States | Title | Exercise | Part, 1, Rule::equals) => {
             (&*format!("`{}` takes no `{word}`", site.word(0)), removal())
         }
         (_, 2, Rule::equals | Rule::colon) if site.start == Rule::block_head => {

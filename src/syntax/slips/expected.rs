@@ -89,6 +89,9 @@ fn form(site: &Site) -> Option<&'static str> {
         (_, Some(Keyword::Chain)) => {
             "write `chain X = K from START`; the moves themselves are declared with `kernel K …`"
         }
+        (_, Some(Keyword::Exercise)) => "write `exercise \"Find …\"`, and then any `marks 3`",
+        (_, Some(Keyword::Part)) => "write `part \"Find …\"`, and then any `marks 3`",
+        (_, Some(Keyword::Figure)) => "write `figure K` or `figure flow(K, pi)`",
         (_, Some(Keyword::Let)) => "write `let N = 10` or `let f(x) = x^2`",
         (_, Some(Keyword::Param)) => "write `param p in [0, 1]` or `param n in naturals`",
         (_, Some(Keyword::Check | Keyword::Refute)) if site.at == 1 => {

@@ -9,7 +9,7 @@ use crate::syntax::tree::{Invalid, Keyword, Name};
 const HEAD: usize = 32;
 
 /// What other languages and books call our statements.
-const SYNONYMS: [(&str, &[&str]); 10] = [
+const SYNONYMS: [(&str, &[&str]); 14] = [
     ("states", &["space"]),
     ("kernel", &["matrix", "transition", "transitions"]),
     ("chain", &["process"]),
@@ -20,6 +20,10 @@ const SYNONYMS: [(&str, &[&str]); 10] = [
     ("check", &["assert", "prove", "verify", "claim"]),
     ("show", &["print", "compute", "solve", "find", "display"]),
     ("exercise", &["question", "problem"]),
+    ("part", &["subquestion", "item"]),
+    ("solution", &["answer"]),
+    ("hide", &["hidden", "private"]),
+    ("figure", &["draw", "diagram", "plot"]),
 ];
 
 /// The keyword that a word was probably meant to be.
@@ -61,7 +65,13 @@ pub(in crate::syntax) fn salvage(source: &str, line: Span) -> Invalid {
     let text = &source[line.range()];
     let mut rest = tokens(text).filter(|token| !token.is_trivia());
     let mut tokens: Vec<_> = rest.by_ref().take(HEAD).collect();
-    let word = tokens.first().map_or("", |token| &text[token.span.range()]);
+    let word = |token: Option<&Token>| token.map_or("", |token| &text[token.span.range()]);
+    if meant_keyword(word(tokens.first())) == Some("hide")
+        && bare_definition(text, &tokens).is_none()
+    {
+        tokens.remove(0);
+    }
+    let word = word(tokens.first());
     let bare = bare_definition(text, &tokens).filter(|_| Keyword::from_word(word).is_none());
     let spelling = bare.map(|(keyword, _)| keyword).or_else(|| meant_keyword(word));
     let keyword = spelling.and_then(Keyword::from_word);

@@ -10,6 +10,7 @@ mod lists;
 mod operators;
 mod questions;
 mod rules;
+mod sheets;
 mod site;
 mod starts;
 
@@ -27,6 +28,12 @@ use site::Site;
 const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
     foreign::block_comment,
     foreign::line_comment,
+    sheets::word_as_name,
+    sheets::hide,
+    sheets::after_solution,
+    sheets::lone_marks,
+    sheets::own_number,
+    sheets::marks,
     starts::missing_keyword,
     starts::rule_outside_kernel,
     starts::statement_in_block,

@@ -3,7 +3,7 @@
 mod mathml;
 
 use super::layout::{self, Row};
-use super::{Figure, Level, Markup, Role};
+use super::{Figure, Level, Markup, Question, Role};
 use crate::diagram::escape_xml;
 use crate::render::math::Math;
 use itertools::Itertools;
@@ -53,8 +53,22 @@ impl Markup for Html {
         pieces.iter().map(|piece| formula(piece, false)).collect()
     }
 
-    fn heading(&self, level: Level, title: &str) -> String {
-        format!("<h{0}>{title}</h{0}>\n", level as usize + 1)
+    fn title(&self, title: &str, subtitle: Option<&str>) -> String {
+        format!(
+            "<h1>{title}</h1>\n{}",
+            subtitle.map(|line| self.paragraph(line)).unwrap_or_default()
+        )
+    }
+
+    fn heading(&self, level: Level, anchor: &str, title: &str) -> String {
+        format!("<h{0} id=\"{anchor}\">{title}</h{0}>\n", level as usize + 2)
+    }
+
+    fn question(&self, Question { label, text, solution, parts }: Question) -> String {
+        let (anchor, name, marks) = (label.anchor, label.text, label.marks.unwrap_or_default());
+        format!(
+            "<div class=\"exercise\" id=\"{anchor}\">\n<p><strong>{name}</strong> {marks}</p>\n{text}</div>\n{solution}{parts}"
+        )
     }
 
     /// Punctuation goes inside the formula before it, so that it never begins a line.
@@ -79,14 +93,13 @@ impl Markup for Html {
     fn unit(&self, role: Role, head: String, body: String) -> String {
         let class = match role {
             Role::Declaration => "declaration",
-            Role::Exercise => "exercise",
             Role::Statement { .. } => "statement",
             Role::Failure => "failure",
             Role::Part => "part",
         };
         let mut body =
             if body.is_empty() { body } else { format!("<div class=\"body\">\n{body}</div>\n") };
-        if role == (Role::Statement { long: true }) {
+        if matches!(role, Role::Statement { lines: 17.., .. }) {
             body = format!("<details>\n<summary>Show the steps</summary>\n{body}</details>\n");
         }
         format!("<div class=\"{class}\">\n{head}{body}</div>\n")

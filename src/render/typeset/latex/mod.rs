@@ -7,14 +7,14 @@ mod math;
 pub(super) use math::Dialect;
 
 use super::layout::{Row, SURELY_FITS};
-use super::{Figure, Level, Markup, Role, breakable};
+use super::{Figure, Label, Level, Markup, Question, Role, breakable};
 use crate::render::math::Math;
 use itertools::Itertools;
 
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-\usepackage[a4paper,margin=30mm]{geometry}
+\usepackage[a4paper,hmargin=25mm,vmargin=22mm]{geometry}
 \usepackage{amsmath,amssymb,graphicx,tikz}
 \begin{document}
 ";
@@ -22,6 +22,7 @@ const PREAMBLE: &str = r"\documentclass[11pt]{article}
 /// Ragged lines never overrun, whatever the formulas in them. The group ends with the fragment.
 const BEGIN: &str = r"\begingroup
 \raggedright\setlength\parskip{0.45em}\setlength\lineskip{0.25em}\setlength\lineskiplimit{0.25em}
+\clubpenalty10000 \widowpenalty10000
 
 ";
 
@@ -68,12 +69,41 @@ impl Markup for Latex {
         format!("\\({}\\)", pieces.iter().map(piece).format("\\allowbreak\n"))
     }
 
-    fn heading(&self, level: Level, title: &str) -> String {
+    fn title(&self, title: &str, subtitle: Option<&str>) -> String {
+        let subtitle = subtitle.map(|line| format!("\\large {line}\\par")).unwrap_or_default();
+        format!("{{\\centering\\LARGE {title}\\par{subtitle}}}\\medskip\n\n")
+    }
+
+    fn heading(&self, level: Level, _: &str, title: &str) -> String {
         match level {
-            Level::Title => format!("{{\\centering\\LARGE {title}\\par}}\\bigskip\n\n"),
             Level::Section => format!("\\section*{{{title}}}\n\n"),
             Level::Subsection => format!("\\subsection*{{{title}}}\n\n"),
         }
+    }
+
+    fn lead(&self, Label { text, is_part, marks, .. }: &Label) -> Option<String> {
+        let marks = marks.as_ref().map(|marks| format!("\\chainmarks{{{marks}}}"));
+        let label = if *is_part { format!("\\chainletter{{{text}}}") } else { self.strong(text) };
+        Some(marks.unwrap_or_default() + &label)
+    }
+
+    fn question(&self, Question { label, text, solution, parts }: Question) -> String {
+        let is_alone = solution.is_empty() && parts.is_empty();
+        let text = if is_alone { text } else { self.with_next(text) };
+        // A part with a solution is long enough to want space before the next.
+        let space = if solution.is_empty() { "" } else { "\\chainunit\n" };
+        match label.is_part {
+            true => format!("{{\\chainpart\n{text}{solution}\\par}}\n{space}\n"),
+            false => format!("\\chainunit\n{text}{solution}{parts}"),
+        }
+    }
+
+    fn total(&self, inner: &str) -> String {
+        format!("\\nopagebreak{{\\raggedleft\\textbf{{{inner}}}\\par}}\n\n")
+    }
+
+    fn with_next(&self, blocks: String) -> String {
+        format!("{}\n\\par\\nopagebreak\n", blocks.trim_end())
     }
 
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
@@ -135,7 +165,7 @@ impl Markup for Latex {
     fn figure(&self, figure: &Figure) -> String {
         let (picture, caption) = (figure::tikz(figure.picture), &figure.caption);
         format!(
-            "\\medskip\\penalty0\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\\medskip\n\n"
+            "\\smallskip\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\\medskip\n\n"
         )
     }
 }

@@ -36,9 +36,13 @@
   ))
 }
 #let chain-unit(head, body) = {
-  block(sticky: true, head)
+  block(width: 100%, sticky: true, head)
   block(width: 100%, above: 0.9em, inset: (left: 1em), body)
 }
+// A part hangs from its letter. Marks stand in the right margin, level with a question's first line.
+#let chain-part(body) = block(width: 100%, inset: (left: 2em), body)
+#let chain-letter(letter) = h(-2em) + box(width: 2em, letter) + h(0pt, weak: true)
+#let chain-marks(marks) = place(right, dx: 5.5em, box(width: 5em, align(left, text(0.85em, marks))))
 #let chain-table(columns, ..cells) = chain-display(
   table(columns: columns, stroke: none, align: left + horizon, inset: (x: 0.6em, y: 0.35em), ..cells))
 // Lengths are in the units of the picture.

@@ -3,18 +3,20 @@
 mod math;
 
 use super::layout::{Row, SURELY_FITS};
-use super::{Figure, Level, Markup, Role, breakable};
+use super::{Figure, Label, Level, Markup, Question, Role, breakable};
 use crate::derivation::visible;
 use crate::diagram::{FONT_SIZE, Point, Rectangle};
 use crate::render::math::Math;
 use itertools::Itertools;
 use math::{math, string};
 
-const PAGE: &str = "#set page(paper: \"a4\", margin: 30mm, numbering: \"1\")
+const PAGE: &str = "#set page(paper: \"a4\", margin: (x: 25mm, y: 22mm), numbering: \"1\")
 #set text(font: \"New Computer Modern\", size: 11pt)
 #set par(spacing: 1em)
 #show heading: set block(above: 1.8em, below: 1em)
 ";
+
+const APART: &str = "#v(1.5em, weak: true)\n";
 
 pub(super) struct Typst;
 
@@ -60,14 +62,41 @@ impl Markup for Typst {
             .collect()
     }
 
-    fn heading(&self, level: Level, title: &str) -> String {
-        match level {
-            Level::Title => {
-                format!("#align(center, block(below: 1.6em, text(1.6em)[{title}]))\n\n")
-            }
-            Level::Section => format!("= {title}\n\n"),
-            Level::Subsection => format!("== {title}\n\n"),
+    fn title(&self, title: &str, subtitle: Option<&str>) -> String {
+        let subtitle = subtitle.map(|line| format!(" \\ #text(1.1em)[{line}]")).unwrap_or_default();
+        format!("#align(center, block(below: 1.6em)[#text(1.6em)[{title}]{subtitle}])\n\n")
+    }
+
+    fn heading(&self, level: Level, _: &str, title: &str) -> String {
+        format!("{} {title}\n\n", "=".repeat(level as usize + 1))
+    }
+
+    fn lead(&self, Label { text, is_part, marks, .. }: &Label) -> Option<String> {
+        let marks = marks.as_ref().map(|marks| format!("#chain-marks({});", string(marks)));
+        let label = match is_part {
+            true => format!("#chain-letter({});", string(text)),
+            false => self.strong(&self.text(text)),
+        };
+        Some(marks.unwrap_or_default() + &label)
+    }
+
+    fn question(&self, Question { label, text, solution, parts }: Question) -> String {
+        let is_alone = solution.is_empty() && parts.is_empty();
+        let text = if is_alone { text } else { self.with_next(text) };
+        // A part with a solution is long enough to want space before the next.
+        let space = if solution.is_empty() { "" } else { APART };
+        match label.is_part {
+            true => format!("#chain-part[\n{text}{}\n]\n{space}\n", solution.trim_end()),
+            false => format!("{APART}{text}{solution}{parts}"),
         }
+    }
+
+    fn total(&self, inner: &str) -> String {
+        format!("#align(right, strong[{inner}])\n\n")
+    }
+
+    fn with_next(&self, blocks: String) -> String {
+        format!("#block(width: 100%, sticky: true)[{}\n]\n\n", blocks.trim_end())
     }
 
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String {
@@ -79,7 +108,7 @@ impl Markup for Typst {
     }
 
     fn unit(&self, role: Role, head: String, body: String) -> String {
-        let space = if role.stands_apart() { "#v(1.6em, weak: true)\n" } else { "" };
+        let space = if role.stands_apart() { APART } else { "" };
         match body.trim_end() {
             "" => format!("{space}{head}"),
             body => format!("{space}#chain-unit[{}][\n{body}\n]\n\n", head.trim_end()),
