@@ -65,7 +65,13 @@ impl Term {
         match self.shown() {
             Self::Number(number) => !self.is_signed() && number.to_integer().is_some(),
             Self::Decimal(figures) => !figures.contains(['-', 'e']),
-            Self::Sum(_) | Self::Negative(_) | Self::Product(_) | Self::Juxtaposed(_) => false,
+            // 𝔼[T], min{…} and k!
+            Self::Juxtaposed(parts) => match &parts[..] {
+                [_, Self::Square(_) | Self::Set(_)] => true,
+                [_, mark] => mark.is_word("!"),
+                _ => false,
+            },
+            Self::Sum(_) | Self::Negative(_) | Self::Product(_) | Self::Commas(_) => false,
             Self::Fraction(..) | Self::Power(..) | Self::Star(_) => false,
             Self::BigOperator { .. } | Self::Related(..) | Self::Spaced(_) => false,
             _ => true,
@@ -74,7 +80,7 @@ impl Term {
 
     /// Whether this needs brackets to be a factor.
     pub fn is_loose(&self) -> bool {
-        matches!(self.shown(), Self::Sum(_) | Self::Related(..) | Self::Spaced(_))
+        matches!(self.shown(), Self::Sum(_) | Self::Related(..) | Self::Spaced(_) | Self::Commas(_))
     }
 
     /// Whether this is printed with a minus sign first.

@@ -54,6 +54,21 @@ impl Equation {
         Self::new(self.first, self.rest)
     }
 
+    /// The same chain in another notation, without any side that then reads like the one before
+    /// it. `None` if only one side is left.
+    pub(crate) fn reworded(self, mut reword: impl FnMut(Term) -> Term) -> Option<Self> {
+        let first = reword(self.first);
+        let (mut before, mut rest) = (first.to_string(), Vec::new());
+        for (relation, side) in self.rest {
+            let side = reword(side);
+            let repeats = std::mem::replace(&mut before, side.to_string()) == before;
+            if !repeats || !matches!(relation, Relation::Equal | Relation::Approximately) {
+                rest.push((relation, side));
+            }
+        }
+        (!rest.is_empty()).then_some(Self { first, rest })
+    }
+
     pub fn first(&self) -> &Term {
         &self.first
     }

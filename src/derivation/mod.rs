@@ -5,6 +5,7 @@ mod build;
 pub mod countable;
 mod equation;
 mod nouns;
+mod parts;
 mod questions;
 mod step;
 mod symbolic;

@@ -19,13 +19,32 @@ impl Term {
         Self::word("Var").started(start).call([value.given(condition)])
     }
 
-    fn started(self, start: Option<Self>) -> Self {
-        start.into_iter().fold(self, Self::subscript)
+    /// `𝟙{event}`
+    pub fn indicator(event: Self) -> Self {
+        Self::Juxtaposed(vec![Self::word("𝟙"), Self::Set(vec![event])])
     }
 
-    fn given(self, condition: Option<Self>) -> Self {
+    /// Σ of `body` as `index` runs from `first` to `last`, which may be infinity.
+    pub fn sum_from(index: Self, first: Self, last: Self, body: Self) -> Self {
+        Self::sum_over(index.between(first, last), body)
+    }
+
+    /// `first ≤ self ≤ last`, or `self ≥ first` if there is no end.
+    pub fn between(self, first: Self, last: Self) -> Self {
+        match last {
+            Self::Infinity => self.related(Relation::GreaterOrEqual, first),
+            _ => first.related(Relation::LessOrEqual, self).related(Relation::LessOrEqual, last),
+        }
+    }
+
+    /// `self ∣ condition`, if there is one.
+    pub fn given(self, condition: Option<Self>) -> Self {
         condition.into_iter().fold(self, |term, condition| {
             Self::Related(term.into(), vec![(Relation::Given, condition)])
         })
+    }
+
+    fn started(self, start: Option<Self>) -> Self {
+        start.into_iter().fold(self, Self::subscript)
     }
 }

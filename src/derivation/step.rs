@@ -40,6 +40,9 @@ pub enum Relation {
     Approximately,
     Proportional,
     In,
+    NotIn,
+    /// The colon of `{x : x > 0}`.
+    SuchThat,
     /// The bar before a condition.
     Given,
     /// A move, `→`.

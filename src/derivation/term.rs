@@ -13,6 +13,8 @@ pub enum Term {
     Infinity,
     /// A user's or a bound name. `pi` is set as π, and `K` in italics.
     Symbol(String),
+    /// A loop's variable or a function's argument, which a declared name of that spelling is not.
+    Bound(String),
     /// A state's name: the user's text, set upright and never read as markup.
     Label(String),
     /// Upright words: a function such as `min`, or a keyword such as `and`.
@@ -45,6 +47,10 @@ pub enum Term {
     Abs(Box<Term>),
     /// In square brackets, as after 𝔼.
     Square(Box<Term>),
+    /// Between any other pair of brackets, as in ⌊x⌋.
+    Fenced(char, Box<Term>, char),
+    /// `a, b`, with no brackets.
+    Commas(Vec<Term>),
     /// `(a, b)`, which also serves for row vectors.
     Tuple(Vec<Term>),
     Set(Vec<Term>),

@@ -46,6 +46,8 @@ impl Display for Relation {
             Self::Approximately => "≈",
             Self::Proportional => "∝",
             Self::In => "∈",
+            Self::NotIn => "∉",
+            Self::SuchThat => ":",
             Self::Given => "∣",
             Self::To => "→",
             Self::Between => "⇄",
@@ -86,7 +88,7 @@ impl Display for Term {
             },
             Self::Infinity => f.write_str("∞"),
             Self::Ellipsis => f.write_str("…"),
-            Self::Symbol(text) | Self::Label(text) | Self::Word(text) => {
+            Self::Symbol(text) | Self::Bound(text) | Self::Label(text) | Self::Word(text) => {
                 f.write_str(&visible(text))
             }
             Self::Known(term, _) => term.fmt(f),
@@ -111,6 +113,8 @@ impl Display for Term {
             }
             Self::Group(term) => write!(f, "({term})"),
             Self::Square(term) => write!(f, "[{term}]"),
+            Self::Fenced(open, term, close) => write!(f, "{open}{term}{close}"),
+            Self::Commas(items) => commas(items).fmt(f),
             Self::Abs(term) => write!(f, "|{term}|"),
             Self::Tuple(items) => write!(f, "({})", commas(items)),
             Self::Set(items) => write!(f, "{{{}}}", commas(items)),
@@ -179,8 +183,14 @@ fn is_roomy(term: &Term) -> bool {
 
 /// Raised or lowered characters if all exist, else the mark and the term.
 fn script(term: &Term, mark: char) -> String {
+    if let (Term::Group(steps), '^') = (term, mark)
+        && let Some(steps) = moved(&steps.to_string(), mark)
+    {
+        return format!("⁽{steps}⁾");
+    }
     let text = term.to_string();
-    let is_name = matches!(term.shown(), Term::Label(_) | Term::Symbol(_)) && text.len() > 1;
+    let is_name =
+        matches!(term.shown(), Term::Label(_) | Term::Symbol(_) | Term::Bound(_)) && text.len() > 1;
     moved(&text, mark).filter(|_| !is_name).unwrap_or_else(|| format!("{mark}{}", atom(term)))
 }
 

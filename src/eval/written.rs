@@ -1,4 +1,5 @@
-//! Expressions and rules as they are printed, with any K and π that were left out put in.
+//! Expressions and rules as terms in the program's own words, with any K and π that were left out
+//! put in. The explainer turns these into the book's notation.
 
 use super::builtins::{self, Builtin};
 use super::code::Test;
@@ -39,7 +40,8 @@ impl<'a> Writer<'a> {
         self.locals.extend(arguments.iter().map(|argument| &*argument.text));
         let mut left = Term::symbol(&*name.text);
         if !arguments.is_empty() {
-            left = left.call(arguments.iter().map(|argument| Term::symbol(&*argument.text)));
+            left =
+                left.call(arguments.iter().map(|argument| Term::Bound(argument.text.to_string())));
         }
         let right = match self.term(value) {
             claim @ Term::Related(..) => claim.group(),
@@ -79,6 +81,11 @@ impl<'a> Writer<'a> {
             ExprKind::SequenceOf(inner) => Term::Tuple(vec![self.comprehension(inner)]),
             ExprKind::SetOf(inner) => Term::Set(vec![self.comprehension(inner)]),
             ExprKind::Call(call) => match &call.callee.kind {
+                ExprKind::Name(name)
+                    if let (Some(condition), [value]) = (&call.condition, &call.arguments[..]) =>
+                {
+                    Term::word(&**name).call([self.term(value).given(Some(self.term(condition)))])
+                }
                 ExprKind::Name(name) => self.applied(name, Some(&call.arguments)),
                 _ => self.term(&call.callee).call(self.terms(&call.arguments)),
             },
@@ -191,7 +198,7 @@ impl<'a> Writer<'a> {
     fn applied(&mut self, name: &str, arguments: Option<&'a [Expr]>) -> Term {
         let head = match (self.scope.get(name).map(|global| &global.meaning), Builtin::named(name))
         {
-            _ if self.locals.contains(&name) => Term::symbol(name),
+            _ if self.locals.contains(&name) => Term::Bound(name.to_owned()),
             (Some(Meaning::State(_)), _) => Term::Label(name.to_owned()),
             (None, Some(builtin)) => return self.builtin(builtin, arguments.unwrap_or_default()),
             _ => Term::symbol(name),
@@ -287,7 +294,7 @@ impl<'a> Writer<'a> {
         match pattern {
             Pattern::Name(name) => {
                 self.locals.push(&name.text);
-                Term::symbol(&*name.text)
+                Term::Bound(name.text.to_string())
             }
             Pattern::Tuple(_, items) => {
                 Term::Tuple(items.iter().map(|item| self.pattern(item)).collect())

@@ -1,11 +1,11 @@
 //! The items of a file: claims, values and declarations, each under its headline.
 
-use super::countable::is_missing_law;
 use super::kernels::declaration::declaration_headline;
 use super::parameters::cases::{claim_by_cases, item_by_cases};
 use super::parameters::declare_or_present;
 use super::parameters::powers::present_eventually;
 use super::prelude::*;
+use super::results::{headline, rounded, titled};
 use super::working::statement::claim_headline;
 use crate::derivation::{Derivation, Step};
 use crate::solve::Decision;
@@ -30,15 +30,26 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
         let steps = page.item(|page| page.attempt(|page| derive(page, node)).map(drop));
         return Derivation { headline: title.into(), steps };
     }
-    let inline = fits_inline(page, node);
+    let headline = headline(page, node, name, written, FEW + 1);
     let steps = page.item(|page| {
         let body = adopt_name(page, node, name);
+        if let Some(letter) = page.focus.letter.take() {
+            page.names.set_alias(body, letter);
+        }
         page.or_leave_out(|page| derive(page, body))?;
         page.note_seen(Topic::Node(page.log.subject(node)), node);
-        if inline {
+        if fits_inline(page, node) || page.attempt(|page| present_eventually(page, body))? {
             return Ok(());
         }
-        if page.attempt(|page| present_eventually(page, body))? {
+        let value = printed_value(page, node);
+        let is_small = page.log.space().len() <= DOZEN && is_readable(page.detail, &value);
+        if let (Term::Matrix { rows, .. }, true) = (&value, is_small) {
+            // The headline has the matrix itself.
+            let is_long = |x: &Term| matches!(x, Term::Number(n) if decimal_beside(n).is_some());
+            let is_wanted = page.names.in_decimals || rows.iter().flatten().any(is_long);
+            if let Some(rough) = rounded(&value).filter(|_| is_wanted) {
+                page.display(page.names.of(body).related(Relation::Approximately, rough));
+            }
             return Ok(());
         }
         if ends_with_value(page.log, body) {
@@ -46,7 +57,6 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
         }
         present_as(page, body, true)
     });
-    let headline = if inline { show_headline(page, node, name, written) } else { title.into() };
     Derivation { headline, steps }
 }
 
@@ -59,19 +69,8 @@ pub fn declaration(page: &mut Page, node: Node, written: Option<&Term>) -> Deriv
     Derivation { headline, steps: page.item(|page| declare_or_present(page, node, written)) }
 }
 
-pub fn show_headline(page: &Page, node: Node, name: Option<&str>, written: &Term) -> Sentence {
-    match is_missing_law(page.log, node) {
-        true => sentence![titled(name, written), " does not exist"],
-        false => with_value(page, titled(name, written), node).into(),
-    }
-}
-
 /// The steps of one item that derives a value. If `brief`, its operands are only named.
 pub fn argument(page: &mut Page, node: Node, brief: bool) -> Vec<Step> {
     page.focus.brief = brief;
     page.item(|page| derive(page, node))
-}
-
-fn titled(name: Option<&str>, written: &Term) -> Term {
-    name.map_or_else(|| written.clone(), |name| Term::symbol(name).equals(written.clone()))
 }

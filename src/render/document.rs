@@ -86,7 +86,7 @@ impl<'a> Document<'a> {
         let mut builder = Builder {
             view,
             options,
-            explainer: Explainer::new(&view.report.log, detail),
+            explainer: super::explainer::explainer(view.report, detail),
             failures: failures.map(|failure| &**failure).collect(),
             is_sheet: view.questions().next().is_some(),
             drawn: view.items.iter().filter_map(|item| drawn(item)).collect(),

@@ -7,6 +7,7 @@ mod check;
 mod diagnostic;
 mod document;
 mod excerpt;
+mod explainer;
 mod figures;
 mod github;
 mod json;

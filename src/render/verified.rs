@@ -8,7 +8,7 @@ mod names;
 use crate::certificate::{Goal, GoalKind, Verified};
 use crate::chain::Value;
 use crate::derivation::{Sentence, Term};
-use crate::explain::{Detail, Explainer};
+use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::{Log, Node, Op, Step, Verdict};
 use crate::report::Status;
@@ -22,7 +22,7 @@ const SHOWN_STATES: usize = 12;
 pub fn statements(Verified { log, goals }: &Verified, spec: Option<&str>) -> (Vec<String>, Status) {
     let mut listing = Listing {
         log,
-        explainer: Explainer::new(log, Detail::Normal),
+        explainer: Explainer::verbatim(log),
         names: Names::default(),
         visited: vec![false; log.steps().len()],
         lines: Vec::new(),

@@ -1,7 +1,7 @@
 //! What `verify` prints of a step: read from the log, and bounded whatever the log holds.
 
 use crate::checked;
-use chaincheck::explain::{Detail, Explainer};
+use chaincheck::explain::Explainer;
 use chaincheck::limits::Budget;
 use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::{Node, Op};
@@ -9,7 +9,7 @@ use chaincheck::report::ItemKind;
 use chaincheck::solve::Prover;
 
 fn statement(prover: &Prover, node: Node) -> String {
-    Explainer::new(prover.log(), Detail::Normal).statement(node).to_string()
+    Explainer::verbatim(prover.log()).statement(node).to_string()
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn statements_say_what_is_true() {
          check (K^2)(a, a) - pi(a) == 1/2 and irreducible
          show return_time(K, a)",
     );
-    let explainer = Explainer::new(&report.log, Detail::Normal);
+    let explainer = Explainer::verbatim(&report.log);
     let statements = report.items.iter().filter_map(|item| match &item.kind {
         ItemKind::Claim(claim) => Some(explainer.statement(claim.node).to_string()),
         ItemKind::Show(show) => Some(explainer.statement(show.node).to_string()),
@@ -69,7 +69,7 @@ fn an_enormous_literal_is_not_spelt_out_again_and_again() {
 fn last_statement(source: &str) -> String {
     let report = checked(source);
     let goal = report.goals().pop().unwrap();
-    Explainer::new(&report.log, Detail::Normal).statement(goal.node).to_string()
+    Explainer::verbatim(&report.log).statement(goal.node).to_string()
 }
 
 #[test]

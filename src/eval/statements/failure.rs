@@ -5,7 +5,7 @@ use super::{Evaluator, advice, faulty_rows};
 use crate::chain::{State, Value, Vector};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
-use crate::explain::{Detail, Explainer};
+use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::countable::Place;
 use crate::proof::{Counterexample, Fact, Log, Node, Op, Verdict};
@@ -41,7 +41,7 @@ pub fn of_claim(
             (&codes::NOT_REFUTED, "this is true, so it has no counterexample")
         }
     };
-    let mut explainer = Explainer::new(eval.prover.log(), Detail::Normal);
+    let mut explainer = Explainer::verbatim(eval.prover.log());
     let headline = explainer.claim_headline(claim.node, &claim.written, &claim.decision);
     let assumed = "with no claim in the file, `check invariant` is assumed";
     let label = if origins.values().any(|origin| origin.name == span) { assumed } else { label };

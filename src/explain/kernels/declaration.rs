@@ -4,15 +4,19 @@ use crate::explain::countable::is_countable;
 use crate::explain::dispatch::on_countable_space;
 use crate::explain::prelude::*;
 use crate::explain::values::arithmetic::is_plain_arithmetic;
+use crate::explain::working::statement::chain_in_words;
 use indexmap::IndexMap;
 
 pub fn declaration_headline(page: &Page, node: Node, written: Option<&Term>) -> Sentence {
     let name = page.names.of(node);
     match page.log.fact(node) {
-        Ok(fact) if fact.is_kernel() => sentence![name, " is a transition kernel"],
+        _ if let Some(chain) = chain_in_words(&page.names, node) => chain,
+        Ok(fact) if fact.is_kernel() => sentence![name, " is a transition matrix"],
         Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
         _ => {
-            let title = written.filter(|written| is_formula(written)).cloned().unwrap_or(name);
+            let is_random = page.log.value_of(node) == Ok(Value::Random);
+            let title =
+                written.filter(|written| is_random || is_formula(written)).cloned().unwrap_or(name);
             let is_figure = match &title {
                 Term::Related(_, rest) => matches!(rest[..], [(_, Term::Decimal(_))]),
                 _ => false,
@@ -28,6 +32,9 @@ pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
     let Op::Define(name) = page.log.op(node) else { return Err(Gap::fault()) };
     let body = adopt_name(page, node, Some(name));
     page.note_seen(Topic::Node(node), node);
+    if fact.random().is_some() {
+        return Ok(());
+    }
     if !fact.is_kernel() && !fact.is_distribution() {
         if !is_plain_arithmetic(page, body) {
             derive(page, body)?;
@@ -190,7 +197,7 @@ fn row_totals(page: &mut Page, weights: &NamedMatrix, kernel: &NamedMatrix) -> O
 }
 
 /// Whether a declaration as written says more than its value does.
-fn is_formula(written: &Term) -> bool {
+pub fn is_formula(written: &Term) -> bool {
     let Term::Related(_, rest) = written else { return false };
     !matches!(rest.as_slice(), [(_, Term::Tuple(_) | Term::Matrix { .. })])
 }

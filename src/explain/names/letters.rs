@@ -1,6 +1,5 @@
 //! Letters for the unknowns and indices of an argument, which avoid the file's own names.
 
-use crate::chain::Shape;
 use crate::derivation::greek;
 use crate::explain::prelude::*;
 use rustc_hash::FxHashSet;
@@ -11,9 +10,14 @@ const MOST_STATES: usize = 100;
 impl Names<'_> {
     /// The first of these letters that means nothing else here, or the first with primes.
     pub fn letter(&self, choices: &[&str]) -> Term {
+        self.letter_unless(choices, |_| false)
+    }
+
+    /// [`Names::letter`], with more letters ruled out.
+    pub fn letter_unless(&self, choices: &[&str], is_used: impl Fn(&str) -> bool) -> Term {
         let primed = (1..).map(|primes| format!("{}{}", choices[0], "′".repeat(primes)));
         let mut letters = choices.iter().map(|&letter| letter.to_owned()).chain(primed);
-        let free = letters.find(|letter| self.is_free(letter));
+        let free = letters.find(|letter| self.is_free(letter) && !is_used(letter));
         Term::symbol(free.expect("there is no end to the primes"))
     }
 
@@ -27,6 +31,11 @@ impl Names<'_> {
     /// For a number of steps.
     pub fn time_letter(&self) -> Term {
         self.letter(&["n", "t", "m"])
+    }
+
+    /// For the time that a sum along a path runs over.
+    pub fn clock_letter(&self) -> Term {
+        self.letter(&["t", "n", "s"])
     }
 
     /// For the chance of reaching a set.
@@ -63,8 +72,15 @@ impl Names<'_> {
             _ => None,
         });
         let mut names: FxHashSet<_> = defined.collect();
-        if let Shape::Listed(states) = self.log.space().shape() {
-            names.extend(states.iter().take(MOST_STATES).map(Value::to_string));
+        names.extend(self.declared.iter().cloned());
+        let parameters = self.log.domain().parameters().iter();
+        names.extend(parameters.filter_map(|it| Some(it.variable.name()?.to_string())));
+        let space = self.log.space();
+        for state in space.states().take(MOST_STATES) {
+            match space.value(state) {
+                Value::Sequence(places) => names.extend(places.iter().map(Value::to_string)),
+                state => drop(names.insert(state.to_string())),
+            }
         }
         let letters: Vec<_> = names.iter().filter_map(|name| greek(name)).collect();
         names.extend(letters.into_iter().map(String::from));

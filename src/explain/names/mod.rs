@@ -9,6 +9,7 @@ use notation::Notation;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spelling::applied;
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// How many steps one expression may mention. It also bounds the depth.
 const MOST_STEPS: usize = 120;
@@ -22,7 +23,11 @@ const MOST_ITEMS: usize = 200;
 pub struct Names<'a> {
     pub log: LogView<'a>,
     pub notation: Notation<'a>,
-    detail: Detail,
+    pub detail: Detail,
+    /// Whether the file's data were typed as decimals.
+    pub in_decimals: bool,
+    /// Those of the file's names that the log may lack, such as functions.
+    pub declared: Rc<[String]>,
     /// The letters that stand for unnamed kernels and vectors in this item.
     pub aliases: FxHashMap<Node, Term>,
     /// The file's own names, which those letters must avoid.
@@ -34,7 +39,8 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(log: LogView<'a>, detail: Detail) -> Self {
         let (notation, (aliases, taken)) = (Notation::new(log.0.space()), Default::default());
-        Self { log, notation, detail, aliases, taken, in_working: false }
+        let (in_decimals, declared) = Default::default();
+        Self { log, notation, detail, in_decimals, declared, aliases, taken, in_working: false }
     }
 
     /// Starts or ends the working of an item. Its letters do not outlast it.
@@ -83,6 +89,11 @@ impl<'a> Names<'a> {
                 return self.bounded(value);
             }
             Op::Define(name) => return Term::symbol(shortened(name)),
+            Op::Clock => return self.clock_letter(),
+            Op::Total if let Ok(parts) = self.log.arguments(node) => {
+                let [term, first, last] = parts.map(|part| self.name_within(part, room));
+                return Term::sum_from(self.clock_letter(), first, last, term);
+            }
             Op::StartingAt => self.with_start(node),
             _ => None,
         };

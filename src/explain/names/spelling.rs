@@ -41,6 +41,14 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
         (Op::Entry | Op::StartingAt, [f, states @ ..]) => f.clone().call(states.to_vec()),
         (Op::InvariantWithin, _) => Term::word(Op::Invariant.name()).call(parts),
         (Op::DetailedBalanceWithin, _) => Term::word(Op::DetailedBalance.name()).call(parts),
+        (Op::Probability | Op::PathMean | Op::PathVariance, [value, condition @ ..]) => {
+            let name = match op {
+                Op::PathMean => Op::Expect.name(),
+                Op::PathVariance => Op::Variance.name(),
+                _ => op.name(),
+            };
+            Term::word(name).call([value.clone().given(condition.first().cloned())])
+        }
         (Op::Identity | Op::Uniform, []) => Term::word(op.name()),
         _ => Term::word(op.name()).call(parts),
     }
@@ -50,6 +58,8 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
 pub fn applied(op: &Op, parts: Vec<Term>) -> Term {
     let is_alone = parts.len() == 1;
     let bracketed = |term: Term| match (op, &term) {
+        // A Σ would seem to reach over what follows it.
+        (Op::Add | Op::Subtract | Op::Multiply, Term::BigOperator { .. }) => term.group(),
         (Op::Add | Op::Subtract | Op::Multiply | Op::Divide, _) => as_matrix(term),
         (Op::Mod, _) => term.atom(),
         (Op::And | Op::Or, _) if is_alone => term,
@@ -71,7 +81,7 @@ pub fn applied(op: &Op, parts: Vec<Term>) -> Term {
 }
 
 /// In arithmetic, a list of lists is a matrix.
-fn as_matrix(term: Term) -> Term {
+pub fn as_matrix(term: Term) -> Term {
     let Term::Tuple(items) = &term else { return term };
     let row = |item: &Term| if let Term::Tuple(row) = item { Some(row.clone()) } else { None };
     match items.iter().map(row).collect::<Option<Vec<_>>>() {

@@ -47,6 +47,8 @@ pub enum Topic {
     Eigenvalues(Node),
     /// The formula for the powers: of the whole matrix, or of one entry.
     Powers(Node, Option<(State, State)>),
+    /// A side result about a kernel, by a description that tells it from the others.
+    Working(Node, String),
 }
 
 pub struct Page<'a> {
@@ -70,6 +72,8 @@ pub struct Focus {
     pub among_many: bool,
     /// A matrix of which only the diagonal matters.
     pub traced: Option<Node>,
+    /// The letter that the headline gives to the value that is shown.
+    pub letter: Option<Term>,
     /// The kinds of sampler whose rule this item has worked through.
     pub samplers: Vec<Op>,
 }
@@ -123,6 +127,8 @@ impl<'a> Page<'a> {
     pub fn in_case<T>(&self, case: &Case, write: impl FnOnce(&mut Page) -> T) -> (T, Vec<Gap>) {
         let log = self.log.in_case(case);
         let mut inner = Page::new(LogView(&log), self.detail);
+        inner.names.declared = self.names.declared.clone();
+        inner.names.in_decimals = self.names.in_decimals;
         let lasts = |topic: &Topic| match *topic {
             Topic::Node(node) => {
                 matches!(self.log.op(node), Op::Define(_)) || !self.log.is_symbolic(node)

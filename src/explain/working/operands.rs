@@ -149,7 +149,7 @@ fn new_alias(page: &mut Page, node: Node) -> Outcome<Option<Term>> {
         }
         (Op::Stationary, _) => page.names.law_letter(),
         _ => match (page.log.value_of(node)?, page.log.op(node)) {
-            (Value::Matrix(_), _) => page.names.letter(&["M", "N", "S", "T", "U", "V"]),
+            (Value::Matrix(_), _) => page.names.letter(&["M", "N", "U", "W", "B", "C"]),
             (_, Op::AsVector | Op::Literal(_)) => page.names.letter(&["f", "g", "v"]),
             _ => page.names.letter(&["μ", "ν", "ρ", "σ"]),
         },

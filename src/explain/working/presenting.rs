@@ -120,7 +120,7 @@ pub fn present_matrix(page: &mut Page, name: Option<Term>, matrix: Term, exact: 
     if look_decimal(numbers.iter()) {
         return state_value(page, name, each_number(matrix, &exact_decimal));
     }
-    if exact || readable {
+    if readable || (exact && !page.names.in_decimals) {
         state_value(page, name.clone(), matrix.clone());
     }
     if (exact || !readable) && numbers.iter().any(|number| decimal_beside(number).is_some()) {
@@ -224,7 +224,7 @@ fn list_rows(page: &mut Page, name: Option<Term>, matrix: &Matrix, exact: bool) 
 }
 
 /// Rewrites the numbers of a value where `change` gives another form.
-fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
+pub fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
     each_item(term, &|item| if let Term::Number(number) = item { change(number) } else { None })
 }
 

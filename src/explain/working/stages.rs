@@ -139,6 +139,11 @@ pub fn decimal_beside(value: &Scalar) -> Option<(Relation, Term)> {
     if value.as_words().is_some_and(|(n, d)| d == 1 || (n.abs() < LONG && d < LONG)) {
         return None;
     }
+    as_decimal(value)
+}
+
+/// A number's exact or rounded decimal, after the sign that says which.
+pub fn as_decimal(value: &Scalar) -> Option<(Relation, Term)> {
     match exact_decimal(value) {
         Some(decimal) => Some((Relation::Equal, decimal)),
         None => Some((Relation::Approximately, Term::decimal(value)?)),
@@ -147,8 +152,12 @@ pub fn decimal_beside(value: &Scalar) -> Option<(Relation, Term)> {
 
 /// The number as a decimal of at most six places, if it is one.
 pub fn exact_decimal(value: &Scalar) -> Option<Term> {
+    decimal_within(value, 6)
+}
+
+pub fn decimal_within(value: &Scalar, most_places: u32) -> Option<Term> {
     let (_, denominator) = value.as_words()?;
-    let places = (0..=6).find(|&places| 10i64.pow(places) % denominator == 0)?;
+    let places = (0..=most_places).find(|&places| 10i64.pow(places) % denominator == 0)?;
     Some(Term::Decimal(value.to_decimal(places as usize)?).known(value.clone()))
 }
 
@@ -238,6 +247,7 @@ fn longest(term: &Term) -> u64 {
         Term::Sum(parts) | Term::Product(parts) | Term::Call(_, parts) | Term::Tuple(parts) => {
             parts.iter().map(longest).max().unwrap_or(0)
         }
+        Term::Matrix { rows, .. } => rows.iter().flatten().map(longest).max().unwrap_or(0),
         Term::Negative(inner) | Term::Group(inner) | Term::Abs(inner) => longest(inner),
         Term::Fraction(first, second) | Term::Power(first, second) => {
             longest(first).max(longest(second))

@@ -1,6 +1,7 @@
 //! What a step says, in words.
 
 use crate::explain::balance::tolerance::tolerance_clause;
+use crate::explain::book::words;
 use crate::explain::parameters::cases::quantified;
 use crate::explain::prelude::*;
 use crate::number::Signs;
@@ -11,15 +12,16 @@ use crate::solve::Decision;
 pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Decision) -> Sentence {
     let (claim, holds) = (node, decision.verdict != Verdict::Refuted);
     let node = names.log.subject(node);
-    let is_called = |name| matches!(written, Term::Call(f, _) if **f == Term::word(name));
+    let synonym = match written.as_builtin() {
+        Some((name @ ("reversible" | "regular"), _)) => {
+            let operands = names.log.operands(node).iter().map(|&operand| names.of(operand));
+            let within = tolerance_of(names, node);
+            words::claim(name, &operands.collect::<Vec<_>>(), holds).map(|claim| claim.and(within))
+        }
+        _ => None,
+    };
     let sentence = match (names.log.op(node), names.log.operands(node)) {
-        (Op::DetailedBalance, &[kernel, target]) if is_called("reversible") => {
-            let verb = if holds { " is reversible" } else { " is not reversible" };
-            sentence![names.of(kernel), verb, " with respect to ", names.of(target)]
-        }
-        (Op::Ergodic, &[kernel]) if is_called("regular") => {
-            sentence![names.of(kernel), if holds { " is regular" } else { " is not regular" }]
-        }
+        _ if let Some(synonym) = synonym => synonym,
         (Op::And, &[first, second]) if holds => {
             match (in_words(names, first, true), in_words(names, second, true)) {
                 (Some(first), Some(second)) => sentence![first, ", and ", second],
@@ -40,6 +42,11 @@ pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Deci
 pub fn statement(page: &Page, node: Node) -> Sentence {
     let node = page.log.subject(node);
     match (page.log.fact(node).map(|fact| fact.truth()), page.log.op(node)) {
+        _ if let Some(chain) = chain_in_words(&page.names, node) => chain,
+        (Ok(None), Op::Define(_)) if page.log.value_of(node) == Ok(Value::Random) => {
+            let body = page.names.of(page.log.operands(node)[0]);
+            page.names.of(node).equals(if body.is_loose() { body.group() } else { body }).into()
+        }
         // The core checks the polynomial, and not its roots.
         (Ok(_), Op::Eigenvalues) => sentence![
             page.names.of(node),
@@ -99,33 +106,35 @@ pub fn in_words(names: &Names, node: Node, holds: bool) -> Option<Sentence> {
     if let (Op::Not, &[inner]) = (names.log.op(node), names.log.operands(node)) {
         (node, holds) = (names.log.subject(inner), !holds);
     }
-    let not = if holds { "" } else { "not " };
-    let operand = |place: usize| names.log.operands(node).get(place).map(|&node| names.of(node));
-    let is = |property: &str| Some(sentence![operand(0)?, " is ", not, property]);
-    let within = || tolerance_clause(names, node).unwrap_or_default();
-    match names.log.op(node) {
-        Op::Invariant | Op::InvariantWithin => {
-            Some(sentence![operand(1)?, " is ", not, "invariant for ", operand(0)?, within()])
-        }
-        Op::DetailedBalance | Op::DetailedBalanceWithin => Some(sentence![
-            operand(1)?,
-            " and ",
-            operand(0)?,
-            " are ",
-            not,
-            "in detailed balance",
-            within()
-        ]),
-        Op::DoublyStochastic => is("doubly stochastic"),
-        Op::Irreducible => is("irreducible"),
-        Op::Aperiodic => is("aperiodic"),
-        Op::Ergodic => is("ergodic"),
-        Op::Converges => {
-            let verb = if holds { " converge" } else { " do not converge" };
-            Some(sentence!["the powers of ", operand(0)?, verb])
-        }
-        _ => None,
-    }
+    let name = match names.log.op(node) {
+        Op::InvariantWithin => Op::Invariant.name(),
+        Op::DetailedBalanceWithin => Op::DetailedBalance.name(),
+        op => op.name(),
+    };
+    words::claim(name, &[Term::Ellipsis, Term::Ellipsis], holds)?;
+    let operands: Vec<_> = names.log.operands(node).iter().map(|&node| names.of(node)).collect();
+    Some(words::claim(name, &operands, holds)?.and(tolerance_of(names, node)))
+}
+
+fn tolerance_of(names: &Names, node: Node) -> Sentence {
+    let has_one = matches!(names.log.op(node), Op::InvariantWithin | Op::DetailedBalanceWithin);
+    has_one.then(|| tolerance_clause(names, node).unwrap_or_default()).unwrap_or_default()
+}
+
+/// "X is the chain with transition matrix P, started at 1", for the name of a chain.
+pub fn chain_in_words(names: &Names, node: Node) -> Option<Sentence> {
+    let (log, process) = (names.log, names.log.subject(*names.log.operands(node).first()?));
+    let (Op::Define(_), Op::Process, [kernel, _, start @ ..]) =
+        (log.op(node), log.op(process), log.operands(process))
+    else {
+        return None;
+    };
+    let start = start.first().map(|&start| {
+        let lead = if log.state_of(start).is_ok() { ", started at " } else { ", started from " };
+        sentence![lead, names.of(start)]
+    });
+    let kernel = sentence![" is the chain with transition matrix ", names.of(*kernel)];
+    Some(sentence![names.of(node), kernel, start.unwrap_or_default()])
 }
 
 /// A formula or its denial. A single comparison is denied by its opposite.

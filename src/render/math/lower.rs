@@ -21,8 +21,9 @@ impl From<&Term> for Math {
             Term::Decimal(text) => figures(text),
             Term::Infinity => Self::Sign('∞', Class::Ordinary),
             Term::Ellipsis => Self::Sign('…', Class::Ordinary),
-            Term::Symbol(name) => symbol(name),
-            Term::Label(text) | Term::Word(text) => Self::Text(visible(text).into()),
+            Term::Symbol(name) | Term::Bound(name) => symbol(name),
+            Term::Label(text) => Self::Text(visible(text).into()),
+            Term::Word(text) => word(text),
             Term::Known(term, _) => Self::from(&**term),
             Term::Call(function, arguments) => call(function, arguments),
             Term::Fraction(top, bottom) => Self::Fraction(boxed(top), boxed(bottom)),
@@ -31,10 +32,14 @@ impl From<&Term> for Math {
             Term::Star(base) => scripted(base, None, Some(Self::Sign('∗', Class::Tight))),
             Term::BigOperator { product, under, body } => {
                 let base = Box::new(Self::Sign(if *product { '∏' } else { '∑' }, Class::Large));
-                let sign =
-                    Self::Scripts { base, below: Some(boxed(under)), above: None, limits: true };
+                let (below, above) = limits(under);
+                let (below, above) = (Some(below.into()), above.map(Box::new));
+                let sign = Self::Scripts { base, below, above, limits: true };
                 Self::row([sign, bracketed_if(body, !body.can_follow_sign())])
             }
+            Term::Group(term) if let Some(binomial) = binomial(term) => binomial,
+            Term::Fenced(open, term, close) => boxed(term).fenced(*open, *close),
+            Term::Commas(items) => commas(items),
             Term::Group(term) => boxed(term).bracketed(),
             Term::Square(term) => boxed(term).fenced('[', ']'),
             Term::Abs(term) => boxed(term).fenced('|', '|'),
@@ -91,16 +96,44 @@ fn symbol(name: &str) -> Math {
     if digits.is_empty() { base } else { base.scripted(Some(figures(digits)), None) }
 }
 
-fn call(function: &Term, arguments: &[Term]) -> Math {
-    let Term::Word(word) = function else {
-        return Math::row([function.into(), commas(arguments).bracketed()]);
-    };
-    match (word.as_str(), arguments) {
-        ("binomial", [n, k]) => Math::Binomial(Box::new(n.into()), Box::new(k.into())),
-        ("floor", [x]) => Math::from(x).fenced('⌊', '⌋'),
-        ("ceil", [x]) => Math::from(x).fenced('⌈', '⌉'),
-        _ => Math::row([Math::Function(visible(word).into()), commas(arguments).bracketed()]),
+fn word(word: &str) -> Math {
+    match word {
+        "ℙ" => Math::Letter('P', Face::Blackboard),
+        "𝔼" => Math::Letter('E', Face::Blackboard),
+        "ℤ" => Math::Letter('Z', Face::Blackboard),
+        "𝟙" => Math::Letter('1', Face::Blackboard),
+        "+" => Math::Sign('+', Class::Tight),
+        "!" => Math::Sign('!', Class::Tight),
+        "≈" => Math::Sign('≈', Class::Ordinary),
+        _ => Math::Text(visible(word).into()),
     }
+}
+
+fn call(function: &Term, arguments: &[Term]) -> Math {
+    let function = match (function, Math::from(function)) {
+        (Term::Word(_), Math::Text(name)) => Math::Function(name),
+        (_, function) => function,
+    };
+    Math::row([function, commas(arguments).bracketed()])
+}
+
+/// What stands in the brackets of `(n choose k)`.
+fn binomial(inner: &Term) -> Option<Math> {
+    let Term::Spaced(parts) = inner else { return None };
+    let [n, word, k] = &parts[..] else { return None };
+    let part = |term: &Term| Box::new(Math::from(&term.clone().ungrouped()));
+    word.is_word("choose").then(|| Math::Binomial(part(n), part(k)))
+}
+
+/// What goes under and over a Σ or Π: `a ≤ k ≤ b` is set as `k = a` and `b`.
+fn limits(range: &Term) -> (Math, Option<Math>) {
+    use Relation::LessOrEqual;
+    if let Term::Related(first, rest) = range
+        && let [(LessOrEqual, index @ Term::Symbol(_)), (LessOrEqual, last)] = &rest[..]
+    {
+        return ((&index.clone().equals((**first).clone())).into(), Some(last.into()));
+    }
+    (range.into(), None)
 }
 
 fn commas<'a>(terms: impl IntoIterator<Item = &'a Term>) -> Math {

@@ -79,36 +79,14 @@ impl Names {
     }
 
     fn respell(&mut self, term: &mut Term) {
-        let parts: Vec<&mut Term> = match term {
-            Term::Symbol(name) => return self.spell(Kind::Variable, name),
-            Term::Label(name) => return self.spell(Kind::State, name),
-            Term::Word(name) => return self.spell(Kind::Builtin, name),
-            Term::Number(_) | Term::Decimal(_) | Term::Infinity | Term::Ellipsis => return,
-            Term::Known(inner, _)
-            | Term::Negative(inner)
-            | Term::Star(inner)
-            | Term::Group(inner)
-            | Term::Square(inner)
-            | Term::Abs(inner) => vec![inner],
-            Term::Fraction(first, second)
-            | Term::Power(first, second)
-            | Term::Subscript(first, second)
-            | Term::BigOperator { under: first, body: second, .. }
-            | Term::Interval { low: first, high: second, .. } => vec![first, second],
-            Term::Sum(items)
-            | Term::Product(items)
-            | Term::Juxtaposed(items)
-            | Term::Tuple(items)
-            | Term::Set(items)
-            | Term::Spaced(items) => items.iter_mut().collect(),
-            Term::Call(head, items) => [&mut **head].into_iter().chain(items).collect(),
-            Term::Matrix { rows, .. } => rows.iter_mut().flatten().collect(),
-            Term::Cases(cases) => cases.iter_mut().flat_map(|(x, y)| [x, y]).collect(),
-            Term::Related(first, rest) => {
-                [&mut **first].into_iter().chain(rest.iter_mut().map(|link| &mut link.1)).collect()
-            }
-        };
-        parts.into_iter().for_each(|part| self.respell(part));
+        match term {
+            Term::Symbol(name) | Term::Bound(name) => self.spell(Kind::Variable, name),
+            Term::Label(name) => self.spell(Kind::State, name),
+            // A name that looks like these signs is put in quotes, or is plainly another letter.
+            Term::Word(sign) if matches!(&**sign, "ℙ" | "𝔼") => {}
+            Term::Word(name) => self.spell(Kind::Builtin, name),
+            _ => term.parts_mut().into_iter().for_each(|part| self.respell(part)),
+        }
     }
 }
 

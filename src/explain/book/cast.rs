@@ -1,0 +1,63 @@
+//! The named steps, kernels and chains of a file, which decide how much a symbol must say.
+
+use crate::explain::prelude::*;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub struct Cast {
+    pub named: FxHashMap<String, Node>,
+    /// For each step that depends on a path, its [`Op::Process`], and whether it uses a hitting time.
+    random: FxHashMap<Node, (Node, bool)>,
+    /// The kernel and the chain that need no index, as each is the only one that is declared.
+    only_kernel: Option<Node>,
+    only_chain: Option<Node>,
+    /// Whether Gibbs updates are made for more than one distribution.
+    pub has_several_targets: bool,
+}
+
+impl Cast {
+    pub fn new(log: LogView) -> Self {
+        let mut cast = Self::default();
+        let [mut kernels, mut chains, mut targets] = [(); 3].map(|()| FxHashSet::default());
+        for node in (0..log.steps().len() as u32).map(Node) {
+            let (op, operands) = (log.op(node), log.operands(node));
+            match op {
+                Op::Define(name) => {
+                    cast.named.insert(name.to_string(), node);
+                    let is_kernel = *log.op(operands[0]) == Op::Kernel
+                        || log.0.fact(node).is_ok_and(|fact| fact.is_kernel());
+                    kernels.extend(is_kernel.then(|| log.definition(node)));
+                }
+                Op::Gibbs => drop(targets.insert(log.definition(operands[0]))),
+                _ => {}
+            }
+            let parts = operands.iter().filter_map(|operand| cast.random.get(operand).copied());
+            let random = match op {
+                Op::Process => chains.insert(node).then_some((node, false)),
+                Op::Probability | Op::PathMean | Op::PathVariance => None,
+                _ => parts.reduce(|(chain, hits), (_, more)| (chain, hits || more)),
+            };
+            let is_hit = matches!(op, Op::Hit | Op::NextHit);
+            cast.random.extend(random.map(|(chain, hits)| (node, (chain, hits || is_hit))));
+        }
+        cast.only_kernel = kernels.into_iter().exactly_one().ok();
+        let is_of_kernel =
+            |&chain: &Node| cast.only_kernel == Some(log.definition(log.operands(chain)[0]));
+        cast.only_chain = chains.into_iter().exactly_one().ok().filter(is_of_kernel);
+        cast.has_several_targets = targets.len() > 1;
+        cast
+    }
+
+    /// Whether a term names the only kernel, or the only chain of that kernel.
+    pub fn is_only(&self, log: LogView, term: &Term) -> bool {
+        let Term::Symbol(name) = term else { return false };
+        let step = self.named.get(name).map(|&node| log.definition(node));
+        step.is_some() && [self.only_kernel, self.only_chain].contains(&step)
+    }
+
+    /// The [`Op::Process`] that a name depends on, and whether it uses a hitting time.
+    pub fn random(&self, name: &str) -> Option<(Node, bool)> {
+        self.random.get(self.named.get(name)?).copied()
+    }
+}

@@ -1,0 +1,191 @@
+//! Chances and means of a chain's path: ℙ₂(T₅ < ∞), 𝔼₁[T ∣ X_T = 4].
+
+use super::Pass;
+use crate::explain::prelude::*;
+
+impl Pass<'_> {
+    /// `probability`, or `expect` or `variance` of a random value.
+    pub(super) fn question(&mut self, term: &Term) -> Option<Term> {
+        let (sign, asked): (fn(_, _, _) -> _, _) = match term.as_builtin()? {
+            ("probability", [asked]) => (Term::probability, asked),
+            ("expect", [asked]) => (Term::mean, asked),
+            ("variance", [asked]) => (Term::variance, asked),
+            _ => return None,
+        };
+        if self.book.verbatim {
+            return Some(sign(None, self.term(asked.clone()), None));
+        }
+        let start = self.start(asked);
+        Some(sign(start, listed(self.term(asked.clone())), None))
+    }
+
+    /// The start to set below a question. A condition on fixed times says itself where it starts,
+    /// and the declaration of the chain has in any case said so.
+    fn start(&mut self, asked: &Term) -> Option<Term> {
+        let symbols = asked.symbols();
+        let random: Vec<_> = symbols.iter().filter_map(|name| self.cast().random(name)).collect();
+        let start = self.names.of(*self.names.log.operands(random.first()?.0).get(2)?);
+        let is_given = matches!(asked, Term::Related(_, rest) if rest[0].0 == Relation::Given);
+        if is_given && !random.iter().any(|&(_, hits)| hits) && !mentions_hit(asked.clone()) {
+            return None;
+        }
+        let is_short = start.to_string().chars().count() <= 2 * DOZEN;
+        is_short.then(|| self.started(&start))
+    }
+
+    fn started(&mut self, start: &Term) -> Term {
+        match start.as_builtin() {
+            Some(("point", [state])) => self.term(state.clone()),
+            _ => self.term(start.clone()),
+        }
+    }
+
+    /// The built-ins about hitting times, visits and paths.
+    pub(super) fn about_paths(&mut self, name: &str, arguments: &[Term]) -> Option<Term> {
+        let is_finite = |time: Term| time.related(Relation::Less, Term::Infinity);
+        let (start, is_chance, inner) = match (name, arguments) {
+            ("hit" | "next_hit", [x, goal]) => return Some(self.time(x, goal, name == "next_hit")),
+            ("hitting_probability" | "hitting_time" | "visits", [k, goal]) => {
+                let i = self.fresh(&["i", "x"], arguments);
+                let entry = self.about_paths(name, &[k.clone(), i.clone(), goal.clone()])?;
+                return Some(entry.group().subscript(i));
+            }
+            ("hitting_probability", [k, from, to]) => {
+                (from, true, is_finite(self.time(k, to, false)))
+            }
+            ("hitting_time", [k, from, to]) => (from, false, self.time(k, to, false)),
+            ("return_probability", [k, s]) => (s, true, is_finite(self.time(k, s, true))),
+            ("return_time", [k, s]) => (s, false, self.time(k, s, true)),
+            ("visits", [k, from, to]) => (from, false, self.visits(k, to)),
+            ("path_probability", [k, from, path]) => (from, true, self.follows(k, path)),
+            _ => return None,
+        };
+        let start = Some(self.started(start));
+        Some(if is_chance { Term::probability } else { Term::mean }(start, inner, None))
+    }
+
+    /// The index that tells a chain or kernel from the others, if there are any; and its name.
+    fn whose(&mut self, chain: &Term) -> (Option<Term>, Sentence) {
+        if self.is_only(chain) {
+            return (None, "the chain".into());
+        }
+        let chain = self.term(chain.clone());
+        (Some(chain.clone()), sentence!["the chain ", chain])
+    }
+
+    /// T_A, or T_A⁺ if it counts from time 1.
+    fn time(&mut self, chain: &Term, goal: &Term, is_later: bool) -> Term {
+        let (letter, (index, whose)) = (self.names.letter(&["T", "τ", "H"]), self.whose(chain));
+        let marks: Vec<_> = index.into_iter().chain(is_later.then(|| Term::word("+"))).collect();
+        let time = |goal| match &marks[..] {
+            [] => letter.clone().subscript(goal),
+            [mark] => letter.clone().subscript(goal).power(mark.clone()),
+            _ => letter.clone().subscript(goal).power(Term::Commas(marks.clone())),
+        };
+        let any = self.fresh(&["A", "B", "C"], &marks);
+        let when = format!(" is the first time, from {} on, at which ", u8::from(is_later));
+        let general = time(any.clone());
+        self.note(&general, sentence![&general, when, whose, " is in ", any]);
+        time(self.term(goal.clone()))
+    }
+
+    fn visits(&mut self, kernel: &Term, state: &Term) -> Term {
+        let (letter, (index, whose)) = (self.names.letter(&["V", "N", "W"]), self.whose(kernel));
+        let count =
+            |state| index.iter().cloned().fold(letter.clone().subscript(state), Term::power);
+        let (_, j) = self.names.state_letters();
+        let general = count(j.clone());
+        let meaning =
+            sentence![" is the number of times, from 0 on, at which ", whose, " is at ", j];
+        self.note(&general, sentence![&general, meaning]);
+        count(self.term(state.clone()))
+    }
+
+    /// The event that a chain begins with a path.
+    fn follows(&mut self, kernel: &Term, path: &Term) -> Term {
+        let (letter, (index, whose)) = (self.names.letter(&["X", "Y", "ξ"]), self.whose(kernel));
+        let at = |time| index.iter().cloned().fold(letter.clone().subscript(time), Term::power);
+        let n = self.names.time_letter();
+        let general = at(n.clone());
+        self.note(&general, sentence![&general, " is the state of ", whose, " at time ", n]);
+        match self.term(path.clone()) {
+            Term::Tuple(states) if states.iter().all(Term::is_atom) => {
+                let is = |(time, state)| match state {
+                    Term::Ellipsis => state,
+                    _ => at(Term::from(time)).equals(state),
+                };
+                Term::Commas((0..).zip(states).map(is).collect())
+            }
+            path => {
+                let own = Term::Tuple(vec![at(0.into()), at(1.into()), Term::Ellipsis]);
+                Term::Spaced(vec![own, Term::word("begins with"), path])
+            }
+        }
+    }
+
+    /// A hitting time as its definition: min{t ≥ 0 : X_t ∈ A}.
+    pub(super) fn first_time(&mut self, term: &Term) -> Option<Term> {
+        let (first, parts @ [chain, goal]) = (match term.as_builtin()? {
+            ("hit", parts) => (0, parts),
+            ("next_hit", parts) => (1, parts),
+            _ => return None,
+        }) else {
+            return None;
+        };
+        let is_state = match goal {
+            Term::Set(_) => false,
+            Term::Number(_) | Term::Label(_) => true,
+            Term::Symbol(name) => self.names.log.state_of(*self.cast().named.get(name)?).is_ok(),
+            _ => return None,
+        };
+        let t = self.fresh(&["t", "n", "s"], parts);
+        let sign = if is_state { Relation::Equal } else { Relation::In };
+        let arrived = self.term(chain.clone()).subscript(t.clone());
+        let arrived = arrived.related(sign, self.term(goal.clone()));
+        let times = t.between(first.into(), Term::Infinity).related(Relation::SuchThat, arrived);
+        Some(Term::Juxtaposed(vec![Term::word("min"), Term::Set(vec![times])]))
+    }
+
+    /// The name of the kernel of a named chain.
+    pub(super) fn kernel_of_chain(&self, name: &str) -> Option<String> {
+        let (log, &node) = (self.names.log, self.cast().named.get(name)?);
+        let process = Some(log.definition(node)).filter(|&step| *log.op(step) == Op::Process)?;
+        Some(self.names.of(log.operands(process)[0]).to_string())
+    }
+}
+
+fn mentions_hit(mut term: Term) -> bool {
+    matches!(term.as_builtin(), Some(("hit" | "next_hit", _)))
+        || term
+            .parts_mut()
+            .into_iter()
+            .any(|part| mentions_hit(std::mem::replace(part, Term::Ellipsis)))
+}
+
+/// Within ℙ(…) or after the bar of 𝔼[…], "A and B" is written "A, B".
+pub fn with_commas(term: Term) -> Term {
+    let is_question = |head: &Term| match head {
+        Term::Subscript(sign, _) => sign.is_word("ℙ") || sign.is_word("Var"),
+        sign => sign.is_word("ℙ") || sign.is_word("Var"),
+    };
+    match term {
+        Term::Call(head, parts) if is_question(&head) => {
+            Term::Call(head, parts.into_iter().map(listed).collect())
+        }
+        Term::Square(_) => term.map_parts(listed),
+        _ => term,
+    }
+}
+
+fn listed(term: Term) -> Term {
+    let is_and = |parts: &[Term]| {
+        parts.len() > 2 && parts.iter().skip(1).step_by(2).all(|word| word.is_word("and"))
+    };
+    match term {
+        Term::Related(_, ref rest) if rest[0].0 == Relation::Given => term.map_parts(listed),
+        Term::Spaced(parts) if is_and(&parts) => {
+            Term::Commas(parts.into_iter().step_by(2).collect())
+        }
+        _ => term,
+    }
+}

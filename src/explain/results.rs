@@ -1,0 +1,82 @@
+//! The statement of a `show`, which always holds its result.
+
+use super::book::decimals::exactly;
+use super::countable::is_missing_law;
+use super::names::spelling::as_matrix;
+use super::prelude::*;
+use super::working::statement::in_words;
+
+/// `name = written = value`. A long vector or matrix is cut to `most` states.
+pub fn headline(
+    page: &Page,
+    node: Node,
+    name: Option<&str>,
+    written: &Term,
+    most: usize,
+) -> Sentence {
+    let log = page.log;
+    if is_missing_law(log, node) {
+        return sentence![titled(name, written), " does not exist"];
+    }
+    if let (None, Ok(holds)) = (name, log.truth(node))
+        && let Some(words) = in_words(&page.names, node, holds)
+    {
+        return words.capitalised();
+    }
+    // `show stationary(K)` gives them all if there are several.
+    let are_several = *log.op(log.subject(node)) == Op::InvariantDistributions;
+    let title = titled(name, &if are_several { page.names.of(node) } else { written.clone() });
+    let value = match log.value_of(node) {
+        Ok(array)
+            if most < DOZEN
+                && !fits_inline(page, node)
+                && log.space().len() > DOZEN
+                && rounded_to(log, node).is_none() =>
+        {
+            Term::from_value(&array, log.space(), most)
+        }
+        _ if *log.op(log.definition(node)) == Op::Lump => as_matrix(printed_value(page, node)),
+        _ => printed_value(page, node),
+    };
+    match rounded(&value) {
+        Some(rough)
+            if most < DOZEN && !fits_inline(page, node) && !is_readable(page.detail, &value) =>
+        {
+            title.related(Relation::Approximately, rough)
+        }
+        Some(rough) if page.names.in_decimals && matches!(value, Term::Tuple(_)) => {
+            stated_as(log, title, node, value).related(Relation::Approximately, rough)
+        }
+        _ => with_decimal(stated_as(log, title, node, value)),
+    }
+    .into()
+}
+
+pub fn titled(name: Option<&str>, written: &Term) -> Term {
+    name.map_or_else(|| written.clone(), |name| Term::symbol(name).equals(written.clone()))
+}
+
+/// A value, or a chain of equations, with a decimal at its end if it ends in a fraction.
+pub fn with_decimal(stated: Term) -> Term {
+    let last = match &stated {
+        Term::Related(_, rest) => rest.last().map(|(_, side)| side),
+        alone => Some(alone),
+    };
+    let Some(Term::Number(number)) = last else { return stated };
+    match number.to_integer().is_none().then(|| as_decimal(number)).flatten() {
+        Some((relation, decimal)) => stated.related(relation, decimal),
+        None => stated,
+    }
+}
+
+/// A vector or matrix in rounded decimals, if some entry has no exact one.
+pub fn rounded(array: &Term) -> Option<Term> {
+    let is_inexact = |item: &Term| matches!(item, Term::Number(n) if n.to_integer().is_none() && exactly(n).is_none());
+    let is_needed = match array {
+        Term::Tuple(items) => items.iter().any(is_inexact),
+        Term::Matrix { rows, .. } => rows.iter().flatten().any(is_inexact),
+        _ => false,
+    };
+    let decimal = |n: &Scalar| n.as_i64().map_or_else(|| Some(as_decimal(n)?.1), |_| None);
+    is_needed.then(|| each_number(array.clone(), &decimal))
+}
