@@ -76,8 +76,8 @@ const TWO_STATES: &str = "states a, b\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\n";
 fn claims_within_claims_read_as_sentences() {
     for (line, phrase) in [
         ("check irreducible and converges", "K is irreducible, and the powers of K converge"),
-        ("show irreducible and trace(K) == 1", "(irreducible(K) and trace(K) = 1) is false"),
-        ("show if irreducible then 1 else 2", "(if irreducible(K) then 1 else 2) = 1"),
+        ("show irreducible and trace(K) == 1", "(K is irreducible and tr(K) = 1) is false"),
+        ("show if irreducible then 1 else 2", "(1 if K is irreducible, 2 otherwise) = 1"),
         ("check not trace(K) > 2", "Indeed 5/4 ≤ 2."),
         ("show (K - identity) * [1, 2]", "Multiply each row by f:"),
     ] {
@@ -130,7 +130,7 @@ fn the_mark_of_a_tall_headline_stands_before_its_words() {
         "states k in 0..
          kernel K { 0 -> 1; k -> k + 1: 1/4, k - 1: 3/4\n if k > 0 }
          show stationary(K)",
-        &["▸ stationary(K) ="],
+        &["▸ The stationary distribution of K is"],
     );
 }
 
