@@ -6,7 +6,7 @@ use crate::render::math::Math;
 use itertools::Itertools;
 
 /// Ems to a unit of the picture, whose text is a little smaller than the page's.
-const SCALE: f64 = 0.9 / FONT_SIZE;
+const SCALE: f64 = 0.82 / FONT_SIZE;
 
 pub(super) fn tikz(picture: &Picture) -> String {
     let at = |point: &Point| format!("({:.1},{:.1})", point.x, point.y);
@@ -34,7 +34,7 @@ pub(super) fn tikz(picture: &Picture) -> String {
         )
     });
     format!(
-        "\\begin{{tikzpicture}}[x={SCALE:.4}em,y=-{SCALE:.4}em,inner sep=0.5pt,font=\\small]\n\
+        "\\begin{{tikzpicture}}[x={SCALE:.4}em,y=-{SCALE:.4}em,inner sep=0.5pt,font=\\footnotesize]\n\
          \\useasboundingbox (0,0) rectangle {};\n{}\\end{{tikzpicture}}",
         at(&picture.size),
         strokes.chain(ovals).chain(labels).format("")
