@@ -79,12 +79,13 @@ fn caption_lines(note: &str) -> Vec<String> {
         .collect()
 }
 
+/// The size of the text is set within, so that a page can size the whole in its own ems.
 fn element(Point { x, y }: Point, title: &str, body: &str) -> String {
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{x:.0}\" height=\"{y:.0}\" \
-         viewBox=\"0 0 {x:.0} {y:.0}\" fill=\"currentColor\" text-anchor=\"middle\" font-size=\"{FONT_SIZE}\" \
+         viewBox=\"0 0 {x:.0} {y:.0}\" fill=\"currentColor\" text-anchor=\"middle\" \
          font-family=\"'Latin Modern Roman', 'Times New Roman', Times, serif\">\n\
-         <title>{}</title>\n{body}</svg>\n",
+         <title>{}</title>\n<g font-size=\"{FONT_SIZE}\">\n{body}</g>\n</svg>\n",
         escape_xml(title)
     )
 }

@@ -68,43 +68,6 @@ fn typst_compiles_without_warnings() {
     assert_within_margins(&folder, "all.pdf");
 }
 
-/// Opens the handout in a frame as wide as a phone, unfolds it, and reports on it.
-const PHONE: &str = r#"<iframe src="all.html" width="360" onload="
-    const page = this.contentDocument, root = page.documentElement;
-    page.querySelectorAll('details').forEach(proof => proof.open = true);
-    const fraction = page.querySelector('mfrac').children;
-    const [above, below] = [...fraction].map(part => part.getBoundingClientRect().top);
-    // A token that wraps is cut off after its first line, and its text is narrower than its box.
-    const wraps = token => {
-        const range = page.createRange();
-        range.selectNodeContents(token);
-        return token.getBoundingClientRect().width - range.getBoundingClientRect().width > 3;
-    };
-    const wrapped = [...page.querySelectorAll('mi, mn')].filter(wraps).length;
-    document.title = `wrapped=${wrapped} overflow=${root.scrollWidth - root.clientWidth} stacked=${above < below}`
-        + ` scripts=${page.scripts.length} named=${page.body.innerText.includes('#1, <script>')}`;
-"></iframe>"#;
-
-#[test]
-#[cfg(unix)]
-#[ignore = "needs chromium"]
-fn html_fits_a_phone() {
-    use std::os::unix::fs::MetadataExt;
-
-    let folder = Sandbox::new().file("phone.html", PHONE);
-    handout(&folder, "all.html", &["--format", "html", "--standalone"]);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
-        --disable-background-networking --disable-component-update --allow-file-access-from-files \
-        --dump-dom";
-    // Chromium refuses to start its sandbox as root.
-    let is_root = folder.path("phone.html").metadata().unwrap().uid() == 0;
-    let mut chromium = folder.command("chromium");
-    chromium.args(flags.split_whitespace()).args(is_root.then_some("--no-sandbox"));
-    chromium.arg(format!("--user-data-dir={}", folder.path("profile").display()));
-    Output::of(chromium.arg(format!("file://{}", folder.path("phone.html").display())))
-        .says("<title>wrapped=0 overflow=0 stacked=true scripts=0 named=true</title>");
-}
-
 #[test]
 #[ignore = "needs dot"]
 fn graphviz_draws_names_and_notes_as_they_are() {

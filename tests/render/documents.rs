@@ -61,7 +61,10 @@ fn html_folds_only_long_proofs_and_needs_nothing_from_outside() {
     let long =
         "states k in 0..9\nkernel K ~ { k -> j: k + j + 1 for j in states }\ncheck reversible";
     let page = rendered(long, "html");
-    assert!(page.contains("<details>") && !rendered(SMALL, "html").contains("<details>"));
+    assert!(
+        page.contains("<details>")
+            && !rendered("states a\nshow 1 + 1", "html").contains("<details>")
+    );
     for outside in ["<script", "<link", "src=", "href=", "url(", "@import"] {
         assert!(!page.contains(outside), "{outside}");
     }

@@ -10,6 +10,7 @@ mod diagrams;
 mod documents;
 mod github;
 mod hostile;
+mod html;
 mod prose;
 mod reports;
 

@@ -3,8 +3,8 @@
 mod mathml;
 
 use super::layout::{self, Row};
-use super::{Figure, Level, Markup, Question, Role};
-use crate::diagram::escape_xml;
+use super::{Entry, Figure, Label, Level, Markup, Question, Role};
+use crate::diagram::{FONT_SIZE, escape_xml};
 use crate::render::math::Math;
 use itertools::Itertools;
 use mathml::formula;
@@ -12,11 +12,18 @@ use mathml::formula;
 /// Ems across a printed page.
 const PRINTED_LINE: f32 = 40.0;
 
+/// Ems of a formula that is too short to break.
+const UNBROKEN: f32 = 6.0;
+/// Working of more lines than this is folded.
+const LONGEST_OPEN: usize = 1;
+
 pub(super) struct Html;
 
 impl Markup for Html {
     fn open(&self, text: &str, standalone: bool) -> String {
-        let style = format!("<style>\n{}</style>\n", include_str!("style.css").replace('\r', ""));
+        let page = if standalone { include_str!("page.css") } else { "" };
+        let style =
+            format!("<style>\n{}{page}</style>\n", include_str!("style.css")).replace('\r', "");
         if !standalone {
             return format!("<meta charset=\"utf-8\">\n{style}<div class=\"chaincheck\">\n");
         }
@@ -50,25 +57,57 @@ impl Markup for Html {
 
     /// A browser breaks lines between `math` elements, and never within one.
     fn inline(&self, pieces: Vec<Math>) -> String {
+        if layout::width(&pieces) <= UNBROKEN {
+            return formula(&Math::row(pieces), false);
+        }
         pieces.iter().map(|piece| formula(piece, false)).collect()
     }
 
     fn title(&self, title: &str, subtitle: Option<&str>) -> String {
         format!(
-            "<h1>{title}</h1>\n{}",
+            "<header>\n<h1>{title}</h1>\n{}\
+             <label class=\"unfold\"><input type=\"checkbox\"> Show all the working</label>\n</header>\n",
             subtitle.map(|line| self.paragraph(line)).unwrap_or_default()
         )
     }
 
+    fn has_contents(&self) -> bool {
+        true
+    }
+
+    fn contents(&self, entries: &[Entry]) -> String {
+        format!(
+            "<nav id=\"contents\" aria-label=\"Contents\">\n<h2>Contents</h2>\n{}\n</nav>\n\
+             <a class=\"up\" href=\"#contents\" aria-label=\"Back to the contents\">↑</a>\n",
+            links(entries)
+        )
+    }
+
     fn heading(&self, level: Level, anchor: &str, title: &str) -> String {
-        format!("<h{0} id=\"{anchor}\">{title}</h{0}>\n", level as usize + 2)
+        let tag = if level == Level::Section { "h2" } else { "h3" };
+        format!("<{tag} id=\"{anchor}\"><a class=\"self\" href=\"#{anchor}\">{title}</a></{tag}>\n")
     }
 
     fn question(&self, Question { label, text, solution, parts }: Question) -> String {
-        let (anchor, name, marks) = (label.anchor, label.text, label.marks.unwrap_or_default());
-        format!(
-            "<div class=\"exercise\" id=\"{anchor}\">\n<p><strong>{name}</strong> {marks}</p>\n{text}</div>\n{solution}{parts}"
-        )
+        let Label { anchor, text: name, is_part, marks } = label;
+        let link = format!("<a href=\"#{anchor}\">{}</a>", escape_xml(&name));
+        let marks =
+            marks.map(|marks| format!(" <span class=\"marks\">{}</span>", escape_xml(&marks)));
+        let marks = marks.unwrap_or_default();
+        let (class, asked) = match is_part {
+            true => ("question", division("asked", &format!("{link}<div>\n{text}</div>{marks}\n"))),
+            false => ("exercise", division("posed", &format!("<h3>{link}{marks}</h3>\n{text}"))),
+        };
+        let solution = division("solution", &solution);
+        format!("<div class=\"{class}\" id=\"{anchor}\">\n{asked}{solution}{parts}</div>\n")
+    }
+
+    fn total(&self, inner: &str) -> String {
+        format!("<p class=\"total\">{inner}</p>\n")
+    }
+
+    fn with_next(&self, blocks: String) -> String {
+        division("with-next", &blocks)
     }
 
     /// Punctuation goes inside the formula before it, so that it never begins a line.
@@ -97,12 +136,13 @@ impl Markup for Html {
             Role::Failure => "failure",
             Role::Part => "part",
         };
-        let mut body =
-            if body.is_empty() { body } else { format!("<div class=\"body\">\n{body}</div>\n") };
-        if matches!(role, Role::Statement { lines: 17.., .. }) {
-            body = format!("<details>\n<summary>Show the steps</summary>\n{body}</details>\n");
-        }
-        format!("<div class=\"{class}\">\n{head}{body}</div>\n")
+        let fold = match role {
+            Role::Statement { lines, .. } if lines > LONGEST_OPEN => {
+                "<details><summary>Working</summary></details>\n"
+            }
+            _ => "",
+        };
+        division(class, &(division("head", &head) + fold + &division("body", &body)))
     }
 
     fn display(&self, pieces: Vec<Math>) -> String {
@@ -138,7 +178,15 @@ impl Markup for Html {
 
     fn figure(&self, figure: &Figure) -> String {
         let picture = figure.picture.svg(&figure.description);
-        format!("<figure>\n{picture}<figcaption>{}</figcaption>\n</figure>\n", figure.caption)
+        let width = figure.picture.size.x / FONT_SIZE;
+        let caption = match figure.caption.as_str() {
+            "" => String::new(),
+            caption => format!("<figcaption>{caption}</figcaption>\n"),
+        };
+        format!(
+            "<figure style=\"--width: {width:.2}\">\n{}{caption}</figure>\n",
+            division("picture", &picture)
+        )
     }
 
     /// A phone's line.
@@ -147,6 +195,29 @@ impl Markup for Html {
     }
 }
 
+/// A matrix stays on the line of its name.
 fn displayed(pieces: &[Math]) -> String {
-    pieces.iter().map(|piece| formula(piece, true)).collect()
+    let lines = pieces
+        .chunk_by(|name, next| next.has_grid() && !name.has_grid() && name.width() <= UNBROKEN);
+    lines.map(|line| formula(&Math::row(line.iter().cloned()), true)).collect()
+}
+
+/// Nothing, if there are no blocks.
+fn division(class: &str, blocks: &str) -> String {
+    if blocks.is_empty() {
+        String::new()
+    } else {
+        format!("<div class=\"{class}\">\n{blocks}</div>\n")
+    }
+}
+
+fn links(entries: &[Entry]) -> String {
+    let item = |Entry { anchor, label, children }: &Entry| {
+        format!("<li><a href=\"#{anchor}\">{label}</a>{}</li>\n", links(children))
+    };
+    if entries.is_empty() {
+        String::new()
+    } else {
+        format!("<ul>\n{}</ul>", entries.iter().map(item).format(""))
+    }
 }
