@@ -166,6 +166,16 @@ fn the_outline_nests_solutions_under_their_exercise() {
 }
 
 #[test]
+fn the_outline_nests_parts() {
+    let spec = "exercise \"E\"\nhide let n = 1\npart \"A\"\nsolution\nshow n\npart \"B\"\nshow 2\n";
+    let outline = Editor::checked(spec).about("documentSymbol", json!({})).unwrap();
+    let names = |symbols| list(symbols).iter().map(|symbol| text(&symbol["name"])).join(" | ");
+    assert_eq!(names(&outline[0]["children"]), r#"n | part "A" | part "B""#);
+    assert_eq!(names(&outline[0]["children"][1]["children"]), "show n");
+    assert_eq!(outline[0]["range"]["end"]["line"], 6);
+}
+
+#[test]
 fn formatting_leaves_faulty_text_alone() {
     let options = json!({ "options": { "tabSize": 4, "insertSpaces": true } });
     let mut editor = Editor::checked("let π=1\r\ncheck π==1");

@@ -114,3 +114,43 @@ fn quiet_output_keeps_the_questions() {
         }
     }
 }
+
+#[test]
+fn a_solution_never_passes_for_data() {
+    // In each, a later line could make the lines before it look like part of a question.
+    let slips = [
+        ("part \"A\"\nSECRET\nprat \"B\"\nsolution", 2),
+        ("part \"A\"\nSECRET\npart B\nsolution", 2),
+        ("part \"A\"\nSECRET\npart \"B\" marks two\nsolution", 2),
+        ("part \"A\"\nSECRET\n# part \"B\"\nsolution", 0),
+        ("part \"A\"\nSECRET\n## part \"B\"\nsolution", 0),
+        ("part \"A\"\nsoluton\nSECRET\npart \"B\"", 2),
+        ("part \"A\"\nsolution:\nSECRET\nsolution", 2),
+        ("part \"A\"\nsolution\nSECRET\nsolution", 2),
+        ("part \"A\"\nlet x = 1 +\nsolution\nSECRET", 2),
+        ("part \"A\"\nkernel L {\nsolution\nSECRET\npart \"B\"", 2),
+        ("Part \"A\"\nSECRET\npart \"B\"", 2),
+        ("(a) \"A\"\nSECRET\npart \"B\"", 2),
+        ("# part \"A\"\nSECRET\npart \"B\"", 0),
+        ("solution\nSECRET\npart \"B\"", 2),
+        ("SECRET\nexercse \"Next.\"\npart \"A\"", 2),
+        ("SECRET\n# exercise \"Next.\"\npart \"A\"", 0),
+        ("hid let x = 4242\npart \"A\"", 2),
+        ("hide\nlet x = 4242\npart \"A\"", 2),
+        ("hide show 4242\npart \"A\"", 2),
+        ("hide let x = 4242 / 0\npart \"A\"", 2),
+    ];
+    for (slip, code) in slips {
+        let body = slip.replace("SECRET", "## It is 4242.\nshow 4242\ncheck 4242 < 4243");
+        let spec = format!("{SETTING}exercise \"Stem.\"\n{body}\n");
+        for format in formats() {
+            check(&spec, &["--format", format, "--answers", "hide"]).exits(code).never_says("4242");
+        }
+    }
+}
+
+#[test]
+fn data_that_are_withheld_are_told_of() {
+    let spec = format!("{SETTING}exercise \"Stem.\"\nlet n = 3\n# part \"A\"\npart \"B\"\nshow n");
+    check(&spec, &["--answers", "hide"]).exits(0).says("commented out");
+}

@@ -14,19 +14,25 @@ pub fn handout(folder: &Sandbox, name: &str, options: &[&str]) {
     folder.write(name, folder.run(&[&inputs, options].concat()).exits(1).stdout);
 }
 
-fn pdflatex(folder: &Sandbox, name: &str) {
+pub fn typst(folder: &Sandbox, name: &str) {
+    let arguments = ["compile", "--ignore-system-fonts", name];
+    Output::of(folder.command("typst").args(arguments)).exits(0).never_says("warning");
+}
+
+pub fn pdflatex(folder: &Sandbox, name: &str) {
     let arguments = ["-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", name];
     Output::of(folder.command("pdflatex").args(arguments)).exits(0).never_says("Overfull");
     let log = std::fs::read(folder.path(name).with_extension("log")).unwrap();
     assert!(!String::from_utf8_lossy(&log).contains("Missing character"));
 }
 
-/// Every word of an A4 document lies within its margins of 30 mm, and the names came through.
+/// Every word of an A4 document lies within its margins of 25 mm, but for marks, and the names came through.
 fn assert_within_margins(folder: &Sandbox, name: &str) {
     let words = Output::of(folder.command("pdftotext").args(["-bbox", name, "-"])).exits(0).stdout;
-    for word in words.lines().filter(|line| line.contains("<word ")) {
+    let is_marks = |word: &str| word.contains(">[") || word.contains("]<");
+    for word in words.lines().filter(|line| line.contains("<word ") && !is_marks(line)) {
         let right = word.split("xMax=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
-        assert!(right.parse::<f64>().unwrap() < 595.3 - 85.0 + 4.0, "{word}");
+        assert!(right.parse::<f64>().unwrap() < 595.3 - 70.9 + 4.0, "{word}");
     }
     for name in ["a_b", "50%", "#1", "&lt;script&gt;", "\\input{x}", "=1+1", "Défaut"] {
         assert!(words.contains(&format!(">{name},<")), "{name}");
@@ -63,8 +69,7 @@ fn latex_compiles_as_fragments_of_a_plain_article() {
 fn typst_compiles_without_warnings() {
     let folder = Sandbox::new();
     handout(&folder, "all.typ", &["--format", "typst", "--standalone"]);
-    let arguments = ["compile", "--ignore-system-fonts", "all.typ"];
-    Output::of(folder.command("typst").args(arguments)).exits(0).never_says("warning");
+    typst(&folder, "all.typ");
     assert_within_margins(&folder, "all.pdf");
 }
 

@@ -13,6 +13,7 @@ mod hostile;
 mod html;
 mod prose;
 mod reports;
+mod sheets;
 
 const DOCUMENTS: [&str; 4] = ["markdown", "latex", "typst", "html"];
 

@@ -25,6 +25,8 @@ async function pieces(line: string, scope: string): Promise<string[]> {
 
 const cases: [line: string, scope: string, expected: string[]][] = [
   ["states k in 0..N; check len(states)", "keyword.other", ["states", "check"]],
+  ['part "Why?" marks 2; solution', "keyword.other", ["part", "marks", "solution"]],
+  ["hide let marks = figure", "keyword.other", ["hide let"]],
   ["  target -> show: 1", "keyword.other", []],
   ["k <-> k - 1 if iffy", "keyword.control", ["if"]],
   ["k <-> k - 1 → 2", "keyword.operator.arrow", ["<->", "→"]],

@@ -62,9 +62,9 @@
       let fill = if marked { rgb("#fbe9e7") } else { luma(245) }
       around(bounds, ellipse(width: 100%, height: 100%, stroke: pen(marked), fill: fill))
     }
-    for (marked, backed, bounds, body) in labels {
+    for (marked, bounds, body) in labels {
       let body = chain-fit(2 * bounds.at(2) * unit, text(0.9em, ink(marked), body))
-      around(bounds, box(width: 100%, height: 100%, fill: if backed { white }, align(center + horizon, body)))
+      around(bounds, box(width: 100%, height: 100%, align(center + horizon, body)))
     }
   })
   block(width: 100%, breakable: false, spacing: 1.4em, {

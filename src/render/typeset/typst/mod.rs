@@ -163,7 +163,7 @@ impl Markup for Typst {
             picture.ovals.iter().map(|oval| format!("({}, {})", oval.marked, bounds(oval.bounds)));
         let labels = picture.labels.iter().map(|label| {
             let text = formula(&Math::from(&label.term).slashed());
-            format!("({}, {}, {}, [{text}])", label.marked, label.backed, bounds(label.bounds))
+            format!("({}, {}, [{text}])", label.marked, bounds(label.bounds))
         });
         let shapes =
             [array(strokes, "\n   "), array(ovals, "\n   "), array(labels, "\n   ")].join(",\n  ");
