@@ -31,8 +31,6 @@ pub struct Scope {
     pub other_law: Option<Arc<str>>,
     /// The names of chains, and of values that depend on their paths.
     pub random: FxHashSet<Arc<str>>,
-    /// The names declared with `hide`.
-    pub hidden: FxHashSet<Arc<str>>,
     pub ahead: Ahead,
     /// Whether some parameter has no value yet.
     pub has_parameters: bool,

@@ -1,15 +1,16 @@
 //! The one model of a report that text and every typeset format set.
 
+use super::math::Math;
 use super::places::Place;
 use super::prose::{self, Inline, Paragraph};
 use super::view::View;
 use super::{Answers, Format, Options, figures, text};
 use crate::chain::countable::Line;
 use crate::chain::{State, StateSpace};
-use crate::derivation::{Derivation, Relation, Sentence, Step, Term, counted};
+use crate::derivation::{Derivation, Phrase, Relation, Sentence, Term, counted};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
-use crate::explain::{Detail, Explainer};
+use crate::explain::{Declared, Detail, Explainer};
 use crate::number::Scalar;
 use crate::proof::{Log, Node, Verdict};
 use crate::report::{self, Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
@@ -90,6 +91,7 @@ impl<'a> Document<'a> {
             failures: failures.map(|failure| &**failure).collect(),
             is_sheet: view.questions().next().is_some(),
             drawn: view.items.iter().filter_map(|item| drawn(item)).collect(),
+            hidden: &view.hidden,
             place: Place::Setting,
             document: Self { path, title: None, blocks: Vec::new() },
         };
@@ -125,6 +127,8 @@ struct Builder<'a> {
     is_sheet: bool,
     /// The kernels that a `figure` statement draws.
     drawn: FxHashSet<Node>,
+    /// The hidden declarations that are still to come.
+    hidden: &'a [&'a Item],
     /// Of the items being added.
     place: Place,
     document: Document<'a>,
@@ -148,7 +152,18 @@ impl<'a> Builder<'a> {
                 _ => !self.options.quiet || is_answer && self.is_sheet && best != Some(Rank::Prose),
             };
             if is_wanted {
+                self.hide_before(item);
                 self.item(item, is_answer);
+            }
+        }
+    }
+
+    fn hide_before(&mut self, item: &Item) {
+        let count =
+            self.hidden.partition_point(|hidden| item.span.is_none() || hidden.span < item.span);
+        for hidden in self.hidden.split_off(..count).unwrap_or_default() {
+            if let ItemKind::Declaration(declaration) = &hidden.kind {
+                self.explainer.hide(declared(declaration));
             }
         }
     }
@@ -193,10 +208,9 @@ impl<'a> Builder<'a> {
             }
             ItemKind::Solution => return,
             ItemKind::Figure(figure) => {
-                let Some((diagram, caption)) = figures::asked(&self.view.report.log, figure) else {
-                    return;
-                };
-                Block::Figure { diagram, caption, is_asked: true }
+                let name = self.explainer.term(figure.written.clone());
+                let drawn = figures::asked(&self.view.report.log, figure, name);
+                return drawn.into_iter().for_each(|drawn| self.push_figure(drawn, true));
             }
             ItemKind::Prose(text) => Block::Prose(parsed(text)),
             ItemKind::States => {
@@ -205,38 +219,46 @@ impl<'a> Builder<'a> {
                     Some(line) => integers(line),
                     None => states(report.log.space(), self.options.full),
                 };
-                Block::Argument(Kind::Declaration, stated(states))
+                return self.datum(stated(states));
             }
             ItemKind::Declaration(declaration) => return self.declaration(declaration, is_answer),
         };
         self.push(block);
     }
 
-    /// Adds a block to the last question, unless a heading has closed that.
     fn push(&mut self, block: Block<'a>) {
-        let is_solution = self.place == Place::Solution && !self.is_key();
-        match self.document.blocks.last_mut() {
-            Some(Block::Question(question)) if is_solution => question.solution.push(block),
-            Some(Block::Question(question)) => question.text.push(block),
-            _ => self.document.blocks.push(block),
+        self.open_blocks().push(block);
+    }
+
+    /// Those of the last question, unless a heading has closed that.
+    fn open_blocks(&mut self) -> &mut Vec<Block<'a>> {
+        let (is_solution, blocks) =
+            (self.place == Place::Solution && !self.is_key(), &mut self.document.blocks);
+        if !matches!(blocks.last(), Some(Block::Question(_))) {
+            return blocks;
         }
+        let Some(Block::Question(question)) = blocks.last_mut() else {
+            unreachable!("it is a question")
+        };
+        if is_solution { &mut question.solution } else { &mut question.text }
     }
 
     /// On a sheet it is given as data, unless a solution has to find it or is nothing else.
     fn declaration(&mut self, declaration: &Declaration, is_answer: bool) {
         let is_proved = !self.is_sheet || self.options.full;
-        let is_found =
-            self.place == Place::Solution && (is_answer || declaration.written.is_some());
-        let mut derivation = match (declaration.node, &declaration.written) {
-            (Some(node), written) if is_proved || is_found => {
-                self.explainer.declaration(node, written.as_ref())
+        let is_found = self.place == Place::Solution
+            && !self.is_key()
+            && (is_answer || is_computed(declaration));
+        let derivation = match is_proved || is_found {
+            true => self.explainer.proved(declared(declaration)),
+            // The key to a declaration is its value, and not the formula that asks for it.
+            false if is_answer && let Some(node) = declaration.node => {
+                let name = Term::symbol(&*declaration.name);
+                Some(stated(self.explainer.show_headline(node, None, &name)))
             }
-            (Some(node), written) => self.explainer.declaration(node, written.as_ref()),
-            (None, Some(written)) => stated(written.into()),
-            (None, None) => return,
+            false => self.explainer.data(declared(declaration)),
         };
-        derivation.steps.splice(..0, declaration.rules.iter().cloned().map(Step::Say));
-        self.push(Block::Argument(Kind::Declaration, derivation));
+        derivation.into_iter().for_each(|derivation| self.datum(derivation));
         if let (DeclarationKind::Kernel, Some(node)) = (declaration.kind, declaration.node)
             && is_proved
             && !self.drawn.contains(&node)
@@ -245,13 +267,35 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// On a sheet, a declaration of a few words runs on in the paragraph before it.
+    fn datum(&mut self, derivation: Derivation) {
+        let Derivation { headline, steps } = &derivation;
+        let is_short = self.is_sheet
+            && self.options.format.is_typeset()
+            && steps.is_empty()
+            && !has_grid(headline);
+        if let (true, Some(Block::Prose(prose))) = (is_short, self.open_blocks().last_mut())
+            && prose::run_on(prose, headline)
+        {
+            return;
+        }
+        self.push(Block::Argument(Kind::Declaration, derivation));
+    }
+
+    fn push_figure(&mut self, (mut diagram, caption): (Diagram, Sentence), is_asked: bool) {
+        for arrow in &mut diagram.arrows {
+            arrow.label = self.explainer.term(arrow.label.clone());
+        }
+        self.push(Block::Figure { diagram, caption, is_asked });
+    }
+
     /// Adds a figure that no statement asks for.
     fn figure(&mut self, figure: impl FnOnce(&Log) -> Option<(Diagram, Sentence)>) {
         if self.options.format != Format::Text
             && !self.is_brief()
-            && let Some((diagram, caption)) = figure(&self.view.report.log)
+            && let Some(figure) = figure(&self.view.report.log)
         {
-            self.push(Block::Figure { diagram, caption, is_asked: false });
+            self.push_figure(figure, false);
         }
     }
 
@@ -297,6 +341,25 @@ fn rank(item: &Item) -> Option<Rank> {
         ItemKind::Prose(_) => Some(Rank::Prose),
         ItemKind::Title(_) | ItemKind::Question(_) | ItemKind::Solution => None,
     }
+}
+
+fn declared(declaration: &Declaration) -> Declared<'_> {
+    let Declaration { name, node, written, rules, .. } = declaration;
+    Declared { name, node: *node, written: written.as_ref(), rules }
+}
+
+/// Whether it is given by a formula, and not by rules or entries.
+fn is_computed(declaration: &Declaration) -> bool {
+    matches!(&declaration.written, Some(Term::Related(_, rest))
+        if !matches!(rest[..], [(_, Term::Tuple(_) | Term::Matrix { .. })]))
+}
+
+/// Whether a sentence holds a matrix.
+pub(super) fn has_grid(sentence: &Sentence) -> bool {
+    sentence
+        .0
+        .iter()
+        .any(|phrase| matches!(phrase, Phrase::Math(term) if Math::from(term).has_grid()))
 }
 
 fn drawn(item: &Item) -> Option<Node> {

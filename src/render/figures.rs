@@ -33,12 +33,12 @@ pub(super) fn of_kernel(log: &Log, name: &str, node: Node) -> Option<(Diagram, S
 }
 
 /// What a `figure` statement asks for.
-pub(super) fn asked(log: &Log, figure: &Figure) -> Option<(Diagram, Sentence)> {
+pub(super) fn asked(log: &Log, figure: &Figure, name: Term) -> Option<(Diagram, Sentence)> {
     let value = |node| Some(log.fact(node).ok()?.value());
     let masses = figure.masses.and_then(value);
     let caption = match masses {
         Some(_) => FLOWS.into(),
-        None => sentence!["The transition diagram of ", figure.written.clone(), "."],
+        None => sentence!["The transition diagram of ", name, "."],
     };
     Some((Diagram::of(log.space(), &value(figure.kernel)?, masses.as_ref(), None)?, caption))
 }

@@ -192,6 +192,24 @@ pub(super) fn flattened(paragraphs: Vec<Paragraph>) -> Vec<Inline> {
     lines.collect::<Vec<_>>().join(&Inline::Text(" ".into()))
 }
 
+/// Adds a sentence to the last paragraph, if that is text which ends one.
+pub(super) fn run_on(prose: &mut [Paragraph], sentence: &Sentence) -> bool {
+    let Some(Paragraph::Text(inlines)) = prose.last_mut() else { return false };
+    if !matches!(inlines.last(), Some(Inline::Text(text)) if text.ends_with(['.', '?', '!'])) {
+        return false;
+    }
+    // A sentence does not begin with a formula.
+    let is_formula = matches!(sentence.0[..], [Phrase::Math(_)]);
+    inlines.push(Inline::Text(if is_formula { " Here " } else { " " }.into()));
+    let sentence = if is_formula { sentence.clone() } else { sentence.clone().capitalised() };
+    inlines.extend(sentence.0.into_iter().map(|phrase| match phrase {
+        Phrase::Words(words) => Inline::Text(words.to_string()),
+        Phrase::Math(term) => Inline::Term(term),
+    }));
+    inlines.push(Inline::Text(".".into()));
+    true
+}
+
 /// What stands before the item at `place` of a list, counting from 0.
 pub(super) fn marker(start: Option<u64>, place: u64) -> String {
     start.map_or("- ".into(), |first| format!("{}. ", first + place))

@@ -4,7 +4,7 @@
 use super::places::{self, Place};
 use super::{Answers, HIDDEN, Tally};
 use crate::diagnostic::{Diagnostic, Lines, Severity, Span};
-use crate::proof::{Node, Verdict};
+use crate::proof::Verdict;
 use crate::report::{Intent, Item, ItemKind, Question, Report, Status};
 use std::borrow::Cow;
 
@@ -13,8 +13,8 @@ pub(super) struct View<'a> {
     pub items: Vec<&'a Item>,
     /// Where each of the items stands.
     pub places: Vec<Place>,
-    /// The steps that are declared with `hide`.
-    pub hidden: Vec<Node>,
+    /// The declarations with `hide`, which a document may name but never prints.
+    pub hidden: Vec<&'a Item>,
     pub diagnostics: Vec<Cow<'a, Diagnostic>>,
 }
 
@@ -32,11 +32,8 @@ impl<'a> View<'a> {
             let warnings = doubted.into_iter().filter(|_| report.status() != Status::Error);
             diagnostics.extend(warnings.map(|span| Cow::Owned(withheld(span))));
         }
-        let step = |(item, _): &(&Item, Place)| match &item.kind {
-            ItemKind::Declaration(declared) if report.hides(item) => declared.node,
-            _ => None,
-        };
-        let hidden = placed.iter().filter_map(step).collect();
+        let hidden =
+            placed.iter().map(|(item, _)| *item).filter(|item| report.hides(item)).collect();
         placed.retain(|(item, _)| answers != Answers::Hide || !report.hides(item));
         let (items, places) = placed.into_iter().unzip();
         Self { report, items, places, hidden, diagnostics }

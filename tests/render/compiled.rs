@@ -26,13 +26,13 @@ pub fn pdflatex(folder: &Sandbox, name: &str) {
     assert!(!String::from_utf8_lossy(&log).contains("Missing character"));
 }
 
-/// Every word of an A4 document lies within its margins of 25 mm, but for marks, and the names came through.
+/// Every word of an A4 document lies within its right margin of 27 mm, but for marks, and the names came through.
 fn assert_within_margins(folder: &Sandbox, name: &str) {
     let words = Output::of(folder.command("pdftotext").args(["-bbox", name, "-"])).exits(0).stdout;
     let is_marks = |word: &str| word.contains(">[") || word.contains("]<");
     for word in words.lines().filter(|line| line.contains("<word ") && !is_marks(line)) {
         let right = word.split("xMax=\"").nth(1).and_then(|rest| rest.split('"').next()).unwrap();
-        assert!(right.parse::<f64>().unwrap() < 595.3 - 70.9 + 4.0, "{word}");
+        assert!(right.parse::<f64>().unwrap() < 595.3 - 76.5 + 4.0, "{word}");
     }
     for name in ["a_b", "50%", "#1", "&lt;script&gt;", "\\input{x}", "=1+1", "Défaut"] {
         assert!(words.contains(&format!(">{name},<")), "{name}");

@@ -123,7 +123,6 @@ impl<'a> Session<'a> {
         }
         self.hidden.extend(statement.hide.map(|_| statement.span));
         for name in names {
-            self.eval.scope.hidden.extend(statement.hide.map(|_| Arc::from(&*name.text)));
             ahead.names.entry(name.text.clone()).or_insert(name.span);
             self.decimals.declare(name, statement.span);
         }

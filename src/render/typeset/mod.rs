@@ -74,6 +74,10 @@ pub(super) trait Markup {
     fn rows(&self, rows: Vec<Row>) -> String;
     fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String;
     fn figure(&self, figure: &Figure) -> String;
+    /// Two blocks side by side, if the format has columns. The left takes this share of the line.
+    fn beside(&self, _share: f32, left: String, right: String) -> String {
+        left + &right
+    }
 
     /// The width in ems beyond which brackets and fractions are opened for breaking, if that is
     /// less than a line of a page.
@@ -156,6 +160,9 @@ pub(super) fn markup(format: Format) -> Option<&'static dyn Markup> {
         Format::Text | Format::Json | Format::Github | Format::Lean => None,
     }
 }
+
+/// The size of a picture's text on paper, as a share of the page's.
+const PICTURE_TEXT: f64 = 0.8;
 
 /// A word of more characters than this may break anywhere.
 const LONG_WORD: usize = 24;

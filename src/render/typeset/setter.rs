@@ -1,16 +1,19 @@
 //! Walks a document, and has a markup spell each part.
 
 use super::layout::{self, LINE, MOST_SHRUNK, Room};
-use super::{Entry, Figure, Label, Level, Markup, Question, Role};
+use super::{Entry, Figure, Label, Level, Markup, PICTURE_TEXT, Question, Role};
 use crate::derivation::{Derivation, Phrase, Sentence, Step, Term};
 use crate::diagram::{Diagram, FONT_SIZE, Picture};
-use crate::render::document::{self, Block, Document, Kind};
+use crate::render::document::{self, Block, Document, Kind, has_grid};
 use crate::render::math::{Math, column_widths, text_width};
 use crate::render::prose::{Inline, Paragraph};
 use itertools::Itertools;
 
 /// Rows of a table that stay on one page.
 const TABLE_ROWS: usize = 24;
+/// In ems: a figure with its caption, and a matrix beside it.
+const NARROWEST_FIGURE: f32 = 14.0;
+const WIDEST_PAIR: f32 = 1.5 * LINE;
 /// Levels of parts that are indented further.
 const DEEPEST: usize = 4;
 
@@ -56,8 +59,11 @@ impl Setter {
     pub fn untitled(&self, document: &Document) -> (String, Vec<Entry>) {
         let (mut body, mut contents, mut headings) = (String::new(), Vec::new(), 0);
         let mut list = |anchor, label| contents.push(Entry { anchor, label, children: Vec::new() });
-        let is_part_of = |one: &Block, next: &Block| matches!((one, next), (Block::Question(_), Block::Question(next)) if next.part.is_some());
-        for group in document.blocks.chunk_by(is_part_of) {
+        let goes_on = |one: &Block, next: &Block| match (one, next) {
+            (Block::Question(_), Block::Question(next)) => next.part.is_some(),
+            _ => is_illustrated(one, next),
+        };
+        for group in document.blocks.chunk_by(goes_on) {
             match &group[0] {
                 Block::Heading(title) => {
                     headings += 1;
@@ -72,7 +78,7 @@ impl Setter {
                     let Label { anchor, text, .. } = self.label(exercise);
                     list(anchor, self.markup.text(text.trim_end_matches('.')));
                 }
-                block => body += &self.block(None, block, false),
+                _ => body += &self.illustrated(None, group, false),
             }
         }
         (body, contents)
@@ -103,8 +109,26 @@ impl Setter {
 
     /// Blocks within a question. `lead` runs into the first.
     fn blocks(&self, mut lead: Option<String>, blocks: &[Block]) -> String {
-        let set: String = blocks.iter().map(|block| self.block(lead.take(), block, true)).collect();
+        let set: String = blocks
+            .chunk_by(is_illustrated)
+            .map(|group| self.illustrated(lead.take(), group, true))
+            .collect();
         set + &self.paragraphs(lead, std::iter::empty(), 0)
+    }
+
+    /// One block; or a matrix and its figure, which stand side by side if they fit.
+    fn illustrated(&self, mut lead: Option<String>, blocks: &[Block], in_question: bool) -> String {
+        if let [left @ Block::Argument(_, matrix), right @ Block::Figure { diagram, .. }] = blocks {
+            let picture = (Picture::of(diagram).size.x * PICTURE_TEXT / FONT_SIZE) as f32;
+            let (matrix, picture) =
+                (sentence_width(&matrix.headline), picture.max(NARROWEST_FIGURE));
+            if matrix + picture <= WIDEST_PAIR {
+                let [left, right] = [left, right].map(|block| self.block(None, block, in_question));
+                return self.lead_line(lead)
+                    + &self.markup.beside(matrix / (matrix + picture), left, right);
+            }
+        }
+        blocks.iter().map(|block| self.block(lead.take(), block, in_question)).collect()
     }
 
     /// A lead on a line of its own, above what it cannot run into.
@@ -347,6 +371,11 @@ impl Setter {
         let set: String = prose.iter().map(paragraph).collect();
         set + &self.paragraphs(lead, std::iter::empty(), 0)
     }
+}
+
+fn is_illustrated(block: &Block, next: &Block) -> bool {
+    matches!((block, next), (Block::Argument(_, matrix), Block::Figure { is_asked: true, .. })
+        if matrix.steps.is_empty() && has_grid(&matrix.headline))
 }
 
 /// With a capital letter and a full stop.

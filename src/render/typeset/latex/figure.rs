@@ -3,10 +3,11 @@
 use super::math;
 use crate::diagram::{FONT_SIZE, Picture, Point};
 use crate::render::math::Math;
+use crate::render::typeset::PICTURE_TEXT;
 use itertools::Itertools;
 
 /// Ems to a unit of the picture, whose text is a little smaller than the page's.
-const SCALE: f64 = 0.82 / FONT_SIZE;
+const SCALE: f64 = PICTURE_TEXT / FONT_SIZE;
 
 pub(super) fn tikz(picture: &Picture) -> String {
     let at = |point: &Point| format!("({:.1},{:.1})", point.x, point.y);

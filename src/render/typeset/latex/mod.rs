@@ -14,14 +14,18 @@ use itertools::Itertools;
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \usepackage[T1]{fontenc}
 \IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
-\usepackage[a4paper,hmargin=25mm,vmargin=22mm]{geometry}
+\usepackage[a4paper,left=20mm,right=27mm,top=18mm,bottom=22mm,footskip=10mm]{geometry}
 \usepackage{amsmath,amssymb,graphicx,tikz}
+\makeatletter
+\renewcommand\section{\@startsection{section}{1}{0pt}{-1.6ex plus -1ex}{0.1ex}{\large\bfseries}}
+\renewcommand\subsection{\@startsection{subsection}{2}{0pt}{-1.4ex plus -1ex}{0.1ex}{\bfseries}}
+\makeatother
 \begin{document}
 ";
 
 /// Ragged lines never overrun, whatever the formulas in them. The group ends with the fragment.
 const BEGIN: &str = r"\begingroup
-\raggedright\setlength\parskip{0.45em}\setlength\lineskip{0.25em}\setlength\lineskiplimit{0.25em}
+\raggedright\setlength\parskip{0.3em}\setlength\lineskip{0.25em}\setlength\lineskiplimit{0.25em}
 \clubpenalty10000 \widowpenalty10000
 
 ";
@@ -71,7 +75,7 @@ impl Markup for Latex {
 
     fn title(&self, title: &str, subtitle: Option<&str>) -> String {
         let subtitle = subtitle.map(|line| format!("\\large {line}\\par")).unwrap_or_default();
-        format!("{{\\centering\\LARGE {title}\\par{subtitle}}}\\medskip\n\n")
+        format!("{{\\centering\\LARGE {title}\\par{subtitle}}}\\smallskip\n\n")
     }
 
     fn heading(&self, level: Level, _: &str, title: &str) -> String {
@@ -165,7 +169,12 @@ impl Markup for Latex {
     fn figure(&self, figure: &Figure) -> String {
         let (picture, caption) = (figure::tikz(figure.picture), &figure.caption);
         format!(
-            "\\smallskip\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\\medskip\n\n"
+            "\\smallskip\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\n\n"
         )
+    }
+
+    fn beside(&self, share: f32, left: String, right: String) -> String {
+        let (left, right, rest) = (left.trim_end(), right.trim_end(), 1.0 - share);
+        format!("\\chainbeside{{{share:.2}}}{{{left}}}{{{rest:.2}}}{{{right}}}\n\n")
     }
 }

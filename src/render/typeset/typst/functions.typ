@@ -43,6 +43,8 @@
 #let chain-part(body) = block(width: 100%, inset: (left: 2em), body)
 #let chain-letter(letter) = h(-2em) + box(width: 2em, letter) + h(0pt, weak: true)
 #let chain-marks(marks) = place(right, dx: 5.5em, box(width: 5em, align(left, text(0.85em, marks))))
+#let chain-beside(share, ..sides) = block(breakable: false,
+  grid(columns: (share * 1fr, (1 - share) * 1fr), gutter: 1em, align: horizon, ..sides))
 #let chain-table(columns, ..cells) = chain-display(
   table(columns: columns, stroke: none, align: left + horizon, inset: (x: 0.6em, y: 0.35em), ..cells))
 // Lengths are in the units of the picture.
@@ -63,11 +65,11 @@
       around(bounds, ellipse(width: 100%, height: 100%, stroke: pen(marked), fill: fill))
     }
     for (marked, bounds, body) in labels {
-      let body = chain-fit(2 * bounds.at(2) * unit, text(0.9em, ink(marked), body))
+      let body = chain-fit(2 * bounds.at(2) * unit, text(0.8em, ink(marked), body))
       around(bounds, box(width: 100%, height: 100%, align(center + horizon, body)))
     }
   })
-  block(width: 100%, breakable: false, spacing: 1.4em, {
+  block(width: 100%, breakable: false, {
     chain-display(picture)
     block(width: 100%, above: 0.8em, align(center, text(0.9em, caption)))
   })

@@ -3,20 +3,22 @@
 mod math;
 
 use super::layout::{Row, SURELY_FITS};
-use super::{Figure, Label, Level, Markup, Question, Role, breakable};
+use super::{Figure, Label, Level, Markup, PICTURE_TEXT, Question, Role, breakable};
 use crate::derivation::visible;
 use crate::diagram::{FONT_SIZE, Point, Rectangle};
 use crate::render::math::Math;
 use itertools::Itertools;
 use math::{math, string};
 
-const PAGE: &str = "#set page(paper: \"a4\", margin: (x: 25mm, y: 22mm), numbering: \"1\")
+const PAGE: &str = "#set page(paper: \"a4\", margin: (left: 20mm, right: 27mm, top: 18mm, bottom: 22mm), numbering: \"1\")
 #set text(font: \"New Computer Modern\", size: 11pt)
-#set par(spacing: 1em)
-#show heading: set block(above: 1.8em, below: 1em)
+#set par(leading: 0.55em, spacing: 0.85em)
+#show heading: set text(11pt)
+#show heading.where(level: 1): set text(12pt)
+#show heading: set block(above: 1.5em, below: 0.85em)
 ";
 
-const APART: &str = "#v(1.5em, weak: true)\n";
+const APART: &str = "#v(1.25em, weak: true)\n";
 
 pub(super) struct Typst;
 
@@ -89,6 +91,10 @@ impl Markup for Typst {
             true => format!("#chain-part[\n{text}{}\n]\n{space}\n", solution.trim_end()),
             false => format!("{APART}{text}{solution}{parts}"),
         }
+    }
+
+    fn beside(&self, share: f32, left: String, right: String) -> String {
+        format!("#chain-beside({share:.2})[{}][{}]\n\n", left.trim_end(), right.trim_end())
     }
 
     fn total(&self, inner: &str) -> String {
@@ -167,7 +173,7 @@ impl Markup for Typst {
         });
         let shapes =
             [array(strokes, "\n   "), array(ovals, "\n   "), array(labels, "\n   ")].join(",\n  ");
-        let (unit, Point { x, y }) = (0.9 / FONT_SIZE, picture.size);
+        let (unit, Point { x, y }) = (PICTURE_TEXT / FONT_SIZE, picture.size);
         format!(
             "#chain-figure({unit:.4}em, {x:.1}, {y:.1},\n  {shapes},\n  [{}],\n)\n\n",
             figure.caption
