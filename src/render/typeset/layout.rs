@@ -6,6 +6,8 @@ use crate::render::math::{Class, Math, pieces};
 
 /// The line of a LaTeX article, which is the narrowest of the usual pages.
 pub(super) const LINE: f32 = 33.0;
+/// The line of a standalone document on paper, less the indent of a part.
+pub(super) const OWN_LINE: f32 = 40.0;
 /// What is wider than this many lines is rearranged, since it would shrink too much to read.
 pub(super) const MOST_SHRUNK: f32 = 1.6;
 

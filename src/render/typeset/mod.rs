@@ -79,6 +79,11 @@ pub(super) trait Markup {
         left + &right
     }
 
+    /// The ems in a line.
+    fn line(&self, _standalone: bool) -> f32 {
+        layout::LINE
+    }
+
     /// The width in ems beyond which brackets and fractions are opened for breaking, if that is
     /// less than a line of a page.
     fn widest_piece(&self) -> f32 {

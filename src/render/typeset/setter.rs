@@ -14,6 +14,8 @@ const TABLE_ROWS: usize = 24;
 /// In ems: a figure with its caption, and a matrix beside it.
 const NARROWEST_FIGURE: f32 = 14.0;
 const WIDEST_PAIR: f32 = 1.5 * LINE;
+/// Ems between two formulas on one line.
+const GAP: f32 = 2.0;
 /// Levels of parts that are indented further.
 const DEEPEST: usize = 4;
 
@@ -196,7 +198,8 @@ impl Setter {
     }
 
     fn room(&self, depth: usize) -> Room {
-        Room { line: LINE, piece: self.markup.widest_piece() }.less(depth as f32)
+        Room { line: self.markup.line(self.standalone), piece: self.markup.widest_piece() }
+            .less(depth as f32)
     }
 
     fn steps(&self, steps: &[Step], depth: usize) -> String {
@@ -210,7 +213,28 @@ impl Setter {
             Step::Table { header, rows } => self.table(header, rows, depth),
             Step::Part(part) => self.part(part, depth),
         };
-        Step::runs(steps).map(run).collect()
+        let stretch = |steps: &[Step]| match steps[0] {
+            Step::Display(_) => self.displays(steps, depth),
+            _ => Step::runs(steps).map(run).collect(),
+        };
+        let is_display = |step: &Step| matches!(step, Step::Display(_));
+        steps.chunk_by(|one, next| is_display(one) == is_display(next)).map(stretch).collect()
+    }
+
+    /// Formulas one after another share a line while they fit on it.
+    fn displays(&self, steps: &[Step], depth: usize) -> String {
+        let Room { line, piece } = self.room(depth + 1);
+        let formulas = steps.iter().filter_map(|step| match step {
+            Step::Display(term) => Some(Math::from(term)),
+            _ => None,
+        });
+        let lines = formulas.coalesce(|left, right| {
+            match left.width() + GAP + right.width() <= line.min(piece) {
+                true => Ok(Math::row([left, Math::Space(GAP), right])),
+                false => Err((left, right)),
+            }
+        });
+        lines.map(|line| self.display(line, depth)).collect()
     }
 
     fn rows(&self, rows: Vec<layout::Row>) -> String {

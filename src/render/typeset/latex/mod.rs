@@ -6,7 +6,7 @@ mod math;
 
 pub(super) use math::Dialect;
 
-use super::layout::{Row, SURELY_FITS};
+use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS};
 use super::{Figure, Label, Level, Markup, Question, Role, breakable};
 use crate::render::math::Math;
 use itertools::Itertools;
@@ -44,6 +44,10 @@ impl Markup for Latex {
 
     fn close(&self, standalone: bool) -> &'static str {
         if standalone { "\\par\\endgroup\n\\end{document}\n" } else { "\\par\\endgroup\n" }
+    }
+
+    fn line(&self, standalone: bool) -> f32 {
+        if standalone { OWN_LINE } else { LINE }
     }
 
     fn text(&self, text: &str) -> String {
@@ -103,7 +107,7 @@ impl Markup for Latex {
     }
 
     fn total(&self, inner: &str) -> String {
-        format!("\\nopagebreak{{\\raggedleft\\textbf{{{inner}}}\\par}}\n\n")
+        format!("\\nopagebreak\\medskip{{\\raggedleft\\textbf{{{inner}}}\\par}}\n\n")
     }
 
     fn with_next(&self, blocks: String) -> String {

@@ -2,7 +2,7 @@
 
 mod math;
 
-use super::layout::{Row, SURELY_FITS};
+use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS};
 use super::{Figure, Label, Level, Markup, PICTURE_TEXT, Question, Role, breakable};
 use crate::derivation::visible;
 use crate::diagram::{FONT_SIZE, Point, Rectangle};
@@ -27,6 +27,10 @@ impl Markup for Typst {
         let head = format!("#set document(title: {}, date: none)\n{PAGE}", string(text));
         [if standalone { &head } else { "" }, &include_str!("functions.typ").replace('\r', "")]
             .concat()
+    }
+
+    fn line(&self, standalone: bool) -> f32 {
+        if standalone { OWN_LINE } else { LINE }
     }
 
     fn text(&self, text: &str) -> String {
