@@ -134,7 +134,9 @@ impl Run {
     /// The diagnostics that the format itself leaves out, for standard error.
     pub fn messages(&self, path: &str, report: &Report) -> String {
         let format = self.options.format;
-        let silent = report.diagnostics.is_empty() && format != Format::Lean;
+        let silent = report.diagnostics.is_empty()
+            && format != Format::Lean
+            && self.options.answers != Answers::Hide;
         if silent || matches!(format, Format::Json | Format::Github) {
             return String::new();
         }

@@ -57,7 +57,8 @@ fn a_key_has_numbers_and_final_answers_alone() {
         for words in ["Exercise 1", "(b)", "2223", "3334", "Exercise 2", "Last words"] {
             output = output.says(words);
         }
-        for words in ["Stem", "First?", "1111", "Working", "Opening", "[2]", "4444", "Solution"] {
+        for words in ["Stem", "First?", "1111", "Working", "Opening", "marks]", "4444", "Solution"]
+        {
             output = output.never_says(words);
         }
     }
@@ -157,11 +158,7 @@ fn each_slip_has_its_cause_and_repair() {
         ("figure stationary(K)", "this is a vector", "`show`"),
         ("figure 2 * K", "rows are not distributions", "write `figure K`"),
         ("chain X = K from a\nfigure X", "this is a chain", "write `figure K`"),
-        (
-            "param p in [0, 1]\ndist mu = [1, 0]\nkernel L = [[min(p, 1/2), rest], [1, 0]]\nfigure L",
-            "no one figure",
-            "--set",
-        ),
+        ("param p in [0, 1]\nfigure if p < 1/2 then K else K^2", "no one figure", "--set"),
     ];
     for (body, cause, repair) in slips {
         sheet(body, &[]).exits(2).says(cause).says(repair).says("1 error");

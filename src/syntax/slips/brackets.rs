@@ -51,7 +51,9 @@ pub(super) fn open_quote(site: &Site) -> Option<Diagnostic> {
     }
     let is_heading =
         matches!(site.keyword(), Some(Keyword::Title | Keyword::Exercise | Keyword::Part));
-    let length = if is_heading { rest.len() } else { rest.find([',', ':']).unwrap_or(rest.len()) };
+    let has_marks = |(_, marks): &(&str, &str)| marks.trim().parse::<u16>().is_ok();
+    let words = rest.rsplit_once(" marks ").filter(has_marks).map_or(rest, |(words, _)| words);
+    let length = if is_heading { words.len() } else { rest.find([',', ':']).unwrap_or(rest.len()) };
     let inside = rest[..length].split("->").next().unwrap_or_default().trim_end();
     let edit = insert((start + inside.len()) as u32, closer);
     let error = site.suggest(error, vec![edit]);

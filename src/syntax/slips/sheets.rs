@@ -35,7 +35,7 @@ pub(super) fn hide(site: &Site) -> Option<Diagnostic> {
         return Some(site.suggest(error, vec![insert(site.span(1).start, format!("{keyword} "))]));
     }
     Some(match (Keyword::from_word(next), meant_keyword(next).filter(declares)) {
-        (Some(Hide), _) => site.suggest(error("`hide` is written twice".into()), removal()),
+        (Some(Hide), _) => error("`hide` is written twice".into()).help("remove one"),
         (Some(_), _) => {
             let error = error(format!("only a declaration can be hidden, and `{next}` is none"));
             site.suggest(error, removal())

@@ -81,7 +81,7 @@ impl Markup for Typst {
         let marks = marks.as_ref().map(|marks| format!("#chain-marks({});", string(marks)));
         let label = match is_part {
             true => format!("#chain-letter({});", string(text)),
-            false => self.strong(&self.text(text)),
+            false => self.strong(text),
         };
         Some(marks.unwrap_or_default() + &label)
     }
