@@ -206,10 +206,10 @@ fn six_problems_fit_their_pages_and_the_questions_hold_no_answer() {
             for answer in answers {
                 assert_eq!(text.contains(answer), mode != "hide", "{format}, {mode}: {answer}");
             }
-            assert_eq!(
-                text.contains("diagram of P") && text.contains("Total: 45 marks"),
-                mode != "key"
-            );
+            assert_eq!(text.contains("Total: 45 marks"), mode != "key");
+            // Two are data, and two are answers, of which one is final.
+            let figures = [("hide", 2), ("show", 4), ("key", 1)];
+            assert!(figures.contains(&(mode, text.matches("The transition diagram of").count())));
         }
     }
 }
