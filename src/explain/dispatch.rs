@@ -8,6 +8,7 @@ use super::kernels::{declaration, paths, samplers};
 use super::long_run::{fundamental, limit, mixing, stationary};
 use super::parameters::{self, eigenvalues, powers};
 use super::prelude::*;
+use super::questions::{self, fit, limit_entry, lumps, variances};
 use super::structure::{classes, periods};
 use super::values::{algebra, arithmetic, logic};
 
@@ -88,9 +89,14 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::ReturnTime => finite(returns::return_time),
         Op::PathProbability => finite(paths::path_probability),
         Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total => (Given, None),
-        Op::Probability | Op::PathMean | Op::PathVariance | Op::Variance => (Given, None),
-        Op::Lumpable | Op::Lump | Op::Marginal | Op::Fit => (Given, None),
-        Op::LimitEntry | Op::AsymptoticVariance => (Given, None),
+        Op::Probability | Op::PathMean | Op::PathVariance => finite(questions::question),
+        Op::Variance => finite(variances::variance),
+        Op::AsymptoticVariance => finite(variances::asymptotic_variance),
+        Op::Lumpable => finite(lumps::lumpability),
+        Op::Lump => finite(lumps::lump),
+        Op::Marginal => finite(lumps::marginal),
+        Op::Fit => finite(fit::fit),
+        Op::LimitEntry => finite(limit_entry::limit_entry),
         Op::Update => finite(paths::update),
         Op::Trajectory => finite(paths::trajectory),
     }

@@ -19,6 +19,7 @@ mod names;
 mod page;
 mod parameters;
 mod prelude;
+mod questions;
 mod results;
 mod structure;
 mod values;

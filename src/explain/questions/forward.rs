@@ -1,0 +1,411 @@
+//! Carries the law forward one step at a time, keeping only the paths that meet some conditions.
+
+use super::moments::{Moments, Sums};
+use super::reading::{Arrival, Event, Scenario, Uses, is_random};
+use super::rows::table_by_state;
+use super::setting::{Setting, all_of, define, names, raised};
+use crate::explain::prelude::*;
+use itertools::Itertools;
+use std::collections::BTreeMap;
+
+/// The last time to which the law is carried.
+const LAST_TIME: u64 = 200;
+
+fn near(time: &Scalar) -> Outcome<u64> {
+    time.as_i64().map(|time| time as u64).filter(|&time| time <= LAST_TIME).ok_or(Gap::TooLong)
+}
+
+/// Conditions on single times: the states that are allowed at each.
+#[derive(Clone, Default)]
+pub struct Sieve(BTreeMap<u64, Vec<bool>>);
+
+impl Sieve {
+    /// Besides events about one time, it takes `T = n` and `T > n`.
+    pub fn of(log: LogView, events: &[Event]) -> Outcome<Self> {
+        let mut sieve = Self::default();
+        for &event in events {
+            let uses = Uses::of(log, [event.node])?;
+            if let ([time], true) = (&uses.times[..], uses.is_fixed()) {
+                let meets = |state| Scenario::of_state(time.clone(), state).meets(log, &[event]);
+                let allowed: Vec<_> = log.space().states().map(meets).try_collect()?;
+                sieve.allow(log, near(time)?, |state| allowed[state as usize]);
+                continue;
+            }
+            let (hit, _) = uses.only_time(log).filter(|_| uses.tallies.is_empty()).unzip();
+            let (hit, bound) = hit.zip(uses.bound).ok_or(Gap::Unsuited)?;
+            let arrival = Arrival::of(log, hit)?;
+            let meets = |time| Scenario::of_value(hit, time).meets(log, &[event]);
+            let holds: Vec<_> = times_up_to(bound)?.map(meets).try_collect()?;
+            let first = holds.iter().position(|&holds| holds).ok_or(Gap::Unsuited)?;
+            match holds.iter().filter(|&&holds| holds).count() {
+                count if count == holds.len() - first && count > 1 => {}
+                1 if first as u64 <= bound && (first > 0 || !arrival.is_next) => {
+                    sieve.allow(log, first as u64, |state| arrival.has(state));
+                }
+                _ => return Err(Gap::Unsuited),
+            }
+            sieve.avoid(log, &arrival, first as u64);
+        }
+        Ok(sieve)
+    }
+
+    fn allow(&mut self, log: LogView, time: u64, fits: impl Fn(State) -> bool) {
+        let allowed = self.0.entry(time).or_insert_with(|| vec![true; log.space().len()]);
+        (0..).zip(allowed).for_each(|(state, allowed)| *allowed &= fits(state));
+    }
+
+    /// Drops the paths that arrive before a time.
+    pub fn avoid(&mut self, log: LogView, arrival: &Arrival, until: u64) {
+        for time in u64::from(arrival.is_next)..until {
+            self.allow(log, time, |state| !arrival.has(state));
+        }
+    }
+
+    pub fn horizon(&self) -> u64 {
+        self.0.keys().next_back().copied().unwrap_or(0)
+    }
+}
+
+/// 0 to a bound, one time that stands for all later ones, and infinity.
+fn times_up_to(bound: u64) -> Outcome<impl Iterator<Item = Value>> {
+    let last = near(&Scalar::from_wide(bound.into()))? as i64 + 1;
+    Ok((0..=last).map(Value::from).chain([Value::Infinity]))
+}
+
+/// What a sum gains with the state at a time, given the state before it.
+type Gain<'g> = &'g dyn Fn(u64, Option<State>, State) -> Outcome<Scalar>;
+
+pub struct Pass {
+    origin: u64,
+    /// By time, power and state: the mean of that power of the sum so far, over the paths that
+    /// are kept and lead there. Power 0 is their probability.
+    layers: Vec<Vec<Vec<Scalar>>>,
+    /// By time, the probability of the paths that are dropped then.
+    dropped: Vec<Scalar>,
+}
+
+impl Pass {
+    pub fn new(page: &Page, setting: &Setting, sieve: &Sieve, until: u64) -> Outcome<Self> {
+        Self::summing(page, setting, sieve, until, 0, &|_, _, _| Ok(Scalar::ZERO))
+    }
+
+    fn summing(
+        page: &Page,
+        setting: &Setting,
+        sieve: &Sieve,
+        until: u64,
+        order: usize,
+        gain: Gain,
+    ) -> Outcome<Self> {
+        let (kernel, origin, budget) =
+            (&setting.kernel, near(&setting.origin)?, page.detail.side_budget());
+        let mut pass = Self { origin, layers: Vec::new(), dropped: Vec::new() };
+        for time in origin..=until.max(origin) {
+            let mut layer = vec![vec![Scalar::ZERO; kernel.size()]; order + 1];
+            let mut dropped = Scalar::ZERO;
+            let mut arrive = |from, to: State, so_far: Vec<Scalar>| -> Outcome {
+                budget.spend(so_far.iter().map(|x| 100 + 3 * x.cost_with(x)).sum())?;
+                if sieve.0.get(&time).is_some_and(|allowed| !allowed[to as usize]) {
+                    dropped = &dropped + &so_far[0];
+                    return Ok(());
+                }
+                let gain = if order > 0 { gain(time, from, to)? } else { Scalar::ZERO };
+                for (power, row) in layer.iter_mut().enumerate() {
+                    let part = |k: usize| &(&ways(power, k) * &gain.pow(power - k)) * &so_far[k];
+                    row[to as usize] = &row[to as usize] + &(0..=power).map(part).sum();
+                }
+                Ok(())
+            };
+            match pass.layers.last() {
+                None => (0..).zip(setting.start_law()).filter(|x| !x.1.is_zero()).try_for_each(
+                    |(to, mass)| arrive(None, to, [vec![mass], vec![Scalar::ZERO; order]].concat()),
+                )?,
+                Some(last) => {
+                    for from in kernel.states().filter(|&i| !last[0][i as usize].is_zero()) {
+                        for (to, chance) in kernel.row(from) {
+                            let moved = last.iter().map(|row| &row[from as usize] * chance);
+                            arrive(Some(from), to, moved.collect())?;
+                        }
+                    }
+                }
+            }
+            pass.layers.push(layer);
+            pass.dropped.push(dropped);
+        }
+        Ok(pass)
+    }
+
+    /// The probabilities at the last time.
+    pub fn end(&self) -> &[Scalar] {
+        &self.layers[self.layers.len() - 1][0]
+    }
+
+    fn at(&self, page: &Page, letter: &Term, (place, power): (usize, usize), state: State) -> Term {
+        let letter = letter.clone().subscript(((self.origin + place as u64) as i64).into());
+        page.notation.apply(&letter, state).known(self.layers[place][power][state as usize].clone())
+    }
+
+    /// The entries at the last time that are not 0.
+    fn last_entries(&self, page: &Page, letter: &Term, power: usize) -> Vec<(State, Term)> {
+        let place = self.layers.len() - 1;
+        let states = (0..).zip(&self.layers[place][power]).filter(|(_, x)| !x.is_zero());
+        states.map(|(state, _)| (state, self.at(page, letter, (place, power), state))).collect()
+    }
+
+    fn last_total(&self, page: &Page, letter: &Term, power: usize) -> Outcome<Term> {
+        sum_of(page, &self.last_entries(page, letter, power), |(_, entry)| entry.clone())
+    }
+
+    fn table(&self, page: &mut Page, letter: &Term, power: usize, beside: Option<Term>) -> Outcome {
+        let (_, j) = page.names.state_letters();
+        let row = |(time, layer): (i64, &Vec<Vec<Scalar>>)| {
+            (call(&letter.clone().subscript(time.into()), [&j]).into(), layer[power].clone())
+        };
+        let rows = (self.origin as i64..).zip(&self.layers).map(row).collect();
+        table_by_state(page, j.into(), rows, beside.map(|title| (title, &self.dropped[..])))
+    }
+
+    /// The recursion for the probabilities, on the states that `allowed` describes, with an example.
+    fn recursion(
+        &self,
+        page: &mut Page,
+        setting: &Setting,
+        a: &Term,
+        allowed: Sentence,
+    ) -> Outcome {
+        let (kernel, (i, j)) = (&setting.kernel, page.names.state_letters());
+        let [now, next] = at_steps(page, a);
+        let sum = Term::sum_over(i.clone(), call(&now, [&i]).times(kernel.of([&i, &j])));
+        page.say(sentence![
+            "By the Markov property, ",
+            call(&next, [&j]).equals(sum),
+            allowed,
+            "."
+        ]);
+        let through = |place: usize, to: State| {
+            let is_live = |&from: &State| !self.layers[place - 1][0][from as usize].is_zero();
+            kernel.sources(to).into_iter().filter(is_live).collect_vec()
+        };
+        let entries = (1..self.layers.len().min(FEW + 1)).cartesian_product(kernel.states());
+        let entries = entries.filter(|&(place, to)| !self.layers[place][0][to as usize].is_zero());
+        let example = entries.min_by_key(|&(place, to)| (through(place, to).len() < 2, place < 2));
+        let Some((place, to)) = example else { return Ok(()) };
+        let term =
+            |&from: &State| self.at(page, a, (place - 1, 0), from).times(kernel.at(from, to));
+        let sum = sum_of(page, &through(place, to), term)?;
+        write_working(page, "for example", Some(self.at(page, a, (place, 0), to)), sum, None)
+    }
+
+    /// Writes the pass for some events, and returns its last entries.
+    pub fn write(
+        &self,
+        page: &mut Page,
+        setting: &Setting,
+        events: &[Term],
+    ) -> Outcome<Vec<(State, Term)>> {
+        let (a, n, (_, j)) =
+            (letter(page, 0), page.names.time_letter(), page.names.state_letters());
+        let here = setting.state_at(n.clone()).equals(j.clone());
+        let meaning = sentence!["Let ", call(&at_steps(page, &a)[0], [&j]), " be "];
+        let allowed = match all_of(events.to_vec()) {
+            None => {
+                page.say(sentence![meaning, setting.chance([here]), "."]);
+                Sentence::default()
+            }
+            Some(event) => {
+                let agrees = sentence![" and that the path up to time ", n, " agrees with ", event];
+                page.say(sentence![meaning, "the probability that ", here, agrees, "."]);
+                sentence![" if ", j, " is allowed then, and is 0 if not"]
+            }
+        };
+        self.recursion(page, setting, &a, allowed)?;
+        self.table(page, &a, 0, None)?;
+        Ok(self.last_entries(page, &a, 0))
+    }
+}
+
+fn letter(page: &Page, power: usize) -> Term {
+    page.names.letter(&[["a", "α", "u"], ["b", "β", "v"], ["d", "γ", "w"]][power])
+}
+
+/// `aₙ` and `aₙ₊₁`
+fn at_steps(page: &Page, letter: &Term) -> [Term; 2] {
+    let n = page.names.time_letter();
+    [n.clone(), n.plus(1.into())].map(|time| letter.clone().subscript(time))
+}
+
+/// The binomial coefficient.
+pub fn ways(all: usize, chosen: usize) -> Scalar {
+    (0..chosen).map(|k| Scalar::ratio(all - k, k + 1)).product()
+}
+
+/// The values of an expression in one hitting time, each with the chance that it has that value
+/// and the events hold. Nothing may depend on which of the late times it is.
+pub fn law_by_time(
+    page: &mut Page,
+    setting: &Setting,
+    value: Option<Node>,
+    events: &[Event],
+) -> Outcome<Vec<(Scalar, Term)>> {
+    let log = page.log;
+    let uses = Uses::of(log, events.iter().map(|event| event.node).chain(value))?;
+    let ((hit, named), bound) = uses.only_time(log).zip(uses.bound).ok_or(Gap::Unsuited)?;
+    let outcome = |time| {
+        let scenario = Scenario::of_value(hit, time);
+        let number = || value.map_or(Ok(Scalar::ONE), |value| scenario.number(log, value));
+        scenario.meets(log, events)?.then(number).transpose()
+    };
+    let mut outcomes: Vec<_> = times_up_to(bound)?.map(outcome).try_collect()?;
+    let (never, late) = (outcomes.pop().flatten(), outcomes.pop().flatten());
+    if never != late || late.is_some() && !uses.tallies.is_empty() {
+        return Err(Gap::Unsuited);
+    }
+    while outcomes.len() > 1 && outcomes.last() == Some(&late) {
+        outcomes.pop();
+    }
+    let (arrival, last, mut sieve) = (Arrival::of(log, hit)?, outcomes.len() - 1, Sieve::default());
+    sieve.avoid(log, &arrival, last as u64 + 1);
+    let (pass, time) = (Pass::new(page, setting, &sieve, last as u64)?, page.names.of(named));
+    let topic = |n: usize| setting.topic(format!("law {hit:?} {:?} {n}", setting.start_law()));
+    let (pass, a) = (pass?, letter(page, 0));
+    if page.has_seen(&topic(last)) {
+        page.say(sentence![
+            "The law of ",
+            &time,
+            " up to time ",
+            Term::from(last as i64),
+            " was found above."
+        ]);
+    } else {
+        write_law_of_time(page, setting, &pass, &arrival, &time)?;
+        (0..=last).for_each(|n| _ = page.note_seen(topic(n), hit));
+    }
+    let exactly = |n: usize| setting.chance([time.clone().equals((n as i64).into())]);
+    let early = outcomes.into_iter().zip(&pass.dropped).enumerate().filter(|x| !x.1.1.is_zero());
+    let mut law: Vec<_> =
+        early.filter_map(|(n, (y, chance))| Some((y?, exactly(n).known(chance.clone())))).collect();
+    if let Some(late) = late {
+        let name = setting.chance([time.related(Relation::Greater, (last as i64).into())]);
+        let total = pass.last_total(page, &a, 0)?;
+        let is_all = value.is_none() && law.is_empty();
+        law.push((late, if is_all { total } else { define(page, name, total)? }));
+    }
+    Ok(law)
+}
+
+fn write_law_of_time(
+    page: &mut Page,
+    setting: &Setting,
+    pass: &Pass,
+    arrival: &Arrival,
+    time: &Term,
+) -> Outcome {
+    let (a, n, (_, j)) = (letter(page, 0), page.names.time_letter(), page.names.state_letters());
+    let goal = goal_name(page, &arrival.goal);
+    let later = time.clone().related(Relation::Greater, n.clone());
+    let meaning = setting.chance([setting.state_at(n.clone()).equals(j.clone()), later]);
+    let definition = call(&at_steps(page, &a)[0], [&j]).equals(meaning);
+    page.say(sentence!["Stop the chain when it reaches ", &goal, ", and let ", definition, "."]);
+    let next = setting.chance([time.clone().equals(n.clone().plus(1.into()))]);
+    let elsewhere = sentence![" away from ", &goal, "; what flows into ", goal, " is ", next];
+    pass.recursion(page, setting, &a, elsewhere)?;
+    pass.table(page, &a, 0, Some(setting.chance([time.clone().equals(n)])))
+}
+
+/// The terms of a sum or count, if that is what a step is.
+pub fn terms_of<'a>(log: LogView<'a>, node: Node) -> Option<&'a [Node]> {
+    let node = log.definition(node);
+    matches!(log.op(node), Op::Add | Op::Count).then(|| log.operands(node))
+}
+
+/// The moments of a sum up to a fixed time, whose terms each read one state or one move.
+pub fn running_sum(
+    page: &mut Page,
+    setting: &Setting,
+    value: Node,
+    given: &[Event],
+    order: usize,
+) -> Outcome<Moments> {
+    let (log, origin) = (page.log, near(&setting.origin)?);
+    let mut due = BTreeMap::<u64, Vec<Node>>::new();
+    for &term in terms_of(log, value).ok_or(Gap::Unsuited)? {
+        let times: Vec<_> = Uses::of(log, [term])?.times.iter().map(near).try_collect()?;
+        let last = match times[..] {
+            _ if !is_random(log, term) => origin,
+            [last] => last,
+            [first, last] if first + 1 == last => last,
+            _ => return Err(Gap::Unsuited),
+        };
+        due.entry(last).or_default().push(term);
+    }
+    let gain = |time: u64, from: Option<State>, to: State| {
+        let mut scenario = Scenario::of_state((time as i64).into(), to);
+        scenario.states.extend(from.map(|from| ((time as i64 - 1).into(), from)));
+        due.get(&time).into_iter().flatten().map(|&term| scenario.number(log, term)).sum()
+    };
+    let sieve = Sieve::of(log, given)?;
+    let until = sieve.horizon().max(due.keys().next_back().copied().unwrap_or(0));
+    let pass = Pass::summing(page, setting, &sieve, until, order, &gain)?;
+    let given = names(page, given);
+    pass.write(page, setting, &given)?;
+    for power in 1..=order {
+        write_power(page, setting, &pass, power, &gain)?;
+    }
+    let totals = (0..=order).map(|power| pass.last_total(page, &letter(page, power), power));
+    Sums(totals.try_collect()?).given(page, setting, &given)
+}
+
+/// The recursion for a power of the sum so far, an example and the table.
+fn write_power(
+    page: &mut Page,
+    setting: &Setting,
+    pass: &Pass,
+    power: usize,
+    gain: Gain,
+) -> Outcome {
+    let (kernel, (i, j), n) =
+        (&setting.kernel, page.names.state_letters(), page.names.time_letter());
+    let (own, c) = (letter(page, power), page.names.letter(&["c", "r"]));
+    let so_far = page.names.letter(&["S", "Y", "Z"]).subscript(n.clone());
+    let expanded = |gain: &Term, moment: &dyn Fn(usize) -> Term| {
+        let part = |k: usize| match power - k {
+            0 => moment(k),
+            left => scaled(&ways(power, k), raised(gain.clone(), left).times(moment(k))),
+        };
+        Term::sum((0..=power).rev().map(part))
+    };
+    let ([now, next], cost) = (at_steps(page, &own), call(&c, [&i, &j]));
+    let moved = expanded(&cost, &|k| call(&at_steps(page, &letter(page, k))[0], [&i]));
+    let rule =
+        call(&next, [&j]).equals(Term::sum_over(i.clone(), moved.times(kernel.of([&i, &j]))));
+    let opening = match power {
+        1 => sentence![
+            "Write ",
+            &so_far,
+            " for the sum up to time ",
+            n,
+            ", and ",
+            cost,
+            " for what the next move adds to it. Let "
+        ],
+        _ => "Likewise let ".into(),
+    };
+    let meaning = sentence![" be the part of the mean of ", raised(so_far, power)];
+    page.say(sentence![opening, call(&now, [&j]), meaning, " that comes from those paths. Then"]);
+    page.display(rule);
+    let entries = (1..pass.layers.len()).cartesian_product(kernel.states());
+    let entries = entries.filter(|&(place, to)| !pass.layers[place][power][to as usize].is_zero());
+    if let Some((place, to)) = entries.min_by_key(|&(place, _)| place < 2) {
+        let mut terms = Vec::new();
+        let is_live = |&from: &State| !pass.layers[place - 1][0][from as usize].is_zero();
+        for from in kernel.sources(to).into_iter().filter(is_live) {
+            let gain = gain(pass.origin + place as u64, Some(from), to)?.into();
+            let moved = expanded(&gain, &|k| pass.at(page, &letter(page, k), (place - 1, k), from));
+            terms.push(moved.times(kernel.at(from, to)));
+        }
+        let (entry, sum) =
+            (pass.at(page, &own, (place, power), to), sum_of(page, &terms, Term::clone)?);
+        write_working(page, "for example", Some(entry), sum, None)?;
+    }
+    pass.table(page, &own, power, None)
+}

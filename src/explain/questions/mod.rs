@@ -1,0 +1,56 @@
+//! Model answers to questions about a chain's path, and about functions of its state.
+//!
+//! A question is read for what it uses of the path, and worked by the method that a book has for
+//! that. Each method ends in a formula, which is evaluated against the checked answer.
+
+mod chances;
+mod conditioned;
+mod equations;
+pub mod fit;
+mod fixed_times;
+mod forward;
+pub mod limit_entry;
+pub mod lumps;
+mod moments;
+mod outline;
+mod reading;
+mod rows;
+mod setting;
+mod tally;
+pub mod variances;
+
+use super::prelude::*;
+use reading::{Event, is_random};
+use setting::Setting;
+
+/// On a kernel with more moves than this, only the method is given.
+const MOST_MOVES: usize = 600;
+
+/// `probability`, and `expect` and `variance` of a random value.
+pub fn question(page: &mut Page, node: Node) -> Outcome {
+    let (log, operands) = (page.log, page.log.operands(node));
+    let value = log.operand(node, 0)?;
+    if !is_random(log, value) {
+        operand_lemma(page, value)?;
+        return page.close_with(sentence![page.names.of(value), " does not depend on the path."]);
+    }
+    let mut setting = Setting::of(page, node)?;
+    let is_small = setting.kernel.stored() <= page.detail.at_most(MOST_MOVES);
+    let worked = |page: &mut Page| {
+        let given = operands.get(1).map_or(Vec::new(), |&given| Event::of(given).conjuncts(log));
+        let given = setting.start_afresh(page, value, given)?;
+        let formula = match log.op(node) {
+            Op::Probability => Some(chances::conditional(page, &setting, value, &given)?),
+            op => moments::moment(page, &setting, value, &given, *op == Op::PathVariance)?,
+        };
+        match (formula, log.number(node)) {
+            (Some(formula), Ok(_)) => conclude(page, node, formula),
+            (None, Err(_)) => {
+                let answer = page.names.of(node).equals(printed_value(page, node));
+                page.close_with(sentence!["Hence ", answer, "."])
+            }
+            _ => Err(Gap::Unsuited),
+        }
+    };
+    if is_small && page.attempt(worked)? { Ok(()) } else { outline::outline(page, node) }
+}
