@@ -267,7 +267,7 @@ pub fn law_by_time(
     sieve.avoid(log, &arrival, last as u64 + 1);
     let (pass, time) = (Pass::new(page, setting, &sieve, last as u64)?, page.names.of(named));
     let topic = |n: usize| setting.topic(format!("law {hit:?} {:?} {n}", setting.start_law()));
-    let (pass, a) = (pass?, letter(page, 0));
+    let a = letter(page, 0);
     if page.has_seen(&topic(last)) {
         page.say(sentence![
             "The law of ",

@@ -226,16 +226,16 @@ impl Event {
         let name = page.names.of(self.node);
         // A comparison about the state at an infinite time is false, and so is its opposite.
         let is_total = || Uses::of(page.log, [self.node]).is_ok_and(|uses| !uses.reads_end);
-        match (page.log.op(self.node), name) {
-            (_, name) if self.holds => name,
+        match (page.log.op(self.node), &name) {
+            _ if self.holds => name,
             (Op::Compare(signs), Term::Related(left, rest))
                 if is_total()
                     && let [(relation, right)] = &rest[..]
                     && *relation == Relation::from(*signs) =>
             {
-                Term::Related(left, vec![(signs.complement().into(), right.clone())])
+                Term::Related(left.clone(), vec![(signs.complement().into(), right.clone())])
             }
-            (_, name) => Term::Spaced(vec![Term::word("not"), name.atom()]),
+            _ => Term::Spaced(vec![Term::word("not"), name.atom()]),
         }
     }
 }
