@@ -76,7 +76,8 @@ fn spec(seed: u64, questions: &str) -> String {
     let questions = questions.replace('A', &a).replace('B', &b).replace('C', &c);
     let has_answer = |show: &String| {
         let source = format!("{setting}{show}");
-        let report = chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
+        let report =
+            chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
         report.status() == Status::Ok
     };
     let shows = questions.split("; ").map(|question| format!("show {question}\n"));
@@ -90,7 +91,8 @@ fn classroom_questions_are_worked_in_full() {
         let report = checked(&spec(seed, CLASSROOM));
         let mut explainer = Explainer::new(&report.log, Detail::Normal);
         for item in &report.items {
-            let (ItemKind::Show(show), Some(working)) = (&item.kind, derivation(&mut explainer, item))
+            let (ItemKind::Show(show), Some(working)) =
+                (&item.kind, derivation(&mut explainer, item))
             else {
                 continue;
             };

@@ -1,6 +1,6 @@
 //! The chain conditioned on how its path ends: Doob's transform by the chance of that ending.
 
-use super::equations::solve;
+use super::equations::{solve, solve_everywhere};
 use super::reading::{Arrival, Event, Uses};
 use super::setting::{Setting, Start, define};
 use super::tally::Tally;
@@ -17,6 +17,11 @@ pub fn conditioned<'a>(
 ) -> Outcome<Setting<'a>> {
     let (log, kernel, uses) = (page.log, &setting.kernel, Uses::of(page.log, [value])?);
     let ending = Tally::of_events(page, setting, given)?;
+    if ending.outcomes(setting) == [Scalar::ONE] {
+        solve(page, setting, &ending, 1)?;
+        page.say("So the condition changes nothing.");
+        return Ok(setting.clone());
+    }
     // Once the condition is settled the chain moves as before. That must no longer matter.
     let awaited = match uses.hits[..] {
         [(hit, _)] if uses.times.is_empty() => Some(Arrival::of(log, hit)?),
@@ -37,8 +42,8 @@ pub fn conditioned<'a>(
     {
         return Err(Gap::Unsuited);
     }
-    let found = solve(page, setting, &ending, 1)?;
-    let Some(h) = found.letter() else { return Err(Gap::Unsuited) };
+    let found = solve_everywhere(page, setting, &ending, 1, true)?;
+    let h = found.letter(1);
     let mut totals = vec![Term::from(0); kernel.size()];
     for state in ending.live.iter().chain(ending.at_once.keys()).copied() {
         totals[state as usize] = found.from(page, setting, &ending, 1, state)?;

@@ -12,18 +12,26 @@ use crate::explain::prelude::*;
 use crate::explain::structure::graph::{leads_to, path_to};
 use itertools::Itertools;
 
-/// For each power of a tally from 1, its letter and its mean from each state.
+/// The moments of a tally.
 #[derive(Default)]
-pub struct Found(Vec<(Term, Vec<Scalar>)>);
+pub struct Found {
+    /// For each power from 1, its letter and its mean from each state.
+    powers: Vec<(Term, Vec<Scalar>)>,
+    /// The value, if there is only one. There are then no powers.
+    constant: Option<Scalar>,
+}
 
 impl Found {
     pub fn at(&self, page: &Page, power: usize, state: State) -> Term {
-        let (letter, values) = &self.0[power - 1];
+        if let Some(value) = &self.constant {
+            return value.pow(power).into();
+        }
+        let (letter, values) = &self.powers[power - 1];
         page.notation.apply(letter, state).known(values[state as usize].clone())
     }
 
-    pub fn letter(&self) -> Option<&Term> {
-        self.0.first().map(|(letter, _)| letter)
+    pub fn letter(&self, power: usize) -> &Term {
+        &self.powers[power - 1].0
     }
 
     /// A formula for the mean of a power, from the start of the setting.
@@ -34,6 +42,9 @@ impl Found {
         tally: &Tally,
         power: usize,
     ) -> Outcome<Term> {
+        if let Some(value) = &self.constant {
+            return Ok(value.pow(power).into());
+        }
         let starts = setting.starts();
         if starts.iter().any(|(state, _)| tally.must_leave(*state)) {
             setting.say_once(page, "Time 0 does not count, so condition on the first step.");
@@ -61,12 +72,21 @@ impl Found {
     ) -> Outcome<Term> {
         if let Some(value) = tally.at_once.get(&start) {
             return Ok(value.pow(power).into());
-        } else if self.0.is_empty() {
-            return Ok(tally.never.pow(power).into());
         } else if !tally.must_leave(start) {
             return Ok(self.at(page, power, start));
         }
         let kernel = &setting.kernel;
+        if let (1, Ok(cost)) =
+            (power, kernel.successors(start).map(|to| tally.cost(start, to)).all_equal_value())
+        {
+            let onward = sum_along(page, kernel, start, |to| {
+                kernel.at(start, to).times(self.at(page, 1, to))
+            })?;
+            let paid = (!cost.is_zero()).then(|| cost.into());
+            return Ok(Term::sum(
+                paid.into_iter().chain(summands(multiple(&tally.discount, onward))),
+            ));
+        }
         let moment = |to| move |k| self.at(page, k, to);
         sum_along(page, kernel, start, |to| {
             let cost = tally.cost(start, to);
@@ -86,10 +106,6 @@ impl Tally {
         self.stops.contains_key(&start) && !self.at_once.contains_key(&start)
     }
 
-    fn stop_states(&self) -> Vec<State> {
-        self.stops.keys().copied().collect()
-    }
-
     /// The live states that need equations, and those from which nothing more can change.
     fn split(&self, setting: &Setting) -> (Vec<State>, Vec<State>) {
         let is_ending = matches!(self.kind, Kind::Event | Kind::Ending);
@@ -101,6 +117,10 @@ impl Tally {
         let live = self.live.iter().filter(|state| !self.stops.contains_key(state));
         live.partition(|&&state| leads[state as usize])
     }
+}
+
+fn summands(term: Term) -> Vec<Term> {
+    if let Term::Sum(terms) = term { terms } else { vec![term] }
 }
 
 /// The terms of the mean of `(cost + discount·rest)^power`, up to a power of the rest.
@@ -136,30 +156,78 @@ fn from_lower(cost: &Term, power: usize, whole: &dyn Fn(usize) -> Term) -> Term 
 
 /// Derives the means of the powers of a finite tally, as far as the reader has not seen them.
 pub fn solve(page: &mut Page, setting: &Setting, tally: &Tally, order: usize) -> Outcome<Found> {
-    let mut found = Found::default();
-    if let Some(start) = setting.start_state().filter(|_| setting.origin.is_zero()) {
-        let (name, stops) = (page.notation.state(start), tally.stop_states());
-        if tally.at_once.contains_key(&start) {
-            page.say(sentence!["Started at ", name, ", the chain has arrived at time 0."]);
-            return Ok(found);
-        } else if tally.kind != Kind::Sum && tally.split(setting).1.contains(&start) {
-            page.say(no_path(page.notation, start, &goal_name(page, &stops)).and("."));
-            return Ok(found);
+    let Some((reason, value)) = evident(page, setting, tally) else {
+        return solve_everywhere(page, setting, tally, order, order > 1);
+    };
+    page.say(reason);
+    Ok(Found { constant: Some(value), powers: Vec::new() })
+}
+
+/// The value of a tally that needs no equations, and the reason.
+fn evident(page: &Page, setting: &Setting, tally: &Tally) -> Option<(Sentence, Scalar)> {
+    if let Some(start) = setting.start_state() {
+        let (name, goal) = (page.notation.state(start), goal_name(page, &tally.stop_states()));
+        if let Some(value) = tally.at_once.get(&start) {
+            return Some((
+                sentence!["Started at ", name, ", the chain has already arrived."],
+                value.clone(),
+            ));
+        } else if tally.split(setting).1.contains(&start) {
+            let reason = match tally.kind {
+                Kind::Sum => sentence!["From ", name, " no path adds anything to the sum."],
+                _ => no_path(page.notation, start, &goal).and("."),
+            };
+            return Some((reason, tally.never.clone()));
         }
     }
+    let value = tally.outcomes(setting).into_iter().exactly_one().ok()?;
+    let verdict = match tally.kind {
+        Kind::Event => if value.is_one() { " holds" } else { " fails" }.into(),
+        Kind::Ending => sentence![" is ", &value],
+        Kind::Time | Kind::Power | Kind::Sum => return None,
+    };
+    let stops = goal_name(page, &tally.stop_states());
+    let arrives = leads_to(&setting.kernel.value, &tally.stop_states());
+    let reason = match tally.live.iter().all(|&state| arrives[state as usize]) {
+        true => sentence![
+            "The chain is finite and can always get to ",
+            stops,
+            ", so it does with probability 1. Wherever it arrives, "
+        ],
+        false => sentence!["Whether or not the chain gets to ", stops, ", "],
+    };
+    Some((sentence![reason, &tally.name, verdict, "."], value))
+}
+
+/// [`solve`] by equations. If `whole`, the reader needs the values at more states than the start.
+pub fn solve_everywhere(
+    page: &mut Page,
+    setting: &Setting,
+    tally: &Tally,
+    order: usize,
+    whole: bool,
+) -> Outcome<Found> {
+    let mut found = Found::default();
     for power in 1..=order {
         let mut next = None;
         if power == 1 {
-            page.attempt(|page| passage(page, setting, tally).map(|found| next = Some(found)))?;
+            page.attempt(|page| {
+                passage(page, setting, tally, whole).map(|found| next = Some(found))
+            })?;
         }
         let next = next.map_or_else(|| equations(page, setting, tally, &found), Ok)?;
-        found.0.push(next);
+        found.powers.push(next);
     }
     Ok(found)
 }
 
 /// The plain chance or mean time of an arrival, which has methods of its own.
-fn passage(page: &mut Page, setting: &Setting, tally: &Tally) -> Outcome<(Term, Vec<Scalar>)> {
+fn passage(
+    page: &mut Page,
+    setting: &Setting,
+    tally: &Tally,
+    whole: bool,
+) -> Outcome<(Term, Vec<Scalar>)> {
     let (hit, (goal, barred)): (_, (Vec<_>, Vec<_>)) = match tally.kind {
         _ if setting.conditioned.is_some() => return Err(Gap::Unsuited),
         Kind::Time => (Hit::Time, (tally.stop_states(), Vec::new())),
@@ -171,14 +239,19 @@ fn passage(page: &mut Page, setting: &Setting, tally: &Tally) -> Outcome<(Term, 
     if goal.is_empty() {
         return Err(Gap::Unsuited);
     }
-    let onward = |from| setting.kernel.successors(from).filter(|to| !barred.contains(to));
-    let can_arrive = |&start: &State| {
-        !tally.stops.contains_key(&start)
-            && Search::new(setting.kernel.size(), [start], onward).any(|to| goal.contains(&to))
-    };
-    let start = setting.start_state().filter(can_arrive);
-    let found =
-        first_passage(page, &setting.kernel, Passage { hit, goal: &goal, barred: &barred }, start)?;
+    let listed = format!("listed {hit:?} {goal:?} {barred:?}");
+    if page.has_seen(&Topic::Working(setting.question, listed.clone())) {
+        let (letter, none) = (hit.letter(&page.names), Found::default());
+        let values = Equations::new(setting, tally, &none, letter.clone()).solution(page)?;
+        return Ok((letter, values));
+    }
+    let start = setting.start_state().filter(|start| !whole && !tally.stops.contains_key(start));
+    let passage = Passage { hit, goal: &goal, barred: &barred };
+    let found = first_passage(page, &setting.kernel, passage, start)?;
+    if start.is_none() && setting.kernel.size() <= DOZEN {
+        present_vector(page, Some(found.letter.clone()), &found.values, false);
+        page.note_seen(Topic::Working(setting.question, listed), setting.question);
+    }
     let value = |state| number_at(&found.values, &[state]).unwrap_or(Scalar::ZERO);
     Ok((found.letter.clone(), (0..setting.kernel.size()).map(value).collect()))
 }
@@ -191,6 +264,8 @@ struct Equations<'e, 'a> {
     power: usize,
     letter: Term,
     unknowns: Vec<State>,
+    /// The states from which nothing more can change.
+    idle: Vec<State>,
     /// Whether what a move pays depends on where it goes.
     per_move: bool,
 }
@@ -201,9 +276,7 @@ fn equations(
     tally: &Tally,
     lower: &Found,
 ) -> Outcome<(Term, Vec<Scalar>)> {
-    let (kernel, power, (unknowns, idle)) =
-        (&setting.kernel, lower.0.len() + 1, tally.split(setting));
-    let choices: &[&str] = match (power, tally.kind) {
+    let choices: &[&str] = match (lower.powers.len() + 1, tally.kind) {
         (1, Kind::Event) => &["h", "g", "u"],
         (1, Kind::Power) => &["φ", "ψ"],
         (1, _) => &["m", "e"],
@@ -211,47 +284,62 @@ fn equations(
         (3, _) => &["w", "κ"],
         _ => &["q", "θ"],
     };
-    let is_new = |letter: &&str| lower.0.iter().all(|(known, _)| *known != Term::symbol(*letter));
+    let is_new = |letter: &&str| lower.powers.iter().all(|known| known.0 != Term::symbol(*letter));
     let letter = page.names.letter(&choices.iter().copied().filter(is_new).collect_vec());
-    let varies =
-        |&from: &State| !kernel.successors(from).map(|to| tally.cost(from, to)).all_equal();
-    let per_move = unknowns.iter().any(varies);
-    let system = Equations { setting, tally, lower, power, letter, unknowns, per_move };
-    let values = system.solution(page, &idle)?;
-    let (i, name) = (page.names.state_letters().0, raised(tally.name.clone(), power));
-    let meaning = match tally.kind {
-        Kind::Event => Term::probability(Some(i.clone()), name, None),
-        _ => Term::mean(Some(i.clone()), name, None),
-    };
-    let meaning = match (&setting.conditioned, setting.origin.is_zero() || tally.kind != Kind::Time)
-    {
-        (_, false) => sentence![
-            " be the mean of the ",
-            if power == 1 {
-                "time still to come".into()
-            } else {
-                sentence!["time still to come, raised to the power ", Term::from(power as i64), ","]
-            },
-            " from ",
-            &i
-        ],
-        (None, _) => sentence![" be ", meaning],
-        (Some(_), _) => sentence![" be ", meaning, " for the chain with matrix ", &kernel.name],
-    };
-    let counts = tally.live.iter().any(|&state| tally.must_leave(state));
-    let counts = if counts { ", with an arrival at time 0 counted too" } else { "" };
-    let meaning = sentence!["Let ", call(&system.letter, [&i]), meaning, counts];
-    let topic = setting.topic(format!("{meaning} {:?} {:?}", system.unknowns, tally.stops));
-    if page.note_seen(topic, setting.question) {
-        page.say(sentence![meaning, ".", system.given_values(page, &idle, &values)]);
+    let system = Equations::new(setting, tally, lower, letter);
+    let (values, meaning) = (system.solution(page)?, system.meaning(page));
+    let Tally { stops, costs, discount, never, .. } = tally;
+    let topic = format!("{meaning} {:?} {stops:?} {costs:?} {discount} {never}", system.unknowns);
+    if page.note_seen(setting.topic(topic), setting.question) {
+        page.say(sentence![meaning, ".", system.given_values(page, &values)]);
         system.write(page, &values)?;
     } else {
-        page.say(sentence![meaning, ", as found above."]);
+        setting.say_once(page, sentence![meaning, ", as found above."]);
     }
     Ok((system.letter, values))
 }
 
-impl Equations<'_, '_> {
+impl<'e, 'a> Equations<'e, 'a> {
+    fn new(setting: &'e Setting<'a>, tally: &'e Tally, lower: &'e Found, letter: Term) -> Self {
+        let ((unknowns, idle), power) = (tally.split(setting), lower.powers.len() + 1);
+        let costs = |from| setting.kernel.successors(from).map(move |to| tally.cost(from, to));
+        let per_move = unknowns.iter().any(|&from| !costs(from).all_equal());
+        Self { setting, tally, lower, power, letter, unknowns, idle, per_move }
+    }
+
+    fn meaning(&self, page: &Page) -> Sentence {
+        let (tally, i) = (self.tally, page.names.state_letters().0);
+        let name = raised(tally.name.clone(), self.power);
+        let meaning = match tally.kind {
+            Kind::Time => sentence![
+                ["the mean", "the mean square of the", "the mean cube of the"]
+                    .get(self.power - 1)
+                    .map_or_else(|| format!("moment {} of the", self.power), |&words| words.into()),
+                " number of steps from ",
+                &i,
+                " to ",
+                goal_name(page, &tally.stop_states())
+            ],
+            Kind::Event => Term::probability(Some(i.clone()), name, None).into(),
+            _ => Term::mean(Some(i.clone()), name, None).into(),
+        };
+        let under = self
+            .setting
+            .conditioned
+            .iter()
+            .map(|_| sentence![" under ", &self.setting.kernel.name]);
+        let leaves = tally.kind != Kind::Time && tally.live.iter().any(|&i| tally.must_leave(i));
+        let counts = if leaves { ", with an arrival at time 0 counted too" } else { "" };
+        sentence![
+            "Let ",
+            call(&self.letter, [&i]),
+            " be ",
+            meaning,
+            Sentence::joined(under, ""),
+            counts
+        ]
+    }
+
     fn fade(&self) -> Scalar {
         self.tally.discount.pow(self.power)
     }
@@ -279,10 +367,10 @@ impl Equations<'_, '_> {
         sum_of(page, &paid, term).map(Some)
     }
 
-    fn solution(&self, page: &Page, idle: &[State]) -> Outcome<Vec<Scalar>> {
+    fn solution(&self, page: &Page) -> Outcome<Vec<Scalar>> {
         let (kernel, fade) = (&self.setting.kernel, self.fade());
         let mut values = vec![Scalar::ZERO; kernel.size()];
-        let given = self.tally.stops.iter().chain(idle.iter().map(|i| (i, &self.tally.never)));
+        let given = self.tally.stops.iter().chain(self.idle.iter().map(|i| (i, &self.tally.never)));
         given.for_each(|(&state, value)| values[state as usize] = value.pow(self.power));
         let mut sources = values.clone();
         for &from in &self.unknowns {
@@ -300,7 +388,8 @@ impl Equations<'_, '_> {
     }
 
     /// The values that need no equation.
-    fn given_values(&self, page: &Page, idle: &[State], values: &[Scalar]) -> Sentence {
+    fn given_values(&self, page: &Page, values: &[Scalar]) -> Sentence {
+        let idle = &self.idle;
         let equal_on = |states: &[State]| {
             let value = Term::from(&values[states[0] as usize]);
             let each = states.iter().map(|&state| page.notation.apply(&self.letter, state));
@@ -344,68 +433,49 @@ impl Equations<'_, '_> {
             _ if self.per_move => call(&c, [&i, &j]),
             _ => call(&c, [&i]),
         };
-        let lower = |state: &Term, k: usize| call(&self.lower.0[k - 1].0, [state]);
+        let moment = |state: &Term, k: usize| {
+            call(if k == self.power { &self.letter } else { self.lower.letter(k) }, [state])
+        };
         let mean = |term| Term::sum_over(j.clone(), kernel.of([&i, &j]).times(term));
-        let source = match self.per_move {
-            true => call(&r, [&i]),
-            false => from_lower(&cost, self.power, &|k| lower(&i, k)),
+        let expanded = |up_to| {
+            mean(after_move(tally, Some(cost.clone()), self.power, up_to, &|k| moment(&j, k)))
         };
         let fade = (!tally.discount.is_one()).then(|| raised((&tally.discount).into(), self.power));
-        let onward = Term::product(fade.into_iter().chain([mean(call(&self.letter, [&j]))]));
-        let pays = matches!(tally.kind, Kind::Time | Kind::Sum);
-        let right = if pays { source.clone().plus(onward) } else { onward };
-        let mut rule = Sentence::from(call(&self.letter, [&i]).equals(right));
-        if self.per_move {
-            let paid = after_move(tally, Some(cost.clone()), self.power, self.power - 1, &|k| {
-                lower(&j, k)
-            });
-            rule = sentence![rule, ", where ", source.equals(mean(paid))];
+        let onward = Term::product(fade.clone().into_iter().chain([mean(moment(&j, self.power))]));
+        let own = moment(&i, self.power);
+        if !matches!(tally.kind, Kind::Time | Kind::Sum) {
+            let factor = fade.map(|fade| sentence![", which gives a factor ", fade]);
+            page.say(sentence!["Condition on the first step", factor.unwrap_or_default(), ":"]);
+            return page.display(own.equals(onward));
         }
-        let whole =
-            if tally.name.is_atom() { tally.name.clone() } else { page.names.letter(&["S", "Y"]) };
-        let later = match tally.discount.is_one() {
-            true => Sentence::default(),
-            false => sentence![", and all later terms gain a factor ", &tally.discount],
-        };
         page.say(match (self.power, tally.kind) {
             (1, Kind::Sum) => sentence![
-                "Condition on the first step. It adds ",
-                cost,
-                ", the first term of the sum",
-                later,
-                ": ",
-                rule,
-                "."
+                "Condition on the first step. It gives the first term, ",
+                &cost,
+                ", and the others make the same sum from the next state",
+                fade.map(|fade| sentence![", times ", fade]).unwrap_or_default(),
+                ":"
             ],
-            (_, Kind::Power) => sentence![
-                "Condition on the first step, which gives a factor ",
-                raised((&tally.discount).into(), self.power),
-                ": ",
-                rule,
-                "."
-            ],
-            (2.., Kind::Time | Kind::Sum) if !self.per_move => sentence![
-                "After the first step, ",
-                if tally.name.is_atom() {
-                    whole.clone().minus(cost.clone()).into()
-                } else {
-                    sentence!["the value less ", &cost]
-                },
-                " is left. Expand its ",
-                if self.power == 2 { "square" } else { "power" },
-                ", and condition on that step: ",
-                rule,
-                "."
-            ],
-            (2.., Kind::Sum) => sentence![
-                "Split off the first term, expand the ",
-                if self.power == 2 { "square" } else { "power" },
-                ", and condition on the first step: ",
-                rule,
-                "."
-            ],
-            _ => sentence!["Elsewhere, condition on the first step: ", rule, "."],
+            (1, _) => "Condition on the first step:".into(),
+            (power, _) => {
+                let power = if power == 2 { "square" } else { "power" };
+                let part = if tally.kind == Kind::Time { "that step" } else { "the first term" };
+                format!(
+                    "Condition on the first step, and expand the {power} of {part} plus the rest{}:",
+                    if self.per_move { "" } else { ". The earlier equations then simplify the sum" }
+                )
+                .into()
+            }
         });
+        if self.per_move {
+            let rules = [
+                own.equals(call(&r, [&i]).plus(onward)),
+                call(&r, [&i]).equals(expanded(self.power - 1)),
+            ];
+            return rules.into_iter().for_each(|rule| page.display(rule));
+        }
+        let own = if self.power > 1 { own.equals(expanded(self.power)) } else { own };
+        page.display(own.equals(from_lower(&cost, self.power, &|k| moment(&i, k)).plus(onward)));
     }
 
     fn write(&self, page: &mut Page, values: &[Scalar]) -> Outcome {
@@ -438,10 +508,7 @@ impl Equations<'_, '_> {
             let onward = sum_along(page, kernel, from, |to| {
                 weighted(page.detail, kernel, (from, to), at(to))
             })?;
-            let onward = match multiple(&fade, onward) {
-                Term::Sum(terms) => terms,
-                product => vec![product],
-            };
+            let onward = summands(multiple(&fade, onward));
             let collected = (row.terms.len() <= page.detail.at_most(DOZEN)).then(|| row.term(&at));
             let written = Term::sum(source.into_iter().chain(onward));
             write_chain(page, [at(from), written].into_iter().chain(collected))?;

@@ -157,12 +157,13 @@ impl Pass {
     }
 
     fn table(&self, page: &mut Page, letter: &Term, power: usize, beside: Option<Term>) -> Outcome {
-        let (_, j) = page.names.state_letters();
+        let (n, [now, _]) = (page.names.time_letter(), at_steps(page, letter));
         let row = |(time, layer): (i64, &Vec<Vec<Scalar>>)| {
-            (call(&letter.clone().subscript(time.into()), [&j]).into(), layer[power].clone())
+            (Term::from(time).into(), layer[power].clone())
         };
         let rows = (self.origin as i64..).zip(&self.layers).map(row).collect();
-        table_by_state(page, j.into(), rows, beside.map(|title| (title, &self.dropped[..])))
+        let beside = beside.map(|title| (title, &self.dropped[..]));
+        table_by_state(page, (n, &|notation, state| notation.apply(&now, state)), rows, beside)
     }
 
     /// The recursion for the probabilities, on the states that `allowed` describes, with an example.
@@ -347,9 +348,20 @@ pub fn running_sum(
     let until = sieve.horizon().max(due.keys().next_back().copied().unwrap_or(0));
     let pass = Pass::summing(page, setting, &sieve, until, order, &gain)?;
     let given = names(page, given);
-    pass.write(page, setting, &given)?;
-    for power in 1..=order {
-        write_power(page, setting, &pass, power, &gain)?;
+    let topic = |power| {
+        setting.topic(format!("{value:?} {power} {:?} {:?} {origin}", sieve.0, setting.start_law()))
+    };
+    let seen = (0..=order).take_while(|&power| page.has_seen(&topic(power))).count();
+    if seen > 0 {
+        let letters = Sentence::list((0..seen).map(|power| letter(page, power)));
+        page.say(sentence!["Use the tables of ", letters, " above."]);
+    }
+    for power in seen..=order {
+        page.note_seen(topic(power), value);
+        match power {
+            0 => drop(pass.write(page, setting, &given)?),
+            _ => write_power(page, setting, &pass, power, &gain)?,
+        }
     }
     let totals = (0..=order).map(|power| pass.last_total(page, &letter(page, power), power));
     Sums(totals.try_collect()?).given(page, setting, &given)
@@ -366,11 +378,15 @@ fn write_power(
     let (kernel, (i, j), n) =
         (&setting.kernel, page.names.state_letters(), page.names.time_letter());
     let (own, c) = (letter(page, power), page.names.letter(&["c", "r"]));
-    let so_far = page.names.letter(&["S", "Y", "Z"]).subscript(n.clone());
+    let so_far = page.names.letter(&["Y", "Z"]).subscript(n.clone());
     let expanded = |gain: &Term, moment: &dyn Fn(usize) -> Term| {
         let part = |k: usize| match power - k {
             0 => moment(k),
-            left => scaled(&ways(power, k), raised(gain.clone(), left).times(moment(k))),
+            left => scaled(
+                &ways(power, k),
+                raised(if gain.is_signed() { gain.clone().group() } else { gain.clone() }, left)
+                    .times(moment(k)),
+            ),
         };
         Term::sum((0..=power).rev().map(part))
     };
@@ -391,7 +407,14 @@ fn write_power(
         _ => "Likewise let ".into(),
     };
     let meaning = sentence![" be the part of the mean of ", raised(so_far, power)];
-    page.say(sentence![opening, call(&now, [&j]), meaning, " that comes from those paths. Then"]);
+    page.say(sentence![
+        opening,
+        call(&now, [&j]),
+        meaning,
+        " from the paths in ",
+        call(&at_steps(page, &letter(page, 0))[0], [&j]),
+        ". Then"
+    ]);
     page.display(rule);
     let entries = (1..pass.layers.len()).cartesian_product(kernel.states());
     let entries = entries.filter(|&(place, to)| !pass.layers[place][power][to as usize].is_zero());

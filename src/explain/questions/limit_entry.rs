@@ -11,8 +11,8 @@ pub fn limit_entry(page: &mut Page, node: Node) -> Outcome {
     let [_, from, to] = page.log.arguments(node)?;
     let (from, to, classes) = (page.log.state_of(from)?, page.log.state_of(to)?, &long_run.classes);
     let (class, name) = (classes.of(to), page.notation.state(to));
-    classification(page, &kernel, classes)?;
     if !class.closed {
+        classification(page, &kernel, classes)?;
         return page.close_with(sentence![
             "State ",
             name,
@@ -29,7 +29,8 @@ pub fn limit_entry(page: &mut Page, node: Node) -> Outcome {
         letter = letter.subscript((number as i64).into());
     }
     let mass = law(&kernel, long_run, place, letter).at(to);
-    let own = sentence!["The class ", state_set(page, &class.states), " of ", name];
+    let own =
+        sentence!["State ", name, " lies in the class ", state_set(page, &class.states), ", which"];
     page.say(match class.period.or_fault()? {
         1 => sentence![
             own,

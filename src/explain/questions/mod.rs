@@ -21,10 +21,13 @@ pub mod variances;
 
 use super::prelude::*;
 use reading::{Event, is_random};
-use setting::Setting;
+use setting::{Setting, Sign, names};
 
 /// On a kernel with more moves than this, only the method is given.
 const MOST_MOVES: usize = 600;
+
+/// A value with a longer name gets a letter.
+const LONGEST_NAME: usize = 24;
 
 /// `probability`, and `expect` and `variance` of a random value.
 pub fn question(page: &mut Page, node: Node) -> Outcome {
@@ -38,19 +41,36 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
     let is_small = setting.kernel.stored() <= page.detail.at_most(MOST_MOVES);
     let worked = |page: &mut Page| {
         let given = operands.get(1).map_or(Vec::new(), |&given| Event::of(given).conjuncts(log));
+        let asked = abbreviated(page, &setting, value, &given);
         let given = setting.start_afresh(page, value, given)?;
         let formula = match log.op(node) {
             Op::Probability => Some(chances::conditional(page, &setting, value, &given)?),
             op => moments::moment(page, &setting, value, &given, *op == Op::PathVariance)?,
         };
         match (formula, log.number(node)) {
-            (Some(formula), Ok(_)) => conclude(page, node, formula),
+            (Some(formula), Ok(answer)) => evaluate(page, asked.known(answer), formula),
             (None, Err(_)) => {
-                let answer = page.names.of(node).equals(printed_value(page, node));
+                let answer = asked.equals(printed_value(page, node));
                 page.close_with(sentence!["Hence ", answer, "."])
             }
             _ => Err(Gap::Unsuited),
         }
     };
     if is_small && page.attempt(worked)? { Ok(()) } else { outline::outline(page, node) }
+}
+
+/// The name of the question, in which a long value has been given a letter.
+fn abbreviated(page: &mut Page, setting: &Setting, value: Node, given: &[Event]) -> Term {
+    let (log, name) = (page.log, page.names.of(value));
+    let sign = match log.op(setting.question) {
+        _ if name.to_string().chars().count() <= LONGEST_NAME => None,
+        Op::PathMean => Some(Term::mean as Sign),
+        Op::PathVariance => Some(Term::variance as Sign),
+        _ => None,
+    };
+    let Some(sign) = sign else { return page.names.of(setting.question) };
+    let letter = page.names.letter(&["S", "Y", "Z"]);
+    write_for(page, &letter, name);
+    page.names.set_alias(log.subject(value), letter.clone());
+    setting.asked(sign, letter, &names(page, given))
 }

@@ -175,7 +175,13 @@ fn first_step(page: &mut Page, setting: &Setting, value: Node, order: usize) -> 
     let (log, uses) = (page.log, Uses::of(page.log, [value])?);
     let unknown = Variable::parameter("#");
     let (tally, polynomial) = match uses.tallies[..] {
-        [] => (Tally::of_ending(page, setting, value)?, Scalar::from(unknown.clone())),
+        [] => {
+            let tally = Tally::of_ending(page, setting, value)?;
+            if let [one, other] = &tally.outcomes(setting)[..] {
+                return two_valued(page, setting, tally, [one, other], order);
+            }
+            (tally, Scalar::from(unknown.clone()))
+        }
         [node] if uses.times.is_empty() && uses.bound.is_none() && !uses.reads_end => {
             let tally = Tally::of(page, setting, node)?;
             // A hitting time has already run for as long as the start was put off.
@@ -219,4 +225,22 @@ fn first_step(page: &mut Page, setting: &Setting, value: Node, order: usize) -> 
         })))
     };
     (1..=order).map(combined).collect::<Outcome<_>>().map(Moments)
+}
+
+/// A value that ends as one of two needs only the chance of one.
+fn two_valued(
+    page: &mut Page,
+    setting: &Setting,
+    tally: Tally,
+    mut values: [&Scalar; 2],
+    order: usize,
+) -> Outcome<Moments> {
+    values.sort_by_key(|value| (**value != tally.never, value.to_ratio()));
+    let [one, other] = values;
+    page.say(sentence![&tally.name, " is either ", one, " or ", other, "."]);
+    let event = tally.having(other);
+    let chance = solve(page, setting, &event, 1)?.from_start(page, setting, &event, 1)?;
+    let chance = define(page, setting.chance([event.name]), chance)?;
+    let law = [(one.clone(), Term::from(1).minus(chance.clone())), (other.clone(), chance)];
+    Sums::of_law(page, &law, order)?.given(page, setting, &[])
 }

@@ -143,7 +143,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             let to = self.found[first].iter().position(|entry| !entry.is_zero()).or_fault()?;
             let example = self.one_more_step(page, first, to as State)?;
             page.equation("for example", example);
-            table_by_state(page, j.into(), table, None)?;
+            table_by_state(page, (j, &|notation, state| notation.state(state)), table, None)?;
         }
         for (leap, to) in wanted.iter().filter(|(leap, _)| !whole.contains(leap)) {
             let equation = self.one_more_step(page, leap, *to)?;
@@ -190,7 +190,7 @@ impl<'s, 'a> Rows<'s, 'a> {
 /// out, and so is the middle of a long table.
 pub fn table_by_state(
     page: &mut Page,
-    corner: Sentence,
+    (corner, title): (Term, &dyn Fn(Notation, State) -> Term),
     rows: Vec<(Sentence, Vec<Scalar>)>,
     beside: Option<(Term, &[Scalar])>,
 ) -> Outcome {
@@ -199,9 +199,9 @@ pub fn table_by_state(
     if columns.len() > page.detail.at_most(DOZEN) {
         return Err(Gap::TooLong);
     }
-    let titles = columns.iter().map(|&state| page.notation.state(state));
+    let titles = columns.iter().map(|&state| title(page.notation, state));
     let titles = titles.chain(beside.iter().map(|(title, _)| title.clone())).map(Sentence::from);
-    let header: Vec<_> = std::iter::once(corner).chain(titles).collect();
+    let header: Vec<_> = std::iter::once(corner.into()).chain(titles).collect();
     let figure = |number: &Scalar| match Term::from(number) {
         long if !is_readable(page.detail, &long) => cell(page, &number.clone().into(), false),
         short => short.into(),

@@ -4,6 +4,9 @@ use super::reading::{Event, Scenario, Uses, find_step, is_before, is_random};
 use crate::explain::names::spelling::applied;
 use crate::explain::prelude::*;
 
+/// ℙ, 𝔼 or Var, from the start, the value and the condition.
+pub type Sign = fn(Option<Term>, Term, Option<Term>) -> Term;
+
 #[derive(Clone)]
 pub enum Start<'a> {
     At(State),
@@ -150,8 +153,11 @@ impl<'a> Setting<'a> {
     }
 
     pub fn mean(&self, value: Term, given: &[Term]) -> Term {
-        let given = all_of(self.given.iter().chain(given).cloned());
-        Term::mean(self.index.clone(), value, given)
+        self.asked(Term::mean, value, given)
+    }
+
+    pub fn asked(&self, sign: Sign, value: Term, given: &[Term]) -> Term {
+        sign(self.index.clone(), value, all_of(self.given.iter().chain(given).cloned()))
     }
 
     /// Says a sentence, unless this question already has.

@@ -86,6 +86,25 @@ impl Tally {
         self.live.iter().flat_map(from).collect()
     }
 
+    /// The values that it can take, if the end of the path settles it.
+    pub fn outcomes(&self, setting: &Setting) -> Vec<Scalar> {
+        let arrives = leads_to(&setting.kernel.value, &self.stop_states());
+        let never = self.live.iter().any(|&state| !arrives[state as usize]).then_some(&self.never);
+        let stops = self.moves(setting).into_iter().filter_map(|(_, to)| self.stops.get(&to));
+        never.into_iter().chain(stops).chain(self.at_once.values()).unique().cloned().collect()
+    }
+
+    /// The event that it has a value.
+    pub fn having(mut self, value: &Scalar) -> Self {
+        let values = self.stops.values_mut().chain(self.at_once.values_mut());
+        values.chain([&mut self.never]).for_each(|own| *own = i64::from(own == value).into());
+        Self { kind: Kind::Event, name: self.name.equals(value.into()), ..self }
+    }
+
+    pub fn stop_states(&self) -> Vec<State> {
+        self.stops.keys().copied().collect()
+    }
+
     /// Sets the value at each stop, and at each start that is one; the flag tells which.
     fn stop_with(&mut self, value: impl Fn(State, bool) -> Outcome<Scalar>) -> Outcome {
         for (values, is_start) in [(&mut self.stops, false), (&mut self.at_once, true)] {
@@ -178,8 +197,7 @@ impl Tally {
             futures.dedup().exactly_one().map_err(|_| Gap::Unsuited)?
         };
         tally.stop_with(on_meeting)?;
-        let stops = tally.stops.keys().copied().collect_vec();
-        let arrives = leads_to(&setting.kernel.value, &stops);
+        let arrives = leads_to(&setting.kernel.value, &tally.stop_states());
         let values = arrivals.iter().map(|arrival| (arrival.node, Value::Infinity)).collect();
         if tally.live.iter().any(|&state| !arrives[state as usize]) {
             tally.never = value(&Scenario { values, ..Scenario::default() })?;

@@ -45,6 +45,7 @@ pub fn asymptotic_variance(page: &mut Page, node: Node) -> Outcome {
     let (d, g) = (page.names.letter(&["d", "e"]), page.names.letter(&["g", "u", "v"]));
     let (i, _) = page.names.state_letters();
     let (mean, own) = (Term::mean(Some(pi.name.clone()), f.name.clone(), None), call(&d, [&i]));
+    let sigma = raised(page.names.letter(&["σ", "v"]), 2);
     let twice = Term::from(2).times(call(&g, [&i])).minus(own.clone());
     page.say(sentence![
         "Let ",
@@ -55,7 +56,9 @@ pub fn asymptotic_variance(page: &mut Page, node: Node) -> Outcome {
         g.clone().equals(d.clone().plus(kernel.name.clone().times(g.clone()))),
         if class.len() < kernel.size() { " on the closed class" } else { "" },
         ". Adding up the covariances then gives the asymptotic variance as ",
-        Term::sum_over(i.clone(), Term::product([pi.of([&i]), own.clone(), twice])),
+        sigma
+            .clone()
+            .equals(Term::sum_over(i.clone(), Term::product([pi.of([&i]), own.clone(), twice]))),
         "."
     ]);
     let worked = |page: &mut Page| {
@@ -88,7 +91,8 @@ pub fn asymptotic_variance(page: &mut Page, node: Node) -> Outcome {
         let term = |&i: &State| {
             Term::product([pi.at(i), d.at(i), Term::from(2).times(g.at(i)).minus(d.at(i))])
         };
-        conclude(page, node, sum_of(page, class, term)?)
+        page.say("Hence");
+        evaluate(page, sigma.known(page.log.number(node)?), sum_of(page, class, term)?)
     };
     page.or_say("This is one linear system, which was solved exactly and checked.", worked)
 }
