@@ -124,7 +124,9 @@ fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event]) -
             }
             (_, Op::Count) => return Err(Gap::Unsuited),
             _ => {
-                let mean = moments(page, setting, term, given, 1)?.0.pop().ok_or(Gap::Unsuited)?;
+                let Some(mean) = moments(page, setting, term, given, 1)?.0.pop() else {
+                    return Ok(Moments(Vec::new()));
+                };
                 define(page, setting.mean(page.names.of(term), &names(page, given)), mean)?
             }
         });
