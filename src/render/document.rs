@@ -140,12 +140,19 @@ impl<'a> Builder<'a> {
         let best = items.iter().filter_map(|item| rank(item)).max();
         let has_answers = self.place == Place::Solution || !self.is_sheet;
         let last_prose = items.iter().rposition(|item| matches!(item.kind, ItemKind::Prose(_)));
+        let has_claims = items.iter().any(|item| matches!(item.kind, ItemKind::Claim(_)));
         for (at, item) in items.iter().enumerate() {
             let is_answer = has_answers
                 && rank(item) == best
                 && (best != Some(Rank::Prose) || Some(at) == last_prose);
             let is_wanted = match item.kind {
                 ItemKind::Title(_) | ItemKind::Question(_) => true,
+                // A claim such as "π is invariant" is no answer without its π.
+                ItemKind::Declaration(_)
+                    if self.is_key() && has_claims && self.place == Place::Solution =>
+                {
+                    true
+                }
                 _ if self.is_key() => is_answer,
                 _ if self.place == Place::Question => true,
                 ItemKind::Claim(_) | ItemKind::Show(_) => true,

@@ -194,13 +194,25 @@ pub(super) fn flattened(paragraphs: Vec<Paragraph>) -> Vec<Inline> {
 
 /// Adds a sentence to the last paragraph, if that is text which ends one.
 pub(super) fn run_on(prose: &mut [Paragraph], sentence: &Sentence) -> bool {
+    const HERE: &str = " Here ";
+    const AND: &str = " and ";
     let Some(Paragraph::Text(inlines)) = prose.last_mut() else { return false };
     if !matches!(inlines.last(), Some(Inline::Text(text)) if text.ends_with(['.', '?', '!'])) {
         return false;
     }
     // A sentence does not begin with a formula.
     let is_formula = matches!(sentence.0[..], [Phrase::Math(_)]);
-    inlines.push(Inline::Text(if is_formula { " Here " } else { " " }.into()));
+    let opening = match &inlines[..] {
+        _ if !is_formula => " ",
+        [.., Inline::Text(here), Inline::Term(Term::Related(..)), Inline::Text(stop)]
+            if stop == "." && [HERE, AND].contains(&&**here) =>
+        {
+            inlines.pop();
+            AND
+        }
+        _ => HERE,
+    };
+    inlines.push(Inline::Text(opening.into()));
     let sentence = if is_formula { sentence.clone() } else { sentence.clone().capitalised() };
     inlines.extend(sentence.0.into_iter().map(|phrase| match phrase {
         Phrase::Words(words) => Inline::Text(words.to_string()),

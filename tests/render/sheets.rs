@@ -65,6 +65,20 @@ fn a_key_has_numbers_and_final_answers_alone() {
 }
 
 #[test]
+fn a_key_gives_what_its_claims_are_about() {
+    let body = "exercise \"Guess it.\"\ndist mu = [7/9, 2/9]\ncheck invariant(K, mu)\n";
+    sheet(body, &["--answers", "key"]).exits(0).says("(7/9, 2/9)").never_says("sum to 1");
+}
+
+#[test]
+fn short_data_run_on_in_the_prose() {
+    let spec = "## An urn.\nlet n = 3\nlet m = 4\nstates a, b\nexercise \"Why?\"\nshow n";
+    assert!(
+        rendered(spec, "markdown").starts_with("An urn. Here $n = 3$ and $m = 4$. The states are")
+    );
+}
+
+#[test]
 fn json_names_the_question_of_each_result() {
     let file = &sheet(PARTS, &["--format", "json"]).exits(0).json()["files"][0];
     let result = &file["results"][1];
