@@ -65,8 +65,12 @@ impl Setter {
             (Block::Question(_), Block::Question(next)) => next.part.is_some(),
             _ => is_illustrated(one, next),
         };
-        for group in document.blocks.chunk_by(goes_on) {
+        let mut groups = document.blocks.chunk_by(goes_on).peekable();
+        while let Some(group) = groups.next() {
             match &group[0] {
+                Block::Prose(prose) if groups.peek().is_some_and(|next| is_matrix(&next[0])) => {
+                    body += &self.markup.with_next(self.prose(None, prose));
+                }
                 Block::Heading(title) => {
                     headings += 1;
                     let anchor = format!("topic-{}.{headings}", self.number.unwrap_or(1));
@@ -397,9 +401,12 @@ impl Setter {
     }
 }
 
+fn is_matrix(block: &Block) -> bool {
+    matches!(block, Block::Argument(_, matrix) if matrix.steps.is_empty() && has_grid(&matrix.headline))
+}
+
 fn is_illustrated(block: &Block, next: &Block) -> bool {
-    matches!((block, next), (Block::Argument(_, matrix), Block::Figure { is_asked: true, .. })
-        if matrix.steps.is_empty() && has_grid(&matrix.headline))
+    matches!(next, Block::Figure { is_asked: true, .. }) && is_matrix(block)
 }
 
 /// With a capital letter and a full stop.
