@@ -5,6 +5,7 @@ use super::countable::is_missing_law;
 use super::names::spelling::as_matrix;
 use super::prelude::*;
 use super::working::statement::in_words;
+use crate::chain::countable::Countable;
 
 /// `name = written = value`. A long vector or matrix is cut to `most` states.
 pub fn headline(
@@ -38,6 +39,13 @@ pub fn headline(
         _ if *log.op(log.definition(node)) == Op::Lump => as_matrix(printed_value(page, node)),
         _ => printed_value(page, node),
     };
+    if let (Ok(Value::Countable(law)), false) =
+        (log.value_of(node), matches!(value, Term::Cases(_)))
+        && !matches!(*law, Countable::Rows(_))
+    {
+        let state = Scalar::from(law.line().variable.clone());
+        return sentence![stated_as(log, title, node, value), " at state ", &state];
+    }
     match rounded(&value) {
         Some(rough)
             if most < DOZEN && !fits_inline(page, node) && !is_readable(page.detail, &value) =>

@@ -2,6 +2,7 @@
 
 mod eigenvalues;
 mod equations;
+mod notation;
 mod questions;
 mod random;
 mod snapshots;

@@ -73,11 +73,13 @@ struct Pass<'p> {
     notes: Vec<(String, Sentence)>,
     /// The symbols that its own sentences define.
     defined: Vec<String>,
+    /// Whether its headline is done.
+    in_working: bool,
 }
 
 impl<'p> Pass<'p> {
     fn new(book: &'p Book, names: &'p Names<'p>) -> Self {
-        Self { book, names, notes: Vec::new(), defined: Vec::new() }
+        Self { book, names, notes: Vec::new(), defined: Vec::new(), in_working: false }
     }
 
     fn cast(&self) -> &'p Cast {
@@ -107,6 +109,7 @@ impl<'p> Pass<'p> {
 
     fn derivation(&mut self, Derivation { headline, steps }: Derivation) -> Derivation {
         let headline = self.headline(headline);
+        self.in_working = true;
         Derivation { headline, steps: steps.into_iter().filter_map(|s| self.step(s)).collect() }
     }
 
@@ -114,6 +117,12 @@ impl<'p> Pass<'p> {
     fn step(&mut self, step: Step) -> Option<Step> {
         Some(match step {
             Step::Say(sentence) => Step::Say(self.sentence(sentence)),
+            Step::Display(Term::Related(name, rest))
+                if let [(Relation::Equal, value)] = &rest[..]
+                    && let (Term::Symbol(_), Some(noun)) = (&*name, self.noun(value)) =>
+            {
+                Step::Say(sentence![*name, " is ", noun.words, "."])
+            }
             Step::Display(term) => Step::Display(self.finished(term)),
             Step::Part(part) => Step::Part(self.derivation(part)),
             Step::Equations { label, equations } => {

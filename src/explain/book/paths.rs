@@ -34,6 +34,9 @@ impl Pass<'_> {
     }
 
     fn started(&mut self, start: &Term) -> Term {
+        let (i, _) = self.names.state_letters();
+        let [chance, mean] = ["ℙ", "𝔼"].map(|sign| Term::word(sign).subscript(i.clone()));
+        self.note("ℙ", sentence![chance, " and ", mean, " are for a start from ", i]);
         match start.as_builtin() {
             Some(("point", [state])) => self.term(state.clone()),
             _ => self.term(start.clone()),

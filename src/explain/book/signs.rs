@@ -31,7 +31,7 @@ impl Pass<'_> {
             ("lazy", [k]) => term(&Term::word("identity").plus(k.clone()).over(2.into())),
             ("additive", [k, _]) => term(&k.clone().plus(reversal()).over(2.into())),
             ("multiplicative", [k, _]) => term(&k.clone().times(reversal())),
-            ("uniform", [_, ..]) => term(&Term::word(name)).call(self.terms(arguments)),
+            ("uniform" | "identity", [_, ..]) => term(&Term::word(name)).call(self.terms(arguments)),
             ("naturals", []) => Term::Set(vec![0.into(), 1.into(), 2.into(), Term::Ellipsis]),
             ("integers", []) => Term::word("ℤ"),
             ("limit", [k]) | ("limit_entry", [k, _, _]) => {
@@ -114,7 +114,7 @@ impl Pass<'_> {
         }
     }
 
-    /// p₁₂⁽³⁾, where each state is one digit, and p can mean nothing else.
+    /// p₁₂⁽³⁾, where each state is one digit, and p can mean nothing else. Only a statement brings it in.
     fn transition(&mut self, kernel: &Term, steps: &Term, at: &[Term]) -> Option<Term> {
         let (Term::Symbol(name), [_, _]) = (kernel, at) else { return None };
         let (log, letter) = (self.names.log, self.fresh(&["p"], &[at, &[steps.clone()]].concat()));
@@ -124,6 +124,7 @@ impl Pass<'_> {
             && (1..=10).contains(&log.space().len())
             && log.space().states().all(|state| is_digit(Term::state(log.space(), state)))
             && at.iter().all(is_single)
+            && !(self.in_working && self.is_new("p_ij"))
             && (name == "P" || self.is_only(kernel))
             && log.fact(*self.cast().named.get(name)?).is_ok_and(|fact| fact.is_kernel());
         if !fits {

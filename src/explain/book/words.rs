@@ -149,8 +149,7 @@ pub struct Noun {
 impl Pass<'_> {
     pub(super) fn noun(&mut self, term: &Term) -> Option<Noun> {
         let (name, arguments) = term.as_builtin().filter(|_| !self.book.verbatim)?;
-        let arguments =
-            if name == "uniform" && !arguments.is_empty() { return None } else { arguments };
+
         let (template, verb) = called(name, arguments.len())?;
         let mut arguments: Vec<_> = arguments.iter().map(|x| self.finished(x.clone())).collect();
         if name == "fit" && arguments.len() > 1 {
@@ -168,7 +167,16 @@ impl Pass<'_> {
         }
         if let Some(Noun { words, verb, symbol }) = self.noun(term) {
             let Some(symbol) = symbol else { return Some(spaced(words)) };
-            self.note(&symbol, sentence![&symbol, verb, words]);
+            // One sentence defines all that differ only in their last index.
+            let (general, words) = match (name, arguments) {
+                ("gibbs" | "point", [others @ .., _]) => {
+                    let index = self.fresh(&["i", "j", "x"], others);
+                    let noun = self.noun(&Term::word(name).call([others, &[index]].concat()))?;
+                    (noun.symbol?, noun.words)
+                }
+                _ => (symbol.clone(), words),
+            };
+            self.note(&general, sentence![&general, verb, words]);
             return Some(symbol);
         }
         if let Some(template) = described(name, arguments.len()) {

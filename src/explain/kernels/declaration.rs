@@ -11,6 +11,7 @@ pub fn declaration_headline(page: &Page, node: Node, written: Option<&Term>) -> 
     let name = page.names.of(node);
     match page.log.fact(node) {
         _ if let Some(chain) = chain_in_words(&page.names, node) => chain,
+        _ if let Some(written) = written.filter(|it| is_built_in(page, node, it)) => written.into(),
         Ok(fact) if fact.is_kernel() => sentence![name, " is a transition matrix"],
         Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
         _ => {
@@ -52,7 +53,7 @@ pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
             "."
         ]);
     }
-    if let Some(formula) = written.filter(|written| is_formula(written)) {
+    if let Some(formula) = written.filter(|it| is_formula(it) && !is_built_in(page, node, it)) {
         page.display(formula.clone());
     }
     if is_countable(page.log, body) {
@@ -175,6 +176,10 @@ pub fn normalisation(page: &mut Page, node: Node) -> Outcome {
     let (support, total) = (w.support(), &w.total_weight() * w.scale());
     let sum = total_of(page, &w, &total)?;
     page.say("Divide each by their total.");
+    if support.len() <= DOZEN {
+        page.equation("", sum);
+        return Ok(());
+    }
     let first = *support.first().or_fault()?;
     let example =
         worked_out(page.detail, Some(law.at(first)), w.at(first).over(total.into()), None)?;
@@ -185,7 +190,7 @@ pub fn normalisation(page: &mut Page, node: Node) -> Outcome {
 /// The total of each of the first rows, and one entry of it.
 fn row_totals(page: &mut Page, weights: &NamedMatrix, kernel: &NamedMatrix) -> Outcome {
     let size = weights.size();
-    for from in 0..page.detail.shown(size) as State {
+    for from in 0..page.detail.at_most(2).min(size) as State {
         let entries: Vec<_> = weights.row(from).map(|(_, weight)| weight).collect();
         let total = entries.iter().copied().sum();
         let to = weights.successors(from).next().or_fault()?;
@@ -200,4 +205,13 @@ fn row_totals(page: &mut Page, weights: &NamedMatrix, kernel: &NamedMatrix) -> O
 pub fn is_formula(written: &Term) -> bool {
     let Term::Related(_, rest) = written else { return false };
     !matches!(rest.as_slice(), [(_, Term::Tuple(_) | Term::Matrix { .. })])
+}
+
+/// Whether a kernel or distribution is one built-in, whose description is then the headline.
+fn is_built_in(page: &Page, node: Node, written: &Term) -> bool {
+    let Term::Related(name, rest) = written else { return false };
+    let is_given = matches!(page.log.op(page.log.definition(node)), Op::Literal(_) | Op::Uniform);
+    page.log.fact(node).is_ok_and(|fact| fact.is_kernel() || fact.is_distribution())
+        && matches!((&**name, &rest[..]), (Term::Symbol(_), [(Relation::Equal, value)]) if value.as_builtin().is_some())
+        && !is_given
 }

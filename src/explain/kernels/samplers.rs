@@ -134,7 +134,11 @@ fn rejected_mass(page: &mut Page, sampler: &Sampler, from: State) -> Outcome {
         sampler.moves(from).filter(|&to| q.get(from, to) != result.get(from, to)).collect();
     let lost = |&to: &State| {
         let chance = sampler.acceptance(from, to).map_or(Term::Ellipsis, Term::from);
-        q.at(from, to).times(Term::from(1).minus(chance))
+        if chance == 0.into() {
+            q.at(from, to)
+        } else {
+            q.at(from, to).times(Term::from(1).minus(chance))
+        }
     };
     let lost = match sum_of(page, &rejected, lost)? {
         Term::Sum(terms) => terms,
@@ -158,10 +162,9 @@ pub fn gibbs(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
         position => sentence!["position ", position.to_string()],
     };
     page.say(sentence![
-        "Keep the rest of the state, and redraw ",
+        "Redraw ",
         positions,
-        " from the conditional law: choose among the states that differ only there, in \
-         proportion to ",
+        " given the rest: choose among the states that differ only there, in proportion to ",
         &pi.name,
         "."
     ]);

@@ -84,7 +84,7 @@ pub fn declared(page: &Page, fits: impl Fn(Node) -> bool) -> Option<Term> {
 /// Gives a step that is being derived a letter, if its expression is too long to index.
 pub fn abbreviate(page: &mut Page, node: Node) -> Outcome {
     let expression = page.names.of(node);
-    if let Some(letter) = new_alias(page, node)? {
+    if let Some(letter) = new_alias(page, node)?.filter(|letter| *letter != expression) {
         write_for(page, letter, expression);
     }
     Ok(())
@@ -98,12 +98,12 @@ pub fn write_for(page: &mut Page, letter: impl Into<Sentence>, meaning: impl Int
 pub fn introduce(page: &mut Page, node: Node) -> Outcome {
     let (subject, expression) = (page.log.subject(node), page.names.of(node));
     let Some(letter) = new_alias(page, node)? else { return operand_lemma(page, node) };
-    let definition = letter.clone().equals(expression.clone());
+    let has_sign = letter == expression;
+    let definition =
+        if has_sign { letter.clone() } else { letter.clone().equals(expression.clone()) };
     match page.log.op(subject) {
         Op::Literal(_) | Op::Sequence => present(page, node)?,
-        Op::Identity => write_for(page, letter, "the identity matrix"),
-        Op::Uniform => write_for(page, letter, "the uniform distribution"),
-        Op::Point => write_for(page, letter, expression),
+        _ if has_sign && is_settled(page, subject) => {}
         _ if is_settled(page, subject) => {
             write_for(page, letter, sentence![expression, ", found above"]);
         }
@@ -115,7 +115,7 @@ pub fn introduce(page: &mut Page, node: Node) -> Outcome {
         }
         op => {
             page.focus.samplers.push(op.clone());
-            if !page.lemma(definition, |page| derive_and_present(page, node))? {
+            if !page.lemma(definition, |page| derive_and_present(page, node))? && !has_sign {
                 write_for(page, letter, expression);
             }
         }
@@ -137,16 +137,11 @@ fn new_alias(page: &mut Page, node: Node) -> Outcome<Option<Term>> {
     let first = page.log.operands(subject).first().map(|&first| page.names.of(first));
     let letter = match (page.log.op(subject), first) {
         (Op::Reverse, Some(kernel)) if is_plain(&kernel) => kernel.star(),
-        (Op::Identity, _) => page.names.identity_letter(),
+        // These have signs of their own in the book's notation.
+        (Op::Identity | Op::Uniform | Op::Point | Op::Gibbs, _) => page.names.of(node),
         (Op::Flow, _) => page.names.letter(&["F", "G"]),
         (Op::Fundamental, _) => page.names.letter(&["Z", "Y"]),
         (Op::Limit | Op::Lazy, _) => page.names.letter(&["L", "M"]),
-        (Op::Gibbs, _) => {
-            let letter = page.names.letter(&["G", "H", "J", "M"]);
-            let position = page.log.number(page.log.operands(subject)[1]).ok();
-            let indexed = position.map(|position| letter.clone().subscript(position.into()));
-            indexed.filter(|new| !page.names.is_alias(new)).unwrap_or(letter)
-        }
         (Op::Stationary, _) => page.names.law_letter(),
         _ => match (page.log.value_of(node)?, page.log.op(node)) {
             (Value::Matrix(_), _) => page.names.letter(&["M", "N", "U", "W", "B", "C"]),

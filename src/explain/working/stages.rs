@@ -20,7 +20,13 @@ pub fn worked_out(
     let numbers = with_numbers(&formula);
     let value = formula.value().or_fault()?;
     let (inner, outer) = (rebuilt(&numbers, simplified_sum), simplified(&numbers));
-    let stages = [formula, numbers, inner, outer, value.into()];
+    // Nobody works out the two parts of a quotient of fractions before dividing.
+    let is_fractional = |part: &Term| {
+        part.value().is_some_and(|x| x.to_ratio().is_some() && x.to_integer().is_none())
+    };
+    let is_stacked = matches!(&outer, Term::Fraction(top, _) if is_fractional(top));
+    let between = [inner, outer].into_iter().filter(|_| !is_stacked);
+    let stages = [formula, numbers].into_iter().chain(between).chain([value.into()]);
     readable_chain(detail, lead.into_iter().chain(stages).chain(tail))
 }
 

@@ -13,6 +13,11 @@ pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Deci
     let (claim, holds) = (node, decision.verdict != Verdict::Refuted);
     let node = names.log.subject(node);
     let synonym = match written.as_builtin() {
+        Some(("reversible", [kernel, law]))
+            if *law == Term::word("stationary").call([kernel.clone()]) =>
+        {
+            Some(sentence![kernel, if holds { " is reversible" } else { " is not reversible" }])
+        }
         Some((name @ ("reversible" | "regular"), _)) => {
             let operands = names.log.operands(node).iter().map(|&operand| names.of(operand));
             let within = tolerance_of(names, node);
