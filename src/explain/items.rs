@@ -1,5 +1,6 @@
 //! The items of a file: claims, values and declarations, each under its headline.
 
+use super::book::decimals::is_legible;
 use super::kernels::declaration::declaration_headline;
 use super::parameters::cases::{claim_by_cases, item_by_cases};
 use super::parameters::declare_or_present;
@@ -42,7 +43,7 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
             return Ok(());
         }
         let value = printed_value(page, node);
-        let is_small = page.log.space().len() <= DOZEN && is_readable(page.detail, &value);
+        let is_small = page.log.space().len() <= DOZEN && is_legible(&page.names, &value);
         if let (Term::Matrix { rows, .. }, true) = (&value, is_small) {
             // The headline has the matrix itself.
             let is_long = |x: &Term| matches!(x, Term::Number(n) if decimal_beside(n).is_some());

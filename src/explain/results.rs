@@ -1,6 +1,6 @@
 //! The statement of a `show`, which always holds its result.
 
-use super::book::decimals::exactly;
+use super::book::decimals::{exactly, is_legible};
 use super::countable::is_missing_law;
 use super::names::spelling::as_matrix;
 use super::prelude::*;
@@ -48,7 +48,7 @@ pub fn headline(
     }
     match rounded(&value) {
         Some(rough)
-            if most < DOZEN && !fits_inline(page, node) && !is_readable(page.detail, &value) =>
+            if most < DOZEN && !fits_inline(page, node) && !is_legible(&page.names, &value) =>
         {
             title.related(Relation::Approximately, rough)
         }

@@ -129,7 +129,7 @@ fn a_long_fraction_from_floats_is_a_marked_decimal() {
     let output = words(source);
     assert!(output.contains("π ≈ (0.2"), "{output}");
     assert!(
-        output.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() < 31),
+        output.split(|c: char| !c.is_ascii_digit()).all(|digits| digits.len() <= 16),
         "{output}"
     );
 }

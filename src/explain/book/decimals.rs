@@ -5,6 +5,18 @@ use crate::explain::prelude::*;
 /// The most places of a decimal that stands in for a fraction.
 const MOST_PLACES: u32 = 9;
 
+/// A fraction with a part of more bits than this, some 12 digits, gives way to its decimal.
+const LONGEST_BITS: u64 = 40;
+
+/// Whether the fractions of a result are short enough to be printed.
+pub fn is_legible(names: &Names, term: &Term) -> bool {
+    is_readable(names.detail, term) && !(names.in_decimals && is_long(names.detail, term))
+}
+
+fn is_long(detail: Detail, term: &Term) -> bool {
+    !detail.is_full() && longest(term) > LONGEST_BITS
+}
+
 /// The number as a decimal, if it is no integer and that is exact.
 pub fn exactly(number: &Scalar) -> Option<Term> {
     number.as_i64().map_or_else(|| decimal_within(number, MOST_PLACES), |_| None)
@@ -51,7 +63,7 @@ fn without_repeats(chain: Term, detail: Detail) -> Term {
         if is_rounding
             && *joined == Relation::Equal
             && matches!(before, Term::Number(_))
-            && !is_readable(detail, before)
+            && is_long(detail, before)
         {
             sides.pop();
         }

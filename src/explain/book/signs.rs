@@ -31,7 +31,9 @@ impl Pass<'_> {
             ("lazy", [k]) => term(&Term::word("identity").plus(k.clone()).over(2.into())),
             ("additive", [k, _]) => term(&k.clone().plus(reversal()).over(2.into())),
             ("multiplicative", [k, _]) => term(&k.clone().times(reversal())),
-            ("uniform" | "identity", [_, ..]) => term(&Term::word(name)).call(self.terms(arguments)),
+            ("uniform" | "identity", [_, ..]) => {
+                term(&Term::word(name)).call(self.terms(arguments))
+            }
             ("naturals", []) => Term::Set(vec![0.into(), 1.into(), 2.into(), Term::Ellipsis]),
             ("integers", []) => Term::word("ℤ"),
             ("limit", [k]) | ("limit_entry", [k, _, _]) => {

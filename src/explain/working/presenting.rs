@@ -1,6 +1,7 @@
 //! Values as the reader sees them: on a line, as a matrix, or as a table of states.
 
 use crate::chain::Matrix;
+use crate::explain::book::decimals::is_legible;
 use crate::explain::parameters::cases::value_by_cases;
 use crate::explain::prelude::*;
 
@@ -111,7 +112,7 @@ fn state_value(page: &mut Page, name: Option<Term>, value: Term) {
 pub fn present_matrix(page: &mut Page, name: Option<Term>, matrix: Term, exact: bool) {
     let Term::Matrix { labels, rows } = matrix else { return state_value(page, name, matrix) };
     let numbers: Vec<_> = rows.iter().flatten().filter_map(Term::value).collect();
-    let readable = rows.iter().flatten().all(|entry| is_readable(page.detail, entry));
+    let readable = rows.iter().flatten().all(|entry| is_legible(&page.names, entry));
     let labels = match labels.len() == page.log.space().len() {
         true => page.log.space().states().map(|state| page.notation.state(state)).collect(),
         false => labels,

@@ -247,7 +247,7 @@ fn rebuilt(term: &Term, change: fn(&Term) -> Term) -> Term {
 }
 
 /// The bits of the longest number that is printed.
-fn longest(term: &Term) -> u64 {
+pub fn longest(term: &Term) -> u64 {
     match term {
         Term::Number(number) => number.bits(),
         Term::Sum(parts) | Term::Product(parts) | Term::Call(_, parts) | Term::Tuple(parts) => {
