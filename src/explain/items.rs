@@ -39,6 +39,9 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
         }
         page.or_leave_out(|page| derive(page, body))?;
         page.note_seen(Topic::Node(page.log.subject(node)), node);
+        if ends_with_value(page.log, body) {
+            page.retract_value();
+        }
         if fits_inline(page, node) || page.attempt(|page| present_eventually(page, body))? {
             return Ok(());
         }
@@ -52,9 +55,6 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
                 page.display(page.names.of(body).related(Relation::Approximately, rough));
             }
             return Ok(());
-        }
-        if ends_with_value(page.log, body) {
-            page.retract_value();
         }
         present_as(page, body, true)
     });

@@ -6,7 +6,7 @@ use chaincheck::render::Options;
 use std::fs;
 
 const EVERY_BUILTIN: &str = include_str!("every_builtin.chain");
-const OTHER_BUILTINS: &str = "states (x, y) in {0, 1}^2
+const OTHER_BUILTINS: &str = "states x in 0..1, y in 0..1
 target pi = [1/4, 1/4, 1/4, 1/4]
 kernel K { (x, y) -> (1 - x, y): 1/2, (x, y): rest }
 show trace(gibbs(pi, x) * gibbs(pi, y))

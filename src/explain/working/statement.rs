@@ -12,7 +12,8 @@ use crate::solve::Decision;
 pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Decision) -> Sentence {
     let (claim, holds) = (node, decision.verdict != Verdict::Refuted);
     let node = names.log.subject(node);
-    let synonym = match written.as_builtin() {
+    let is_exact = matches!(names.log.op(node), Op::DetailedBalance | Op::Ergodic);
+    let synonym = match written.as_builtin().filter(|_| is_exact) {
         Some(("reversible", [kernel, law]))
             if *law == Term::word("stationary").call([kernel.clone()]) =>
         {
@@ -20,8 +21,8 @@ pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Deci
         }
         Some((name @ ("reversible" | "regular"), _)) => {
             let operands = names.log.operands(node).iter().map(|&operand| names.of(operand));
-            let within = tolerance_of(names, node);
-            words::claim(name, &operands.collect::<Vec<_>>(), holds).map(|claim| claim.and(within))
+
+            words::claim(name, &operands.collect::<Vec<_>>(), holds)
         }
         _ => None,
     };
