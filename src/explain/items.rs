@@ -52,8 +52,13 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
             let is_long = |x: &Term| matches!(x, Term::Number(n) if decimal_beside(n).is_some());
             let is_wanted = page.names.in_decimals || rows.iter().flatten().any(is_long);
             if let Some(rough) = rounded(&value).filter(|_| is_wanted) {
-                page.display(page.names.of(body).related(Relation::Approximately, rough));
+                page.say("In rounded decimals this is");
+                page.display(rough);
             }
+            return Ok(());
+        }
+        // The headline has each entry as a decimal, so a table would add nothing.
+        if is_small && page.names.in_decimals && matches!(value, Term::Tuple(_)) {
             return Ok(());
         }
         present_as(page, body, true)

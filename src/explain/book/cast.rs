@@ -42,14 +42,15 @@ impl Cast {
             cast.random.extend(random.map(|(chain, hits)| (node, (chain, hits || is_hit))));
         }
         cast.only_kernel = kernels.into_iter().exactly_one().ok();
-        let is_of_kernel =
-            |&chain: &Node| cast.only_kernel == Some(log.definition(log.operands(chain)[0]));
+        let is_of_kernel = |&chain: &Node| {
+            cast.only_kernel.is_none_or(|only| only == log.definition(log.operands(chain)[0]))
+        };
         cast.only_chain = chains.into_iter().exactly_one().ok().filter(is_of_kernel);
         cast.has_several_targets = targets.len() > 1;
         cast
     }
 
-    /// Whether a term names the only kernel, or the only chain of that kernel.
+    /// Whether a term names the only kernel or the only chain. Both are then one process.
     pub fn is_only(&self, log: LogView, term: &Term) -> bool {
         let Term::Symbol(name) = term else { return false };
         let step = self.named.get(name).map(|&node| log.definition(node));

@@ -36,7 +36,7 @@ impl Pass<'_> {
     fn started(&mut self, start: &Term) -> Term {
         let (i, _) = self.names.state_letters();
         let [chance, mean] = ["ℙ", "𝔼"].map(|sign| Term::word(sign).subscript(i.clone()));
-        self.note("ℙ", sentence![chance, " and ", mean, " are for a start from ", i]);
+        self.note("ℙ", sentence![chance, " and ", mean, " refer to a start from ", i]);
         match start.as_builtin() {
             Some(("point", [state])) => self.term(state.clone()),
             _ => self.term(start.clone()),
@@ -70,7 +70,9 @@ impl Pass<'_> {
     /// The index that tells a chain or kernel from the others, if there are any; and its name.
     fn whose(&mut self, chain: &Term) -> (Option<Term>, Sentence) {
         if self.is_only(chain) {
-            return (None, "the chain".into());
+            let is_named =
+                matches!(chain, Term::Symbol(name) if self.cast().random(name).is_some());
+            return (None, if is_named { chain.into() } else { "the chain".into() });
         }
         let chain = self.term(chain.clone());
         (Some(chain.clone()), sentence!["the chain ", chain])

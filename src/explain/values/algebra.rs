@@ -311,8 +311,11 @@ fn worked_states(
     formula: impl Fn(&Page, State) -> Outcome<Term>,
 ) -> Outcome {
     let states = state.map_or(0..shown_entries(page) as State, |state| state..state + 1);
-    for state in states {
-        evaluate(page, entry_at(&page.names, node, &[state])?, formula(page, state)?)?;
+    for (place, state) in states.enumerate() {
+        // The first entry shows where the numbers come from.
+        let formula = formula(page, state)?;
+        let formula = if place == 0 { formula } else { with_numbers(&formula) };
+        evaluate(page, entry_at(&page.names, node, &[state])?, formula)?;
     }
     if state.is_none() {
         page.others(page.log.space().len() - shown_entries(page), "entry", "found");
