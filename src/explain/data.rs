@@ -28,7 +28,7 @@ pub fn given(page: &mut Page, declared: Declared) -> Option<Derivation> {
     let body = log.definition(node);
     let has_weights = *log.op(body) == Op::Normalize;
     if !declared.rules.is_empty() {
-        let headline = sentence!["The transition matrix ", name, " has these moves"];
+        let headline = sentence![name, " is the transition matrix with the following moves"];
         let mut steps: Vec<_> = declared.rules.iter().cloned().map(Step::Say).collect();
         let scaled = "Each move is made with probability proportional to its weight.";
         steps.extend(has_weights.then(|| Step::Say(scaled.into())));
@@ -61,9 +61,9 @@ pub fn hidden(page: &mut Page, declared: Declared) -> Option<Hidden> {
                 Some(Term::Related(_, rest)) if let [(_, typed @ Term::Decimal(_))] = &rest[..] => {
                     typed.clone()
                 }
-                _ => number.into(),
+                _ => (&number).into(),
             };
-            Some(Hidden::Value(if typed.is_loose() { typed.group() } else { typed }))
+            Some(Hidden::Value(number, if typed.is_loose() { typed.group() } else { typed }))
         }
         (Ok(fact), _) if fact.is_kernel() => is(" is the transition matrix"),
         (Ok(fact), _) if fact.is_distribution() => is(" is the given distribution"),

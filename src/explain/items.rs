@@ -6,7 +6,7 @@ use super::parameters::cases::{claim_by_cases, item_by_cases};
 use super::parameters::declare_or_present;
 use super::parameters::powers::present_eventually;
 use super::prelude::*;
-use super::results::{headline, rounded, titled};
+use super::results::{headline, rounded, titled, transient_block};
 use super::working::statement::claim_headline;
 use crate::derivation::{Derivation, Step};
 use crate::solve::Decision;
@@ -45,7 +45,8 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
         if fits_inline(page, node) || page.attempt(|page| present_eventually(page, body))? {
             return Ok(());
         }
-        let value = printed_value(page, node);
+        let block = transient_block(page, node).filter(|_| name.is_none());
+        let value = block.unwrap_or_else(|| printed_value(page, node));
         let is_small = page.log.space().len() <= DOZEN && is_legible(&page.names, &value);
         if let (Term::Matrix { rows, .. }, true) = (&value, is_small) {
             // The headline has the matrix itself.

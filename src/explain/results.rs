@@ -24,6 +24,15 @@ pub fn headline(
     {
         return words.capitalised();
     }
+    if let (None, Some(block)) = (name, transient_block(page, node)) {
+        let kernel = page.names.of(log.operands(log.subject(node))[0]);
+        return sentence![
+            "The fundamental matrix of ",
+            kernel,
+            " on its transient states is ",
+            block
+        ];
+    }
     // `show stationary(K)` gives them all if there are several.
     let are_several = *log.op(log.subject(node)) == Op::InvariantDistributions;
     let title = titled(name, &if are_several { page.names.of(node) } else { written.clone() });
@@ -87,4 +96,19 @@ pub fn rounded(array: &Term) -> Option<Term> {
     };
     let decimal = |n: &Scalar| n.as_i64().map_or_else(|| Some(as_decimal(n)?.1), |_| None);
     is_needed.then(|| each_number(array.clone(), &decimal))
+}
+
+/// Of the visits of a small absorbing chain, the rows and columns of its transient states.
+pub fn transient_block(page: &Page, node: Node) -> Option<Term> {
+    let (log, node) = (page.log, page.log.subject(node));
+    let (Op::Visits, &[kernel]) = (log.op(node), log.operands(node)) else { return None };
+    let classes = log.classes_of(kernel).ok().filter(|_| log.space().len() <= DOZEN)?;
+    let transient: Vec<_> = log.space().states().filter(|&s| !classes.of(s).closed).collect();
+    let absorbs = classes.closed().all(|(_, class)| class.states.len() == 1);
+    let visits = log.value_of(node).ok().filter(|_| absorbs && !transient.is_empty())?;
+    let entry = |i: State, j: State| number_at(&visits, &[i as usize, j as usize]).map(Term::from);
+    let row = |&i: &State| transient.iter().map(|&j| entry(i, j)).collect();
+    let labels = transient.iter().map(|&state| Term::state(log.space(), state)).collect();
+    let block = Term::Matrix { labels, rows: transient.iter().map(row).collect::<Option<_>>()? };
+    is_legible(&page.names, &block).then_some(block)
 }

@@ -106,7 +106,7 @@ fn symbols_avoid_the_names_of_the_file_and_tell_kernels_apart() {
     assert_says(&format!("{RUIN}let T(x) = x\n{question}"), &["ℙ₁(τ₃ < ∞)"]);
     assert_says(
         &format!("{RUIN}kernel L = lazy(K)\n{question}\nshow hitting_probability(L, 1, 3)"),
-        &["ℙ₁(T₃^K < ∞)", "ℙ₁(T₃^L < ∞)", "at which the chain L is in A"],
+        &["ℙ₁(T₃^K < ∞)", "ℙ₁(T₃^L < ∞)", "at which the chain L is in the state or set A"],
     );
     assert_says(&format!("{RUIN}let p = 1\nshow (K^2)(1, 3)"), &["K²(1, 3) = 4/25"]);
     assert_says(&format!("{RUIN}show [limit(K)(n, 3) for n in 0..1]"), &["lim pₙ₃⁽ᵗ⁾"]);
@@ -143,7 +143,11 @@ fn a_hidden_name_is_replaced_or_explained() {
         let r = twice(p) + sum(p for p in 1..2)";
     assert_says(
         source,
-        &["k → k with probability 0.4", "r = twice(0.4) + Σ_(1 ≤ p ≤ 2) p", "Here twice(p) = 2·p."],
+        &[
+            "k → k with probability 0.4 and k → 1 − k with probability 0.6",
+            "r = twice(0.4) + Σ_(1 ≤ p ≤ 2) p",
+            "Here twice(p) = 2·p.",
+        ],
     );
 }
 

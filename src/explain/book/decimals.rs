@@ -56,7 +56,9 @@ fn without_repeats(chain: Term, detail: Detail) -> Term {
         let is_rounding = sign == Relation::Approximately && matches!(side, Term::Decimal(_));
         if is_decimal
             && (is_rounding || (sign == Relation::Equal && before.shown() == side.shown()))
-            && (sides.len() > 1 || matches!(before, Term::Known(..)))
+            && (sides.len() > 1
+                || matches!((before, &side), (Term::Known(..), Term::Known(..)))
+                || is_rounding)
         {
             continue;
         }

@@ -27,7 +27,8 @@ pub struct Book {
 
 /// What is printed for a name whose declaration is not.
 pub enum Hidden {
-    Value(Term),
+    /// The number, and how it is written.
+    Value(Scalar, Term),
     /// The name, which this clause explains.
     Explained(Sentence),
 }
@@ -75,11 +76,20 @@ struct Pass<'p> {
     defined: Vec<String>,
     /// Whether its headline is done.
     in_working: bool,
+    /// Whether this is the meaning of a hidden name, which keeps within its line.
+    in_note: bool,
 }
 
 impl<'p> Pass<'p> {
     fn new(book: &'p Book, names: &'p Names<'p>) -> Self {
-        Self { book, names, notes: Vec::new(), defined: Vec::new(), in_working: false }
+        Self {
+            book,
+            names,
+            notes: Vec::new(),
+            defined: Vec::new(),
+            in_working: false,
+            in_note: false,
+        }
     }
 
     fn cast(&self) -> &'p Cast {
@@ -204,6 +214,7 @@ impl<'p> Pass<'p> {
             return rewritten;
         }
         match term {
+            Term::Sum(_) if let Some((value, true)) = self.hidden_sum(&term) => value.into(),
             Term::Bound(name) => Term::Symbol(name),
             Term::Symbol(name) => self.name(name),
             Term::Spaced(parts) => self.keywords(parts),
@@ -237,15 +248,32 @@ impl<'p> Pass<'p> {
         if term.is_loose() && !was_loose { term.group() } else { term }
     }
 
+    /// The value of a sum such as `1 − p` in numbers and hidden numbers, and whether any is hidden.
+    fn hidden_sum(&self, term: &Term) -> Option<(Scalar, bool)> {
+        match term {
+            Term::Number(number) => Some((number.clone(), false)),
+            Term::Symbol(name) if let Hidden::Value(number, _) = self.book.hidden.get(name)? => {
+                Some((number.clone(), true)).filter(|_| !number.is_symbolic())
+            }
+            Term::Negative(size) => self.hidden_sum(size).map(|(size, any)| (-&size, any)),
+            Term::Sum(terms) => terms.iter().try_fold((Scalar::ZERO, false), |(sum, any), term| {
+                self.hidden_sum(term).map(|(value, is_hidden)| (&sum + &value, any || is_hidden))
+            }),
+            _ => None,
+        }
+    }
+
     fn name(&mut self, name: String) -> Term {
         match self.book.hidden.get(&name) {
-            Some(Hidden::Value(value)) => return value.clone(),
+            Some(Hidden::Value(_, value)) => return value.clone(),
             Some(Hidden::Explained(meaning)) if self.is_new(&name) => {
                 // Its meaning mentions the name itself, which must by then be noted.
                 let place = self.notes.len();
                 self.notes.push((name.clone(), Sentence::default()));
                 self.defined.extend(self.kernel_of_chain(&name));
+                let in_note = std::mem::replace(&mut self.in_note, true);
                 self.notes[place].1 = self.clause(meaning.clone());
+                self.in_note = in_note;
             }
             _ => {}
         }
@@ -272,7 +300,9 @@ impl<'p> Pass<'p> {
     /// The right side of a definition, where that has a form of its own.
     fn definition(&mut self, left: &Term, right: &Term) -> Option<Term> {
         match (left, right) {
-            (Term::Symbol(_) | Term::Call(..), Term::Spaced(parts)) => self.cases(parts),
+            (Term::Symbol(_) | Term::Call(..), Term::Spaced(parts)) if !self.in_note => {
+                self.cases(parts)
+            }
             (Term::Symbol(_), _) => self.first_time(right),
             _ => None,
         }

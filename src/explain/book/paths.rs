@@ -90,7 +90,7 @@ impl Pass<'_> {
         let any = self.fresh(&["A", "B", "C"], &marks);
         let when = format!(" is the first time, from {} on, at which ", u8::from(is_later));
         let general = time(any.clone());
-        self.note(&general, sentence![&general, when, whose, " is in ", any]);
+        self.note(&general, sentence![&general, when, whose, " is in the state or set ", any]);
         time(self.term(goal.clone()))
     }
 

@@ -63,8 +63,11 @@ impl From<&Term> for Math {
 }
 
 fn run(whole: &Term) -> Math {
+    // μP³ needs no dot.
+    let is_letters = matches!(whole, Term::Product(factors) if factors.iter().all(is_letter));
     Math::row(whole.operands().flat_map(|(joint, term, bracketed)| {
         let sign = match joint {
+            Joint::Dot if is_letters => Math::EMPTY,
             Joint::Start | Joint::Beside => Math::EMPTY,
             Joint::Negate => MINUS,
             Joint::Plus => Math::Sign('+', Class::Binary),
@@ -75,6 +78,15 @@ fn run(whole: &Term) -> Math {
         };
         [sign, bracketed_if(term, bracketed)]
     }))
+}
+
+/// Whether this is set as one letter, perhaps with scripts.
+fn is_letter(term: &Term) -> bool {
+    match term.shown() {
+        Term::Symbol(name) => !matches!(symbol(name), Math::Name(_)),
+        Term::Power(base, _) | Term::Subscript(base, _) | Term::Star(base) => is_letter(base),
+        _ => false,
+    }
 }
 
 /// `-3/4`, `0.406` or `1.2e-134`.
