@@ -175,10 +175,13 @@ impl<'p> Pass<'p> {
     /// A built-in that stands alone among words is put in words too.
     fn clause(&mut self, clause: Sentence) -> Sentence {
         let (mut whole, mut before) = (Sentence::default(), None);
-        for phrase in clause.0 {
+        let mut phrases = clause.0.into_iter().peekable();
+        while let Some(phrase) = phrases.next() {
+            // "The stationary distribution of K and K are …" would be misread.
+            let is_paired = matches!(phrases.peek(), Some(Phrase::Words(next)) if next == " and ");
             whole = match phrase {
                 Phrase::Words(words) => whole.and(words),
-                Phrase::Math(term) if let Some(noun) = self.noun(&term) => {
+                Phrase::Math(term) if !is_paired && let Some(noun) = self.noun(&term) => {
                     let named = noun.symbol.filter(|symbol| before.as_ref() == Some(symbol));
                     self.defined.extend(named.map(|symbol| symbol.to_string()));
                     whole.and(noun.words)
