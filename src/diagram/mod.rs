@@ -63,11 +63,13 @@ pub enum DrawError {
 
 /// Draws a kernel of a file, which needs no name if it is the only one. With `flows` the arrows
 /// carry π(i)·K(i, j). The file's first counterexample to balance for that kernel is marked.
+/// `printed` writes a label as the file's documents do.
 pub fn draw(
     report: &Report,
     kernel: Option<&str>,
     format: Format,
     flows: bool,
+    printed: impl Fn(Term) -> Term,
 ) -> Result<String, DrawError> {
     let (name, node) = chosen(report, kernel)?;
     let (log, space) = (&report.log, report.log.space());
@@ -101,8 +103,9 @@ pub fn draw(
     let is_about =
         |claim: &Balance| claim.kernel == kernel && masses.iter().all(|pi| *pi == claim.masses);
     let counterexample = claims.filter(is_about).find_map(|claim| claim.counterexample);
-    let diagram = Diagram::of(space, &kernel, masses.as_ref(), counterexample)
+    let mut diagram = Diagram::of(space, &kernel, masses.as_ref(), counterexample)
         .ok_or_else(|| unpinned(name))?;
+    diagram.arrows.iter_mut().for_each(|arrow| arrow.label = printed(arrow.label.clone()));
     Ok(match format {
         Format::Svg => Picture::of(&diagram).svg_file(&title),
         Format::Dot => dot::graph(&diagram, name),

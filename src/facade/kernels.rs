@@ -2,6 +2,7 @@
 
 use super::{Checked, Error, Job, on_worker};
 use crate::chain::{State, StateSpace, Value};
+use crate::explain::Detail;
 use crate::number::Scalar;
 use crate::proof::Node;
 use crate::report::{DeclarationKind, Report};
@@ -20,7 +21,11 @@ impl Checked {
         format: diagram::Format,
         flows: bool,
     ) -> Result<String, Error> {
-        on_worker(|| diagram::draw(&self.report, kernel, format, flows)).map_err(Error::new)
+        on_worker(|| {
+            let explainer = crate::render::explainer(&self.report, Detail::Normal);
+            diagram::draw(&self.report, kernel, format, flows, |label| explainer.term(label))
+        })
+        .map_err(Error::new)
     }
 
     /// Writes a kernel for other tools. The inner result is the writer's.

@@ -3,7 +3,7 @@
 use crate::explain::{Detail, Explainer};
 use crate::report::{Item, ItemKind, Report};
 
-pub(super) fn explainer(report: &Report, detail: Detail) -> Explainer<'_> {
+pub(crate) fn explainer(report: &Report, detail: Detail) -> Explainer<'_> {
     let declared = report.items.iter().filter_map(|item| match &item.kind {
         ItemKind::Declaration(declaration) => Some(&*declaration.name),
         _ => None,

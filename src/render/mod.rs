@@ -24,6 +24,7 @@ mod view;
 
 pub use check::check_prose;
 pub use diagnostic::diagnostic;
+pub(crate) use explainer::explainer;
 pub use json::texts;
 pub use options::{Answers, Format, Options};
 pub use run::Run;

@@ -35,7 +35,7 @@ pub fn drawn(
     flows: bool,
 ) -> Result<String, DrawError> {
     let report = chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
-    draw(&report, kernel, format, flows)
+    draw(&report, kernel, format, flows, |label| label)
 }
 
 /// Points of a curve, at most about a unit apart.
@@ -297,4 +297,12 @@ fn the_key_of_a_long_label_looks_like_no_parameter() {
         kernel K = [[rest, p1], [(p1 + q^2 + p1^3 * q) / (7 + q^5), rest]]";
     let picture = drawn(source, None, Format::Svg, false).unwrap();
     assert!(picture.contains("p′₁ = ") && !picture.contains("p₁"), "{picture}");
+}
+
+#[test]
+fn decimals_are_drawn_as_decimals() {
+    let source = "states a, b\nkernel K = [[0.7, 0.3], [0.25, 0.75]]";
+    let folder = crate::common::Sandbox::new().file("k.chain", source);
+    folder.run(&["draw", "k.chain"]).exits(0).says(">0.25</text>").never_says("1/4");
+    assert!(crate::rendered(source, "html").contains(">0.25</text>"));
 }
