@@ -40,9 +40,9 @@ pub(super) fn of(items: &[Item]) -> Vec<Place> {
 pub(super) fn doubts(report: &Report) -> Vec<u32> {
     let unread = report.diagnostics.iter().filter(|found| syntax::CODES.contains(&found.code));
     let unread = unread.flat_map(|found| &found.labels).map(|label| label.0.start);
+    let source = report.source.to_ascii_lowercase();
     let questions: Vec<_> = question_starts(report).collect();
-    let lines =
-        question_lines(&report.source).filter(|start| questions.binary_search(start).is_err());
+    let lines = question_lines(&source).filter(|start| questions.binary_search(start).is_err());
     let mut doubts: Vec<_> = unread.chain(lines).collect();
     doubts.sort_unstable();
     doubts
@@ -69,7 +69,7 @@ fn question_lines(source: &str) -> impl Iterator<Item = u32> {
     words.filter(is_question).map(|(start, _)| start as u32)
 }
 
-/// Keeps only what is surely no solution. Gives the questions whose data went for being in doubt.
+/// Keeps only what is surely no solution. Gives each place after which data went for being in doubt.
 pub(super) fn withhold(
     placed: &mut Vec<(&Item, Place)>,
     setting: Option<u32>,
@@ -83,6 +83,8 @@ pub(super) fn withhold(
                 setting.is_none_or(|end| item.span.is_some_and(|span| span.end <= end))
             };
             placed.extend(group.iter().filter(|(item, _)| is_early(item)));
+            let is_cut = group.iter().any(|(item, _)| item.span.is_some() && !is_early(item));
+            doubted.extend(setting.filter(|_| is_cut).map(|start| Span { start, end: start }));
             continue;
         };
         let asked = &group[..group.partition_point(|(_, place)| *place == Place::Question)];

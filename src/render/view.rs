@@ -117,10 +117,11 @@ fn told<'a>(
     report.diagnostics.iter().filter_map(tell).collect()
 }
 
-fn withheld(question: Span) -> Diagnostic {
-    let message = "what follows this question is left out, as it may hold the solution of one that is commented out";
+fn withheld(start: Span) -> Diagnostic {
+    let message =
+        "what follows is left out, as it may be the solution of a question that is commented out";
     Diagnostic::new(&HIDDEN, Severity::Warning, message)
-        .label(question, "")
+        .label(start, "")
         .help("delete the question that is commented out, and its solution")
 }
 

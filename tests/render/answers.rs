@@ -132,6 +132,7 @@ fn a_solution_never_passes_for_data() {
         ("Part \"A\"\nSECRET\npart \"B\"", 2),
         ("(a) \"A\"\nSECRET\npart \"B\"", 2),
         ("# part \"A\"\nSECRET\npart \"B\"", 0),
+        ("#Part \"A\"\nSECRET\npart \"B\"", 0),
         ("solution\nSECRET\npart \"B\"", 2),
         ("SECRET\nexercse \"Next.\"\npart \"A\"", 2),
         ("SECRET\n# exercise \"Next.\"\npart \"A\"", 0),
@@ -152,5 +153,7 @@ fn a_solution_never_passes_for_data() {
 #[test]
 fn data_that_are_withheld_are_told_of() {
     let spec = format!("{SETTING}exercise \"Stem.\"\nlet n = 3\n# part \"A\"\npart \"B\"\nshow n");
+    check(&spec, &["--answers", "hide"]).exits(0).says("commented out");
+    let spec = format!("{SETTING}# exercise \"Old.\"\nlet n = 3\nexercise \"New.\"\nshow n");
     check(&spec, &["--answers", "hide"]).exits(0).says("commented out");
 }
