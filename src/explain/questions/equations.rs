@@ -192,7 +192,7 @@ fn evident(page: &Page, setting: &Setting, tally: &Tally) -> Option<(Sentence, S
         true => sentence![
             "The chain is finite and can always get to ",
             stops,
-            ", so it does with probability 1. Wherever it arrives, "
+            ", so it does with probability 1. On every such path, "
         ],
         false => sentence!["Whether or not the chain gets to ", stops, ", "],
     };
@@ -532,12 +532,9 @@ pub fn prove_infinite(page: &mut Page, setting: &Setting, tally: &Tally) -> Outc
     let (kernel, (unknowns, _)) = (&setting.kernel, tally.split(setting));
     let outside = kernel.states().filter(|i| unknowns.binary_search(i).is_err()).collect_vec();
     let escapes = leads_to(&kernel.value, &outside);
-    let reach =
-        |from| Search::new(kernel.size(), [from], |i| kernel.successors(i)).sorted().collect_vec();
-    let trapped = unknowns.into_iter().filter(|&state| !escapes[state as usize]);
-    // The least set that a trapped state can reach is a closed class.
-    let class = trapped.filter(|_| tally.discount.is_one()).map(reach).min_by_key(Vec::len);
-    let Some(class) = class else { return Ok(false) };
+    let trapped = unknowns.into_iter().find(|&state| !escapes[state as usize]);
+    let Some(trapped) = trapped.filter(|_| tally.discount.is_one()) else { return Ok(false) };
+    let class = closed_class_from(kernel, trapped);
     let starts = setting.starts().into_iter().map(|(state, _)| state);
     let path = starts.filter(|start| !tally.at_once.contains_key(start)).find_map(|start| {
         let goes_on = |state| !tally.stops.contains_key(&state);
@@ -563,7 +560,9 @@ pub fn prove_infinite(page: &mut Page, setting: &Setting, tally: &Tally) -> Outc
     let is_inside = |((from, _), _): &(&(State, State), _)| class.binary_search(from).is_ok();
     let (&(from, to), cost) = tally.costs.iter().find(is_inside).or_fault()?;
     page.say(match tally.kind {
-        Kind::Time => sentence![way, place, never, ". So ", &tally.name, " may be infinite."],
+        Kind::Time => {
+            sentence![way, place, never, ", so that ", tally.name.clone().equals(Term::Infinity), "."]
+        }
         _ => sentence![
             way,
             place,
@@ -576,4 +575,16 @@ pub fn prove_infinite(page: &mut Page, setting: &Setting, tally: &Tally) -> Outc
         ],
     });
     Ok(true)
+}
+
+/// A closed class that a state leads to.
+fn closed_class_from(kernel: &NamedMatrix, mut from: State) -> Vec<State> {
+    loop {
+        let reached = Search::new(kernel.size(), [from], |i| kernel.successors(i)).collect_vec();
+        let returns = leads_to(&kernel.value, &[from]);
+        match reached.iter().rfind(|&&state| !returns[state as usize]) {
+            Some(&further) => from = further,
+            None => return reached.into_iter().sorted().collect(),
+        }
+    }
 }

@@ -145,7 +145,7 @@ impl Sums {
         let sum = |power: usize| {
             let law = law.iter().filter(|(value, _)| power == 0 || !value.is_zero()).collect_vec();
             sum_of(page, &law, |(value, chance)| match power {
-                0 => chance.clone(),
+                _ if power == 0 || value.is_one() => chance.clone(),
                 1 => multiple(value, chance.clone()),
                 _ => Term::from(value).power((power as i64).into()).times(chance.clone()),
             })

@@ -157,7 +157,7 @@ impl Pass {
     }
 
     fn table(&self, page: &mut Page, letter: &Term, power: usize, beside: Option<Term>) -> Outcome {
-        let (n, [now, _]) = (page.names.time_letter(), at_steps(page, letter));
+        let (n, [now, _]) = (step_letter(page), at_steps(page, letter));
         let row = |(time, layer): (i64, &Vec<Vec<Scalar>>)| {
             (Term::from(time).into(), layer[power].clone())
         };
@@ -205,7 +205,7 @@ impl Pass {
         events: &[Term],
     ) -> Outcome<Vec<(State, Term)>> {
         let (a, n, (_, j)) =
-            (letter(page, 0), page.names.time_letter(), page.names.state_letters());
+            (letter(page, 0), step_letter(page), page.names.state_letters());
         let here = setting.state_at(n.clone()).equals(j.clone());
         let meaning = sentence!["Let ", call(&at_steps(page, &a)[0], [&j]), " be "];
         let allowed = match all_of(events.to_vec()) {
@@ -229,9 +229,14 @@ fn letter(page: &Page, power: usize) -> Term {
     page.names.letter(&[["a", "α", "u"], ["b", "β", "v"], ["d", "γ", "w"]][power])
 }
 
+/// For a time. The letters t and m are those of means.
+fn step_letter(page: &Page) -> Term {
+    page.names.letter(&["n", "k", "l"])
+}
+
 /// `aₙ` and `aₙ₊₁`
 fn at_steps(page: &Page, letter: &Term) -> [Term; 2] {
-    let n = page.names.time_letter();
+    let n = step_letter(page);
     [n.clone(), n.plus(1.into())].map(|time| letter.clone().subscript(time))
 }
 
@@ -301,7 +306,7 @@ fn write_law_of_time(
     arrival: &Arrival,
     time: &Term,
 ) -> Outcome {
-    let (a, n, (_, j)) = (letter(page, 0), page.names.time_letter(), page.names.state_letters());
+    let (a, n, (_, j)) = (letter(page, 0), step_letter(page), page.names.state_letters());
     let goal = goal_name(page, &arrival.goal);
     let later = time.clone().related(Relation::Greater, n.clone());
     let meaning = setting.chance([setting.state_at(n.clone()).equals(j.clone()), later]);
@@ -351,6 +356,10 @@ pub fn running_sum(
     let topic = |power| {
         setting.topic(format!("{value:?} {power} {:?} {:?} {origin}", sieve.0, setting.start_law()))
     };
+    let whole = match page.names.of(value) {
+        name @ Term::Symbol(_) => name,
+        _ => page.names.letter(&["S", "Y", "Z"]),
+    };
     let seen = (0..=order).take_while(|&power| page.has_seen(&topic(power))).count();
     if seen > 0 {
         let letters = Sentence::list((0..seen).map(|power| letter(page, power)));
@@ -360,7 +369,7 @@ pub fn running_sum(
         page.note_seen(topic(power), value);
         match power {
             0 => drop(pass.write(page, setting, &given)?),
-            _ => write_power(page, setting, &pass, power, &gain)?,
+            _ => write_power(page, setting, &pass, (&whole, power), &gain)?,
         }
     }
     let totals = (0..=order).map(|power| pass.last_total(page, &letter(page, power), power));
@@ -372,13 +381,13 @@ fn write_power(
     page: &mut Page,
     setting: &Setting,
     pass: &Pass,
-    power: usize,
+    (whole, power): (&Term, usize),
     gain: Gain,
 ) -> Outcome {
     let (kernel, (i, j), n) =
-        (&setting.kernel, page.names.state_letters(), page.names.time_letter());
+        (&setting.kernel, page.names.state_letters(), step_letter(page));
     let (own, c) = (letter(page, power), page.names.letter(&["c", "r"]));
-    let so_far = page.names.letter(&["Y", "Z"]).subscript(n.clone());
+    let so_far = whole.clone().subscript(n.clone());
     let expanded = |gain: &Term, moment: &dyn Fn(usize) -> Term| {
         let part = |k: usize| match power - k {
             0 => moment(k),
@@ -418,11 +427,17 @@ fn write_power(
     page.display(rule);
     let entries = (1..pass.layers.len()).cartesian_product(kernel.states());
     let entries = entries.filter(|&(place, to)| !pass.layers[place][power][to as usize].is_zero());
-    if let Some((place, to)) = entries.min_by_key(|&(place, _)| place < 2) {
+    let gains = |place: usize, to: State| {
+        let mut sources = kernel.sources(to);
+        sources.retain(|&from| !pass.layers[place - 1][0][from as usize].is_zero());
+        sources.into_iter().map(move |from| (from, gain(pass.origin + place as u64, Some(from), to)))
+    };
+    let is_dull = |place, to| gains(place, to).all(|(_, gain)| gain == Ok(Scalar::ZERO));
+    let early = entries.take(FEW * kernel.size());
+    if let Some((place, to)) = early.min_by_key(|&(place, to)| (is_dull(place, to), place < 2)) {
         let mut terms = Vec::new();
-        let is_live = |&from: &State| !pass.layers[place - 1][0][from as usize].is_zero();
-        for from in kernel.sources(to).into_iter().filter(is_live) {
-            let gain = gain(pass.origin + place as u64, Some(from), to)?.into();
+        for (from, gain) in gains(place, to) {
+            let gain = gain?.into();
             let moved = expanded(&gain, &|k| pass.at(page, &letter(page, k), (place - 1, k), from));
             terms.push(moved.times(kernel.at(from, to)));
         }

@@ -16,6 +16,9 @@ use itertools::Itertools;
 /// The highest moment of a tally that is worked out.
 const HIGHEST_POWER: usize = 4;
 
+/// How many sums, one within another, are split into their terms.
+const MOST_SPLITS: usize = 2;
+
 /// Formulas for the mean of a value, and perhaps of its square. There are none if it is infinite.
 pub struct Moments(Vec<Term>);
 
@@ -41,7 +44,7 @@ pub fn moment(
     given: &[Event],
     is_variance: bool,
 ) -> Outcome<Option<Term>> {
-    let Moments(mut moments) = moments(page, setting, value, given, 1 + usize::from(is_variance))?;
+    let Moments(mut moments) = moments(page, setting, value, given, 1 + usize::from(is_variance), MOST_SPLITS)?;
     let Some([mean, square]) = moments.iter().cloned().collect_array() else {
         return Ok(moments.pop());
     };
@@ -60,14 +63,15 @@ fn moments(
     value: Node,
     given: &[Event],
     order: usize,
+    splits: usize,
 ) -> Outcome<Moments> {
     let log = page.log;
     let uses = Uses::of(log, given.iter().map(|event| event.node).chain([value]))?;
     let is_long = uses.is_fixed() && uses.times.len() > 2;
     let suits = |fits: bool| if fits { Ok(()) } else { Err(Gap::Unsuited) };
     let by_terms = |page: &mut Page| {
-        suits(order == 1)?;
-        linearity(page, setting, value, given)
+        suits(order == 1 && splits > 0)?;
+        linearity(page, setting, value, given, splits - 1)
     };
     first_that_suits(
         page,
@@ -91,7 +95,7 @@ fn moments(
             &|page| suits(given.is_empty()).and_then(|()| first_step(page, setting, value, order)),
             &|page| {
                 let conditioned = conditioned(page, setting, value, given)?;
-                moments(page, &conditioned, value, &[], order)
+                moments(page, &conditioned, value, &[], order, splits)
             },
             &|page| {
                 suits(!given.is_empty()).and_then(|()| afresh(page, setting, value, given, order))
@@ -102,7 +106,7 @@ fn moments(
 }
 
 /// The mean of a sum is the sum of the means.
-fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event]) -> Outcome<Moments> {
+fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event], splits: usize) -> Outcome<Moments> {
     let (log, node) = (page.log, page.log.definition(value));
     let is_difference = *log.op(node) == Op::Subtract;
     let terms = if is_difference { Some(log.operands(node)) } else { terms_of(log, node) };
@@ -124,7 +128,7 @@ fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event]) -
             }
             (_, Op::Count) => return Err(Gap::Unsuited),
             _ => {
-                let Some(mean) = moments(page, setting, term, given, 1)?.0.pop() else {
+                let Some(mean) = moments(page, setting, term, given, 1, splits)?.0.pop() else {
                     return Ok(Moments(Vec::new()));
                 };
                 define(page, setting.mean(page.names.of(term), &names(page, given)), mean)?

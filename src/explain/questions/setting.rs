@@ -47,7 +47,11 @@ impl<'a> Setting<'a> {
                 (Start::At(state), Some(page.notation.state(state)))
             }
             Some(&from) => {
-                let law = vector_operand(page, from)?;
+                // The book's notation has its own letter for the uniform distribution.
+                let law = match log.op(log.subject(from)) {
+                    Op::Uniform => named_vector(&page.names, from)?,
+                    _ => vector_operand(page, from)?,
+                };
                 (Start::Law(law.clone()), Some(law.name))
             }
         };

@@ -47,7 +47,7 @@ impl Tally {
         let stops = zeros(&|_| true);
         let mut at_once = zeros(&|arrival| !arrival.is_next || !setting.origin.is_zero());
         let starts = setting.starts().into_iter().map(|(state, _)| state).collect_vec();
-        at_once.retain(|state, _| starts.contains(state));
+        at_once.retain(|state, _| starts.binary_search(state).is_ok());
         let roots = starts.into_iter().filter(|state| !at_once.contains_key(state));
         let kernel = &setting.kernel;
         let moves = |from| kernel.successors(from).filter(|to| !stops.contains_key(to));
