@@ -49,7 +49,9 @@ pub fn conditioned<'a>(
         totals[state as usize] = found.from(page, setting, &ending, 1, state)?;
     }
     let is_possible = |term: &Term| term.value().is_some_and(|value| !value.is_zero());
-    let moves_on = |from: State| ending.live.binary_search(&from).is_ok() && is_possible(&totals[from as usize]);
+    let moves_on = |from: State| {
+        ending.live.binary_search(&from).is_ok() && is_possible(&totals[from as usize])
+    };
     let targets = |from: State| {
         let may_follow = |&to: &State| moves_on(from) && is_possible(&found.at(page, 1, to));
         kernel.successors(from).filter(may_follow).collect_vec()

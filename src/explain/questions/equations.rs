@@ -50,7 +50,8 @@ impl Found {
             setting.say_once(page, "Time 0 does not count, so condition on the first step.");
         }
         if starts.len() > 1 {
-            setting.say_once(page, "Average over the starting state.");
+            setting
+                .say_once(page, sentence!["Average over ", setting.state_at(&setting.origin), "."]);
         }
         let mut terms = Vec::new();
         for (state, mass) in starts {
@@ -561,7 +562,14 @@ pub fn prove_infinite(page: &mut Page, setting: &Setting, tally: &Tally) -> Outc
     let (&(from, to), cost) = tally.costs.iter().find(is_inside).or_fault()?;
     page.say(match tally.kind {
         Kind::Time => {
-            sentence![way, place, never, ", so that ", tally.name.clone().equals(Term::Infinity), "."]
+            sentence![
+                way,
+                place,
+                never,
+                ", so that ",
+                tally.name.clone().equals(Term::Infinity),
+                "."
+            ]
         }
         _ => sentence![
             way,

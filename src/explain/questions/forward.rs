@@ -204,8 +204,7 @@ impl Pass {
         setting: &Setting,
         events: &[Term],
     ) -> Outcome<Vec<(State, Term)>> {
-        let (a, n, (_, j)) =
-            (letter(page, 0), step_letter(page), page.names.state_letters());
+        let (a, n, (_, j)) = (letter(page, 0), step_letter(page), page.names.state_letters());
         let here = setting.state_at(n.clone()).equals(j.clone());
         let meaning = sentence!["Let ", call(&at_steps(page, &a)[0], [&j]), " be "];
         let allowed = match all_of(events.to_vec()) {
@@ -384,8 +383,7 @@ fn write_power(
     (whole, power): (&Term, usize),
     gain: Gain,
 ) -> Outcome {
-    let (kernel, (i, j), n) =
-        (&setting.kernel, page.names.state_letters(), step_letter(page));
+    let (kernel, (i, j), n) = (&setting.kernel, page.names.state_letters(), step_letter(page));
     let (own, c) = (letter(page, power), page.names.letter(&["c", "r"]));
     let so_far = whole.clone().subscript(n.clone());
     let expanded = |gain: &Term, moment: &dyn Fn(usize) -> Term| {
@@ -430,7 +428,9 @@ fn write_power(
     let gains = |place: usize, to: State| {
         let mut sources = kernel.sources(to);
         sources.retain(|&from| !pass.layers[place - 1][0][from as usize].is_zero());
-        sources.into_iter().map(move |from| (from, gain(pass.origin + place as u64, Some(from), to)))
+        sources
+            .into_iter()
+            .map(move |from| (from, gain(pass.origin + place as u64, Some(from), to)))
     };
     let is_dull = |place, to| gains(place, to).all(|(_, gain)| gain == Ok(Scalar::ZERO));
     let early = entries.take(FEW * kernel.size());

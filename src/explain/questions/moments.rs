@@ -5,12 +5,15 @@ use super::conditioned::conditioned;
 use super::equations::{prove_infinite, solve};
 use super::fixed_times::Ways;
 use super::forward::{law_by_time, running_sum, terms_of};
-use super::reading::{Event, Scenario, Uses, is_random};
+use super::reading::{Arrival, Event, Scenario, Uses, is_random};
 use super::rows::{Leap, Rows};
 use super::setting::{Setting, Start, define, multiple, names, raised};
 use super::tally::Tally;
+use crate::explain::long_run::stationary::the_law;
+use crate::explain::parameters::ask_core;
 use crate::explain::prelude::*;
 use crate::number::symbolic::Variable;
+use crate::proof::Fact;
 use itertools::Itertools;
 
 /// The highest moment of a tally that is worked out.
@@ -44,7 +47,8 @@ pub fn moment(
     given: &[Event],
     is_variance: bool,
 ) -> Outcome<Option<Term>> {
-    let Moments(mut moments) = moments(page, setting, value, given, 1 + usize::from(is_variance), MOST_SPLITS)?;
+    let Moments(mut moments) =
+        moments(page, setting, value, given, 1 + usize::from(is_variance), MOST_SPLITS)?;
     let Some([mean, square]) = moments.iter().cloned().collect_array() else {
         return Ok(moments.pop());
     };
@@ -92,6 +96,9 @@ fn moments(
                 let law = law_by_time(page, setting, Some(value), given)?;
                 Sums::of_law(page, &law, order)?.given(page, setting, &names(page, given))
             },
+            &|page| {
+                suits(given.is_empty() && order == 1).and_then(|()| by_kac(page, setting, value))
+            },
             &|page| suits(given.is_empty()).and_then(|()| first_step(page, setting, value, order)),
             &|page| {
                 let conditioned = conditioned(page, setting, value, given)?;
@@ -106,7 +113,13 @@ fn moments(
 }
 
 /// The mean of a sum is the sum of the means.
-fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event], splits: usize) -> Outcome<Moments> {
+fn linearity(
+    page: &mut Page,
+    setting: &Setting,
+    value: Node,
+    given: &[Event],
+    splits: usize,
+) -> Outcome<Moments> {
     let (log, node) = (page.log, page.log.definition(value));
     let is_difference = *log.op(node) == Op::Subtract;
     let terms = if is_difference { Some(log.operands(node)) } else { terms_of(log, node) };
@@ -138,6 +151,27 @@ fn linearity(page: &mut Page, setting: &Setting, value: Node, given: &[Event], s
     let signed =
         |(place, mean): (_, Term)| if is_difference && place > 0 { mean.negative() } else { mean };
     Ok(Moments(vec![Term::sum(means.into_iter().enumerate().map(signed))]))
+}
+
+/// The mean time of a return, once the reader has the invariant distribution.
+fn by_kac(page: &mut Page, setting: &Setting, value: Node) -> Outcome<Moments> {
+    let (log, kernel, node) = (page.log, &setting.kernel, page.log.definition(value));
+    let is_known = setting.conditioned.is_none() && page.has_seen(&Topic::Stationary(kernel.node));
+    let start = setting.start_state().filter(|_| is_known && *log.op(node) == Op::NextHit);
+    let start = start.ok_or(Gap::Unsuited)?;
+    if Arrival::of(log, node)?.goal != [start] {
+        return Err(Gap::Unsuited);
+    }
+    let chain = log.fact(kernel.node)?;
+    let Fact::LongRun(long_run) = ask_core(log, |cx| cx.apply(&Op::LongRun, &[chain]))? else {
+        return Err(Gap::fault());
+    };
+    if !long_run.classes.of(start).closed || long_run.classes.closed().nth(1).is_some() {
+        return Err(Gap::Unsuited);
+    }
+    let pi = the_law(page, kernel, &long_run)?;
+    page.say("By Kac's formula, the mean time of a return to a state is 1 over its mass.");
+    Ok(Moments(vec![Term::from(1).over(pi.at(start))]))
 }
 
 /// A condition on early times, after which the chain starts afresh.

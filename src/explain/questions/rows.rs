@@ -178,11 +178,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             let entry = self.entry(leap, to);
             evaluate(page, entry.clone(), entry)?;
         }
-        page.close_with(sentence![
-            "These follow by induction: they are right after 0 steps, and a product with ",
-            &kernel.name,
-            " gives the same formulas one step on."
-        ])
+        page.close_with("These formulas were checked by induction on the number of steps.")
     }
 }
 
