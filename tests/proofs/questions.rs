@@ -7,7 +7,7 @@ use chaincheck::report::{ItemKind, Status};
 use fastrand::Rng;
 
 /// How the general method begins, and what stands for a gap.
-const UNWORKED: [&str; 3] = ["must remember", "left out", "withheld"];
+const UNWORKED: [&str; 4] = ["must remember", "For each moment", "left out", "withheld"];
 
 /// Each has a method of its own. The capitals A to C stand for states.
 const CLASSROOM: &str = "probability(X[0] == A); probability(X[3] == A); probability(X[20] == A); \
@@ -118,9 +118,25 @@ fn no_question_has_a_false_step() {
 
 #[test]
 fn a_large_chain_gets_only_the_method() {
-    let source = "states k in 0..999\nkernel K { k -> (k + 1) mod 1000: 1/2, k: 1/2 }\n\
-        chain X = K from 0\nshow variance(hit(X, 999))";
+    let source = "states k in 0..4999\nkernel K { k -> (k + 1) mod 5000: 1/2, k: 1/2 }\n\
+        chain X = K from 0\nshow variance(hit(X, 4999))";
     let printed = text(source, Default::default());
-    assert!(printed.contains("1998") && printed.contains("linear equations"), "{printed}");
+    assert!(printed.contains("9998") && printed.contains("linear equations"), "{printed}");
     assert!(printed.lines().count() < 40, "{printed}");
+}
+
+#[test]
+fn parameters_leave_no_gap() {
+    let setting = "param p in [0, 1]\nparam z in (-1, 1)\nparam n in naturals\nstates 0..2\n\
+        kernel K = [[1 - p, p, 0], [1/2, 0, 1/2], [0, 0, 1]]\nchain X = K from 0\n\
+        let T = hit(X, 2)\nkernel L = [[1/2, 1/2, 0], [0, 1/3, 2/3], [0, 0, 1]]\n\
+        chain Y = L from uniform\n";
+    let questions = "probability(X[3] == 1); probability(X[1] == 0 given X[2] == 0 or X[2] == 2); \
+        probability(T <= 3); probability(T < infinity); expect(T); expect(z^T); variance(X[2]); \
+        expect(sum(z^t * X[t] for t in naturals)); probability(Y[n] == 1); variance(Y[n]); \
+        probability(Y[0] == 0 given Y[n] == 2); probability(Y[n] == 1 and Y[1] == 0)";
+    for question in questions.split("; ") {
+        let printed = text(&format!("{setting}show {question}"), Default::default());
+        assert!(UNWORKED.iter().all(|words| !printed.contains(words)), "{printed}");
+    }
 }

@@ -163,7 +163,10 @@ impl Pass {
         };
         let rows = (self.origin as i64..).zip(&self.layers).map(row).collect();
         let beside = beside.map(|title| (title, &self.dropped[..]));
-        table_by_state(page, (n, &|notation, state| notation.apply(&now, state)), rows, beside)
+        let last = Term::from(self.origin as i64 + self.layers.len() as i64 - 1);
+        page.or_say(sentence!["Go on in this way up to time ", last, "."], |page| {
+            table_by_state(page, (n, &|notation, state| notation.apply(&now, state)), rows, beside)
+        })
     }
 
     /// The recursion for the probabilities, on the states that `allowed` describes, with an example.
@@ -271,7 +274,8 @@ pub fn law_by_time(
     let (arrival, last, mut sieve) = (Arrival::of(log, hit)?, outcomes.len() - 1, Sieve::default());
     sieve.avoid(log, &arrival, last as u64 + 1);
     let (pass, time) = (Pass::new(page, setting, &sieve, last as u64)?, page.names.of(named));
-    let topic = |n: usize| setting.topic(format!("law {hit:?} {:?} {n}", setting.start_law()));
+    let start = setting.start_key();
+    let topic = |n: usize| setting.topic(format!("law {hit:?} {start} {n}"));
     let a = letter(page, 0);
     if page.has_seen(&topic(last)) {
         page.say(sentence![
@@ -352,9 +356,8 @@ pub fn running_sum(
     let until = sieve.horizon().max(due.keys().next_back().copied().unwrap_or(0));
     let pass = Pass::summing(page, setting, &sieve, until, order, &gain)?;
     let given = names(page, given);
-    let topic = |power| {
-        setting.topic(format!("{value:?} {power} {:?} {:?} {origin}", sieve.0, setting.start_law()))
-    };
+    let topic =
+        |power| setting.topic(format!("{value:?} {power} {:?} {}", sieve.0, setting.start_key()));
     let whole = match page.names.of(value) {
         name @ Term::Symbol(_) => name,
         _ => page.names.letter(&["S", "Y", "Z"]),

@@ -1,5 +1,6 @@
 //! Functions of the state: their law, and whether they make a Markov chain.
 
+use super::setting::law_operand;
 use crate::explain::parameters::ask_core;
 use crate::explain::prelude::*;
 use crate::proof::Lumps;
@@ -119,7 +120,7 @@ fn rows_agree(page: &mut Page, node: Node, kernel: &NamedMatrix, groups: &Groups
 }
 
 pub fn marginal(page: &mut Page, node: Node) -> Outcome {
-    let mu = vector_operand(page, page.log.operand(node, 0)?)?;
+    let mu = law_operand(page, page.log.operand(node, 0)?)?;
     let (groups, masses) = (Groups::introduce(page, node)?, page.log.value_of(node)?);
     page.say("The chance of a value is the total mass of its states.");
     let shown = page.detail.shown(groups.members.len());

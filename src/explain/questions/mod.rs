@@ -24,7 +24,7 @@ use reading::{Event, is_random};
 use setting::{Setting, Sign, names};
 
 /// On a kernel with more moves than this, only the method is given.
-const MOST_MOVES: usize = 600;
+const MOST_MOVES: usize = 2500;
 
 /// A value with a longer name gets a letter.
 const LONGEST_NAME: usize = 24;

@@ -1,6 +1,6 @@
 //! The general method, for a question that is too large or too unusual for any other.
 
-use super::reading::{find_step, is_random};
+use super::reading::{Uses, find_step, is_random};
 use crate::explain::prelude::*;
 use crate::proof::Checker;
 use crate::proof::questions::Answer;
@@ -14,7 +14,18 @@ pub fn outline(page: &mut Page, node: Node) -> Outcome {
     };
     let is_endless = uses(|op| matches!(op, Op::Hit | Op::NextHit | Op::Total));
     let states = counted(log.space().len(), "state");
+    let is_plain = |uses: Uses| {
+        uses.times.is_empty()
+            && uses.bound.is_none()
+            && uses.hits.len() < 2
+            && uses.tallies.len() < 2
+    };
+    let is_plain = operands.len() == 1 && Uses::of(log, [operands[0]]).is_ok_and(is_plain);
     page.say(match is_endless {
+        true if is_plain => format!(
+            "Condition on the first step. For each moment, this gives linear equations in its \
+             values from the {states}, which were solved exactly and checked."
+        ),
         true => format!(
             "Pair each of the {states} with what the question must remember of the path: which \
              sets have been met, and what was seen then or at fixed times. By the Markov property \

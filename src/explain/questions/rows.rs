@@ -8,6 +8,9 @@ use crate::proof::Fact;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+/// The most characters across a table that has many columns.
+const WIDEST: usize = 80;
+
 /// Some steps from a state, or from the starting law.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Leap {
@@ -20,11 +23,13 @@ pub struct Rows<'s, 'a> {
     setting: &'s Setting<'a>,
     found: FxHashMap<Leap, Vec<Scalar>>,
     budget: Budget,
+    start_key: u64,
 }
 
 impl<'s, 'a> Rows<'s, 'a> {
     pub fn new(page: &Page, setting: &'s Setting<'a>) -> Self {
-        Self { setting, found: FxHashMap::default(), budget: page.detail.side_budget() }
+        let (budget, start_key) = (page.detail.side_budget(), setting.start_key());
+        Self { setting, found: FxHashMap::default(), budget, start_key }
     }
 
     pub fn row(&mut self, log: LogView, leap: &Leap) -> Outcome<&[Scalar]> {
@@ -75,7 +80,7 @@ impl<'s, 'a> Rows<'s, 'a> {
     }
 
     fn topic(&self, leap: &Leap, to: Option<State>) -> Topic {
-        let law = leap.from.is_none().then(|| self.setting.start_law());
+        let law = leap.from.is_none().then_some(self.start_key);
         self.setting.topic(format!("row {:?} {law:?} {} {to:?}", leap.from, leap.steps))
     }
 
@@ -212,6 +217,12 @@ pub fn table_by_state(
     let mut lines: Vec<_> = (0..shown).map(line).collect();
     if shown < rows.len() {
         lines.extend([vec![Term::Ellipsis.into(); header.len()], line(rows.len() - 1)]);
+    }
+    let width =
+        |line: &Vec<Sentence>| line.iter().map(|cell| cell.to_string().len() + 2).sum::<usize>();
+    if columns.len() > FEW + 1 && lines.iter().any(|line| width(line) > page.detail.at_most(WIDEST))
+    {
+        return Err(Gap::TooLong);
     }
     page.table(header, lines);
     Ok(())

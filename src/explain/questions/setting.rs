@@ -3,6 +3,8 @@
 use super::reading::{Event, Scenario, Uses, find_step, is_before, is_random};
 use crate::explain::names::spelling::applied;
 use crate::explain::prelude::*;
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 
 /// ℙ, 𝔼 or Var, from the start, the value and the condition.
 pub type Sign = fn(Option<Term>, Term, Option<Term>) -> Term;
@@ -47,11 +49,7 @@ impl<'a> Setting<'a> {
                 (Start::At(state), Some(page.notation.state(state)))
             }
             Some(&from) => {
-                // The book's notation has its own letter for the uniform distribution.
-                let law = match log.op(log.subject(from)) {
-                    Op::Uniform => named_vector(&page.names, from)?,
-                    _ => vector_operand(page, from)?,
-                };
+                let law = law_operand(page, from)?;
                 (Start::Law(law.clone()), Some(law.name))
             }
         };
@@ -146,6 +144,11 @@ impl<'a> Setting<'a> {
         }
     }
 
+    /// Tells this start from others in a topic.
+    pub fn start_key(&self) -> u64 {
+        FxBuildHasher.hash_one((self.start_law(), &self.origin))
+    }
+
     /// `X₃`
     pub fn state_at(&self, time: impl Into<Term>) -> Term {
         self.chain.clone().subscript(time.into())
@@ -176,6 +179,14 @@ impl<'a> Setting<'a> {
     pub fn topic(&self, description: String) -> Topic {
         let condition = self.conditioned.as_ref().map(Term::to_string).unwrap_or_default();
         Topic::Working(self.kernel.node, format!("{description} {condition}"))
+    }
+}
+
+/// [`vector_operand`], except that the book's notation has its own letter for the uniform law.
+pub fn law_operand<'a>(page: &mut Page<'a>, node: Node) -> Outcome<NamedVector<'a>> {
+    match page.log.op(page.log.subject(node)) {
+        Op::Uniform => named_vector(&page.names, node),
+        _ => vector_operand(page, node),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The variance of a function of the state, under a distribution and along the chain.
 
-use super::setting::{define, raised};
+use super::setting::{define, law_operand, raised};
 use crate::chain::Vector;
 use crate::explain::hitting::first_step::{FirstStep, first_step_analysis};
 use crate::explain::long_run::stationary::the_law;
@@ -10,14 +10,14 @@ use crate::solve::Solver;
 
 /// `variance(mu, f)`
 pub fn variance(page: &mut Page, node: Node) -> Outcome {
-    let mu = vector_operand(page, page.log.operand(node, 0)?)?;
+    let mu = law_operand(page, page.log.operand(node, 0)?)?;
     let f = vector_operand(page, page.log.operand(node, 1)?)?;
     page.say("The variance is the mean of the square, less the square of the mean.");
     let worked = |page: &mut Page| {
         let (mean, square) = (mean_under(page, &mu, &f, 1)?, mean_under(page, &mu, &f, 2)?);
         conclude(page, node, square.minus(raised(mean, 2)))
     };
-    page.attempt(worked).map(drop)
+    page.or_say(format!("Each is a sum over the {}.", counted(mu.len(), "state")), worked)
 }
 
 fn mean_under(page: &mut Page, mu: &NamedVector, f: &NamedVector, power: usize) -> Outcome<Term> {
@@ -30,9 +30,7 @@ fn mean_under(page: &mut Page, mu: &NamedVector, f: &NamedVector, power: usize) 
 fn over_support(page: &Page, mu: &NamedVector, term: impl Fn(State) -> Term) -> Outcome<Term> {
     let budget = page.detail.side_budget();
     let support = mu.support();
-    support
-        .iter()
-        .try_for_each(|&i| budget.spend(1000 + 4 * mu.weight(i).cost_with(mu.scale())))?;
+    support.iter().try_for_each(|&i| budget.spend(400 + 4 * mu.weight(i).cost_with(mu.scale())))?;
     sum_of(page, &support, |&state| mu.at(state).times(term(state)))
 }
 
