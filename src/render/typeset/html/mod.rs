@@ -14,6 +14,8 @@ const PRINTED_LINE: f32 = 40.0;
 
 /// Ems of a formula that is too short to break.
 const UNBROKEN: f32 = 6.0;
+/// Firefox breaks a line between two `math` elements only if it is told that it may.
+const BREAK: &str = "<wbr>";
 /// Working of more lines than this is folded.
 const LONGEST_OPEN: usize = 1;
 
@@ -60,7 +62,7 @@ impl Markup for Html {
         if layout::width(&pieces) <= UNBROKEN {
             return formula(&Math::row(pieces), false);
         }
-        pieces.iter().map(|piece| formula(piece, false)).collect()
+        pieces.iter().map(|piece| formula(piece, false)).join(BREAK)
     }
 
     fn title(&self, title: &str, subtitle: Option<&str>) -> String {
@@ -155,7 +157,7 @@ impl Markup for Html {
     fn rows(&self, rows: Vec<Row>) -> String {
         let row = |Row { label, left, right, .. }| {
             format!(
-                "<span class=\"label\">{}</span><span class=\"left\">{}</span><span class=\"rest\">{}</span>\n",
+                "<span class=\"label\">{}</span><span class=\"left\">{}</span><span class=\"rest\">{BREAK}{}</span>\n",
                 formula(&label, false),
                 formula(&left, true),
                 displayed(&right)
@@ -199,7 +201,7 @@ impl Markup for Html {
 fn displayed(pieces: &[Math]) -> String {
     let lines = pieces
         .chunk_by(|name, next| next.has_grid() && !name.has_grid() && name.width() <= UNBROKEN);
-    lines.map(|line| formula(&Math::row(line.iter().cloned()), true)).collect()
+    lines.map(|line| formula(&Math::row(line.iter().cloned()), true)).join(BREAK)
 }
 
 /// Nothing, if there are no blocks.
