@@ -8,12 +8,12 @@ use itertools::Itertools;
 use unicode_width::UnicodeWidthChar;
 
 /// From a label to the arrow that it stands beside, and at least to any other.
-const OWN_GAP: f64 = 1.5;
+const OWN_GAP: f64 = 2.2;
 const OTHER_GAP: f64 = 8.0;
 /// From a label in a gap of its own arrow to any other.
 const PASSING_GAP: f64 = 4.0;
 /// Between two labels, so that they do not read as one.
-const SPACING: Point = Point::new(7.0, 2.0);
+const SPACING: Point = Point::new(9.0, 2.0);
 
 /// A label as plain text. Greek names become letters, but a state's name stays as it is.
 pub(crate) fn plain(term: &Term) -> String {
@@ -72,7 +72,10 @@ impl Scene {
         self.candidates(own, half).find(|spot| {
             let spaced = spot.bounds.grown(SPACING);
             taken.iter().flatten().all(|other| !other.bounds.overlaps(spaced))
-                && self.nodes.iter().all(|node| !node.overlaps(spot.bounds))
+                && self
+                    .nodes
+                    .iter()
+                    .all(|node| !node.grown(Point::new(1.5, 1.5)).overlaps(spot.bounds))
                 && self.is_unmistakable(own, spot)
         })
     }
@@ -87,7 +90,7 @@ impl Scene {
             (!with_stubs.contains(start) && !with_stubs.contains(end), PASSING_GAP, 0.0)
         } else {
             let near = trace.distance(bounds.centre);
-            let touches = (trace.gap(bounds) - OWN_GAP).abs() < 1.0;
+            let touches = (trace.gap(bounds) - OWN_GAP).abs() < 0.7;
             (touches, OTHER_GAP, near + (0.6 * near).min(1.2 * FONT_SIZE))
         };
         let around = bounds.grown(square(gap.max(distance)));

@@ -4,7 +4,7 @@ use super::geometry::{Curve, Point, Rectangle};
 use super::labels::Spot;
 use super::picture::Stroke;
 use crate::derivation::Term;
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 pub(super) const HEAD_LENGTH: f64 = 7.0;
 const HEAD_HALF_WIDTH: f64 = 2.7;
@@ -53,8 +53,12 @@ pub(super) fn curves(edges: &[Edge], nodes: &[Rectangle], on_line: bool, ease: f
         let angles = ends.map(|end| (end - nodes[node].centre).angle()).collect();
         let (angle, width) = freest(angles, nodes[node].centre - middle, on_line);
         // In a narrow wedge, a longer loop carries its label out to where there is room.
-        let size =
-            (ease.powi(3) * if width < NARROW && !on_line { 1.0 } else { 0.4 }).clamp(1.0, 2.5);
+        let stretch = match width {
+            ..NARROW if !on_line => 1.0,
+            ..PI => 0.4,
+            _ => 0.25,
+        };
+        let size = (stretch * ease.powi(3)).clamp(1.0, 2.5);
         self_loop(nodes[node], angle, size)
     };
     edges.iter().zip(&arcs).map(|(edge, arc)| arc.unwrap_or_else(|| turn(edge.from))).collect()

@@ -144,8 +144,8 @@ fn the_figures_of_a_problem_sheet_are_clear_and_small() {
     assert_eq!(diagrams.len(), 8);
     for (case, diagram) in diagrams {
         let size = assert_clear(&diagram, &case).size;
-        // The line of an article, and a quarter of its page.
-        assert!(size.x < 510.0 && size.y < 250.0, "{size:?}: {case}");
+        // The line of an article, and about a quarter of its page.
+        assert!(size.x < 510.0 && size.y < 270.0, "{size:?}: {case}");
     }
 }
 
