@@ -56,8 +56,6 @@ pub struct Label {
     pub marked: bool,
     /// The number of its arrow, unless it names a node.
     pub arrow: Option<usize>,
-    /// Whether it stands in a gap of its arrow.
-    pub backed: bool,
 }
 
 impl Picture {
@@ -85,9 +83,8 @@ impl Picture {
         for (arrow, (edge, spot)) in edges.into_iter().zip(spots).enumerate() {
             strokes.extend(route::strokes(arrow, &edge, curves[arrow], spot.as_ref()));
             let Edge { label: Some(term), from, to, both_ways, marked } = edge else { continue };
-            if let Some(Spot { bounds, gap_at, .. }) = spot {
-                let (arrow, backed) = (Some(arrow), gap_at.is_some());
-                labels.push(Label { bounds, term, marked, arrow, backed });
+            if let Some(Spot { bounds, .. }) = spot {
+                labels.push(Label { bounds, term, marked, arrow: Some(arrow) });
             } else {
                 let way = if both_ways { Relation::Between } else { Relation::To };
                 unplaced.push(sentence![
@@ -103,7 +100,7 @@ impl Picture {
         );
         labels.extend(names.into_iter().zip(&nodes).map(|(term, node)| {
             let bounds = Rectangle { centre: node.centre, half: half_size(&plain(&term)) };
-            Label { bounds, term, marked: false, arrow: None, backed: false }
+            Label { bounds, term, marked: false, arrow: None }
         }));
         let ovals =
             nodes.into_iter().zip(&diagram.nodes).filter(|(_, node)| node.name != Term::Ellipsis);

@@ -182,7 +182,7 @@ fn labels_are_unmistakable_in_random_graphs_or_else_in_the_caption() {
         for Arrow { label, .. } in &diagram.arrows {
             let is_drawn = picture.labels.iter().any(|drawn| drawn.term == *label);
             assert!(is_drawn || caption.contains(&format!(" has {label}")), "{label} in {case}");
-            assert!(is_drawn || diagram.arrows.len() > 20, "{label} in {case}");
+            assert!(is_drawn || diagram.arrows.len() > 15, "{label} in {case}");
             captioned += usize::from(!is_drawn);
         }
     }

@@ -141,7 +141,7 @@ mod browser {
     fn a_topic_takes_a_few_screens_of_a_phone() {
         let found = on_a_phone(&of_specs(&["specs"]), "100%", "", &[]);
         let topics = project("specs").read_dir().unwrap().count() as u64;
-        assert!(found["height"].as_u64().unwrap() < 2700 * topics, "{found}");
+        assert!(found["height"].as_u64().unwrap() < 2200 * topics, "{found}");
     }
 
     #[test]
