@@ -108,6 +108,11 @@ fn symbols_avoid_the_names_of_the_file_and_tell_kernels_apart() {
         &format!("{RUIN}kernel L = lazy(K)\n{question}\nshow hitting_probability(L, 1, 3)"),
         &["ℙ₁(T₃^K < ∞)", "ℙ₁(T₃^L < ∞)", "at which the chain L is in the state or set A"],
     );
+    assert_says(&format!("{RUIN}let T3 = 1\n{question}"), &["ℙ₁(τ₃ < ∞)"]);
+    assert_says(
+        &format!("{RUIN}kernel K1 = lazy(K)\nshow trace(stopped(K, 1))"),
+        &["tr(the chain K stopped at 1)"],
+    );
     assert_says(&format!("{RUIN}let p = 1\nshow (K^2)(1, 3)"), &["K²(1, 3) = 4/25"]);
     assert_says(&format!("{RUIN}show [limit(K)(n, 3) for n in 0..1]"), &["lim pₙ₃⁽ᵗ⁾"]);
 }
@@ -154,7 +159,7 @@ fn a_hidden_name_is_replaced_or_explained() {
 #[test]
 fn verify_declares_the_chain_and_its_times() {
     let report = checked(&format!(
-        "{RUIN}chain X = K from 1\nlet pair = [X[1], X[2]]\nlet T = hit(X, {{0, 3}})
+        "{RUIN}chain X = K from 1\nlet pair = [X[1], X[1 + 1]]\nlet T = hit(X, {{0, 3}})
          show probability(pair[1] == 2 given T > 1 and X[T] == 3)"
     ));
     let explainer = chaincheck::explain::Explainer::verbatim(&report.log);

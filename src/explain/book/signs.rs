@@ -1,6 +1,7 @@
 //! The built-ins that a book writes with a sign or a letter.
 
 use super::Pass;
+use crate::explain::names::letters::stem;
 use crate::explain::prelude::*;
 
 impl Pass<'_> {
@@ -76,7 +77,9 @@ impl Pass<'_> {
                 let kernel = (!self.is_only(kernel)).then(|| kernel.clone());
                 Some(time.call(kernel.into_iter().chain([distance.clone()])))
             }
-            ("stopped", [kernel @ Term::Symbol(_), goal]) => {
+            ("stopped", [kernel @ Term::Symbol(own), goal])
+                if self.cast().named.keys().all(|name| name == own || stem(name) != own) =>
+            {
                 Some(kernel.clone().subscript(goal.clone()))
             }
             ("reverse", [kernel, _]) => Some(kernel.clone().star()),

@@ -82,8 +82,16 @@ impl Names<'_> {
                 state => drop(names.insert(state.to_string())),
             }
         }
+        // `T5` is set as T₅, which a letter T with an index would be taken for.
+        let stems: Vec<_> = names.iter().map(|name| stem(name).to_owned()).collect();
+        names.extend(stems);
         let letters: Vec<_> = names.iter().filter_map(|name| greek(name)).collect();
         names.extend(letters.into_iter().map(String::from));
         names
     }
+}
+
+/// A name without the digits that are set as its index.
+pub fn stem(name: &str) -> &str {
+    name.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('_')
 }

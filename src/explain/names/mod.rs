@@ -104,11 +104,14 @@ impl<'a> Names<'a> {
         let long = operands.len() > if lists { DOZEN } else { MOST_OPERANDS };
         let named = operands.iter().take(if long { FEW } else { DOZEN });
         let indexes = matches!(self.log.op(node), Op::Entry | Op::StartingAt);
+        let is_state_at =
+            *op == Op::Item && self.log.fact(node).is_ok_and(|it| it.random().is_some());
         let mut parts: Vec<_> = named
             .map(|&operand| match self.log.op(operand) {
                 // In an unrolled loop, `pi(k + 1)` reads better as `pi(1)` than as `pi(0 + 1)`.
                 Op::Add | Op::Subtract | Op::Mod | Op::Item
-                    if indexes && self.log.state_of(operand).is_ok() =>
+                    if (indexes && self.log.state_of(operand).is_ok())
+                        || (is_state_at && self.log.natural(operand).is_ok()) =>
                 {
                     self.abridged(
                         self.log
