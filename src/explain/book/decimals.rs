@@ -3,7 +3,7 @@
 use crate::explain::prelude::*;
 
 /// The most places of a decimal that stands in for a fraction.
-const MOST_PLACES: u32 = 9;
+const MOST_PLACES: u32 = 12;
 
 /// A fraction with a part of more bits than this, some 12 digits, gives way to its decimal.
 const LONGEST_BITS: u64 = 40;

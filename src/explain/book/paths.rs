@@ -75,7 +75,8 @@ impl Pass<'_> {
             return (None, if is_named { chain.into() } else { "the chain".into() });
         }
         let chain = self.term(chain.clone());
-        (Some(chain.clone()), sentence!["the chain ", chain])
+        let index = if let Term::Symbol(_) = chain { chain.clone() } else { chain.clone().group() };
+        (Some(index), sentence!["the chain ", chain])
     }
 
     /// T_A, or T_A⁺ if it counts from time 1.
