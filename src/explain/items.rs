@@ -53,7 +53,7 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
             let is_long = |x: &Term| matches!(x, Term::Number(n) if decimal_beside(n).is_some());
             let is_wanted = page.names.in_decimals || rows.iter().flatten().any(is_long);
             if let Some(rough) = rounded(&value).filter(|_| is_wanted) {
-                page.say("In rounded decimals this is");
+                page.say("The result in rounded decimals is");
                 page.display(rough);
             }
             return Ok(());

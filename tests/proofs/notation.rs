@@ -173,3 +173,16 @@ fn verify_declares_the_chain_and_its_times() {
     ];
     assert_eq!(said[1..], expected);
 }
+
+#[test]
+fn a_sign_that_repeats_its_argument_does_not_double_at_each_level() {
+    let nested = |open: &str, core: &str, close: &str| open.repeat(16) + core + &close.repeat(16);
+    let source = format!(
+        "states 1..2\nkernel K = [[1/2, 1/2], [1/2, 1/2]]\nshow trace({})\nshow {}\nshow {}",
+        nested("additive(", "K", ", uniform)"),
+        nested("return_time(K, ", "2", ")"),
+        nested("", "[1, 2]", "[1..2]"),
+    );
+    let output = text(&source, Options { quiet: true, ..Options::default() });
+    assert!(output.len() < 5000, "{output}");
+}

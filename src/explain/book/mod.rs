@@ -66,6 +66,11 @@ impl Book {
     }
 }
 
+/// Whether a term may be written twice. Longer ones could nest, and double at each level.
+fn is_short(term: &Term) -> bool {
+    term.to_string().chars().count() <= 2 * DOZEN
+}
+
 /// The rewriting of one item.
 struct Pass<'p> {
     book: &'p Book,
@@ -230,7 +235,10 @@ impl<'p> Pass<'p> {
                 let head = if let Term::Word(_) = *head { *head } else { self.term(*head) };
                 paths::with_commas(head.call(self.terms(&arguments)))
             }
-            Term::Subscript(list, places) if let Some(ends) = loops::ends(&places) => {
+            Term::Subscript(list, places)
+                if let Some(ends) = loops::ends(&places)
+                    && is_short(&list) =>
+            {
                 let list = self.term(*list);
                 let [first, last] = ends.map(|end| list.clone().subscript(self.term(end)));
                 Term::Tuple(vec![first, Term::Ellipsis, last])

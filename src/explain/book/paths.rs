@@ -1,6 +1,6 @@
 //! Chances and means of a chain's path: ℙ₂(T₅ < ∞), 𝔼₁[T ∣ X_T = 4].
 
-use super::Pass;
+use super::{Pass, is_short};
 use crate::explain::prelude::*;
 
 impl Pass<'_> {
@@ -29,14 +29,12 @@ impl Pass<'_> {
         if is_given && !random.iter().any(|&(_, hits)| hits) && !mentions_hit(asked.clone()) {
             return None;
         }
-        let is_short = start.to_string().chars().count() <= 2 * DOZEN;
-        is_short.then(|| self.started(&start))
+        is_short(&start).then(|| self.started(&start))
     }
 
     fn started(&mut self, start: &Term) -> Term {
-        let (i, _) = self.names.state_letters();
-        let [chance, mean] = ["ℙ", "𝔼"].map(|sign| Term::word(sign).subscript(i.clone()));
-        self.note("ℙ", sentence![chance, " and ", mean, " refer to a start from ", i]);
+        let [chance, mean] = ["ℙ", "𝔼"].map(Term::word);
+        self.note("ℙ", sentence!["the subscript of ", chance, " or ", mean, " gives the start"]);
         match start.as_builtin() {
             Some(("point", [state])) => self.term(state.clone()),
             _ => self.term(start.clone()),
@@ -57,8 +55,10 @@ impl Pass<'_> {
                 (from, true, is_finite(self.time(k, to, false)))
             }
             ("hitting_time", [k, from, to]) => (from, false, self.time(k, to, false)),
-            ("return_probability", [k, s]) => (s, true, is_finite(self.time(k, s, true))),
-            ("return_time", [k, s]) => (s, false, self.time(k, s, true)),
+            ("return_probability", [k, s]) if is_short(s) => {
+                (s, true, is_finite(self.time(k, s, true)))
+            }
+            ("return_time", [k, s]) if is_short(s) => (s, false, self.time(k, s, true)),
             ("visits", [k, from, to]) => (from, false, self.visits(k, to)),
             ("path_probability", [k, from, path]) => (from, true, self.follows(k, path)),
             _ => return None,

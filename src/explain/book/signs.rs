@@ -1,6 +1,6 @@
 //! The built-ins that a book writes with a sign or a letter.
 
-use super::Pass;
+use super::{Pass, is_short};
 use crate::explain::names::letters::stem;
 use crate::explain::prelude::*;
 
@@ -30,8 +30,8 @@ impl Pass<'_> {
             ("expect", [mu, f]) => Term::mean(Some(term(mu)), term(f), None),
             ("variance", [mu, f]) => Term::variance(Some(term(mu)), term(f), None),
             ("lazy", [k]) => term(&Term::word("identity").plus(k.clone()).over(2.into())),
-            ("additive", [k, _]) => term(&k.clone().plus(reversal()).over(2.into())),
-            ("multiplicative", [k, _]) => term(&k.clone().times(reversal())),
+            ("additive", [k, _]) if is_short(k) => term(&k.clone().plus(reversal()).over(2.into())),
+            ("multiplicative", [k, _]) if is_short(k) => term(&k.clone().times(reversal())),
             ("uniform" | "identity", [_, ..]) => {
                 term(&Term::word(name)).call(self.terms(arguments))
             }
@@ -122,7 +122,8 @@ impl Pass<'_> {
     /// p₁₂⁽³⁾, where each state is one digit, and p can mean nothing else. Only a statement brings it in.
     fn transition(&mut self, kernel: &Term, steps: &Term, at: &[Term]) -> Option<Term> {
         let (Term::Symbol(name), [_, _]) = (kernel, at) else { return None };
-        let (log, letter) = (self.names.log, self.fresh(&["p"], &[at, &[steps.clone()]].concat()));
+        let (log, letter) =
+            (self.names.log, self.fresh(&["p"], &[at, std::slice::from_ref(steps)].concat()));
         let is_single = |term: &Term| term.to_string().chars().count() == 1;
         let is_digit = |state: Term| matches!(state, Term::Number(_)) && is_single(&state);
         let fits = letter == Term::symbol("p")

@@ -124,7 +124,7 @@ pub fn in_words(names: &Names, node: Node, holds: bool) -> Option<Sentence> {
 
 fn tolerance_of(names: &Names, node: Node) -> Sentence {
     let has_one = matches!(names.log.op(node), Op::InvariantWithin | Op::DetailedBalanceWithin);
-    has_one.then(|| tolerance_clause(names, node).unwrap_or_default()).unwrap_or_default()
+    has_one.then(|| tolerance_clause(names, node)).flatten().unwrap_or_default()
 }
 
 /// "X is the chain with transition matrix P, started at 1", for the name of a chain.
