@@ -30,6 +30,20 @@ pub(in crate::render) struct Row {
     pub continues: bool,
 }
 
+/// Whether rows hold nothing taller than a fraction of numerals, which a book sets small.
+pub(super) fn are_low(rows: &[Row]) -> bool {
+    let is_numeral =
+        |math: &Math| !math.any(&|part| !matches!(part, Math::Figures(_) | Math::Row(_)));
+    let is_tall = |math: &Math| match math {
+        Math::Fraction(top, bottom) => !is_numeral(top) || !is_numeral(bottom),
+        Math::Binomial(..) | Math::Sign(_, Class::Large) | Math::Scripts { limits: true, .. } => {
+            true
+        }
+        _ => false,
+    };
+    !rows.iter().flat_map(|row| row.right.iter().chain([&row.left])).any(|cell| cell.any(&is_tall))
+}
+
 /// The room on a line, and for one unbroken piece of it.
 #[derive(Clone, Copy)]
 pub(super) struct Room {

@@ -6,7 +6,7 @@ mod math;
 
 pub(super) use math::Dialect;
 
-use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS};
+use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS, are_low};
 use super::{Figure, Label, Level, Markup, Question, Role, breakable};
 use crate::render::math::Math;
 use itertools::Itertools;
@@ -137,12 +137,13 @@ impl Markup for Latex {
     }
 
     fn rows(&self, rows: Vec<Row>) -> String {
+        let style = if are_low(&rows) { "\\textstyle" } else { "\\displaystyle" };
         let widest = |cell: fn(&Row) -> &Math| {
             let widest = rows.iter().map(cell).max_by(|a, b| a.width().total_cmp(&b.width()));
             widest.map(math).unwrap_or_default()
         };
         let columns = format!(
-            "\\chaincolumns{{{}}}{{{}}}",
+            "\\chaincolumns{style}{{{}}}{{{}}}",
             widest(|row| &row.label),
             widest(|row| &row.left)
         );

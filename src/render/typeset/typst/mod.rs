@@ -2,7 +2,7 @@
 
 mod math;
 
-use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS};
+use super::layout::{LINE, OWN_LINE, Row, SURELY_FITS, are_low};
 use super::{Figure, Label, Level, Markup, PICTURE_TEXT, Question, Role, breakable};
 use crate::derivation::visible;
 use crate::diagram::{FONT_SIZE, Point, Rectangle};
@@ -130,11 +130,12 @@ impl Markup for Typst {
     }
 
     fn rows(&self, rows: Vec<Row>) -> String {
+        let style = if are_low(&rows) { "inline" } else { "display" };
         let displayed = |cell: Math| {
             if cell == Math::EMPTY {
                 "[]".into()
             } else {
-                format!("$display(\"\"{})$", math(&cell))
+                format!("${style}(\"\"{})$", math(&cell))
             }
         };
         let sticky = rows.iter().skip(1).map(|row| row.continues).chain([false]).collect_vec();
