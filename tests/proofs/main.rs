@@ -2,6 +2,7 @@
 
 mod eigenvalues;
 mod equations;
+mod methods;
 mod notation;
 mod questions;
 mod random;

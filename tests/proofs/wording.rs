@@ -35,7 +35,7 @@ show return_time(K, 2)
 #[test]
 fn a_system_is_solved_once() {
     let output = text(SOLVED_TWICE, Options::default());
-    assert_eq!(output.matches("The masses sum to 1").count(), 1, "{output}");
+    assert_eq!(output.matches("The masses sum to").count(), 1, "{output}");
     assert!(output.contains("found above") && output.contains("5/14"), "{output}");
 }
 
@@ -104,18 +104,15 @@ fn a_power_is_said_to_have_only_the_form_that_it_has() {
     };
     let (repeated, cycle) =
         ("[[1/2, 1/2, 0], [0, 1/2, 1/2], [0, 0, 1]]", "[[0, 1, 0], [0, 0, 1], [1, 0, 0]]");
-    assert_says(
-        &power(repeated, "show K^n"),
-        &["a polynomial as its coefficient", "The other 5 entries are checked"],
-    );
-    assert_says(&power(cycle, "show K^n"), &["no closed form in fractions was found"]);
+    assert_says(&power(repeated, "show K^n"), &["A repeated eigenvalue brings a factor n"]);
+    assert_says(&power(cycle, "show K^n"), &["has modulus 1 and argument 2π/3"]);
     assert_says(
         &power(repeated, "check (K^n)(0, 0) == (1/2)^n"),
-        &["Show by induction on n", "The two sides are the same formula"],
+        &["The first powers fix the constants", "The two sides are the same formula"],
     );
     assert_says(
         &power("[[0, 1, 0], [0, 0, 1], [0, 0, 1]]", "show K^n"),
-        &["The values for n < 2 are checked one by one"],
+        &["The eigenvalue 0 can affect only the first powers. So for n ≥ 2"],
     );
 }
 

@@ -146,7 +146,10 @@ fn powers_have_a_closed_form_or_a_recurrence() {
     let repeated = powers("[[1/2, 1/2, 0], [0, 1/2, 1/2], [0, 0, 1]]", "(K^n)(0, 1)");
     assert_eq!(repeated.values(), ["n·(1/2)ⁿ"]);
     let cycle = powers("[[0, 1, 0], [0, 0, 1], [1, 0, 0]]", "K^n");
-    assert!(cycle.arguments().contains("Kⁿ⁺³ = Kⁿ"));
+    assert!(cycle.arguments().contains("cos(2nπ/3)"));
+    let cubic = "[[0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1], [1/3, 0, 0, 2/3]]";
+    let cubic = format!("param n in naturals\nstates 0..3\nkernel K = {cubic}\nshow K^n");
+    assert!(Spec::new(&cubic).passes().arguments().contains("Kⁿ⁺⁴ = 2/3 · Kⁿ⁺³ + 1/3 · Kⁿ"));
 }
 
 #[test]

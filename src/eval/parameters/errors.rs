@@ -68,7 +68,7 @@ pub fn undecided(fault: &Fault, has_parameters: bool) -> Diagnostic {
         ),
         _ if *fault == irrational() => (
             errors::undecided(fault),
-            "`show K^n`, with nothing around it, gives the recurrence that the powers obey; `--set n=10` gives one of them",
+            "`show K^n` or `show mu * K^n`, with nothing around it, gives a formula in surds or the recurrence that the powers obey; `--set n=10` gives one of them",
         ),
         _ => (
             errors::undecided(fault),

@@ -1,6 +1,6 @@
 //! Invariance, detailed balance and column sums.
 
-use crate::chain::Matrix;
+use crate::chain::{Matrix, Vector};
 use crate::explain::kernels::declaration::sums_to_one;
 use crate::explain::prelude::*;
 
@@ -21,8 +21,18 @@ pub fn invariance(page: &mut Page, node: Node) -> Outcome {
     if page.has_seen(&Topic::Balance(kernel.node, pi.node)) {
         return invariance_from_balance(page, &kernel, &pi);
     }
+    let states: Vec<_> = kernel.states().collect();
+    let is_long = kernel.size() > page.detail.at_most(FEW);
+    if (is_long || page.has_seen(&Topic::Columns(kernel.node))) && is_uniform(&pi, &states) {
+        columns_sum_to_one(page, &kernel)?;
+        return page.close_with(sentence!["So ", &pi.name, ", being uniform, is invariant."]);
+    }
     define_invariance(page, &kernel.name, &pi.name);
     inflows(page, &kernel, &pi)
+}
+
+pub fn is_uniform(pi: &Vector, states: &[State]) -> bool {
+    states.iter().all(|&state| pi.weight(state) == pi.weight(states[0]))
 }
 
 /// Says what invariance asks of a kernel and a distribution with these names.
@@ -115,23 +125,11 @@ pub fn differ(page: &mut Page, left: &Term, right: &Term) -> Outcome {
 }
 
 fn invariance_from_balance(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector) -> Outcome {
-    page.say(sentence![
-        "Detailed balance, proved above, turns each flow into a state into a flow out of it, ",
-        "and each row of ",
-        &kernel.name,
-        " sums to 1."
-    ]);
-    page.display(summed_balance(&page.names, kernel, pi));
-    let Some(&state) = pi.support().first() else { return Ok(()) };
-    let row = sum_along(page, kernel, state, |to| kernel.at(state, to))?;
-    let sides = [
-        inflow_from(page, kernel, pi, &kernel.targets(state), state)?,
-        sum_along(page, kernel, state, |to| flow(kernel, pi, state, to))?,
-        pi.at(state).times(with_numbers(&row)),
-        pi.at(state),
-    ];
-    page.say(sentence!["At state ", page.notation.state(state), ", for example:"]);
-    write_chain(page, sides)
+    match page.note_seen(Topic::BalanceGivesInvariance, kernel.node) {
+        true => sum_the_balance(page, "Take detailed balance, proved above; sum", kernel, pi),
+        false => page.say("Detailed balance, proved above, implies invariance."),
+    }
+    Ok(())
 }
 
 /// How invariance follows from detailed balance. `lead` ends in the word "sum".
@@ -161,18 +159,10 @@ pub fn detailed_balance(page: &mut Page, node: Node) -> Outcome {
     if recall_balance(page, [kernel.node, pi.node], node) {
         return Ok(());
     }
-    let (i, j) = page.names.state_letters();
     note_invariant(page, &kernel, &pi);
     page.say(match page.has_seen(&Topic::BalanceGivesInvariance) {
-        true => {
-            "The two flows of each pair are equal; as before, the diagonal needs no check.".into()
-        }
-        false => sentence![
-            balance_in_letters(&page.names, &kernel.name, &pi.name, ": "),
-            ". For ",
-            i.equals(j),
-            " the two sides are the same, so the diagonal needs no check."
-        ],
+        true => "The two flows of each pair are equal.".into(),
+        false => balance_in_letters(&page.names, &kernel.name, &pi.name, ": ").and("."),
     });
     balanced_pairs(page, &kernel, &pi)?;
     if page.note_seen(Topic::BalanceGivesInvariance, node) {
@@ -198,7 +188,8 @@ fn balanced_pairs(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector) -> Ou
     }
     let linked = if is_counted { pairs.len() } else { matrix.stored() };
     if linked < size * (size - 1) / 2 {
-        page.say("Where neither state of a pair can move to the other, both flows are 0.");
+        let other = if linked == 0 { "" } else { "other " };
+        page.say(format!("Between any {other}two states both flows are 0."));
     }
     Ok(())
 }
@@ -234,8 +225,9 @@ fn unbalanced_cycle(page: &mut Page, kernel: &NamedMatrix, cycle: &[State]) -> O
     let Some(&start) = cycle.first() else { return Ok(()) };
     let mut walk = [cycle, &[start]].concat();
     page.say(sentence![
-        "The fault lies with the kernel. Under detailed balance each cycle is as likely in ",
-        "one direction as in the other (Kolmogorov's criterion). Take the cycle ",
+        "In fact ",
+        &kernel.name,
+        " fails Kolmogorov's criterion, as the two directions are not equally likely round ",
         page.notation.walk(&walk, page.detail.at_most(DOZEN)),
         "."
     ]);
@@ -265,8 +257,20 @@ pub fn double_stochasticity(page: &mut Page, node: Node) -> Outcome {
         );
         return Ok(());
     }
-    page.say("Each column sums to 1, as each row does.");
-    column_sums(page, &kernel, &kernel.states().collect::<Vec<_>>())
+    columns_sum_to_one(page, &kernel)
+}
+
+/// That a transition matrix is doubly stochastic, unless the reader has seen it.
+pub fn columns_sum_to_one(page: &mut Page, kernel: &NamedMatrix) -> Outcome {
+    if !page.note_seen(Topic::Columns(kernel.node), kernel.node) {
+        return page.close_with(sentence![
+            "As shown above, each column of ",
+            &kernel.name,
+            " sums to 1."
+        ]);
+    }
+    page.say(sentence!["Each column of ", &kernel.name, " sums to 1."]);
+    column_sums(page, kernel, &kernel.states().collect::<Vec<_>>())
 }
 
 /// That the columns of a closed set of states sum to 1 within it.

@@ -50,7 +50,6 @@ fn total_mass(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
         return Ok(false);
     };
     let listed = weights.states().map(|state| weights.at(state)).collect::<Outcome<Vec<_>>>()?;
-    page.say("Find the total.");
     let mut parts = vec![sum_of(page, &listed, Term::clone)?];
     for ((tail, ratio), (sum, remainder)) in weights.each_tail().zip(sums) {
         let whole = Term::sum_over(within(&tail), weights.near(&tail, [0])).known(sum.clone());
@@ -112,9 +111,12 @@ pub fn normalised(page: &mut Page, weights: &NamedMasses, node: Node) -> Outcome
 }
 
 fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
-    let tends = if tail.varies(ratio) { "This ratio tends to " } else { "This ratio is " };
     let compared = |value: &Scalar, relation| Term::from(value).related(relation, 1.into());
-    let ratio_test = |limit, relation| sentence![tends, compared(limit, relation), ", so the sum "];
+    let ratio_test = |limit, relation| match (tail.varies(ratio), relation) {
+        (true, _) => sentence!["This ratio tends to ", compared(limit, relation), ", so the sum "],
+        (false, Relation::Less) => "As this is below 1, the sum ".into(),
+        (false, _) => "As this is above 1, the sum ".into(),
+    };
     let gauss = |power, relation| {
         let gap = Term::from(tail.outwards()).times(Term::from(1).minus(ratio.into()));
         sentence![

@@ -71,17 +71,22 @@ pub fn eliminate(
     if system.len() > if is_sparse || page.detail.is_full() { DOZEN } else { MOST_UNKNOWNS } {
         return Err(Gap::TooLong);
     }
+    // Among three or more unknowns, only the result of each substitution is written.
+    let most_terms = page.detail.at_most(if system.len() < FEW { MOST_TERMS } else { 0 });
     let mut eliminated = Vec::new();
     while let Some((state, row)) = next_pivot(&system, last).and_then(|s| system.remove_entry(&s)) {
         let solved = System::from([(state, isolate(page, state, row, x)?)]);
         let mut equations = Vec::new();
         for (&other, row) in system.iter_mut().filter(|(_, row)| row.terms.contains_key(&state)) {
-            equations.push(substitute(page.detail, other, row, &solved, x)?);
+            let equation = substitute(page.detail, most_terms, other, row, &solved, x)?;
+            // An unknown on both sides gets its line when it is solved for.
+            equations
+                .extend((most_terms > 0 || !row.terms.contains_key(&other)).then_some(equation));
         }
         page.equations(sentence!["substitute ", x(state)], equations);
         eliminated.extend(solved);
     }
-    substitute_back(page, eliminated, x)
+    substitute_back(page, most_terms, eliminated, x)
 }
 
 /// Gathers an unknown on the left of its own equation.
@@ -90,20 +95,21 @@ fn isolate(page: &mut Page, state: State, mut row: Linear, x: Unknown) -> Outcom
     let factor = (&Scalar::ONE - &own).reciprocal().or_fault()?;
     row.terms.values_mut().chain([&mut row.constant]).for_each(|c| *c = &*c * &factor);
 
-    let solved = substitute(page.detail, state, &mut row, &System::new(), x)?;
+    let solved = substitute(page.detail, 0, state, &mut row, &System::new(), x)?;
     page.equation(sentence!["solve for ", x(state)], solved);
     Ok(row)
 }
 
 fn substitute(
     detail: Detail,
+    most_terms: usize,
     state: State,
     row: &mut Linear,
     solved: &System,
     x: Unknown,
 ) -> Outcome<Equation> {
     let width = |state| solved.get(state).map_or(1, |part: &Linear| part.terms.len() + 1);
-    let is_short = row.terms.keys().map(width).sum::<usize>() <= detail.at_most(MOST_TERMS);
+    let is_short = row.terms.keys().map(width).sum::<usize>() <= most_terms;
     let (written, collected) = row.substituted(solved, x);
     *row = collected;
     if !detail.is_full() && !row.is_readable() {
@@ -116,13 +122,14 @@ fn substitute(
 
 fn substitute_back(
     page: &mut Page,
+    most_terms: usize,
     eliminated: Vec<(State, Linear)>,
     x: Unknown,
 ) -> Outcome<System> {
     let (mut solved, mut equations) = (System::new(), Vec::new());
     for (state, mut row) in eliminated.into_iter().rev() {
         if row.terms.keys().any(|other| solved.contains_key(other)) {
-            equations.push(substitute(page.detail, state, &mut row, &solved, x)?);
+            equations.push(substitute(page.detail, most_terms, state, &mut row, &solved, x)?);
         }
         solved.insert(state, row);
     }

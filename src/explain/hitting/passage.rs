@@ -133,15 +133,17 @@ pub fn derive_passage(
     let is_certain = hit == Hit::Probability && lost.is_empty() && barred.is_empty();
     let walks = if is_certain { None } else { ruin::walks(page, kernel, hit, &x)? };
     let is_new = !page.has_seen(&topic);
+    let is_quoted = walks.as_ref().is_some_and(|walks| walks.are_seen(page, kernel, &x));
+    let walks = walks.filter(|_| is_new || is_quoted);
     if walks.as_ref().is_none_or(|walks| walks.are_all) {
         page.note_seen(topic, kernel.node);
     }
-    page.say(match is_new {
+    page.say(match is_new && !is_quoted {
         true => sentence![meaning, ". ", passage.known_values(page, letter, &lost), "."],
         false => meaning.and(", as found above."),
     });
     if let Some(walks) = walks {
-        walks.solve(page, kernel, &x, is_new)?;
+        walks.solve(page, kernel, &x)?;
         return Ok(wanted.is_some());
     }
     if is_new && !is_certain {

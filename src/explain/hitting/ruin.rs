@@ -3,6 +3,8 @@
 
 use super::arrival::Hit;
 use super::first_step::FirstStep;
+use crate::explain::parameters::modes::raised;
+use crate::explain::parameters::surd::signed_multiple;
 use crate::explain::parameters::{constant_letters, is_surely, polynomial};
 use crate::explain::prelude::*;
 use crate::number::Signs;
@@ -58,15 +60,13 @@ pub fn walks(page: &Page, kernel: &NamedMatrix, hit: Hit, x: &FirstStep) -> Outc
 }
 
 impl Walks {
-    /// Unless `is_new`, only quotes the solution.
-    pub fn solve(
-        &self,
-        page: &mut Page,
-        kernel: &NamedMatrix,
-        x: &FirstStep,
-        is_new: bool,
-    ) -> Outcome {
-        self.walks.iter().try_for_each(|walk| walk.solve(page, kernel, x, is_new))
+    pub fn are_seen(&self, page: &Page, kernel: &NamedMatrix, x: &FirstStep) -> bool {
+        self.walks.iter().all(|walk| page.has_seen(&walk.topic(kernel, x)))
+    }
+
+    /// Only quotes a solution that the reader has seen.
+    pub fn solve(&self, page: &mut Page, kernel: &NamedMatrix, x: &FirstStep) -> Outcome {
+        self.walks.iter().try_for_each(|walk| walk.solve(page, kernel, x))
     }
 }
 
@@ -116,7 +116,11 @@ impl Walk {
         Ok(is_short.then_some(walk))
     }
 
-    fn solve(&self, page: &mut Page, kernel: &NamedMatrix, x: &FirstStep, is_new: bool) -> Outcome {
+    fn topic(&self, kernel: &NamedMatrix, x: &FirstStep) -> Topic {
+        Topic::Walk(self.hit, kernel.node, [self.low, self.high].map(|end| (end, x.is_zero(end))))
+    }
+
+    fn solve(&self, page: &mut Page, kernel: &NamedMatrix, x: &FirstStep) -> Outcome {
         let (i, constants) = (page.names.state_letters().0, self.constants(x)?);
         let ratio = self.down.over(&self.up).or_fault()?;
         let is_named = ratio.is_symbolic() && !self.is_fair;
@@ -125,7 +129,7 @@ impl Walk {
             false => (&ratio).into(),
         };
         let root = if is_named { odds.clone().equals(ratio.into()) } else { odds.clone() };
-        if is_new {
+        if page.note_seen(self.topic(kernel, x), kernel.node) {
             self.difference_equation(page, kernel, x.letter);
             self.general_solution(page, kernel, x, &odds, root, &constants)?;
         } else if is_named {
@@ -142,9 +146,43 @@ impl Walk {
             let sides = [x.at(page, start), solution(self.distance(start)), value.into()];
             page.equation("", marked(readable_chain(page.detail, sides)?)?);
         }
-        if self.may_be_fair {
-            let fair = Term::condition(&(&self.up - &self.down), Signs::Zero);
-            page.say(sentence!["By continuity, the cancelled form holds for ", fair, " too."]);
+        if self.may_be_fair { self.fair_case(page, x, &constants) } else { Ok(()) }
+    }
+
+    /// The solution where the parameters make the walk fair.
+    fn fair_case(&self, page: &mut Page, x: &FirstStep, constants: &[Scalar; 2]) -> Outcome {
+        let condition = Term::condition(&(&self.up - &self.down), Signs::Zero);
+        if x.is_unknown(self.low) || x.is_unknown(self.high) {
+            return page.close_with(sentence![
+                "By continuity, the cancelled form holds for ",
+                condition,
+                " too."
+            ]);
+        }
+        let chance = &(&self.up + &self.down) * &Scalar::ratio(1, 2);
+        let fair = Self { up: chance.clone(), down: chance, is_fair: true, ..*self };
+        let solution = |distance| fair.solution(x, &1.into(), constants, distance);
+        fair.confirm(solution)?;
+        for end in [self.low, self.high] {
+            Equation::equal([x.at(page, end), solution(self.distance(end))])?;
+        }
+        let i = page.names.state_letters().0;
+        page.close_with(sentence![
+            "For ",
+            condition,
+            " the root 1 is double, and ",
+            call(x.letter, [&i]).equals(solution(self.distance_of(&i))),
+            ", which the cancelled form also gives."
+        ])
+    }
+
+    /// Checks that a formula in the distance above `low` obeys the difference equation.
+    fn confirm(&self, formula: impl Fn(Term) -> Term) -> Outcome {
+        for first in 0..3 {
+            let [below, here, above] = [0, 1, 2].map(|step| formula((first + step).into()));
+            let moved = scaled(&self.up, above).plus(scaled(&self.down, below));
+            let spent = Term::from(i64::from(self.hit == Hit::Time));
+            Equation::equal([scaled(&(&self.up + &self.down), here), spent.plus(moved)])?;
         }
         Ok(())
     }
@@ -183,12 +221,7 @@ impl Walk {
             let [a, b] = [0, 1].map(|place| letters[place].clone().known(constants[place].clone()));
             self.general(odds, [a, b], distance)
         };
-        // The second root and the particular solution are checked through the equation itself.
-        let [below, here, above] = [0, 1, 2].map(|distance| general(distance.into()));
-        let moved = scaled(&self.up, above).plus(scaled(&self.down, below));
-        let spent = Term::from(i64::from(self.hit == Hit::Time));
-        Equation::equal([scaled(&(&self.up + &self.down), here), spent.plus(moved)])?;
-
+        self.confirm(general)?;
         let auxiliary = [self.down.clone(), -&(&self.up + &self.down), self.up.clone()];
         let auxiliary = polynomial(&auxiliary, &page.names.letter(&["x", "z", "s"]));
         let roots = match self.is_fair {
@@ -285,7 +318,10 @@ impl Walk {
             false => raised(odds, from).minus(raised(odds, to)),
         };
         let share = |from, to| span(from, to).over(span(0.into(), length.clone()));
-        let left = || length.clone().minus(distance.clone());
+        let left = || match (distance.value(), &distance) {
+            (None, Term::Sum(parts)) => self.number(self.high).minus(parts[0].clone()),
+            _ => length.clone().minus(distance.clone()),
+        };
         match (self.hit, self.is_fair, x.is_zero(self.low)) {
             (Hit::Probability, true, true) => distance.over(length),
             (Hit::Probability, true, false) => left().over(length),
@@ -309,6 +345,10 @@ impl Walk {
         }
     }
 
+    fn number(&self, state: State) -> Term {
+        (self.origin + i64::from(state - self.low)).into()
+    }
+
     fn distance(&self, state: State) -> Term {
         i64::from(state - self.low).into()
     }
@@ -319,22 +359,5 @@ impl Walk {
             0 => letter.clone(),
             origin => letter.clone().plus((-&Scalar::from(origin)).into()),
         }
-    }
-}
-
-/// A power, without an exponent of 0 or 1.
-pub fn raised(base: &Term, exponent: Term) -> Term {
-    match exponent {
-        Term::Number(n) if n.is_zero() => 1.into(),
-        Term::Number(n) if n.is_one() => base.clone(),
-        _ => base.clone().power(exponent),
-    }
-}
-
-/// `coefficient · term` with its sign in front, so that a sum subtracts it.
-pub fn signed_multiple(coefficient: &Scalar, term: Term) -> Term {
-    match Term::factored(coefficient).is_signed() {
-        true => scaled(&-coefficient, term).negative(),
-        false => scaled(coefficient, term),
     }
 }

@@ -110,7 +110,10 @@ fn never_mixes(kernel: &NamedMatrix, pi: &NamedVector, period: u32) -> Sentence 
     let size = kernel.size();
     match period {
         1 => sentence![
-            format!("If a power of a kernel on {} had every row equal to ", counted(size, "state")),
+            format!(
+                "If a power of a transition matrix on {} had every row equal to ",
+                counted(size, "state")
+            ),
             &pi.name,
             ", so would ",
             kernel.raised(size as u64),

@@ -1,5 +1,6 @@
 //! Invariant distributions, and what follows from them.
 
+pub mod degrees;
 pub mod fundamental;
 pub mod limit;
 pub mod mixing;

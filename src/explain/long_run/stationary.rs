@@ -1,7 +1,10 @@
 //! Invariant distributions, found one closed class at a time.
 
+use super::degrees::Graph;
 use crate::chain::{Search, Vector};
-use crate::explain::balance::exact::{balanced_pair, column_sums, sources_within};
+use crate::explain::balance::exact::{
+    balanced_pair, column_sums, columns_sum_to_one, is_uniform, sources_within,
+};
 use crate::explain::hitting::elimination::{Linear, System, TOO_LONG, eliminate};
 use crate::explain::prelude::*;
 use crate::explain::structure::classes::classification;
@@ -19,8 +22,17 @@ pub fn stationary(page: &mut Page, node: Node) -> Outcome {
         abbreviate(page, node)?;
     }
     let letter = page.names.alias(node).unwrap_or_else(|| page.names.law_letter());
-    if page.has_seen(&Topic::Stationary(kernel.node)) {
-        page.say(sentence!["The equations ", fixed_point(&letter, &kernel), " were solved above."]);
+    let is_unique = long_run.classes.closed().nth(1).is_none();
+    let is_solved = page.has_seen(&Topic::Stationary(kernel.node));
+    if is_solved || is_unique && page.has_seen(&Topic::Invariance(kernel.node)) {
+        match is_solved {
+            true => page.say(sentence![
+                "The equations ",
+                fixed_point(&letter, &kernel),
+                " were solved above."
+            ]),
+            false => drop(recall_laws(page, &kernel, long_run)?),
+        }
         return if *page.log.op(node) == Op::Stationary { present(page, node) } else { Ok(()) };
     }
     invariant_laws(page, &kernel, long_run, &letter)
@@ -82,28 +94,26 @@ fn invariant_laws(
     let classes = &long_run.classes;
     let closed: Vec<_> = classes.closed().collect();
     if classes.classes.len() == 1 {
-        page.say("The chain is irreducible, so it has exactly one invariant distribution.");
-    } else {
-        classification(page, kernel, classes)?;
+        return irreducible_law(
+            page,
+            kernel,
+            &law(kernel, long_run, 0, letter.clone()),
+            closed[0].1,
+        );
     }
+    classification(page, kernel, classes)?;
     if let &[(place, class)] = closed.as_slice() {
-        if classes.classes.len() > 1 {
-            page.say(sentence![
-                "Transient states have no mass in the long run, so the one invariant \
-                 distribution lives on the closed class ",
-                state_set(page, &class.states),
-                "."
-            ]);
-        }
+        page.say(sentence![
+            "Transient states have no mass, so the one invariant distribution lives on ",
+            state_set(page, &class.states),
+            "."
+        ]);
         return class_law(page, kernel, &law(kernel, long_run, place, letter.clone()), class);
     }
     page.say(sentence![
         "Each of the ",
         counted(closed.len(), "closed class"),
-        " has its own invariant distribution, which is 0 outside it. ",
-        "The invariant distributions of ",
-        &kernel.name,
-        " are exactly the mixtures of these."
+        " carries one invariant distribution, and the others are the mixtures of these."
     ]);
     for (number, &(place, class)) in (1..).zip(&closed[..page.detail.shown(closed.len())]) {
         let pi = law(kernel, long_run, place, letter.clone().subscript(number.into()));
@@ -119,6 +129,26 @@ fn invariant_laws(
     Ok(())
 }
 
+fn irreducible_law(
+    page: &mut Page,
+    kernel: &NamedMatrix,
+    pi: &NamedVector,
+    class: &Class,
+) -> Outcome {
+    let suits = |graph: &Graph| !(graph.is_lazy() && is_uniform(pi, &class.states));
+    if let Some(graph) = Graph::of(page, kernel).filter(suits) {
+        graph.law(page, kernel, pi)?;
+        present_law(page, pi);
+        return Ok(());
+    }
+    page.say("The chain is irreducible, so it has exactly one invariant distribution.");
+    class_law(page, kernel, pi, class)
+}
+
+fn present_law(page: &mut Page, pi: &NamedVector) {
+    present_vector(page, Some(pi.name.clone()), &Value::Vector(pi.value.clone()), false);
+}
+
 fn absorbing_law(page: &mut Page, pi: &NamedVector, state: State) {
     let name = page.notation.state(state);
     page.say(sentence!["State ", name, " is absorbing, so ", pi.at(state).equals(1.into()), "."]);
@@ -131,17 +161,16 @@ fn class_law(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector, class: &Cl
     let is_short = |&state: &State| pi.weight(state).bits() <= EXAMINED_BITS;
     let examined = moves <= page.detail.at_most(EXAMINED_MOVES)
         && (page.detail.is_full() || states.iter().all(is_short));
-    let is_uniform = states.iter().all(|&state| pi.weight(state) == pi.weight(states[0]));
     if states.len() == 1 {
         absorbing_law(page, pi, states[0]);
-    } else if is_uniform && states.len() > 2 {
+    } else if is_uniform(pi, states) {
         by_column_sums(page, kernel, pi, states)?;
     } else if is_birth_death(kernel, states) || (examined && is_balanced(kernel, pi, states)) {
         by_ratios(page, kernel, pi, states)?;
     } else {
         by_elimination(page, kernel, pi, states)?;
     }
-    present_vector(page, Some(pi.name.clone()), &Value::Vector(pi.value.clone()), false);
+    present_law(page, pi);
     Ok(())
 }
 
@@ -151,20 +180,23 @@ fn by_column_sums(
     pi: &NamedVector,
     class: &[State],
 ) -> Outcome {
-    let within = if class.len() < kernel.size() { " within the class" } else { "" };
-    page.say(sentence!["Each column of ", &kernel.name, " sums to 1", within, "."]);
-    column_sums(page, kernel, class)?;
-    let mass = Term::from(readable_chain(
-        page.detail,
-        [pi.at(class[0]), Scalar::ratio(1, class.len()).into()],
-    )?);
+    let mass =
+        readable_chain(page.detail, [pi.at(class[0]), Scalar::ratio(1, class.len()).into()])?;
+    if class.len() < kernel.size() {
+        page.say(sentence!["Within the class, each column of ", &kernel.name, " sums to 1."]);
+        column_sums(page, kernel, class)?;
+        return page.close_with(sentence![
+            "So its states have equal masses: ",
+            Term::from(mass),
+            "."
+        ]);
+    }
+    columns_sum_to_one(page, kernel)?;
     page.close_with(sentence![
-        "So equal masses solve ",
-        fixed_point(&pi.name, kernel),
-        ", and there are ",
+        "So ",
+        &pi.name,
+        " is uniform on the ",
         counted(class.len(), "state"),
-        ": ",
-        mass,
         "."
     ])
 }
@@ -199,12 +231,9 @@ fn by_ratios(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector, class: &[S
     for &to in &order[1..=shown] {
         let from = tree.parent(to).or_fault()?;
         let named = kernel.at(from, to).over(kernel.at(to, from));
-        let step = kernel.get(from, to).over(kernel.get(to, from)).or_fault()?;
         let sides = [
             pi.at(to),
-            named.clone().times(pi.at(from)),
             with_numbers(&named).times(pi.at(from)),
-            scaled(&step, pi.at(from)),
             scaled(&multiple(to)?, pi.at(root)),
         ];
         write_chain(page, sides)?;
@@ -228,11 +257,7 @@ fn by_elimination(
     pi: &NamedVector,
     class: &[State],
 ) -> Outcome {
-    page.say(sentence![
-        "The equations ",
-        fixed_point(&pi.name, kernel),
-        " say that the mass of each state is the flow into it."
-    ]);
+    page.say(sentence!["The equations ", fixed_point(&pi.name, kernel), " are"]);
     let mut system = System::new();
     for (to, sources) in sources_within(page.detail, kernel, class) {
         let inflow = sum_to(
@@ -252,7 +277,7 @@ fn by_elimination(
         let (&root, _) = longest.filter(|_| system.len() == class.len()).ok_or(Gap::TooLong)?;
         system.remove(&root);
         page.say(sentence![
-            "Any one follows from the others, so drop that of ",
+            "One is redundant, so drop that of ",
             pi.at(root),
             " and find each mass as a multiple of it."
         ]);
@@ -267,14 +292,12 @@ fn normalise(page: &mut Page, pi: &NamedVector, class: &[State], root: State) ->
     let mass = pi.get(root);
     let (total, unit) = mass.reciprocal().zip(pi.weight(root).reciprocal()).or_fault()?;
     let multiples = sum_to(page, class, |&state| (pi.weight(state) * &unit).into(), &total)?;
-    let masses = sum_to(page, class, |&state| pi.at(state), &Scalar::ONE)?;
-    page.say("The masses sum to 1.");
-    write_chain(
-        page,
-        [1.into(), masses, multiples.times(pi.at(root)), scaled(&total, pi.at(root))],
-    )?;
+    let whole = Term::from(Equation::equal([multiples.times(pi.at(root)), 1.into()])?);
     let mass = Term::from(marked(readable_chain(page.detail, [pi.at(root), mass.into()])?)?);
-    page.close_with(sentence!["So ", mass, ", and the other masses follow."])
+    match is_readable(page.detail, &total.into()) {
+        true => page.close_with(sentence!["The masses sum to ", whole, ", so ", mass, "."]),
+        false => page.close_with(sentence!["The masses sum to 1, so ", mass, "."]),
+    }
 }
 
 /// `π·K = π`

@@ -39,6 +39,8 @@ pub enum Topic {
     Race(Node, Vec<State>, Vec<State>),
     /// The auxiliary equation of a walk with constant odds above this state.
     Odds(Node, State),
+    /// The solution for such a walk between two ends, each with whether its value is 0.
+    Walk(Hit, Node, [(State, bool); 2]),
     /// The canonical form and fundamental matrix of an absorbing chain.
     Canonical(Node),
     /// That each column sums to 1.

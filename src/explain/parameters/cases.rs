@@ -1,6 +1,7 @@
 //! Claims and values that differ from case to case, and counterexamples at one point.
 
 use super::eigenvalues::eigenvalue_list;
+use super::spectral::power_in_surds;
 use super::{alternatives, budget, case_name, values};
 use crate::derivation::{Derivation, Step};
 use crate::explain::items::argument;
@@ -19,14 +20,18 @@ const SMALL: usize = 6;
 
 /// A headline, with the values of the parameters for which it is true.
 pub fn quantified(log: LogView, headline: Sentence, node: Node, verdict: Verdict) -> Sentence {
-    let names = log.restrict(node, log.admissible_point().clone());
-    let names = Sentence::list(names.into_iter().map(|(name, _)| Term::from(Scalar::from(name))));
+    let names = parameters_of(log, node);
     match (verdict, log.counterexample(node)) {
         _ if names.is_empty() => headline,
         (Verdict::Refuted, Some(pinned)) => sentence![headline, " at ", values(&pinned.point)],
         (Verdict::Refuted, None) => headline,
         _ => sentence![headline, ", for all ", names],
     }
+}
+
+fn parameters_of(log: LogView, node: Node) -> Sentence {
+    let names = log.restrict(node, log.admissible_point().clone());
+    Sentence::list(names.into_iter().map(|(name, _)| Term::from(Scalar::from(name))))
 }
 
 /// The argument for a claim that is not one argument for all values of the parameters.
@@ -89,7 +94,11 @@ fn where_it_holds(page: &Page, node: Node) -> Option<Sentence> {
     let words = in_words(&page.names, node, true);
     let claim = words.map_or_else(|| "The claim holds".into(), |it| sentence!["In fact ", it]);
     match lists.len() {
-        0 => Some("The claim is false for all other values too.".into()),
+        0 => Some(sentence![
+            "The same happens for all other values of ",
+            parameters_of(page.log, node),
+            "."
+        ]),
         count if count > page.detail.at_most(MOST_CASES) => None,
         _ => Some(sentence![claim, " exactly when ", alternatives(&lists), "."]),
     }
@@ -101,9 +110,11 @@ fn forms_of<'a>(log: LogView<'a>, node: Node) -> Option<Vec<Piece<'a>>> {
     Some(pieces(log.0, node, &budget()))
 }
 
-/// The value of a step that is found case by case, or the eigenvalues that one stands for.
+/// The value of a step that is found case by case, or the eigenvalues or surds that one stands for.
 pub fn value_by_cases(page: &Page, node: Node) -> Option<Term> {
-    let Some(pieces) = forms_of(page.log, node) else { return eigenvalue_list(page, node) };
+    let Some(pieces) = forms_of(page.log, node) else {
+        return eigenvalue_list(page, node).or_else(|| power_in_surds(page, node));
+    };
     let value = |piece: &Piece| page.in_case(piece.case, |inner| printed_value(inner, node)).0;
     Some(match &pieces[..] {
         [only] => value(only),
@@ -113,14 +124,18 @@ pub fn value_by_cases(page: &Page, node: Node) -> Option<Term> {
     })
 }
 
-/// A declaration or a `show` that is found case by case, from what `write` gives in each.
+/// A declaration or a `show` that is found case by case, from what `write` gives in each; or a
+/// power that has a formula only in surds.
 pub fn item_by_cases(
     page: &mut Page,
     node: Node,
     title: Term,
     write: impl Fn(&mut Page) -> Derivation,
 ) -> Option<Derivation> {
-    let pieces = forms_of(page.log, node)?;
+    let Some(pieces) = forms_of(page.log, node) else {
+        let headline = title.equals(power_in_surds(page, node)?).into();
+        return Some(Derivation { headline, steps: argument(page, node, false) });
+    };
     let derivation = match &pieces[..] {
         [only] => one_form(page, node, only.case, write),
         _ => {

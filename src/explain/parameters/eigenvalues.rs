@@ -1,5 +1,6 @@
 //! The characteristic polynomial in factors, and its roots.
 
+use super::modes;
 use crate::explain::prelude::*;
 use crate::solve::parameters::{Root, Spectrum};
 use itertools::Itertools;
@@ -34,18 +35,36 @@ pub fn eigenvalue_list(page: &Page, node: Node) -> Option<Term> {
 
 pub fn eigenvalues(page: &mut Page, node: Node) -> Outcome {
     let matrix = kernel_of(page, node)?;
-    let spectrum = factored(page, &matrix.name, &coefficients_of(page.log, node).or_fault()?)?;
-    if spectrum.others.iter().any(|factor| !factor.0.iter().any(Scalar::is_symbolic)) {
-        page.say(
-            "The roots of the factors of higher degree are not rational, so they are rounded.",
-        );
+    let spectrum = factored(page, &matrix, &coefficients_of(page.log, node).or_fault()?)?;
+    for (factor, _) in
+        spectrum.others.iter().filter(|factor| !factor.0.iter().any(Scalar::is_symbolic))
+    {
+        let roots = match modes::of_quadratic(page.log, factor) {
+            Ok(pair) => Sentence::list(pair.map(|mode| mode.eigenvalue())),
+            Err(Gap::Unsuited) => "not rational, so they are rounded".into(),
+            Err(gap) => return Err(gap),
+        };
+        let named = match factor.len() <= page.detail.at_most(DOZEN / 2) {
+            true => polynomial(factor, &page.names.letter(&["x", "z", "s"])).into(),
+            false => Sentence::from(format!("the factor of degree {}", factor.len() - 1)),
+        };
+        page.say(sentence!["The roots of ", named, " are ", roots, "."]);
     }
     Ok(())
 }
 
-/// Writes det(x·I − K), multiplied out if that is short, and in factors.
-pub fn factored(page: &mut Page, name: &Term, coefficients: &[Scalar]) -> Outcome<Spectrum> {
+/// Writes det(x·I − K), multiplied out if that is short, and in factors, unless the reader has seen it.
+pub fn factored(
+    page: &mut Page,
+    matrix: &NamedMatrix,
+    coefficients: &[Scalar],
+) -> Outcome<Spectrum> {
     let (spectrum, letter) = (Spectrum::of(coefficients), page.names.letter(&["x", "z", "s"]));
+    let name = &matrix.name;
+    if !page.note_seen(Topic::Eigenvalues(matrix.node), matrix.node) {
+        page.say(sentence!["The characteristic polynomial of ", name, " was factorised above."]);
+        return Ok(spectrum);
+    }
     let x = letter.clone().known(crate::proof::induction_variable().into());
     let linear = spectrum
         .roots
@@ -66,11 +85,7 @@ pub fn factored(page: &mut Page, name: &Term, coefficients: &[Scalar]) -> Outcom
     let short = coefficients.len() <= page.detail.at_most(DOZEN / 2);
     let equation =
         Equation::equal([determinant].into_iter().chain(short.then_some(whole)).chain([factors]))?;
-    page.say(sentence![
-        "The eigenvalues of ",
-        name,
-        " are the roots of its characteristic polynomial."
-    ]);
+    page.say(sentence!["The characteristic polynomial of ", name, " is"]);
     page.equation("", equation);
     Ok(spectrum)
 }

@@ -6,8 +6,11 @@ pub mod cases;
 pub mod choices;
 pub mod closed_form;
 pub mod eigenvalues;
+pub mod modes;
 pub mod powers;
 pub mod signs;
+pub mod spectral;
+pub mod surd;
 
 pub use eigenvalues::polynomial;
 
@@ -22,7 +25,9 @@ use crate::proof::{Checker, Fault};
 use crate::solve::Solver;
 use crate::solve::parameters::shortened;
 use choices::{balance_by_choices, balances_by_choices};
-use powers::{closed_form, compared_power, equation_by_induction, is_symbolic_power};
+use powers::{
+    closed_form, compared_power, entry_of_power, equation_by_induction, is_symbolic_power,
+};
 use signs::{inequality, needs_sign};
 
 /// Millions of work units for finding again what a proof has shown, in order to write it out.
@@ -39,6 +44,10 @@ pub fn derive_with_parameters(page: &mut Page, node: Node) -> Option<Outcome> {
     }
     let written = match page.log.op(node) {
         _ if is_symbolic_power(page.log, node) => closed_form(page, node),
+        Op::Entry => match page.attempt(|page| entry_of_power(page, node)) {
+            Ok(false) => return None,
+            written => written.map(drop),
+        },
         Op::Compare(_) if let Some(power) = compared_power(page.log, node) => {
             equation_by_induction(page, power)
         }

@@ -2,6 +2,7 @@
 
 use super::closed_form::{ClosedForm, Part, depends, stepped};
 use super::eigenvalues::factored;
+use super::spectral::{Wanted, by_eigenvalues, power_entry};
 use super::{ask_core, budget};
 use crate::explain::balance::exact::inflows;
 use crate::explain::prelude::*;
@@ -36,33 +37,55 @@ fn base_and_exponent<'a>(page: &mut Page<'a>, node: Node) -> Outcome<(NamedMatri
 
 pub fn closed_form(page: &mut Page, node: Node) -> Outcome {
     let (kernel, exponent) = base_and_exponent(page, node)?;
+    if page.attempt(|page| spectral_form(page, node, &kernel, exponent))? {
+        return Ok(());
+    }
     let polynomial = ask_core(page.log, |cx| characteristic_polynomial(cx, &kernel.value))?;
-    let spectrum = factored(page, &kernel.name, &polynomial)?;
-    let are_rational = spectrum.others.is_empty();
+    let spectrum = factored(page, &kernel, &polynomial)?;
     if page.log.fact(node).is_err() {
-        let why = if are_rational { "No" } else { "Some eigenvalues are not rational, and no" };
+        let why = if spectrum.others.is_empty() {
+            "No"
+        } else {
+            "Some eigenvalues are not rational, and no"
+        };
         page.say(format!("{why} closed form in fractions was found."));
         return recurrence(page, node, &kernel, exponent, &polynomial);
-    }
-    if are_rational {
-        let repeats = spectrum.roots.iter().any(|(root, times)| *times > 1 && !root.is_zero());
-        page.say(sentence![
-            "Each entry of ",
-            page.names.expression(node),
-            " is a combination of powers of the eigenvalues, which its first values fix.",
-            if repeats {
-                " A repeated eigenvalue may have a polynomial as its coefficient."
-            } else {
-                ""
-            }
-        ]);
     }
     induction(page, node)
 }
 
-/// An equation with a power on one side.
+fn spectral_form(page: &mut Page, node: Node, kernel: &NamedMatrix, exponent: Node) -> Outcome {
+    let steps = page.log.number(exponent)?;
+    if *page.log.op(node) == Op::Power {
+        return by_eigenvalues(page, kernel, &steps, Wanted::Whole);
+    }
+    let mu = vector_operand(page, page.log.operand(node, 0)?)?;
+    if stepped(&[mu.entries()], &kernel.value)?[0] == mu.entries() {
+        return fixed_start(page, node, kernel, exponent);
+    }
+    by_eigenvalues(page, kernel, &steps, Wanted::Law(&mu))
+}
+
+/// One entry of `K^n`. Unsuited for any other entry.
+pub fn entry_of_power(page: &mut Page, node: Node) -> Outcome {
+    let &[matrix, from, to] = page.log.operands(node) else { return Err(Gap::Unsuited) };
+    let power = page.log.definition(matrix);
+    let (true, Ok(from), Ok(to)) =
+        (is_symbolic_power(page.log, power), page.log.state_of(from), page.log.state_of(to))
+    else {
+        return Err(Gap::Unsuited);
+    };
+    let (kernel, exponent) = base_and_exponent(page, power)?;
+    power_entry(page, &kernel, &page.log.number(exponent)?, from, to)
+}
+
+/// An equation with a power on one side. It cites a formula that the reader has seen found.
 pub fn equation_by_induction(page: &mut Page, power: Node) -> Outcome {
-    induction(page, power)?;
+    let (kernel, exponent) = base_and_exponent(page, power)?;
+    let is_found = page.has_seen(&Topic::Powers(kernel.node, None));
+    if !(is_found && page.attempt(|page| spectral_form(page, power, &kernel, exponent))?) {
+        induction(page, power)?;
+    }
     page.close_with("This formula and the other side of the claim agree in every entry.")
 }
 

@@ -67,9 +67,9 @@ pub fn communication(page: &mut Page, kernel: &NamedMatrix, classes: &Classes) -
         page.say("There is only one state.");
     } else if states.len() <= DOZEN {
         page.say(sentence![
-            "Each move of the round trip ",
+            "The round trip ",
             trip_through(page, kernel, states)?,
-            " is possible, and it visits every state. So every state leads to every other."
+            " visits every state, so each leads to every other."
         ]);
     } else {
         paths_through_root(page, kernel, classes)?;
@@ -123,15 +123,12 @@ pub fn class_sets(page: &mut Page, node: Node) -> Outcome {
         classification(page, &kernel, classes)?;
     }
     if matches!(page.log.op(node), Op::Transient | Op::Recurrent) {
-        page.say(
-            "In a finite chain the states of closed classes are recurrent, and all others are \
-             transient.",
-        );
+        page.say("The closed classes are finite, so recurrent. Any other state is transient.");
     }
     Ok(())
 }
 
-/// Each class, why it holds together, and whether it can be left. Outcome once for a kernel.
+/// Each class, why its states communicate, and whether it can be left. Once for a kernel.
 pub fn classification(page: &mut Page, kernel: &NamedMatrix, classes: &Classes) -> Outcome {
     let count = classes.classes.len();
     if page.has_seen(&Topic::Classes(kernel.node)) {
@@ -141,45 +138,60 @@ pub fn classification(page: &mut Page, kernel: &NamedMatrix, classes: &Classes) 
         return communication(page, kernel, classes);
     }
     page.note_seen(Topic::Classes(kernel.node), kernel.node);
-    let closed = classes.closed().count();
-    page.say(sentence![
-        "States are in one class when each leads to the other. ",
-        &kernel.name,
-        " has ",
-        counted(count, "class"),
-        match closed {
-            _ if closed == count => ", all closed.".to_owned(),
-            1 => ", of which one is closed.".to_owned(),
-            _ => format!(", of which {closed} are closed."),
-        }
-    ]);
-    let shown = if count <= 2 * DOZEN { count } else { page.detail.shown(count) };
-    let rows = classes.classes[..shown].iter().map(|class| class_row(page, kernel, class));
-    page.table(
-        ["class", "held together by", "way out"].map(Sentence::from),
-        rows.collect::<Outcome<_>>()?,
-    );
-    page.others(count - shown, "class", "found");
+    let (absorbing, others): (Vec<_>, Vec<_>) =
+        classes.classes.iter().partition(|class| class.closed && class.states.len() == 1);
+    let absorbing: Vec<_> = absorbing.iter().map(|class| class.states[0]).collect();
+    match absorbing[..] {
+        [] => {}
+        [state] => page.say(sentence![
+            "State ",
+            page.notation.state(state),
+            " is absorbing, so it is a closed class."
+        ]),
+        _ => page.say(sentence![
+            "The states of ",
+            state_set(page, &absorbing),
+            " are absorbing, so each is a closed class."
+        ]),
+    }
+    let shown =
+        if others.len() <= 2 * DOZEN { others.len() } else { page.detail.shown(others.len()) };
+    for class in &others[..shown] {
+        page.say(described(page, kernel, class)?);
+    }
+    page.others(others.len() - shown, "class", "found");
     Ok(())
 }
 
-fn class_row(page: &Page, kernel: &NamedMatrix, class: &Class) -> Outcome<Vec<Sentence>> {
-    let states = &class.states;
-    let trip = match states.len() {
-        1 => "one state".into(),
-        2..=DOZEN => trip_through(page, kernel, states)?.into(),
+fn described(page: &Page, kernel: &NamedMatrix, class: &Class) -> Outcome<Sentence> {
+    let (states, first) = (&class.states, page.notation.state(class.states[0]));
+    let set = state_set(page, states);
+    let whole = match states.len() {
+        1 => sentence!["State ", first, " is a class by itself"],
+        2..=DOZEN => sentence![
+            "The round trip ",
+            trip_through(page, kernel, states)?,
+            " joins the class ",
+            set
+        ],
         size => sentence![
-            "paths between ",
-            page.notation.state(states[0]),
-            " and all ",
-            counted(size, "state")
+            "Paths to and from ",
+            first,
+            " join the ",
+            counted(size, "state"),
+            " of the class ",
+            set
         ],
     };
-    let exit = match way_out(kernel, class) {
-        Some((from, to)) => sentence![page.notation.arrow(from, to), ", never to return"],
-        None => "none, so it is closed".into(),
-    };
-    Ok(vec![state_set(page, states).into(), trip, exit])
+    Ok(match way_out(kernel, class) {
+        Some((from, to)) => sentence![
+            whole,
+            ", which the chain can leave for good by ",
+            page.notation.arrow(from, to),
+            "."
+        ],
+        None => whole.and(", which no move leaves."),
+    })
 }
 
 /// A move that leaves a class.

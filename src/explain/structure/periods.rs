@@ -140,10 +140,7 @@ pub fn aperiodicity(page: &mut Page, node: Node) -> Outcome {
         return Ok(());
     }
     if converges {
-        page.say(
-            "The powers of a finite kernel converge exactly when each closed class has period \
-             1.",
-        );
+        page.say("The powers converge exactly when each closed class has period 1.");
     }
     periods_are_one(page, &kernel, classes, converges)
 }
@@ -161,12 +158,7 @@ pub fn periods_are_one(
     let (absorbing, firsts): (Vec<_>, Vec<_>) =
         relevant.partition(|class| class.closed && class.states.len() == 1);
     if !absorbing.is_empty() {
-        let states: Vec<_> = absorbing.iter().map(|class| class.states[0]).collect();
-        page.say(sentence![
-            "An absorbing state has period 1, which covers ",
-            state_set(page, &states),
-            "."
-        ]);
+        page.say("An absorbing state has period 1.");
     }
     page.check_each(&firsts, "class", |page, class| {
         class_period(page, kernel, classes, class.states[0])
@@ -179,13 +171,16 @@ pub fn periods_are_one(
 
 pub fn ergodicity(page: &mut Page, node: Node) -> Outcome {
     let (kernel, classes) = classified(page, node)?;
-    page.say("An ergodic, or regular, chain is irreducible and has period 1.");
     match page.log.failure(node)? {
-        Some(&Counterexample::ClosedClass(place)) => closed_subset(page, &kernel, classes, place),
+        Some(&Counterexample::ClosedClass(place)) => {
+            page.say("The chain is not irreducible.");
+            closed_subset(page, &kernel, classes, place)
+        }
         Some(_) => class_period(page, &kernel, classes, 0),
         None => {
             communication(page, &kernel, classes)?;
             class_period(page, &kernel, classes, 0)?;
+            page.say("Being irreducible and aperiodic, it is ergodic.");
             page.attempt(|page| positive_power(page, &kernel)).map(drop)
         }
     }
