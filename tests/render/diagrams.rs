@@ -111,8 +111,7 @@ fn diagrams_in(folder: &str) -> Vec<(String, Diagram)> {
     for file in crate::common::project(folder).read_dir().unwrap() {
         let path = file.unwrap().path();
         let source = std::fs::read_to_string(&path).unwrap();
-        let report =
-            chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
+        let report = chaincheck::eval::check(source, &Default::default(), &Budget::default());
         let value = |node| report.log.fact(node).ok().map(|fact| fact.value());
         let (space, target) =
             (report.log.space(), report.target().and_then(|(_, node)| value(node)));
