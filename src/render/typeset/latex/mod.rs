@@ -23,10 +23,11 @@ const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \begin{document}
 ";
 
-/// Ragged lines never overrun, whatever the formulas in them. The group ends with the fragment.
+/// Ragged lines never overrun, whatever the formulas in them. No page ends just before a list, or
+/// strands one line of a paragraph. The group ends with the fragment.
 const BEGIN: &str = r"\begingroup
 \raggedright\setlength\parskip{0.3em}\setlength\lineskip{0.25em}\setlength\lineskiplimit{0.25em}
-\clubpenalty10000 \widowpenalty10000
+\clubpenalty10000 \widowpenalty10000 \csname @beginparpenalty\endcsname10000
 
 ";
 
