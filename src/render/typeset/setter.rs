@@ -208,6 +208,9 @@ impl Setter {
 
     fn steps(&self, steps: &[Step], depth: usize) -> String {
         let run = |run: &[Step]| match &run[0] {
+            Step::Say(sentence) if leads_on(sentence) => {
+                self.markup.with_next(self.sentence(None, sentence, depth))
+            }
             Step::Say(sentence) => self.sentence(None, sentence, depth),
             Step::Equations { .. } => {
                 let groups = run.iter().filter_map(Step::as_equations).collect_vec();
@@ -399,6 +402,11 @@ impl Setter {
         let set: String = prose.iter().map(paragraph).collect();
         set + &self.paragraphs(lead, std::iter::empty(), 0)
     }
+}
+
+/// Whether its words run on into the formula below.
+fn leads_on(sentence: &Sentence) -> bool {
+    matches!(sentence.0.last(), Some(Phrase::Words(words)) if !words.ends_with('.'))
 }
 
 fn is_matrix(block: &Block) -> bool {
