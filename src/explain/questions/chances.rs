@@ -112,7 +112,16 @@ pub fn first_that_suits<T>(page: &mut Page, methods: &[Method<T>]) -> Outcome<T>
 
 fn by_ending(page: &mut Page, setting: &Setting, events: &[Event]) -> Outcome<Term> {
     let tally = Tally::of_events(page, setting, events)?;
-    solve(page, setting, &tally, 1)?.from_start(page, setting, &tally, 1)
+    if !tally.never.is_one() || tally.outcomes(setting).len() == 1 {
+        return solve(page, setting, &tally, 1)?.mean(page, setting, &tally, 1);
+    }
+    let name = match events {
+        [only] => only.opposite().name(page),
+        _ => Term::Spaced(vec![Term::word("not"), tally.name.clone().atom()]),
+    };
+    page.say(sentence!["The opposite event is ", &name, "."]);
+    let opposite = Tally { name, ..tally.having(&Scalar::ZERO) };
+    Ok(Term::from(1).minus(solve(page, setting, &opposite, 1)?.mean(page, setting, &opposite, 1)?))
 }
 
 /// Conditions on single times, and perhaps on how the chain ends after them.

@@ -42,11 +42,14 @@ pub fn conditioned<'a>(
     {
         return Err(Gap::Unsuited);
     }
-    let found = solve_everywhere(page, setting, &ending, 1, true)?;
+    let topic = setting.topic(format!("given {} {}", ending.name, setting.start_key()));
+    let is_new = page.note_seen(topic, setting.question);
+    let chances = |page: &mut Page| solve_everywhere(page, setting, &ending, 1, true);
+    let found = if is_new { chances(page)? } else { unwritten(page, chances)? };
     let h = found.letter(1);
     let mut totals = vec![Term::from(0); kernel.size()];
     for state in ending.live.iter().chain(ending.at_once.keys()).copied() {
-        totals[state as usize] = found.from(page, setting, &ending, 1, state)?;
+        totals[state as usize] = found.mean_from(page, setting, &ending, 1, state)?;
     }
     let is_possible = |term: &Term| term.value().is_some_and(|value| !value.is_zero());
     let moves_on = |from: State| {
@@ -85,9 +88,8 @@ pub fn conditioned<'a>(
     new.kernel = kernel.with(kernel.name.clone().atom().subscript(h.clone()), matrix.finish());
     new.conditioned = Some(ending.name.clone());
     new.given.push(ending.name.clone());
-    let topic = new.topic(format!("conditioned {states:?}"));
     let known = sentence!["Given ", &ending.name, ", "];
-    if page.note_seen(topic, setting.question) {
+    if is_new {
         let (i, j) = page.names.state_letters();
         let rule = kernel.of([&i, &j]).times(call(h, [&j])).over(call(h, [&i]));
         let leaves = ending.live.iter().any(|state| ending.stops.contains_key(state));
@@ -119,7 +121,7 @@ pub fn conditioned<'a>(
         ]);
     }
     if let Start::Law(_) = setting.start {
-        let total = found.from_start(page, setting, &ending, 1)?;
+        let total = found.mean(page, setting, &ending, 1)?;
         let total = define(page, setting.chance([ending.name.clone()]), total)?;
         let (name, mut masses) =
             (page.names.letter(&["ν", "ρ", "σ"]), vec![Scalar::ZERO; kernel.size()]);
@@ -136,4 +138,14 @@ pub fn conditioned<'a>(
         new.start = Start::Law(kernel.with(name, Vector::from_iter(masses)));
     }
     Ok(new)
+}
+
+/// The result of an argument that the reader has already seen.
+fn unwritten<T>(page: &mut Page, write: impl FnOnce(&mut Page) -> Outcome<T>) -> Outcome<T> {
+    let mut result = Err(Gap::Unsuited);
+    page.attempt(|page| {
+        result = write(page);
+        Err(Gap::Unsuited)
+    })?;
+    result
 }

@@ -35,7 +35,7 @@ impl Found {
     }
 
     /// A formula for the mean of a power, from the start of the setting.
-    pub fn from_start(
+    pub fn mean(
         &self,
         page: &mut Page,
         setting: &Setting,
@@ -56,14 +56,14 @@ impl Found {
         let mut terms = Vec::new();
         for (state, mass) in starts {
             terms.push(Term::product(
-                mass.into_iter().chain([self.from(page, setting, tally, power, state)?]),
+                mass.into_iter().chain([self.mean_from(page, setting, tally, power, state)?]),
             ));
         }
         sum_of(page, &terms, Term::clone)
     }
 
     /// The same from one start, where time 0 may differ from later times.
-    pub fn from(
+    pub fn mean_from(
         &self,
         page: &Page,
         setting: &Setting,
@@ -245,6 +245,21 @@ fn passage(
         let (letter, none) = (hit.letter(&page.names), Found::default());
         let values = Equations::new(setting, tally, &none, letter.clone()).solution(page)?;
         return Ok((letter, values));
+    }
+    if !barred.is_empty() {
+        let (first, second) = (goal_name(page, &goal), goal_name(page, &barred));
+        setting.say_once(
+            page,
+            sentence![
+                "For ",
+                &tally.name,
+                ", the chain must reach ",
+                first,
+                " before ",
+                second,
+                "."
+            ],
+        );
     }
     let start = setting.start_state().filter(|start| !whole && !tally.stops.contains_key(start));
     let passage = Passage { hit, goal: &goal, barred: &barred };

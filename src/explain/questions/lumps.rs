@@ -32,7 +32,10 @@ impl Groups {
         };
         let more = (shown < groups.members.len()).then(|| "so on".into());
         let list = Sentence::list((0..shown).map(group).chain(more));
-        page.say(sentence!["The function ", &groups.function, " is ", list, "."]);
+        let named = Topic::Working(page.log.subject(operand), groups.function.to_string());
+        if page.note_seen(named, node) {
+            page.say(sentence!["The function ", &groups.function, " is ", list, "."]);
+        }
         Ok(groups)
     }
 
@@ -93,7 +96,7 @@ fn rows_agree(page: &mut Page, node: Node, kernel: &NamedMatrix, groups: &Groups
             "States with one value have the same chance of each value next, as shown above.",
         );
     }
-    page.say("Add up each state's chances of moving into each of these sets.");
+    page.say("For each state, add up its chances of moving to the states with each value.");
     let columns = page.detail.all_or(groups.members.len(), 2 * FEW, FEW);
     let states = groups.members.iter().flatten().copied().collect_vec();
     let mut rows = Vec::new();

@@ -252,7 +252,7 @@ fn first_step(page: &mut Page, setting: &Setting, value: Node, order: usize) -> 
     let found = solve(page, setting, &tally, degree * order)?;
     let mut powers = Vec::new();
     for power in 1..=degree * order {
-        powers.push(match found.from_start(page, setting, &tally, power)? {
+        powers.push(match found.mean(page, setting, &tally, power)? {
             formula if is_whole || matches!(formula, Term::Known(..) | Term::Number(_)) => formula,
             formula => define(page, setting.mean(raised(tally.name.clone(), power), &[]), formula)?,
         });
@@ -279,7 +279,7 @@ fn two_valued(
     let [one, other] = values;
     page.say(sentence![&tally.name, " is either ", one, " or ", other, "."]);
     let event = tally.having(other);
-    let chance = solve(page, setting, &event, 1)?.from_start(page, setting, &event, 1)?;
+    let chance = solve(page, setting, &event, 1)?.mean(page, setting, &event, 1)?;
     let chance = define(page, setting.chance([event.name]), chance)?;
     let law = [(one.clone(), Term::from(1).minus(chance.clone())), (other.clone(), chance)];
     Sums::of_law(page, &law, order)?.given(page, setting, &[])
