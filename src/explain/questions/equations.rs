@@ -246,21 +246,6 @@ fn passage(
         let values = Equations::new(setting, tally, &none, letter.clone()).solution(page)?;
         return Ok((letter, values));
     }
-    if !barred.is_empty() {
-        let (first, second) = (goal_name(page, &goal), goal_name(page, &barred));
-        setting.say_once(
-            page,
-            sentence![
-                "For ",
-                &tally.name,
-                ", the chain must reach ",
-                first,
-                " before ",
-                second,
-                "."
-            ],
-        );
-    }
     let start = setting.start_state().filter(|start| !whole && !tally.stops.contains_key(start));
     let passage = Passage { hit, goal: &goal, barred: &barred };
     let found = first_passage(page, &setting.kernel, passage, start)?;
