@@ -3,6 +3,7 @@
 use super::setting::{Setting, Start};
 use crate::chain::{Vector, product};
 use crate::explain::parameters::ask_core;
+use crate::explain::parameters::spectral::{Wanted, by_eigenvalues, power_entry};
 use crate::explain::prelude::*;
 use crate::proof::Fact;
 use itertools::Itertools;
@@ -105,7 +106,10 @@ impl<'s, 'a> Rows<'s, 'a> {
         let (formulas, far): (Vec<_>, Vec<_>) =
             far.into_iter().partition(|(leap, _)| leap.steps.is_symbolic());
         for leap in formulas.iter().map(|(leap, _)| leap).unique() {
-            self.closed_form(page, leap)?;
+            let wanted = formulas.iter().filter(|(own, _)| own == leap).map(|(_, to)| *to);
+            if !page.attempt(|page| self.by_eigenvalues(page, leap, &wanted.collect_vec()))? {
+                self.closed_form(page, leap)?;
+            }
         }
         if !far.is_empty() {
             page.say(sentence!["Multiplying by ", &self.setting.kernel.name, " repeatedly gives"]);
@@ -168,7 +172,23 @@ impl<'s, 'a> Rows<'s, 'a> {
         worked_out(page.detail, Some(self.entry(leap, to)), sum, None)
     }
 
-    /// A row as formulas in the number of steps.
+    /// Some entries of a row, as formulas in the number of steps.
+    fn by_eigenvalues(&self, page: &mut Page, leap: &Leap, wanted: &[State]) -> Outcome {
+        let kernel = &self.setting.kernel;
+        match (leap.from, &self.setting.start) {
+            (Some(from), _) => page.check_each(wanted, "entry", |page, to| {
+                page.note_seen(self.topic(leap, Some(to)), self.setting.question);
+                power_entry(page, kernel, &leap.steps, from, to)
+            }),
+            (None, Start::Law(law)) => {
+                page.note_seen(self.topic(leap, None), self.setting.question);
+                by_eigenvalues(page, kernel, &leap.steps, Wanted::Law(law))
+            }
+            (None, _) => Err(Gap::fault()),
+        }
+    }
+
+    /// A row as formulas that are only stated.
     fn closed_form(&mut self, page: &mut Page, leap: &Leap) -> Outcome {
         let kernel = page.detail.small(&self.setting.kernel)?;
         page.note_seen(self.topic(leap, None), self.setting.question);
