@@ -2,7 +2,8 @@
 
 use super::equations::solve;
 use super::fixed_times::{FEW_WAYS, Ways};
-use super::forward::{Pass, Sieve, law_by_time};
+use super::forward::{Pass, Sieve};
+use super::law_of_time::law_by_time;
 use super::reading::{Arrival, Event, Uses, is_before};
 use super::setting::{Setting, Start, define, names};
 use super::tally::Tally;

@@ -1,15 +1,14 @@
-//! The first-step equations for the moments of a tally, or the proof that it is infinite.
+//! The first-step equations for the moments of a tally.
 
 use super::forward::ways;
 use super::setting::{Setting, define, multiple, raised};
 use super::tally::{Kind, Tally};
-use crate::chain::Search;
 use crate::explain::hitting::arrival::Hit;
 use crate::explain::hitting::elimination::{Linear, System, TOO_LONG, eliminate};
 use crate::explain::hitting::first_step::potential;
 use crate::explain::hitting::passage::{Passage, first_passage};
 use crate::explain::prelude::*;
-use crate::explain::structure::graph::{leads_to, path_to};
+use crate::explain::structure::graph::leads_to;
 use itertools::Itertools;
 
 /// The moments of a tally.
@@ -97,29 +96,6 @@ impl Found {
     }
 }
 
-impl Tally {
-    fn cost(&self, from: State, to: State) -> Scalar {
-        self.costs.get(&(from, to)).cloned().unwrap_or(Scalar::ZERO)
-    }
-
-    /// Whether a start lies where the chain is stopped, but only after time 0.
-    fn must_leave(&self, start: State) -> bool {
-        self.stops.contains_key(&start) && !self.at_once.contains_key(&start)
-    }
-
-    /// The live states that need equations, and those from which nothing more can change.
-    fn split(&self, setting: &Setting) -> (Vec<State>, Vec<State>) {
-        let is_ending = matches!(self.kind, Kind::Event | Kind::Ending);
-        let moves = setting.kernel.filter(|from, _, _| !self.stops.contains_key(&from));
-        let paying =
-            self.costs.keys().map(|&(from, _)| from).filter(|i| !self.stops.contains_key(i));
-        let ends = self.stops.iter().filter(|(_, value)| is_ending || !value.is_zero());
-        let leads = leads_to(&moves, &paying.chain(ends.map(|(&state, _)| state)).collect_vec());
-        let live = self.live.iter().filter(|state| !self.stops.contains_key(state));
-        live.partition(|&&state| leads[state as usize])
-    }
-}
-
 fn summands(term: Term) -> Vec<Term> {
     if let Term::Sum(terms) = term { terms } else { vec![term] }
 }
@@ -150,7 +126,7 @@ fn from_lower(cost: &Term, power: usize, whole: &dyn Fn(usize) -> Term) -> Term 
         let paid = (*cost != 1.into()).then(|| raised(cost.clone(), power - k));
         let ways = Some(ways(power, k)).filter(|ways| !ways.is_one()).map(Term::from);
         let part = Term::product([ways, paid, (k > 0).then(|| whole(k))].into_iter().flatten());
-        if (power - k) % 2 == 0 { part.negative() } else { part }
+        if (power - k).is_multiple_of(2) { part.negative() } else { part }
     };
     Term::sum((0..power).rev().map(part))
 }
@@ -525,74 +501,5 @@ impl<'e, 'a> Equations<'e, 'a> {
             shown.iter().try_for_each(|&state| evaluate(page, at(state), at(state)))?;
         }
         Ok(())
-    }
-}
-
-/// If a tally can grow for ever, shows how.
-pub fn prove_infinite(page: &mut Page, setting: &Setting, tally: &Tally) -> Outcome<bool> {
-    let (kernel, (unknowns, _)) = (&setting.kernel, tally.split(setting));
-    let outside = kernel.states().filter(|i| unknowns.binary_search(i).is_err()).collect_vec();
-    let escapes = leads_to(&kernel.value, &outside);
-    let trapped = unknowns.into_iter().find(|&state| !escapes[state as usize]);
-    let Some(trapped) = trapped.filter(|_| tally.discount.is_one()) else { return Ok(false) };
-    let class = closed_class_from(kernel, trapped);
-    let starts = setting.starts().into_iter().map(|(state, _)| state);
-    let path = starts.filter(|start| !tally.at_once.contains_key(start)).find_map(|start| {
-        let goes_on = |state| !tally.stops.contains_key(&state);
-        path_to(&kernel.value, start, goes_on, |state| class.binary_search(&state).is_ok())
-    });
-    let path = path.or_fault()?;
-    let place = match class[..] {
-        [state] => sentence!["the absorbing state ", page.notation.state(state)],
-        _ => sentence!["the closed class ", state_set(page, &class)],
-    };
-    let way = match path.len() {
-        1 if setting.start_state().is_some() => "The chain starts in ".into(),
-        1 => "With positive probability the chain starts in ".into(),
-        _ => sentence![
-            "With positive probability the chain takes the path ",
-            checked_walk(page, kernel, &path)?,
-            " into "
-        ],
-    };
-    let goal = (!tally.stops.is_empty()).then(|| goal_name(page, &tally.stop_states()));
-    let never =
-        goal.map_or_else(Sentence::default, |goal| sentence![", and then never reaches ", goal]);
-    let is_inside = |((from, _), _): &(&(State, State), _)| class.binary_search(from).is_ok();
-    let (&(from, to), cost) = tally.costs.iter().find(is_inside).or_fault()?;
-    page.say(match tally.kind {
-        Kind::Time => {
-            sentence![
-                way,
-                place,
-                never,
-                ", so that ",
-                tally.name.clone().equals(Term::Infinity),
-                "."
-            ]
-        }
-        _ => sentence![
-            way,
-            place,
-            never,
-            ". There it makes the move ",
-            page.notation.arrow(from, to),
-            " infinitely often, which adds ",
-            cost,
-            " each time. No move that can recur adds a term of the other sign, so the sum diverges."
-        ],
-    });
-    Ok(true)
-}
-
-/// A closed class that a state leads to.
-fn closed_class_from(kernel: &NamedMatrix, mut from: State) -> Vec<State> {
-    loop {
-        let reached = Search::new(kernel.size(), [from], |i| kernel.successors(i)).collect_vec();
-        let returns = leads_to(&kernel.value, &[from]);
-        match reached.iter().rfind(|&&state| !returns[state as usize]) {
-            Some(&further) => from = further,
-            None => return reached.into_iter().sorted().collect(),
-        }
     }
 }

@@ -1,9 +1,8 @@
 //! Carries the law forward one step at a time, keeping only the paths that meet some conditions.
 
-use super::moments::{Moments, Sums};
-use super::reading::{Arrival, Event, Scenario, Uses, is_random};
+use super::reading::{Arrival, Event, Scenario, Uses};
 use super::rows::table_by_state;
-use super::setting::{Setting, all_of, define, names, raised};
+use super::setting::{Setting, all_of};
 use crate::explain::prelude::*;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -11,12 +10,12 @@ use std::collections::BTreeMap;
 /// The last time to which the law is carried.
 const LAST_TIME: u64 = 200;
 
-fn near(time: &Scalar) -> Outcome<u64> {
+pub fn near(time: &Scalar) -> Outcome<u64> {
     time.as_i64().map(|time| time as u64).filter(|&time| time <= LAST_TIME).ok_or(Gap::TooLong)
 }
 
 /// Conditions on single times: the states that are allowed at each.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Sieve(BTreeMap<u64, Vec<bool>>);
 
 impl Sieve {
@@ -67,21 +66,21 @@ impl Sieve {
 }
 
 /// 0 to a bound, one time that stands for all later ones, and infinity.
-fn times_up_to(bound: u64) -> Outcome<impl Iterator<Item = Value>> {
+pub fn times_up_to(bound: u64) -> Outcome<impl Iterator<Item = Value>> {
     let last = near(&Scalar::from_wide(bound.into()))? as i64 + 1;
     Ok((0..=last).map(Value::from).chain([Value::Infinity]))
 }
 
 /// What a sum gains with the state at a time, given the state before it.
-type Gain<'g> = &'g dyn Fn(u64, Option<State>, State) -> Outcome<Scalar>;
+pub type Gain<'g> = &'g dyn Fn(u64, Option<State>, State) -> Outcome<Scalar>;
 
 pub struct Pass {
-    origin: u64,
+    pub origin: u64,
     /// By time, power and state: the mean of that power of the sum so far, over the paths that
     /// are kept and lead there. Power 0 is their probability.
-    layers: Vec<Vec<Vec<Scalar>>>,
+    pub layers: Vec<Vec<Vec<Scalar>>>,
     /// By time, the probability of the paths that are dropped then.
-    dropped: Vec<Scalar>,
+    pub dropped: Vec<Scalar>,
 }
 
 impl Pass {
@@ -89,7 +88,7 @@ impl Pass {
         Self::summing(page, setting, sieve, until, 0, &|_, _, _| Ok(Scalar::ZERO))
     }
 
-    fn summing(
+    pub fn summing(
         page: &Page,
         setting: &Setting,
         sieve: &Sieve,
@@ -140,7 +139,13 @@ impl Pass {
         &self.layers[self.layers.len() - 1][0]
     }
 
-    fn at(&self, page: &Page, letter: &Term, (place, power): (usize, usize), state: State) -> Term {
+    pub fn at(
+        &self,
+        page: &Page,
+        letter: &Term,
+        (place, power): (usize, usize),
+        state: State,
+    ) -> Term {
         let letter = letter.clone().subscript(((self.origin + place as u64) as i64).into());
         page.notation.apply(&letter, state).known(self.layers[place][power][state as usize].clone())
     }
@@ -152,11 +157,17 @@ impl Pass {
         states.map(|(state, _)| (state, self.at(page, letter, (place, power), state))).collect()
     }
 
-    fn last_total(&self, page: &Page, letter: &Term, power: usize) -> Outcome<Term> {
+    pub fn last_total(&self, page: &Page, letter: &Term, power: usize) -> Outcome<Term> {
         sum_of(page, &self.last_entries(page, letter, power), |(_, entry)| entry.clone())
     }
 
-    fn table(&self, page: &mut Page, letter: &Term, power: usize, beside: Option<Term>) -> Outcome {
+    pub fn table(
+        &self,
+        page: &mut Page,
+        letter: &Term,
+        power: usize,
+        beside: Option<Term>,
+    ) -> Outcome {
         let (n, [now, _]) = (step_letter(page), at_steps(page, letter));
         let row = |(time, layer): (i64, &Vec<Vec<Scalar>>)| {
             (Term::from(time).into(), layer[power].clone())
@@ -165,12 +176,12 @@ impl Pass {
         let beside = beside.map(|title| (title, &self.dropped[..]));
         let last = Term::from(self.origin as i64 + self.layers.len() as i64 - 1);
         page.or_say(sentence!["Go on in this way up to time ", last, "."], |page| {
-            table_by_state(page, (n, &|notation, state| notation.apply(&now, state)), rows, beside)
+            table_by_state(page, n, |notation, state| notation.apply(&now, state), rows, beside)
         })
     }
 
     /// The recursion for the probabilities, on the states that `allowed` describes, with an example.
-    fn recursion(
+    pub fn recursion(
         &self,
         page: &mut Page,
         setting: &Setting,
@@ -227,17 +238,18 @@ impl Pass {
     }
 }
 
-fn letter(page: &Page, power: usize) -> Term {
+/// For the probabilities, and for the first two powers of a sum.
+pub fn letter(page: &Page, power: usize) -> Term {
     page.names.letter(&[["a", "α", "u"], ["b", "β", "v"], ["d", "γ", "w"]][power])
 }
 
 /// For a time. The letters t and m are those of means.
-fn step_letter(page: &Page) -> Term {
+pub fn step_letter(page: &Page) -> Term {
     page.names.letter(&["n", "k", "l"])
 }
 
 /// `aₙ` and `aₙ₊₁`
-fn at_steps(page: &Page, letter: &Term) -> [Term; 2] {
+pub fn at_steps(page: &Page, letter: &Term) -> [Term; 2] {
     let n = step_letter(page);
     [n.clone(), n.plus(1.into())].map(|time| letter.clone().subscript(time))
 }
@@ -245,208 +257,4 @@ fn at_steps(page: &Page, letter: &Term) -> [Term; 2] {
 /// The binomial coefficient.
 pub fn ways(all: usize, chosen: usize) -> Scalar {
     (0..chosen).map(|k| Scalar::ratio(all - k, k + 1)).product()
-}
-
-/// The values of an expression in one hitting time, each with the chance that it has that value
-/// and the events hold. Nothing may depend on which of the late times it is.
-pub fn law_by_time(
-    page: &mut Page,
-    setting: &Setting,
-    value: Option<Node>,
-    events: &[Event],
-) -> Outcome<Vec<(Scalar, Term)>> {
-    let log = page.log;
-    let uses = Uses::of(log, events.iter().map(|event| event.node).chain(value))?;
-    let ((hit, named), bound) = uses.only_time(log).zip(uses.bound).ok_or(Gap::Unsuited)?;
-    let outcome = |time| {
-        let scenario = Scenario::of_value(hit, time);
-        let number = || value.map_or(Ok(Scalar::ONE), |value| scenario.number(log, value));
-        scenario.meets(log, events)?.then(number).transpose()
-    };
-    let mut outcomes: Vec<_> = times_up_to(bound)?.map(outcome).try_collect()?;
-    let (never, late) = (outcomes.pop().flatten(), outcomes.pop().flatten());
-    if never != late || late.is_some() && !uses.tallies.is_empty() {
-        return Err(Gap::Unsuited);
-    }
-    while outcomes.len() > 1 && outcomes.last() == Some(&late) {
-        outcomes.pop();
-    }
-    let (arrival, last, mut sieve) = (Arrival::of(log, hit)?, outcomes.len() - 1, Sieve::default());
-    sieve.avoid(log, &arrival, last as u64 + 1);
-    let (pass, time) = (Pass::new(page, setting, &sieve, last as u64)?, page.names.of(named));
-    let start = setting.start_key();
-    let topic = |n: usize| setting.topic(format!("law {hit:?} {start} {n}"));
-    let a = letter(page, 0);
-    if page.has_seen(&topic(last)) {
-        page.say(sentence![
-            "The law of ",
-            &time,
-            " up to time ",
-            Term::from(last as i64),
-            " was found above."
-        ]);
-    } else {
-        write_law_of_time(page, setting, &pass, &arrival, &time)?;
-        (0..=last).for_each(|n| _ = page.note_seen(topic(n), hit));
-    }
-    let exactly = |n: usize| setting.chance([time.clone().equals((n as i64).into())]);
-    let early = outcomes.into_iter().zip(&pass.dropped).enumerate().filter(|x| !x.1.1.is_zero());
-    let mut law: Vec<_> =
-        early.filter_map(|(n, (y, chance))| Some((y?, exactly(n).known(chance.clone())))).collect();
-    if let Some(late) = late {
-        let name = setting.chance([time.related(Relation::Greater, (last as i64).into())]);
-        let total = pass.last_total(page, &a, 0)?;
-        let is_all = value.is_none() && law.is_empty();
-        law.push((late, if is_all { total } else { define(page, name, total)? }));
-    }
-    Ok(law)
-}
-
-fn write_law_of_time(
-    page: &mut Page,
-    setting: &Setting,
-    pass: &Pass,
-    arrival: &Arrival,
-    time: &Term,
-) -> Outcome {
-    let (a, n, (_, j)) = (letter(page, 0), step_letter(page), page.names.state_letters());
-    let goal = goal_name(page, &arrival.goal);
-    let later = time.clone().related(Relation::Greater, n.clone());
-    let meaning = setting.chance([setting.state_at(n.clone()).equals(j.clone()), later]);
-    let definition = call(&at_steps(page, &a)[0], [&j]).equals(meaning);
-    page.say(sentence!["Stop the chain when it reaches ", &goal, ", and let ", definition, "."]);
-    let next = setting.chance([time.clone().equals(n.clone().plus(1.into()))]);
-    let elsewhere = sentence![" away from ", &goal, "; what flows into ", goal, " is ", next];
-    pass.recursion(page, setting, &a, elsewhere)?;
-    pass.table(page, &a, 0, Some(setting.chance([time.clone().equals(n)])))
-}
-
-/// The terms of a sum or count, if that is what a step is.
-pub fn terms_of<'a>(log: LogView<'a>, node: Node) -> Option<&'a [Node]> {
-    let node = log.definition(node);
-    matches!(log.op(node), Op::Add | Op::Count).then(|| log.operands(node))
-}
-
-/// The moments of a sum up to a fixed time, whose terms each read one state or one move.
-pub fn running_sum(
-    page: &mut Page,
-    setting: &Setting,
-    value: Node,
-    given: &[Event],
-    order: usize,
-) -> Outcome<Moments> {
-    let (log, origin) = (page.log, near(&setting.origin)?);
-    let mut due = BTreeMap::<u64, Vec<Node>>::new();
-    for &term in terms_of(log, value).ok_or(Gap::Unsuited)? {
-        let times: Vec<_> = Uses::of(log, [term])?.times.iter().map(near).try_collect()?;
-        let last = match times[..] {
-            _ if !is_random(log, term) => origin,
-            [last] => last,
-            [first, last] if first + 1 == last => last,
-            _ => return Err(Gap::Unsuited),
-        };
-        due.entry(last).or_default().push(term);
-    }
-    let gain = |time: u64, from: Option<State>, to: State| {
-        let mut scenario = Scenario::of_state((time as i64).into(), to);
-        scenario.states.extend(from.map(|from| ((time as i64 - 1).into(), from)));
-        due.get(&time).into_iter().flatten().map(|&term| scenario.number(log, term)).sum()
-    };
-    let sieve = Sieve::of(log, given)?;
-    let until = sieve.horizon().max(due.keys().next_back().copied().unwrap_or(0));
-    let pass = Pass::summing(page, setting, &sieve, until, order, &gain)?;
-    let given = names(page, given);
-    let topic =
-        |power| setting.topic(format!("{value:?} {power} {:?} {}", sieve.0, setting.start_key()));
-    let whole = match page.names.of(value) {
-        name @ Term::Symbol(_) => name,
-        _ => page.names.letter(&["S", "Y", "Z"]),
-    };
-    let seen = (0..=order).take_while(|&power| page.has_seen(&topic(power))).count();
-    if seen > 0 {
-        let letters = Sentence::list((0..seen).map(|power| letter(page, power)));
-        page.say(sentence!["Use the tables of ", letters, " above."]);
-    }
-    for power in seen..=order {
-        page.note_seen(topic(power), value);
-        match power {
-            0 => drop(pass.write(page, setting, &given)?),
-            _ => write_power(page, setting, &pass, (&whole, power), &gain)?,
-        }
-    }
-    let totals = (0..=order).map(|power| pass.last_total(page, &letter(page, power), power));
-    Sums(totals.try_collect()?).given(page, setting, &given)
-}
-
-/// The recursion for a power of the sum so far, an example and the table.
-fn write_power(
-    page: &mut Page,
-    setting: &Setting,
-    pass: &Pass,
-    (whole, power): (&Term, usize),
-    gain: Gain,
-) -> Outcome {
-    let (kernel, (i, j), n) = (&setting.kernel, page.names.state_letters(), step_letter(page));
-    let (own, c) = (letter(page, power), page.names.letter(&["c", "r"]));
-    let so_far = whole.clone().subscript(n.clone());
-    let expanded = |gain: &Term, moment: &dyn Fn(usize) -> Term| {
-        let part = |k: usize| match power - k {
-            0 => moment(k),
-            left => scaled(
-                &ways(power, k),
-                raised(if gain.is_signed() { gain.clone().group() } else { gain.clone() }, left)
-                    .times(moment(k)),
-            ),
-        };
-        Term::sum((0..=power).rev().map(part))
-    };
-    let ([now, next], cost) = (at_steps(page, &own), call(&c, [&i, &j]));
-    let moved = expanded(&cost, &|k| call(&at_steps(page, &letter(page, k))[0], [&i]));
-    let rule =
-        call(&next, [&j]).equals(Term::sum_over(i.clone(), moved.times(kernel.of([&i, &j]))));
-    let opening = match power {
-        1 => sentence![
-            "Write ",
-            &so_far,
-            " for the sum up to time ",
-            n,
-            ", and ",
-            cost,
-            " for what the next move adds to it. Let "
-        ],
-        _ => "Likewise let ".into(),
-    };
-    let meaning = sentence![" be the part of the mean of ", raised(so_far, power)];
-    page.say(sentence![
-        opening,
-        call(&now, [&j]),
-        meaning,
-        " from the paths in ",
-        call(&at_steps(page, &letter(page, 0))[0], [&j]),
-        ". Then"
-    ]);
-    page.display(rule);
-    let entries = (1..pass.layers.len()).cartesian_product(kernel.states());
-    let entries = entries.filter(|&(place, to)| !pass.layers[place][power][to as usize].is_zero());
-    let gains = |place: usize, to: State| {
-        let mut sources = kernel.sources(to);
-        sources.retain(|&from| !pass.layers[place - 1][0][from as usize].is_zero());
-        sources
-            .into_iter()
-            .map(move |from| (from, gain(pass.origin + place as u64, Some(from), to)))
-    };
-    let is_dull = |place, to| gains(place, to).all(|(_, gain)| gain == Ok(Scalar::ZERO));
-    let early = entries.take(FEW * kernel.size());
-    if let Some((place, to)) = early.min_by_key(|&(place, to)| (is_dull(place, to), place < 2)) {
-        let mut terms = Vec::new();
-        for (from, gain) in gains(place, to) {
-            let gain = gain?.into();
-            let moved = expanded(&gain, &|k| pass.at(page, &letter(page, k), (place - 1, k), from));
-            terms.push(moved.times(kernel.at(from, to)));
-        }
-        let (entry, sum) =
-            (pass.at(page, &own, (place, power), to), sum_of(page, &terms, Term::clone)?);
-        write_working(page, "for example", Some(entry), sum, None)?;
-    }
-    pass.table(page, &own, power, None)
 }

@@ -2,11 +2,13 @@
 
 use super::chances::{first_that_suits, named_chance, restarted};
 use super::conditioned::conditioned;
-use super::equations::{prove_infinite, solve};
+use super::equations::solve;
 use super::fixed_times::Ways;
-use super::forward::{law_by_time, running_sum, terms_of};
+use super::infinite::prove_infinite;
+use super::law_of_time::law_by_time;
 use super::reading::{Arrival, Event, Scenario, Uses, is_random};
 use super::rows::{Leap, Rows};
+use super::running_sums::{running_sum, terms_of};
 use super::setting::{Setting, Start, define, multiple, names, raised};
 use super::tally::Tally;
 use crate::explain::long_run::stationary::the_law;

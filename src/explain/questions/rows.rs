@@ -152,7 +152,7 @@ impl<'s, 'a> Rows<'s, 'a> {
             let to = self.found[first].iter().position(|entry| !entry.is_zero()).or_fault()?;
             let example = self.one_more_step(page, first, to as State)?;
             page.equation("for example", example);
-            table_by_state(page, (j, &|notation, state| notation.state(state)), table, None)?;
+            table_by_state(page, j, |notation, state| notation.state(state), table, None)?;
         }
         for (leap, to) in wanted.iter().filter(|(leap, _)| !whole.contains(leap)) {
             let equation = self.one_more_step(page, leap, *to)?;
@@ -211,7 +211,8 @@ impl<'s, 'a> Rows<'s, 'a> {
 /// out, and so is the middle of a long table.
 pub fn table_by_state(
     page: &mut Page,
-    (corner, title): (Term, &dyn Fn(Notation, State) -> Term),
+    corner: Term,
+    title: impl Fn(Notation, State) -> Term,
     rows: Vec<(Sentence, Vec<Scalar>)>,
     beside: Option<(Term, &[Scalar])>,
 ) -> Outcome {

@@ -204,4 +204,25 @@ impl Tally {
         }
         Ok(tally)
     }
+
+    pub fn cost(&self, from: State, to: State) -> Scalar {
+        self.costs.get(&(from, to)).cloned().unwrap_or(Scalar::ZERO)
+    }
+
+    /// Whether a start lies where the chain is stopped, but only after time 0.
+    pub fn must_leave(&self, start: State) -> bool {
+        self.stops.contains_key(&start) && !self.at_once.contains_key(&start)
+    }
+
+    /// The live states that need equations, and those from which nothing more can change.
+    pub fn split(&self, setting: &Setting) -> (Vec<State>, Vec<State>) {
+        let is_ending = matches!(self.kind, Kind::Event | Kind::Ending);
+        let moves = setting.kernel.filter(|from, _, _| !self.stops.contains_key(&from));
+        let paying =
+            self.costs.keys().map(|&(from, _)| from).filter(|i| !self.stops.contains_key(i));
+        let ends = self.stops.iter().filter(|(_, value)| is_ending || !value.is_zero());
+        let leads = leads_to(&moves, &paying.chain(ends.map(|(&state, _)| state)).collect_vec());
+        let live = self.live.iter().filter(|state| !self.stops.contains_key(state));
+        live.partition(|&&state| leads[state as usize])
+    }
 }
