@@ -56,7 +56,7 @@ fn spec(seed: u64, questions: &str) -> String {
     let mut rng = Rng::with_seed(seed);
     let (size, density) = (rng.usize(2..6), rng.u8(2..5));
     let row = |from: usize| {
-        let is_absorbing = seed % 3 == 0 && from % (size - 1) == 0;
+        let is_absorbing = seed.is_multiple_of(3) && from.is_multiple_of(size - 1);
         let mut weight = |_| if is_absorbing || rng.u8(..5) >= density { 0 } else { rng.u32(1..3) };
         let mut row: Vec<_> = (0..size).map(&mut weight).collect();
         row[from] += u32::from(row.iter().all(|&weight| weight == 0));
@@ -76,8 +76,7 @@ fn spec(seed: u64, questions: &str) -> String {
     let questions = questions.replace('A', &a).replace('B', &b).replace('C', &c);
     let has_answer = |show: &String| {
         let source = format!("{setting}{show}");
-        let report =
-            chaincheck::eval::check(source.into(), &Default::default(), &Budget::default());
+        let report = chaincheck::eval::check(source, &Default::default(), &Budget::default());
         report.status() == Status::Ok
     };
     let shows = questions.split("; ").map(|question| format!("show {question}\n"));
