@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         normalize: text.len() % 2 == 0,
         transpose: text.len() % 5 == 0,
         absorbing: text.len() % 3 == 0,
-        columns: Some(&columns).filter(|_| text.len() % 7 == 0),
+        observed: text.len() % 11 < 3,
+        columns: Some(&columns[text.len() % 2..]).filter(|_| text.len() % 7 == 0),
         format: if states.is_some() { TableFormat::Prism } else { TableFormat::Delimited },
         states: states.filter(|states| !states.is_empty()),
     };

@@ -4,7 +4,7 @@ use super::console::{self, Result};
 use super::inputs::Input;
 use crate::{Checked, Error, Job, Limits, Options, Status, TableFormat, TableOptions};
 use clap::{Args, ColorChoice};
-use itertools::Itertools;
+use std::convert::Infallible;
 use std::path::Path;
 
 #[derive(Args)]
@@ -18,17 +18,19 @@ pub struct TableArguments {
     /// Let each state of a table that has no move out of it stay where it is
     #[arg(long)]
     pub absorbing: bool,
-    /// Which columns of a list hold the moves, by title or by place from 1
-    #[arg(long, value_name = "FROM,TO,VALUE", value_parser = three_columns)]
-    pub columns: Option<[String; 3]>,
+    /// Fit a chain to a table whose lines are observations of it
+    #[arg(long, conflicts_with_all = ["transpose", "normalize"])]
+    pub observed: bool,
+    /// Which columns to read, by title or by place from 1; with --observed, STATE or STATE,SUBJECT
+    #[arg(long, value_name = "FROM,TO,VALUE", value_delimiter = ',', value_parser = trimmed)]
+    pub columns: Option<Vec<String>>,
     /// Which sheet of a workbook holds the table
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,
 }
 
-fn three_columns(text: &str) -> std::result::Result<[String; 3], &'static str> {
-    let names = text.split(',').map(|name| name.trim().to_owned());
-    names.collect_array().ok_or("name three columns, as in from,to,count or 1,2,3")
+fn trimmed(name: &str) -> std::result::Result<String, Infallible> {
+    Ok(name.trim().to_owned())
 }
 
 impl TableArguments {
@@ -36,6 +38,7 @@ impl TableArguments {
         self.normalize
             || self.transpose
             || self.absorbing
+            || self.observed
             || self.columns.is_some()
             || self.sheet.is_some()
     }
@@ -45,8 +48,8 @@ impl TableArguments {
         let has_cells = |input: &Input| input.table_format() == Some(TableFormat::Delimited);
         if self.sheet.is_some() && !inputs.iter().any(Input::is_workbook) {
             Err(Error::new("--sheet applies only to .xlsx files").help("leave it out"))
-        } else if self.columns.is_some() && !inputs.iter().any(has_cells) {
-            Err(Error::new("--columns applies only to tables in CSV or a workbook")
+        } else if (self.columns.is_some() || self.observed) && !inputs.iter().any(has_cells) {
+            Err(Error::new("--columns and --observed apply only to tables in CSV or a workbook")
                 .help("leave it out"))
         } else if self.any() && !inputs.iter().any(Input::is_table) {
             Err(Error::new("--normalize, --transpose and --absorbing apply only to tables")
@@ -71,10 +74,13 @@ impl TableArguments {
             }
             false => input.read()?,
         };
-        let Self { normalize, transpose, absorbing, .. } = *self;
-        let (columns, states) = (self.columns.as_ref(), states.as_deref());
+        let Self { normalize, transpose, absorbing, observed, .. } = *self;
+        let (columns, states) = (self.columns.as_deref(), states.as_deref());
         let format = input.table_format().unwrap_or_default();
-        Ok(read(text, TableOptions { format, normalize, transpose, absorbing, columns, states }))
+        Ok(read(
+            text,
+            TableOptions { format, normalize, transpose, absorbing, observed, columns, states },
+        ))
     }
 }
 

@@ -54,17 +54,25 @@ pub fn check(source: String, options: &Options, budget: &Budget) -> Report {
     Report { source, ..report }
 }
 
+/// What the entries of a matrix from outside are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entries {
+    Probabilities,
+    /// Each row is to be divided by its sum.
+    Counts,
+}
+
 /// The report of a file that declares just these states and `kernel K`, and makes no claim.
 /// With a tolerance, which is a number, detailed balance is stated within it.
 pub fn analyse(
     source: String,
     space: StateSpace,
-    kernel: Matrix,
+    (matrix, entries): (Matrix, Entries),
     tolerance: Option<Term>,
     options: &Options,
     budget: &Budget,
 ) -> Report {
     let mut session = Session::new("", options, budget);
-    session.run_matrix(space, kernel, tolerance);
+    session.run_matrix(space, matrix, entries, tolerance);
     Report { source, ..session.finish() }
 }

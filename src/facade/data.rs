@@ -130,7 +130,14 @@ impl Chain {
                 entries.for_each(|(_, to, x)| row.push(*to, x.clone()));
                 Ok::<_, Exceeded>(())
             })?;
-            Ok(Checked::of(eval::analyse(String::new(), space, kernel, None, options, budget)))
+            Ok(Checked::of(eval::analyse(
+                String::new(),
+                space,
+                (kernel, eval::Entries::Probabilities),
+                None,
+                options,
+                budget,
+            )))
         });
         analysed.unwrap_or_else(|limit| Checked::refused(codes::named("limit"), Error::new(limit)))
     }

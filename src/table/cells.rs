@@ -37,8 +37,17 @@ pub struct Row<'a> {
 
 impl<'a> Sheet<'a> {
     pub fn split(source: &'a str, budget: &Budget) -> Outcome<Self> {
+        let mut sheet = Self::of_lines(source, None, budget)?;
+        sheet.refuse_sequence()?;
+        sheet.trim();
+        sheet.refuse_empty()
+    }
+
+    /// Every line that holds something, with its cells parted by this separator or the usual one.
+    pub fn of_lines(source: &'a str, separator: Option<u8>, budget: &Budget) -> Outcome<Self> {
+        let separator = separator.unwrap_or_else(|| usual_separator(source));
         let (text, records, notes) = Default::default();
-        let (ends, separator, columns) = (vec![0], separator(source), 0..usize::MAX);
+        let (ends, columns) = (vec![0], 0..usize::MAX);
         let mut sheet = Self { source, separator, text, ends, records, notes, columns };
         let body = source.trim_start_matches('\u{feff}');
         // NumPy writes a header as a comment.
@@ -54,13 +63,15 @@ impl<'a> Sheet<'a> {
             let bytes = 2 * source.len() + 4 * sheet.ends.len() + 16 * sheet.records.len();
             budget.allow_bytes(bytes as u64).map_err(beyond)?;
         }
-        sheet.refuse_sequence()?;
-        sheet.trim();
-        if sheet.records.is_empty() {
+        sheet.refuse_empty()
+    }
+
+    fn refuse_empty(self) -> Outcome<Self> {
+        if self.records.is_empty() {
             let help = "give a square matrix, or a list with the columns from, to, probability";
             return Err(Diagnostic::error(&SHAPE, "this table is empty").help(help).into());
         }
-        Ok(sheet)
+        Ok(self)
     }
 
     fn push(&mut self, fields: &csv::StringRecord, place: Range<usize>) -> Outcome {
@@ -99,11 +110,9 @@ impl<'a> Sheet<'a> {
         if widest > 2 || lines <= 2 * widest {
             return Ok(());
         }
-        let help = "if it is an observed sequence, count how often each state follows each other, \
-            save that with the columns from, to, count, and use --normalize";
         Err(Diagnostic::error(&SHAPE, "this has too few columns for a table of moves")
             .label(self.row(0).span(), "")
-            .help(help)
+            .help(super::observed::HELP)
             .into())
     }
 
@@ -237,7 +246,7 @@ fn refuse_open_quote(record: &str, start: usize) -> Outcome {
 
 /// The separator that most lines hold outside quotes. A comma comes last, as it may be a decimal
 /// mark; with none of them, cells are parted by spaces.
-fn separator(source: &str) -> u8 {
+fn usual_separator(source: &str) -> u8 {
     let lines = source.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
     let lines: Vec<_> = lines.filter(|line| !line.starts_with("# ")).take(40).collect();
     let holding = |separator: u8| {

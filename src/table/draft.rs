@@ -2,7 +2,7 @@
 
 use super::codes::{LABEL, NUMBER, beyond};
 use super::export::{is_fraction, needs_mark};
-use super::numbers::{Figure, Numeral, is_blank, may_be_thousands};
+use super::numbers::{Figure, Numeral, integer, is_blank, is_missing, may_be_thousands};
 use super::{Options, Outcome};
 use crate::derivation::visible;
 use crate::diagnostic::{Diagnostic, Span};
@@ -130,6 +130,13 @@ impl<'a> Draft<'a> {
         earlier
     }
 
+    pub fn sort_numbered_states(&mut self) {
+        if self.labels.iter().all(|label| integer(label).is_some()) {
+            self.order = (0..self.labels.len() as Label).collect();
+            self.order.sort_by_cached_key(|&label| integer(&self.labels[label as usize]));
+        }
+    }
+
     pub fn entry(
         &mut self,
         (from, to): (Label, Label),
@@ -195,7 +202,7 @@ fn not_a_number(cell: &str, span: Span) -> Diagnostic {
     // The month of `04-Jan` or `2024-01-04`, but not the unknown of `1-p`.
     let is_month = |part: &str| part.len() == 3 || part.parse::<u8>().is_ok();
     let has_month = cell.split('-').nth(1).is_some_and(is_month);
-    let help = if ["na", "nan", "n/a", "null", "none", "#n/a"].contains(&&*cell.to_lowercase()) {
+    let help = if is_missing(cell) || cell.eq_ignore_ascii_case("none") {
         "a missing value is not taken for 0: write 0, or leave the cell empty"
     } else if starts_with_digit && (has_month || cell.matches('/').count() == 2) {
         "a spreadsheet turns a fraction such as 1/4 into a date: type =1/4 there instead"

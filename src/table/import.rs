@@ -4,6 +4,7 @@ use super::numbers::decimal;
 use super::{Imported, Options, read};
 use crate::chain::{Shape, Value};
 use crate::derivation::visible;
+use crate::eval::Entries;
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::report::Report;
@@ -51,14 +52,14 @@ impl Imported {
         spec += &format!("\n\nkernel {kernel}");
         let (size, values) = (names.len(), self.values());
         if size <= MATRIX_STATES && 3 * self.kernel.stored() >= size * size {
-            spec += " = [\n";
+            spec += if self.entries == Entries::Counts { " ~ [\n" } else { " = [\n" };
             for from in self.kernel.states() {
                 let value = |to| self.kernel.id(from, to).map_or("0", |id| &values[id as usize]);
                 let _ = writeln!(spec, "  [{}],", self.kernel.states().map(value).join(", "));
             }
             spec += "]\n";
         } else {
-            spec += " {\n";
+            spec += if self.entries == Entries::Counts { " ~ {\n" } else { " {\n" };
             for (from, name) in self.kernel.states().zip(&names) {
                 let moves = (self.kernel.cells(from).iter())
                     .map(|&(to, id)| [&*names[to as usize], ": ", &values[id as usize]].concat());

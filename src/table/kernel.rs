@@ -7,6 +7,7 @@ use super::numbers::{Figure, approximate, decimal, integer, is_near_one};
 use super::{Format, Imported, Outcome, sums};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::eval::Entries;
 use crate::limits::Exceeded;
 use crate::number::Scalar;
 use itertools::Itertools;
@@ -28,9 +29,14 @@ fn dead_ends<'a>(draft: &'a Draft) -> impl Iterator<Item = Diagnostic> + 'a {
     let mut is_left = vec![false; draft.places.len()];
     draft.entries.iter().for_each(|entry| is_left[entry.from as usize] = true);
     is_left.into_iter().positions(|is_left| !is_left).map(|label| {
-        let help = "if it is an end state, --absorbing lets it stay where it is; otherwise check \
-            its spelling, or remove it if it holds totals";
-        let message = format!("no move leaves {}", draft.name(label as Label));
+        let (lack, otherwise) = match draft.options.observed {
+            true => ("no observation follows", "remove it, as its row cannot be estimated"),
+            false => ("no move leaves", "remove it if it holds totals"),
+        };
+        let help = format!(
+            "if it is an end state, --absorbing lets it stay where it is; otherwise check its spelling, or {otherwise}"
+        );
+        let message = format!("{lack} {}", draft.name(label as Label));
         Diagnostic::error(&LABEL, message).label(draft.place(label as Label), "").help(help)
     })
 }
@@ -156,7 +162,9 @@ impl<'a> Sorted<'a> {
         notes.extend(tolerance.map(|tolerance| self.note_on_floats(tolerance)));
         let precision = self.precision.filter(|it| is_near && (it.digits > 2 || !is_sound));
         let (space, kernel) = (self.space().map_err(beyond)?, self.kernel().map_err(beyond)?);
-        Ok(Imported { space, kernel, notes, tolerance, precision })
+        let entries =
+            if self.draft.options.observed { Entries::Counts } else { Entries::Probabilities };
+        Ok(Imported { space, kernel, entries, notes, tolerance, precision })
     }
 
     fn reading(&self) -> Diagnostic {
@@ -266,7 +274,7 @@ impl<'a> Sorted<'a> {
             for entry in self.row(state).iter().filter(|entry| !is_negative(self.value(entry))) {
                 let value = match rest {
                     Some(rest) if std::ptr::eq(entry, rest) => self.made_up(rest),
-                    None if !total.is_one() => {
+                    None if !total.is_one() && !self.draft.options.observed => {
                         self.value(entry).over(total).expect("it has a move")
                     }
                     _ => self.value(entry).clone(),

@@ -208,7 +208,11 @@ impl<'a> List<'a> {
         };
         // Counts may stand beside their rounded shares, and either can be rescaled.
         let can_tell = values.len() <= if draft.options.normalize { 1 } else { MOST_COLUMNS };
-        let choices = ends.iter().cartesian_product(values).filter(|_| can_tell);
+        // Zeros and ones say too little about the ends: they may be observed states.
+        let has_shares = |value| self.moves().any(|row| integer(row.cell(value)).is_none());
+        let choices = ends.iter().cartesian_product(values);
+        let choices =
+            choices.filter(|&(_, &value)| can_tell && (ends.len() == 1 || has_shares(value)));
         match choices.filter(sums_to_one).exactly_one().ok() {
             Some((&[from, to], &value)) => {
                 Ok(Self { columns: [from, to, value], is_by_sums: true, ..self })
@@ -253,10 +257,7 @@ impl<'a> List<'a> {
             draft.open_row(source, row.span());
             draft.entry((source, target), row.cell(value), row.span(), || row.cell_span(value))?;
         }
-        if draft.labels.iter().all(|label| integer(label).is_some()) {
-            draft.order = (0..draft.labels.len() as u32).collect();
-            draft.order.sort_by_cached_key(|&label| integer(&draft.labels[label as usize]));
-        }
+        draft.sort_numbered_states();
         Ok(())
     }
 }

@@ -15,6 +15,7 @@ mod labels;
 mod list;
 mod market;
 mod numbers;
+mod observed;
 mod prism;
 mod rounding;
 mod strays;
@@ -71,17 +72,21 @@ pub struct Options<'a> {
     pub transpose: bool,
     /// A state with no move out of it stays where it is.
     pub absorbing: bool,
-    /// The titles, or the places from 1, of a list's columns: from, to and value.
-    pub columns: Option<&'a [String; 3]>,
+    /// The lines are observations of the chain, whose moves are to be counted.
+    pub observed: bool,
+    /// The titles, or the places from 1, of some columns: a list's from, to and value, or the state
+    /// and perhaps the subject of observations.
+    pub columns: Option<&'a [String]>,
     /// The `.sta` file that names the states of a `.tra` file.
     pub states: Option<&'a str>,
 }
 
-/// The chain that a table holds. Its kernel is stochastic.
+/// The chain that a table holds.
 #[derive(Debug)]
 pub struct Imported {
     pub space: StateSpace,
     pub kernel: Matrix,
+    entries: eval::Entries,
     /// How the table was read, and then whatever was not taken just as written.
     pub notes: Vec<Diagnostic>,
     /// By how much the flows may differ through rounding alone, if the entries are floats.
@@ -92,18 +97,35 @@ pub struct Imported {
 
 /// Reads a table. Diagnostics point into `source`.
 pub fn read(source: &str, options: Options, budget: &Budget) -> Result<Imported, Vec<Diagnostic>> {
+    let options =
+        Options { observed: options.observed && options.format == Format::Delimited, ..options };
     let mut draft = Draft::new(options, budget);
     let filled = match options.format {
+        _ if options.observed => observed::read(source, &mut draft),
         Format::Delimited if !source.starts_with("%%MatrixMarket") => {
             read_delimited(source, &mut draft)
         }
         Format::Delimited | Format::MatrixMarket => market::read(source, &mut draft),
         Format::Prism => prism::read(source, &mut draft),
     };
-    match filled {
-        Ok(()) => kernel::finish(draft),
-        Err(last) => Err(draft.errors.into_iter().chain([*last]).collect()),
+    let mut errors = match filled.map_err(|last| draft.errors.drain(..).chain([*last]).collect()) {
+        Ok(()) => match kernel::finish(draft) {
+            Ok(imported) => return Ok(imported),
+            Err(errors) => errors,
+        },
+        Err(errors) => errors,
+    };
+    if !options.observed
+        && options.format == Format::Delimited
+        && observed::is_likely(source, budget)
+    {
+        let error = Diagnostic::error(
+            &codes::SHAPE,
+            "this is no table of moves, but looks like observations",
+        );
+        errors.splice(.., [error.help(observed::HELP)]);
     }
+    Err(errors)
 }
 
 /// A header that says what the table is counts for more than the table's shape.
@@ -113,6 +135,10 @@ fn read_delimited(source: &str, draft: &mut Draft) -> Outcome {
         draft.point = Punctuation::Decimal;
     }
     if let Some(columns) = draft.options.columns {
+        let columns = columns.try_into().map_err(|_| {
+            let help = "give --columns FROM,TO,VALUE; or --observed, if the lines are observations";
+            Diagnostic::error(&codes::COLUMNS, "a list of moves has three columns").help(help)
+        })?;
         return List::as_told(&sheet, columns)?.read(draft);
     }
     for place in 0..sheet.len().min(TITLE_ROWS) {
@@ -131,13 +157,13 @@ fn read_delimited(source: &str, draft: &mut Draft) -> Outcome {
 
 /// Analyses a table as a spec with no claims would be analysed.
 pub fn check(source: String, options: Options, claims: &eval::Options, budget: &Budget) -> Report {
-    let Imported { space, kernel, notes, tolerance, precision } =
+    let Imported { space, kernel, entries, notes, tolerance, precision } =
         match read(&source, options, budget) {
             Ok(imported) => imported,
             Err(diagnostics) => return Report { source, diagnostics, ..Report::default() },
         };
     let tolerance = tolerance.map(|tolerance| tolerance.term());
-    let mut report = eval::analyse(source, space, kernel, tolerance, claims, budget);
+    let mut report = eval::analyse(source, space, (kernel, entries), tolerance, claims, budget);
     report.diagnostics.splice(..0, notes);
     let is_refuted = |item: &Item| match &item.kind {
         ItemKind::Claim(claim) => claim.decision.verdict == Verdict::Refuted,

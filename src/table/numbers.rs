@@ -140,3 +140,8 @@ impl<'a> Numeral<'a> {
         }))
     }
 }
+
+/// What programs write for a value that they lack.
+pub fn is_missing(cell: &str) -> bool {
+    ["na", "nan", "n/a", "null", "#n/a", "<na>"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+}

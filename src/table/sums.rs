@@ -25,7 +25,7 @@ pub fn check(table: &Sorted) -> Outcome {
     let is_sound =
         |state| total(state).is_one() || table.row(state).is_empty() || table.is_float_row(state);
     let wrong = table.states().filter(|&state| !is_sound(state)).collect_vec();
-    if wrong.is_empty() {
+    if wrong.is_empty() || options.observed {
         return Ok(());
     }
     refuse_margins(table)?;

@@ -4,6 +4,7 @@
 mod common;
 mod floats;
 mod layouts;
+mod observed;
 mod refusals;
 mod round_trips;
 mod workbooks;

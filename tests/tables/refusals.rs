@@ -126,9 +126,14 @@ fn no_scrap_of_a_table_panics() {
         };
         let text = opening.to_owned() + &text;
         let (normalize, transpose, absorbing) = (random.bool(), random.bool(), random.bool());
-        let columns = Some(&columns).filter(|_| random.u8(..8) == 0);
-        let options = Options { format, normalize, transpose, absorbing, columns, states: None };
+        let observed = random.u8(..4) == 0;
+        let columns = Some(&columns[2 * usize::from(observed)..]).filter(|_| random.u8(..8) == 0);
+        let options =
+            Options { format, normalize, transpose, absorbing, observed, columns, states: None };
         match read(&text, options, &Default::default()) {
+            Ok(table) if observed && format == Format::Delimited => {
+                assert!(table.kernel.stored() > 0)
+            }
             Ok(table) => assert!(table.kernel.states().all(|state| {
                 table.kernel.row(state).map(|(_, p)| p).sum::<chaincheck::number::Scalar>().is_one()
             })),

@@ -4,6 +4,7 @@ use super::Session;
 use crate::chain::{Matrix, StateSpace};
 use crate::derivation::{Relation, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
+use crate::eval::Entries;
 use crate::eval::errors::codes;
 use crate::eval::halt::Outcome;
 use crate::eval::scope::{Meaning, Scope, States};
@@ -31,12 +32,21 @@ fn call(
 
 impl Session<'_> {
     /// Declares a chain that was read from a file of numbers, and makes the automatic claims about it.
-    pub fn run_matrix(&mut self, states: StateSpace, matrix: Matrix, tolerance: Option<Term>) {
+    pub fn run_matrix(
+        &mut self,
+        states: StateSpace,
+        matrix: Matrix,
+        entries: Entries,
+        tolerance: Option<Term>,
+    ) {
         self.eval.install(states);
         self.add(ItemKind::States);
         let run = || {
             let matrix = self.eval.prover.literal(matrix)?;
-            let kernel = self.eval.prover.apply(Op::Kernel, &[matrix])?;
+            let kernel = self.eval.prover.apply(
+                if entries == Entries::Counts { Op::Normalize } else { Op::Kernel },
+                &[matrix],
+            )?;
             let node = self.eval.name_step("K", kernel)?;
             self.add(ItemKind::Declaration(Declaration::new(
                 DeclarationKind::Kernel,
