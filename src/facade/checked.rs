@@ -95,7 +95,8 @@ impl Checked {
     }
 
     /// The value of a declared name, or of a `show` by its expression, such as `stationary(K)`.
-    /// A function has none, nor has what differs from one case of the parameters to another.
+    /// A function has none, nor has a random value, or one that differs from case to case of the
+    /// parameters.
     pub fn value(&self, name: &str) -> Option<Value> {
         let (name, log) = (crate::syntax::normal_form(name), &self.report.log);
         let node = |item: &Item| match &item.kind {
@@ -109,7 +110,8 @@ impl Checked {
             _ => None,
         };
         on_worker(|| {
-            Some(Value::of(&log.fact(self.report.items.iter().find_map(node)?).ok()?.value()))
+            let fact = log.fact(self.report.items.iter().find_map(node)?).ok()?;
+            fact.random().is_none().then(|| Value::of(&fact.value()))
         })
     }
 

@@ -19,6 +19,7 @@ const MOST_CELLS: usize = 1 << 20;
 pub enum Value {
     Number(Fraction),
     Infinity,
+    MinusInfinity,
     Truth(bool),
     /// A named state, or a named part of one.
     Name(String),
@@ -37,6 +38,7 @@ impl Value {
         match value {
             Number(x) => x.to_ratio().map_or_else(|| Self::Formula(x.to_string()), Self::Number),
             Infinity => Self::Infinity,
+            MinusInfinity => Self::MinusInfinity,
             Truth(truth) => Self::Truth(*truth),
             Name(name) => Self::Name(name.to_string()),
             Countable(countable) => Self::Formula(Term::from_countable(countable).to_string()),

@@ -6,7 +6,8 @@ use chaincheck::chain::Value;
 use chaincheck::limits::Budget;
 use chaincheck::number::{Scalar, Signs};
 use chaincheck::proof::parameters::Point;
-use chaincheck::proof::{Log, Node, Op, Verdict};
+use chaincheck::proof::questions::Form;
+use chaincheck::proof::{Log, Node, Op, Step, Verdict};
 use itertools::Itertools;
 
 /// The methods take up to n⁴ steps.
@@ -49,6 +50,7 @@ impl<'a> Audit<'a> {
             let arguments = step.arguments.iter().map(|node| audit.values[node.0 as usize].clone());
             let own =
                 arguments.collect::<Option<Vec<_>>>().and_then(|all| audit.apply(&step.op, &all));
+            let own = own.or_else(|| audit.question(step));
             let logged = audit.logged(Node(index));
             assert!(
                 own.is_none() || logged.is_none() || own == logged,
@@ -86,6 +88,9 @@ impl<'a> Audit<'a> {
     /// `None` where there is no plain method here.
     fn apply(&self, op: &Op, arguments: &[Value]) -> Option<Value> {
         let size = self.log.space().len();
+        if arguments.contains(&Value::Random) {
+            return None;
+        }
         let truths =
             || arguments.iter().map(|x| if let Value::Truth(t) = x { Some(*t) } else { None });
         let fold = |step: fn(&Value, &Value) -> Option<Value>| {
@@ -125,6 +130,46 @@ impl<'a> Audit<'a> {
         })
     }
 
+    /// A mean or probability, by every path of three moves, if no more is needed.
+    fn question(&self, step: &Step) -> Option<Value> {
+        let (Op::Probability | Op::PathMean) = step.op else { return None };
+        let process = self.log.fact(step.arguments[0]).ok()?.random()?.process.clone()?;
+        let start = vector(&self.written(&Value::Vector(process.start.clone()?))?)?;
+        let k = dense(&self.written(&Value::Matrix(process.kernel.clone()))?)?;
+        let (mut mass, mut sum) = (Scalar::ZERO, Scalar::ZERO);
+        for path in std::iter::repeat_n(0..k.len(), 4).multi_cartesian_product() {
+            let chance =
+                path.windows(2).fold(start[path[0]].clone(), |all, x| &all * &k[x[0]][x[1]]);
+            let on_path = |&node| match self.along(node, &path)? {
+                Value::Truth(truth) => Some(i64::from(truth).into()),
+                other => other.as_number().cloned(),
+            };
+            let values = step.arguments.iter().map(on_path).collect::<Option<Vec<Scalar>>>()?;
+            let weight = &chance * values.get(1).unwrap_or(&Scalar::ONE);
+            (mass, sum) = (&mass + &weight, &sum + &(&weight * &values[0]));
+        }
+        sum.over(&mass).map(Value::from)
+    }
+
+    fn along(&self, node: Node, path: &[usize]) -> Option<Value> {
+        let (step, known) = (self.log.step(node), self.values[node.0 as usize].clone()?);
+        let part = |&node: &Node| self.along(node, path);
+        match step.op {
+            _ if known != Value::Random => Some(known),
+            Op::Process => {
+                Some(list(path.iter().map(|&state| self.log.space().value(state as u32))))
+            }
+            Op::Item if matches!(self.log.fact(node).ok()?.random()?.form, Form::State) => {
+                let time =
+                    usize::try_from(part(&step.arguments[1])?.as_number()?.as_i64()?).ok()?;
+                part(&step.arguments[0])?.items()?.get(time).cloned()
+            }
+            _ => {
+                self.apply(&step.op, &step.arguments.iter().map(part).collect::<Option<Vec<_>>>()?)
+            }
+        }
+    }
+
     fn of_kernel(&self, op: &Op, k: &Dense, more: &[Value]) -> Option<Value> {
         let (size, mut states) = (k.len(), 0..k.len());
         if !k.iter().all(|row| is_law(row)) {
@@ -150,6 +195,10 @@ impl<'a> Audit<'a> {
             }
             (Op::Stationary, []) => list(plain::average(k).into_iter().all_equal_value().ok()?),
             (Op::Limit, []) => matrix(plain::average(k)),
+            (Op::LimitEntry, [i, j]) => plain::average(k)[*self.states(i)?.first()?]
+                [*self.states(j)?.first()?]
+            .clone()
+            .into(),
             (Op::HittingProbability, [to]) => {
                 list(plain::hitting_probabilities(k, &self.states(to)?))
             }

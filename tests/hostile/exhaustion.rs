@@ -309,3 +309,96 @@ fn a_short_fraction_whose_lowest_terms_are_vast() {
     builder.number(format!("({})/({})", product(200), product(1)));
     builder.verify().says("step 0");
 }
+
+impl Builder {
+    /// A builder with a chain that moves uniformly, from state 0.
+    fn with_chain(states: u64) -> (Self, usize) {
+        let mut builder = Self::new(states);
+        let row = vec![json!({"number": format!("1/{states}")}); states as usize];
+        let rows = json!({"sequence": vec![json!({"sequence": row}); states as usize]});
+        let parts = [
+            builder.step(json!({"operation": {"literal": rows}})),
+            builder.step(json!({"operation": {"literal": {"name": "X"}}})),
+            builder.number(0),
+        ];
+        let chain = builder.rule("process", &parts);
+        (builder, chain)
+    }
+
+    fn with_number(&mut self, rule: &str, step: usize, number: impl ToString) -> usize {
+        let arguments = [step, self.number(number)];
+        self.rule(rule, &arguments)
+    }
+
+    fn question(&mut self, rule: &str, value: usize) -> Output {
+        self.rule(rule, &[value]);
+        self.verify()
+    }
+}
+
+#[test]
+fn questions_about_distant_times() {
+    for time in [1_000_000_000, i64::MAX as u128, u64::MAX as u128, 10u128.pow(30)] {
+        let (mut builder, chain) = Builder::with_chain(2);
+        let arguments = [builder.with_number("hit", chain, 1), builder.number(time)];
+        let event =
+            builder.step(json!({"operation": {"rule": {"compare": "<="}}, "arguments": arguments}));
+        builder.question("probability", event).says("limit");
+
+        let (mut builder, chain) = Builder::with_chain(2);
+        let (clock, hit) = (builder.rule("clock", &[]), builder.with_number("hit", chain, 1));
+        let (first, later) = (builder.number(time), builder.with_number("add", clock, time));
+        let term = builder.rule("item", &[chain, later]);
+        let total = builder.rule("total", &[term, first, hit]);
+        builder.question("path_mean", total).says("cannot");
+    }
+}
+
+#[test]
+fn questions_of_huge_degree() {
+    for degree in [5_000, u32::MAX as u64] {
+        let (mut builder, chain) = Builder::with_chain(2);
+        let hit = builder.with_number("hit", chain, 1);
+        let power = (0..3).fold(hit, |base, _| builder.with_number("power", base, degree));
+        builder.question("path_variance", power).says("limit");
+    }
+    let (mut builder, chain) = Builder::with_chain(2);
+    let hit = builder.with_number("hit", chain, 1);
+    let base = builder.with_number("add", hit, 1);
+    let power = builder.with_number("power", base, 500);
+    builder.question("path_variance", power).says("limit");
+}
+
+#[test]
+fn questions_with_many_tallies() {
+    for (rule, degree) in [("add", 1), ("multiply", 1), ("add", 0)] {
+        let (mut builder, chain) = Builder::with_chain(2);
+        let tally = |_| {
+            let hit = builder.with_number("hit", chain, 1);
+            builder.with_number("power", hit, degree)
+        };
+        let mut tallies = (0..3000).map(tally).collect_vec();
+        tallies.push(builder.with_number("item", chain, 1000));
+        let all = builder.rule(rule, &tallies);
+        builder.question("path_mean", all).says("limit");
+    }
+}
+
+#[test]
+fn questions_that_remember_the_whole_path() {
+    let (mut builder, chain) = Builder::with_chain(10);
+    let states = (0..100).map(|time| builder.with_number("item", chain, time)).collect_vec();
+    let path = builder.rule("sequence", &states);
+    let length = builder.rule("len", &[path]);
+    builder.question("path_mean", length).says("limit");
+}
+
+#[test]
+fn random_values_that_nest_or_double() {
+    for (depth, words) in [(45, "limit"), (1000, "nests")] {
+        let (mut builder, chain) = Builder::with_chain(2);
+        let state = builder.with_number("item", chain, 1);
+        let doubled = (0..depth).fold(state, |half, _| builder.rule("add", &[half, half]));
+        builder.question("path_mean", doubled).says(words);
+    }
+}

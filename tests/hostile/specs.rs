@@ -21,7 +21,7 @@ impl Spec {
     }
 
     pub fn all() -> Vec<Self> {
-        let folders = ["specs", "tests/proof/fixtures/version_1"].map(project);
+        let folders = ["specs", "tests/hostile", "tests/proof/fixtures/version_1"].map(project);
         let entries = folders.iter().flat_map(|folder| folder.read_dir().unwrap());
         let paths = entries.map(|entry| entry.unwrap().path());
         let paths = paths.filter(|path| path.extension().is_some_and(|end| end == "chain"));

@@ -186,10 +186,7 @@ fn formatting_leaves_faulty_text_alone() {
     assert_eq!(editor.about("formatting", options).unwrap(), json!([]));
 }
 
-#[test]
-fn colours_tell_names_apart() {
-    let mut editor =
-        Editor::checked("states \"😀\", check\nkernel K { s -> check for s in states } # all");
+fn colours(editor: &mut Editor) -> String {
     let tokens = editor.about("semanticTokens/full", json!({})).unwrap();
     let (mut line, mut column) = (0, 0);
     let numbers = list(&tokens["data"]).iter().map(|number| number.as_u64().unwrap());
@@ -200,8 +197,29 @@ fn colours_tell_names_apart() {
         let colour = text(&editor.legend[colour as usize]);
         format!("{}={colour}", editor.slice(&json!({ "start": start, "end": end })))
     });
+    described.join(" ")
+}
+
+#[test]
+fn questions_have_colours_hover_and_completion() {
+    let mut editor = Editor::checked(
+        "states from, to\nchain X = identity from from\nlet T = hit(X, to)\nshow expect(T given X[0] == from)\n",
+    );
+    let parts = ["chain=keyword", "from=keyword from=enumMember", "given=keyword"];
+    assert_has(&colours(&mut editor), &parts);
+    assert_has(&hover(&mut editor, "exp|ect"), &["expect(value given condition)"]);
+    assert_has(&hover(&mut editor, "hit(|X"), &["chain X = identity from from"]);
+    assert_has(&hover(&mut editor, "expect(|T"), &["let T = hit(X, to)"]);
+    assert_has(&completions(&mut editor, "expect(|T").join(" "), &["next_hit", "probability", "X"]);
+    assert!(completions(&mut editor, "sh|ow").contains(&"chain".into()));
+}
+
+#[test]
+fn colours_tell_names_apart() {
+    let mut editor =
+        Editor::checked("states \"😀\", check\nkernel K { s -> check for s in states } # all");
     assert_eq!(
-        described.join(" "),
+        colours(&mut editor),
         "states=keyword \"😀\"=enumMember check=enumMember kernel=keyword K=class s=parameter \
          ->=operator check=enumMember for=keyword s=parameter in=keyword states=variable # all=comment"
     );

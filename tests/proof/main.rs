@@ -6,6 +6,7 @@ mod lists;
 mod near_misses;
 mod plain;
 mod prices;
+mod questions;
 mod random_chains;
 mod released;
 mod stored_forms;

@@ -27,6 +27,15 @@ fn tidy_text_stays_as_it_is() {
 }
 
 #[test]
+fn from_and_given_are_spaced_only_as_joining_words() {
+    let tidy = "chain X = K from -1\nchain Y = K from (0, 1)\nshow expect(given(1) - from given -X[1] < from[1])\n";
+    let loose =
+        "chain  X=K from-1\nchain Y=K from(0,1)\nshow expect( given(1)-from  given-X[1]<from[1] )";
+    assert_eq!(format(loose).unwrap(), tidy);
+    assert!(assert_faithful(loose));
+}
+
+#[test]
 fn text_with_a_syntax_error_is_not_formatted() {
     assert_eq!(format("let  p=2q").unwrap_err()[0].code.name, "missing-times");
 }

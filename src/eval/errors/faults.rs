@@ -122,6 +122,9 @@ impl Describer<'_> {
             Some((Op::Hit | Op::NextHit, _)) if expected == "a chain" => {
                 error.help("declare one with `chain X = K from START`, and write `hit(X, A)`")
             }
+            Some((Op::PathMean | Op::PathVariance, _)) if expected == "a number" => error.help(
+                "ask for the chance of an event with `probability(…)`; `count(EVENT)` and `f(X[t])` are numbers",
+            ),
             Some((Op::Item, _)) if expected.starts_with("an integer") => error.help("the times of a chain are 0, 1, 2, …"),
             Some((_, Some(builtin))) => error.help(format!("it is called as `{}`", builtin.signature)),
             Some((Op::Power | Op::Evolve, _)) if expected == "an integer" => {

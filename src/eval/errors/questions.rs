@@ -35,6 +35,22 @@ pub fn random_loop() -> Diagnostic {
     )
 }
 
+pub fn nested_sums() -> Diagnostic {
+    Diagnostic::error(
+        &codes::NOT_COVERED,
+        "a sum with a random or endless range cannot stand within another",
+    )
+    .help("name the inner question's answer with `let`, as a number or as a function of the state")
+}
+
+pub fn random_argument(function: &str) -> Diagnostic {
+    let message =
+        format!("`{function}` asks a question of its own, so it cannot take this random argument");
+    Diagnostic::error(&codes::NOT_COVERED, message).help(format!(
+        "`{function}(X[t])` works if `{function}` has a number at every state, which an `if` can give it; to ask about the argument itself, write the question out"
+    ))
+}
+
 /// What the file calls a hitting time.
 fn name_of<'a>(log: &'a Log, hit: &Hit) -> Option<&'a str> {
     (0..).zip(log.steps()).find_map(|(place, step)| match &step.op {

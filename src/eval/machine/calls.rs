@@ -1,9 +1,10 @@
 //! The user's functions. Those of the state are remembered by rank.
 
 use super::Machine;
+use super::random::Asking;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Code, Function};
-use crate::eval::errors::codes;
+use crate::eval::errors::{codes, questions};
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::{Datum, Space};
 use crate::limits::Budget;
@@ -29,10 +30,9 @@ impl Machine<'_> {
             let argument = self.value(part).inspect_err(|_| self.frames.stack.truncate(start))?;
             self.frames.stack.push(argument);
         }
-        if let [argument] = &self.frames.stack[start..]
-            && self.inspect().is_random(argument)
-        {
-            return self.random_call(function, code);
+        if self.frames.stack[start..].iter().any(|argument| self.inspect().is_random(argument)) {
+            let arguments = self.frames.stack.split_off(start);
+            return self.random_call(function, arguments, code);
         } else if code.parts.len() != function.arguments.len() {
             self.frames.stack.truncate(start);
             return Err(not_places(function));
@@ -40,23 +40,32 @@ impl Machine<'_> {
         self.invoke(function, start, Some(code.span))
     }
 
-    /// A call with one random argument, which is on the stack.
     #[cold]
-    fn random_call(&mut self, function: &Function, code: &Code) -> Outcome<Datum> {
-        let argument = self.frames.stack.pop().expect("the argument was pushed");
-        if let Some(entry) = self.tabulated_call(function, &argument)? {
+    fn random_call(
+        &mut self,
+        function: &Function,
+        mut arguments: Vec<Datum>,
+        code: &Code,
+    ) -> Outcome<Datum> {
+        let asking = self.asking(function);
+        if let [argument] = &arguments[..]
+            && asking != Asking::AboutArguments
+            && let Some(entry) = self.tabulated_call(function, argument)?
+        {
             return Ok(entry);
+        } else if asking == Asking::WithArguments {
+            return Err(questions::random_argument(&function.name).into());
         }
-        let arguments = match function.arguments.len() {
-            1 => vec![argument],
-            count => {
-                let places = self.places_of(&argument)?.filter(|places| places.len() == count);
-                places.ok_or_else(|| not_places(function))?.into_vec()
-            }
-        };
+        let given = arguments.clone();
+        if arguments.len() != function.arguments.len() {
+            let places = self.places_of(&arguments[0])?;
+            let places = places.filter(|places| places.len() == function.arguments.len());
+            arguments = places.ok_or_else(|| not_places(function))?.into_vec();
+        }
         let start = self.frames.stack.len();
         self.frames.stack.extend(arguments);
-        self.invoke(function, start, Some(code.span))
+        let result = self.invoke(function, start, Some(code.span))?;
+        given.iter().try_fold(result, |result, argument| self.needing(argument, result))
     }
 
     /// Runs a function whose arguments are on the stack from `start` on, and takes them off.

@@ -9,6 +9,7 @@ use crate::eval::halt::{At, Outcome};
 use crate::eval::values::{Datum, Items};
 use crate::number::Signs;
 use crate::proof::{Fault, Op};
+use rustc_hash::FxHashSet;
 
 /// A clause of a loop that the path decides, so that it becomes part of each term.
 #[derive(Clone, Debug)]
@@ -18,7 +19,73 @@ pub(super) enum Proviso {
     Times([Datum; 2]),
 }
 
+/// What the questions within a function do with its variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Asking {
+    Nothing,
+    /// `expect(A * B)`, which is meant for random arguments.
+    AboutArguments,
+    /// `probability(T <= n)`. A random `n` would become a part of the question, though it may be
+    /// meant as a value at which to read the answer.
+    WithArguments,
+}
+
+/// Some code, and that of every function that it calls.
+fn with_callees(code: &Code) -> Vec<&Code> {
+    let (mut all, mut seen, mut next) = (vec![code], FxHashSet::default(), 0);
+    while let Some(&code) = all.get(next) {
+        all.extend(&code.parts);
+        if let Kind::Call(function) = &code.kind
+            && seen.insert(&function.name)
+        {
+            all.push(&function.body.code);
+        }
+        next += 1;
+    }
+    all
+}
+
 impl Machine<'_> {
+    pub(super) fn asking(&self, function: &Function) -> Asking {
+        let is_random =
+            |code: &Code| code.constant().is_some_and(|datum| self.inspect().is_random(datum));
+        let kind = |question: &Code| {
+            let is_outer =
+                |code: &Code| matches!(code.kind, Kind::Variable(slot) if slot < question.scope);
+            if !matches!(question.kind, Kind::Question(_)) || !question.any(&is_outer) {
+                Asking::Nothing
+            } else if with_callees(question).into_iter().any(is_random) {
+                Asking::WithArguments
+            } else {
+                Asking::AboutArguments
+            }
+        };
+        with_callees(&function.body.code).into_iter().map(kind).max().unwrap_or(Asking::Nothing)
+    }
+
+    /// What a function makes of an argument. Of the state at an infinite time it makes no value,
+    /// even by an `if`, though it may make an event.
+    pub(super) fn needing(&mut self, argument: &Datum, result: Datum) -> Outcome<Datum> {
+        let inspect = self.inspect();
+        let is_event = matches!(result, Datum::Step(node) if inspect.unnamed(node).is_some_and(|step| {
+            matches!(step.op, Op::Compare(_) | Op::In | Op::And | Op::Or | Op::Not)
+        }));
+        let is_value = matches!(result, Datum::Step(_)) && inspect.is_random(&result) && !is_event;
+        if !(is_value
+            && inspect.is_random_state(argument)
+            && inspect.reads_at_random_time(argument))
+        {
+            return Ok(result);
+        }
+        let exists = self.exists_then(argument)?;
+        self.apply(Op::If, &[exists, result, argument.clone()], &[])
+    }
+
+    /// The event that a value has no state at an infinite time in it.
+    fn exists_then(&mut self, item: &Datum) -> Outcome<Datum> {
+        self.apply(Op::Compare(Signs::Zero), &[item.clone(), item.clone()], &[])
+    }
+
     /// `probability`, `expect` or `variance`. Its parts are logged even within a rule or function.
     #[inline(never)]
     pub(super) fn question(&mut self, op: &Op, code: &Code) -> Outcome<Datum> {
@@ -52,7 +119,11 @@ impl Machine<'_> {
         if !self.inspect().is_random_state(argument) {
             return Ok(None);
         }
-        match self.vector_of(function) {
+        // The function is given plain states, so the loops around the call cannot reach into it.
+        let provisos = std::mem::take(&mut self.provisos);
+        let vector = self.vector_of(function);
+        self.provisos = provisos;
+        match vector {
             Ok(vector) => self.apply(Op::Entry, &[vector, argument.clone()], &[]).map(Some),
             Err(halt) if matches!(halt.fault(), Some(Fault::Limit(_))) => Err(halt),
             // Its values are not numbers, or it has none at a state that may not matter.
@@ -84,7 +155,7 @@ impl Machine<'_> {
         if !self.inspect().reads_at_random_time(item) {
             return Ok(is_absent);
         }
-        let exists = self.apply(Op::Compare(Signs::Zero), &[item.clone(), item.clone()], &[])?;
+        let exists = self.exists_then(item)?;
         self.apply(Op::And, &[is_absent, exists], &[])
     }
 
@@ -96,7 +167,13 @@ impl Machine<'_> {
             return Ok(None);
         }
         let ends = [self.value(&source.parts[0])?, self.value(&source.parts[1])?];
-        Ok((is_endless || self.inspect().is_random(&ends[1])).then_some(ends))
+        if !is_endless && !self.inspect().is_random(&ends[1]) {
+            return Ok(None);
+        } else if self.provisos.iter().any(|proviso| matches!(proviso, Proviso::Times(_))) {
+            // There is one clock, so the inner sum would take the outer one's time for its own.
+            return Err(questions::nested_sums()).at(source.span);
+        }
+        Ok(Some(ends))
     }
 
     /// A term of a loop, with the provisos from a place on made part of it. A count over random

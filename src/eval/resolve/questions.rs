@@ -22,7 +22,9 @@ impl Resolver<'_> {
                     self.all([value].into_iter().chain(&call.condition)),
                 ));
             }
-            (Some(builtins::Meaning::Question(_, Some(_))), [_, _]) if call.condition.is_none() => {
+            (Some(builtins::Meaning::Question(_, Some(_))), [law, _])
+                if call.condition.is_none() && !self.is_path(law) =>
+            {
                 return None;
             }
             (Some(builtins::Meaning::Question(..)), arguments) => {
@@ -86,6 +88,15 @@ impl Resolver<'_> {
         let mut found = matches!(&expr.kind, ExprKind::Name(name) if self.scope.random.contains(&**name) && !self.is_local(name));
         expr.for_each_child(|child| found = found || self.is_random(child));
         found
+    }
+
+    /// Whether an expression is plainly random. A question within it would make it certain again.
+    fn is_path(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Name(_) => self.is_random(expr),
+            ExprKind::Index(pair) => self.is_path(&pair[0]),
+            _ => false,
+        }
     }
 
     /// `X[3]`, for the unknown name `X3` or `X_3`.

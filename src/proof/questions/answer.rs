@@ -91,7 +91,8 @@ fn infinite_sign(cx: &mut Checker, law: &Law, derived: &Derived) -> Outcome<Opti
 /// makes the two independent given the node there.
 fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Outcome<Scalar> {
     let (plan, derived) = (systems.plan, systems.derived);
-    let horizon = plan.times[plan.times.len() - 1].as_i64().unwrap_or(0) as u64;
+    // A horizon beyond this is reached only with no sum running, and then no discount matters.
+    let horizon = plan.times[plan.times.len() - 1].as_i64().unwrap_or(i64::MAX) as u64;
     let mut weights = BTreeMap::<Vec<usize>, Vec<Scalar>>::new();
     for (nodes, ending) in &derived.ends {
         let Ending::Finite(terms) = &**ending else { continue };
@@ -124,6 +125,9 @@ fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Out
             let rest = systems.solution(cx, &weight, &later)?;
             let sum =
                 cx.total((0..).zip(so_far()).map(|(node, x)| cx.multiply(x, rest.weight(node))))?;
+            if sum.is_zero() {
+                continue;
+            }
             let discount = systems.discount(cx, &later, |payment| horizon - payment.first)?;
             let factors = [rest.scale(), &ways, &factor, &discount];
             total =
@@ -133,13 +137,17 @@ fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Out
     cx.multiply(&total, &law.scale)
 }
 
-/// The terms of a power of a polynomial. Like terms are not combined.
+/// The terms of a power of a polynomial.
 fn raised(cx: &Checker, terms: &Terms, order: u32, tallies: usize) -> Outcome<Terms> {
     (0..order).try_fold(vec![(vec![0; tallies], Scalar::ONE)], |so_far: Terms, _| {
-        let product = |((left, a), (right, b)): (&(Vec<usize>, Scalar), &(Vec<usize>, Scalar))| {
-            Ok((left.iter().zip(right).map(|(i, j)| i + j).collect(), cx.multiply(a, b)?))
-        };
-        so_far.iter().cartesian_product(terms).map(product).collect()
+        let mut products = BTreeMap::new();
+        for ((left, a), (right, b)) in so_far.iter().cartesian_product(terms) {
+            cx.budget.spend(100 + 5 * tallies as u64)?;
+            let powers = left.iter().zip(right).map(|(i, j)| i + j).collect();
+            let sum = products.entry(powers).or_insert(Scalar::ZERO);
+            *sum = cx.add(sum, &cx.multiply(a, b)?)?;
+        }
+        Ok(products.into_iter().collect())
     })
 }
 

@@ -3,7 +3,6 @@
 use super::memory::{Meeting, Memories, When};
 use super::{Flaw, Plan, Tally};
 use crate::chain::{Matrix, State, Vector};
-use crate::limits::Exceeded;
 use crate::number::{Scalar, cleared};
 use crate::proof::Checker;
 use crate::proof::rules::{Outcome, advance};
@@ -43,6 +42,7 @@ impl Law {
             denominator,
             costs: FxHashMap::default(),
         };
+        let last_read = plan.readers.iter().rposition(|readers| !readers.is_empty());
         for (place, (earlier, time)) in (1..).zip(plan.times.iter().tuple_windows()) {
             let gap = cx.add(time, &-earlier)?;
             let alone = law.moments.keys().map(|key| key.0).all_equal();
@@ -51,16 +51,13 @@ impl Law {
             {
                 law = law.leap(cx, kernel, &gap)?;
             } else {
-                let first = if plan.runs() { earlier.as_i64() } else { Some(0) };
-                let span =
-                    first.zip(gap.as_i64()).ok_or(Exceeded::Work(cx.budget.limits().work))?;
-                let (first, gap) = (span.0 as u64, span.1 as u64);
+                // No budget lasts for 2⁶³ steps, and where nothing runs the time does not matter.
+                let [first, gap] = [earlier, &gap].map(|x| x.as_i64().unwrap_or(i64::MAX) as u64);
                 for time in first..first + gap {
                     // Once every set is met, nothing more happens until a state is asked for.
-                    let is_read = plan.readers[place..].iter().any(|readers| !readers.is_empty());
+                    let is_over = |key: &(usize, State)| plan.is_over(memories.get(key.0));
                     if law.moments.is_empty()
-                        || !is_read
-                            && law.moments.keys().all(|key| plan.is_over(memories.get(key.0)))
+                        || last_read < Some(place) && law.moments.keys().all(is_over)
                     {
                         return Ok(law);
                     }
@@ -147,6 +144,7 @@ impl Law {
         tally: usize,
         (factor, gain): (&Scalar, &Scalar),
     ) -> Outcome<()> {
+        cx.budget.spend(tally as u64)?;
         let (stride, side) = (self.sides[..tally].iter().product::<usize>(), self.sides[tally]);
         // Each pass trades one old factor for a new one, in the powers that have one left.
         for pass in 1..side {
@@ -235,6 +233,7 @@ impl Steps<'_> {
         for (&(memory, from), moments) in &law.moments {
             let met = &memories.get(memory).met;
             for (to, chance) in self.kernel.row(from) {
+                cx.budget.spend(10 * self.plan.tallies.len() as u64)?;
                 let moved = moments.iter().map(|moment| cx.multiply(moment, chance));
                 let mut moved = moved.collect::<Outcome<Vec<_>>>()?;
                 for (tally, payment, factor) in

@@ -8,7 +8,7 @@ use crate::chain::{Matrix, MatrixBuilder, State};
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome, classify};
-use crate::proof::{Checker, Fault};
+use crate::proof::{Checker, Fact, Fault};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::collections::BTreeSet;
@@ -165,18 +165,17 @@ fn ending(
     }
     let met = &memories.get(memory).met;
     let known = |part: &Random| match plan.leaves.get(&address(part))? {
-        Leaf::Kept(slot) => kept.get(slot).cloned(),
+        Leaf::Kept(slot) => kept.get(slot).cloned().map(|kept| beside_tallies(plan, kept?)),
         Leaf::Tally { tally, factor, offset } => Some(Ok(match plan.tallies[*tally] {
             Tally::Power { hit, .. } if met[hit] == Meeting::Pending => 0.into(),
             _ => (&(&Scalar::from(unknown(*tally)) * factor) + offset).into(),
         })),
     };
     let value = random::evaluate(cx, &plan.value, &known)?;
-    let terms = match value.value().infinite_sign() {
-        Some(positive) if plan.tallies.is_empty() => return Ok(Ending::Infinite(positive)),
-        Some(_) => return Err(Uncovered::Infinities.into()),
-        None => terms(cx, plan, &value.number()?)?,
-    };
+    if let Some(positive) = value.value().infinite_sign() {
+        return Ok(Ending::Infinite(positive));
+    }
+    let terms = terms(cx, plan, &value.number()?)?;
     let (mut finite, mut growing) = (Vec::new(), Vec::new());
     for term in terms {
         if !drifts.iter().any(|&(tally, _)| term.0[tally] > 0) {
@@ -190,6 +189,7 @@ fn ending(
     }
     // Of the terms in one tally alone, the highest wins. Those of different tallies must agree.
     let mut signs = BTreeSet::new();
+    cx.budget.spend((growing.len() as u64).pow(2))?;
     for (powers, coefficient) in &growing {
         let mut factors = powers.iter().enumerate().filter(|(_, power)| **power > 0);
         let (Some((tally, &power)), None) = (factors.next(), factors.next()) else {
@@ -206,6 +206,12 @@ fn ending(
         [positive] => Ok(Ending::Infinite(positive)),
         _ => Err(Uncovered::Infinities.into()),
     }
+}
+
+/// Arithmetic on an infinity would need the signs of the tallies, which are not known.
+fn beside_tallies(plan: &Plan, kept: Fact) -> Outcome {
+    let is_plain = plan.tallies.is_empty() || kept.value().infinite_sign().is_none();
+    if is_plain { Ok(kept) } else { Err(Uncovered::Infinities.into()) }
 }
 
 /// A formula in the unknowns of the tallies, none of which is in its denominator.

@@ -138,7 +138,7 @@ impl Memories {
         let mut update = self.update(cx, plan, id)?;
         for (place, (hit, watchers)) in plan.hits.iter().zip(&plan.watchers).enumerate() {
             if update.memory.met[place] == Meeting::Pending {
-                let never = update.hold(Flaw::Never(hit.clone()).into());
+                let never = update.hold(Flaw::Never(hit.clone()).into())?;
                 update.send(&watchers.time, &Ok(Value::Infinity))?;
                 update.send(&watchers.state, &never)?;
             }
@@ -179,12 +179,13 @@ struct Update<'a, 'c> {
 }
 
 impl Update<'_, '_> {
-    fn hold(&mut self, fault: Fault) -> Held {
+    fn hold(&mut self, fault: Fault) -> Outcome<Held> {
+        self.cx.budget.spend(20 * self.faults.len() as u64)?;
         let place = self.faults.iter().position(|known| *known == fault);
-        Err(place.unwrap_or_else(|| {
+        Ok(Err(place.unwrap_or_else(|| {
             self.faults.push(fault);
             self.faults.len() - 1
-        }))
+        })))
     }
 
     fn send(&mut self, sinks: &[Sink], value: &Held) -> Outcome<()> {
@@ -245,7 +246,7 @@ impl Update<'_, '_> {
         let facts = operands.iter().map(Result::as_ref).collect::<Result<Vec<_>, _>>();
         Ok(match facts.map(|facts| self.cx.apply(op, &facts)) {
             Ok(Ok(fact)) => Ok(fact.value()),
-            Ok(Err(fault)) => self.hold(fault.unless_fatal()?),
+            Ok(Err(fault)) => self.hold(fault.unless_fatal()?)?,
             // There is no state at an infinite time, so no comparison about it holds.
             Err(&fault)
                 if matches!(op, Op::Compare(_) | Op::In)

@@ -27,15 +27,19 @@ pub(super) struct Systems<'a> {
 
 impl Systems<'_> {
     /// The ways to take a part of each power of a sum, by rising powers. Each comes with what is
-    /// left, and the binomial coefficient. The power of a `z^T` stays whole on both sides.
+    /// left, and the binomial coefficient. The power of a `z^T` stays whole on both sides,
+    /// and a sum of terms has gained everything by the horizon.
     pub fn splits(
         &self,
         cx: &mut Checker,
         powers: &[usize],
     ) -> Outcome<Vec<(Vec<usize>, Vec<usize>, Scalar)>> {
         let kinds = || powers.iter().zip(&self.plan.tallies);
-        let parts =
-            kinds().map(|(&power, tally)| if tally.is_power() { power..=power } else { 0..=power });
+        let parts = kinds().map(|(&power, tally)| match tally {
+            Tally::Terms => 0..=0,
+            Tally::Payments(_) => 0..=power,
+            Tally::Power { .. } => power..=power,
+        });
         let split = |part: Vec<usize>| {
             let (mut rest, mut ways) = (part.clone(), Scalar::ONE);
             for ((&power, _), rest) in kinds().zip(&mut rest).filter(|(x, _)| !x.1.is_power()) {

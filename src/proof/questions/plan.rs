@@ -144,13 +144,18 @@ impl Plan {
 
     /// The place of a time among the times, which gain it if it is new.
     fn mention(&mut self, cx: &mut Checker, time: &Scalar) -> Outcome<usize> {
-        let mut place = self.times.len();
-        while place > 0 && cx.compare(&self.times[place - 1], Signs::Positive, time)? {
-            place -= 1;
+        let (mut place, mut end) = (0, self.times.len());
+        while place < end {
+            let middle = place.midpoint(end);
+            match cx.compare(&self.times[middle], Signs::Positive, time)? {
+                true => end = middle,
+                false => place = middle + 1,
+            }
         }
         if place > 0 && cx.equal(&self.times[place - 1], time)? {
             return Ok(place - 1);
         }
+        cx.budget.spend((self.times.len() - place) as u64)?;
         self.times.insert(place, time.clone());
         self.readers.insert(place, Vec::new());
         Ok(place)
@@ -202,6 +207,9 @@ impl Plan {
         let mut degrees = Vec::new();
         let parts = random.parts.iter().enumerate();
         for (place, part) in parts.sorted_by_key(|(place, _)| may_grow(op, *place)) {
+            if part.value().infinite_sign().is_some() {
+                return Err(Uncovered::Infinities.into());
+            }
             let own = self.polynomial(cx, part, may_grow(op, place))?;
             cx.budget.spend(own.len() as u64)?;
             degrees.resize(degrees.len().max(own.len()), 0);

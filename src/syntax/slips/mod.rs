@@ -54,6 +54,8 @@ const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
     rules::missing_comma,
     lists::bare_matrix,
     questions::condition,
+    questions::second_condition,
+    questions::start,
     foreign::spaced_percent,
     foreign::ellipsis,
     foreign::operator,
