@@ -365,7 +365,7 @@ fn questions_of_huge_degree() {
     let (mut builder, chain) = Builder::with_chain(2);
     let hit = builder.with_number("hit", chain, 1);
     let base = builder.with_number("add", hit, 1);
-    let power = builder.with_number("power", base, 500);
+    let power = builder.with_number("power", base, 2000);
     builder.question("path_variance", power).says("limit");
 }
 

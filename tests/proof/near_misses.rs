@@ -222,7 +222,7 @@ fn numbers_and_infinity() {
         0: Op::Max, n("1"), n("inf"), n("2") => "infinity";
         0: Op::Add, n("1"), n("inf") => "infinity";
         0: Op::Subtract, n("inf"), n("inf") => "infinity - infinity has no value";
-        0: Op::Subtract, n("1"), n("inf") => "a negative infinity has no value";
+        0: Op::Subtract, n("1"), n("inf") => "-infinity";
         0: Op::Multiply, n("0"), n("inf") => "0 * infinity has no value";
         0: Op::Divide, n("1"), n("inf") => "0";
         0: Op::Divide, n("inf"), n("inf") => "infinity / infinity has no value";

@@ -114,7 +114,7 @@ fn near_misses() {
         3: Op::Lump, rows("1 0 0; 0 1 0; 1 0 0"), list("0 1 1") => "states #1 and #2 have different chances of the value 0 next";
         3: Op::Marginal, list("1/2 1/3 1/6"), list("5 -1 5") => "(1/3, 2/3)";
         2: Op::Fit, list("0 0"), list("1") => "no observation follows state #1";
-        2: Op::Fit, list("0 0"), list("1 1") => "[[1, 0], [0, 1]]";
+        2: Op::Fit, list("0 0"), list("1 1") => "[(1, 0), (0, 1)]";
         3: Op::LimitEntry, rows("0 1/2 1/2; 0 0 1; 0 1 0"), number("0"), number("1") => "1/2";
     }
     let uneven = [rows("0 499/1000 501/1000; 0 0 1; 0 1 0"), number("0"), number("1")];

@@ -35,8 +35,8 @@ fn statement(source: &str, kind: &StatementKind) -> String {
             };
             format!("kernel {} {} {body}", name.text, weights.map_or('=', |_| '~'))
         }
-        StatementKind::Chain(Chain { name, kernel, start }) => {
-            format!("chain {} {} {}", name.text, expr(kernel), list(start))
+        StatementKind::Chain(chain) => {
+            format!("chain {} {} from {}", chain.name.text, expr(&chain.kernel), list(&chain.start))
         }
         StatementKind::Target(target) => format!("target {}", distribution(target)),
         StatementKind::Dist(dist) => format!("dist {}", distribution(dist)),
@@ -142,7 +142,11 @@ pub fn expr(value: &Expr) -> String {
         ExprKind::Set(items) => format!("{{{}}}", list(items)),
         ExprKind::SequenceOf(body) => format!("[{}{}]", expr(&body.item), clauses(&body.clauses)),
         ExprKind::SetOf(body) => format!("{{{}{}}}", expr(&body.item), clauses(&body.clauses)),
-        ExprKind::Call(call) => format!("{}({})", expr(&call.callee), list(&call.arguments)),
+        ExprKind::Call(call) => {
+            let given =
+                call.condition.iter().map(|given| format!(" given {}", expr(given))).join("");
+            format!("{}({}{given})", expr(&call.callee), list(&call.arguments))
+        }
         ExprKind::Index(parts) => format!("(index {})", list(&**parts)),
         ExprKind::Negate(inner) => format!("(neg {})", expr(inner)),
         ExprKind::Not(inner) => format!("(not {})", expr(inner)),

@@ -29,6 +29,15 @@ pub fn unasked(log: &Log, node: Node) -> Diagnostic {
     Diagnostic::error(&codes::RANDOM, message).help(help)
 }
 
+/// Rewords [`unasked`] for a value that is already inside a question.
+pub fn within_a_question(error: &mut Diagnostic) {
+    if error.code == &codes::RANDOM {
+        error.message =
+            "this cannot depend on the path of the chain, even inside a question".into();
+        error.help = Some("run over a fixed range or set, and put the random part in an `if` or a comparison, as in `0 <= k <= X[1]`".into());
+    }
+}
+
 pub fn random_loop() -> Diagnostic {
     Diagnostic::error(&codes::NOT_COVERED, "the path of the chain cannot decide the terms of this loop").help(
         "`sum` and `count` can run up to a hitting time; they, `product`, `all` and `any` can have a random `if`",

@@ -5,7 +5,7 @@ use crate::chain::Shape;
 use crate::eval::builtins::Gather;
 use crate::eval::code::{Code, Function, Kind};
 use crate::eval::errors::questions;
-use crate::eval::halt::{At, Outcome};
+use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::values::{Datum, Items};
 use crate::number::Signs;
 use crate::proof::{Fault, Op};
@@ -90,7 +90,12 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn question(&mut self, op: &Op, code: &Code) -> Outcome<Datum> {
         let ask = |this: &mut Self| {
-            let parts = this.values(&code.parts)?;
+            let parts = this.values(&code.parts).map_err(|mut halt| {
+                if let Cause::Error(error) = &mut halt.cause {
+                    questions::within_a_question(error);
+                }
+                halt
+            })?;
             this.apply(op.clone(), &parts, &code.parts)
         };
         if self.is_logging() {

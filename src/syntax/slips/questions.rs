@@ -17,7 +17,9 @@ pub(super) fn condition(site: &Site) -> Option<Diagnostic> {
         return None;
     }
     let (callee, close) = (open.checked_sub(1)?, site.partner(open)?);
-    let question = question_meant(site.word(callee))?;
+    // `P(a | b)` is as likely an entry of a kernel, which another help covers.
+    let is_entry = site.word(callee) == "P" && close == open + 4;
+    let question = question_meant(site.word(callee)).filter(|_| !is_entry)?;
     let edits = vec![
         replace(site.stretch(callee, open), format!("{question}(")),
         replace(site.gap(at).to(site.gap(at + 1)), " given "),
