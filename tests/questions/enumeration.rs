@@ -17,7 +17,9 @@ const NEVER: usize = 1000;
 
 /// Some text, and what it means on a path.
 #[derive(Clone)]
-pub struct Expr<T>(pub String, Rc<dyn Fn(&[usize]) -> T>);
+pub struct Expr<T>(pub String, Meaning<T>);
+
+type Meaning<T> = Rc<dyn Fn(&[usize]) -> T>;
 
 impl<T> Expr<T> {
     fn new(text: String, meaning: impl Fn(&[usize]) -> T + 'static) -> Self {

@@ -189,7 +189,8 @@ impl Machine<'_> {
         mut term: Datum,
         first: usize,
     ) -> Outcome<(Gather, Datum)> {
-        for proviso in self.provisos[first..].to_vec().into_iter().rev() {
+        for place in (first..self.provisos.len()).rev() {
+            let proviso = self.provisos[place].clone();
             if let (Gather::Count, Proviso::Times(_)) = (gather, &proviso) {
                 (gather, term) = (Gather::Sum, self.apply(Op::Count, &[term], &[])?);
             }

@@ -9,6 +9,7 @@ use crate::proof::rules::{Outcome, advance};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use std::collections::hash_map::Entry;
 
 /// Up to this many steps are taken one by one, unless the paths all share one memory.
 const SHORT_GAP: i64 = 8;
@@ -240,10 +241,11 @@ impl Steps<'_> {
                     begun.iter().filter(|x| x.1.is_due(&self.plan.hits, met, to))
                 {
                     let key = (*tally, from, if payment.per_move { to } else { from });
-                    if !self.costs.contains_key(&key) {
-                        self.costs.insert(key, payment.cost(cx, from, to)?);
-                    }
-                    let gain = cx.multiply(&self.costs[&key], factor)?;
+                    let cost = match self.costs.entry(key) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => new.insert(payment.cost(cx, from, to)?),
+                    };
+                    let gain = cx.multiply(cost, factor)?;
                     law.shift(cx, &mut moved, *tally, (&Scalar::ONE, &gain))?;
                 }
                 for (tally, kind) in self.plan.tallies.iter().enumerate() {

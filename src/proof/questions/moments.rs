@@ -17,6 +17,9 @@ pub struct System {
     pub solution: Vector,
 }
 
+/// A part of each power, what is left of it, and the binomial coefficient.
+type Split = (Vec<usize>, Vec<usize>, Scalar);
+
 /// The systems of one question. Each is solved once, after those of lower powers.
 pub(super) struct Systems<'a> {
     pub plan: &'a Plan,
@@ -26,14 +29,9 @@ pub(super) struct Systems<'a> {
 }
 
 impl Systems<'_> {
-    /// The ways to take a part of each power of a sum, by rising powers. Each comes with what is
-    /// left, and the binomial coefficient. The power of a `z^T` stays whole on both sides,
-    /// and a sum of terms has gained everything by the horizon.
-    pub fn splits(
-        &self,
-        cx: &mut Checker,
-        powers: &[usize],
-    ) -> Outcome<Vec<(Vec<usize>, Vec<usize>, Scalar)>> {
+    /// The ways to take a part of each power of a sum, by rising powers. The power of a `z^T` stays
+    /// whole on both sides, and a sum of terms has gained everything by the horizon.
+    pub fn splits(&self, cx: &mut Checker, powers: &[usize]) -> Outcome<Vec<Split>> {
         let kinds = || powers.iter().zip(&self.plan.tallies);
         let parts = kinds().map(|(&power, tally)| match tally {
             Tally::Terms => 0..=0,

@@ -60,7 +60,7 @@ pub(super) struct Linear<'a> {
 }
 
 impl Random {
-    fn new(cx: &Checker, form: Form, parts: Vec<Fact>, own: Option<Arc<Process>>) -> Outcome {
+    fn fact(cx: &Checker, form: Form, parts: Vec<Fact>, own: Option<Arc<Process>>) -> Outcome {
         let endless = matches!(form, Form::Hit(_) | Form::Total);
         let mut new = Self { form, parts: Vec::new(), process: own, endless, depth: 1, size: 1 };
         for part in parts.iter().filter_map(Fact::random) {
@@ -154,11 +154,11 @@ pub fn process(
 ) -> Outcome {
     let Value::Name(name) = name.value() else { return Err(name.expected("a name")) };
     let (kernel, start) = (k.kernel(cx)?, from.map(|from| from.start(cx)).transpose()?);
-    Random::new(cx, Form::Path, Vec::new(), Some(Arc::new(Process { name, kernel, start })))
+    Random::fact(cx, Form::Path, Vec::new(), Some(Arc::new(Process { name, kernel, start })))
 }
 
 pub fn clock(cx: &mut Checker) -> Outcome {
-    Random::new(cx, Form::Clock, Vec::new(), None)
+    Random::fact(cx, Form::Clock, Vec::new(), None)
 }
 
 fn path(x: &Argument) -> Option<Arc<Process>> {
@@ -172,23 +172,23 @@ pub fn hit(cx: &mut Checker, x: &Argument, to: &Argument, earliest: u64) -> Outc
     }
     cx.budget.store(cx.space.len() as u64)?;
     let hit = Hit { goal: to.marks(cx)?.into(), earliest };
-    Random::new(cx, Form::Hit(hit), Vec::new(), Some(process))
+    Random::fact(cx, Form::Hit(hit), Vec::new(), Some(process))
 }
 
 pub fn total(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
-    Random::new(cx, Form::Total, values(arguments)?, None)
+    Random::fact(cx, Form::Total, values(arguments)?, None)
 }
 
 /// An operation with a random argument has a random result. An item of a chain is its state then.
 pub fn lift(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome {
     let (Op::Item, Some(process)) = (op, path(&arguments[0])) else {
-        return Random::new(cx, Form::Apply(op.clone()), values(arguments)?, None);
+        return Random::fact(cx, Form::Apply(op.clone()), values(arguments)?, None);
     };
     let time = &arguments[1];
     if time.fact.random().is_none() {
         time.steps(cx)?;
     }
-    Random::new(cx, Form::State, values(&arguments[1..])?, Some(process))
+    Random::fact(cx, Form::State, values(&arguments[1..])?, Some(process))
 }
 
 /// A chain has no value of its own.
