@@ -60,6 +60,14 @@ fn the_working_folds_and_the_answer_does_not() {
 }
 
 #[test]
+fn a_declaration_folds_its_proof_and_keeps_its_matrix() {
+    let source = "states a, b\nkernel P = [[3/4, 1/4], [1/3, 2/3]]\ncheck 1 == 1";
+    let page = check(source, &["--format", "html"]).exits(0).stdout;
+    let (shown, folded) = page.split_once("<details>").unwrap();
+    assert!(shown.contains("<mtable>") && !shown.contains("sums to") && folded.contains("sums to"));
+}
+
+#[test]
 fn a_fragment_leaves_the_page_around_it_alone() {
     let page = check(SHEET, &["--format", "html"]).exits(0).stdout;
     let rules = between(&page, "<style>", "</style>").flat_map(str::lines).map(str::trim);
@@ -141,7 +149,7 @@ mod browser {
     fn a_topic_takes_a_few_screens_of_a_phone() {
         let found = on_a_phone(&of_specs(&["specs"]), "100%", "", &[]);
         let topics = project("specs").read_dir().unwrap().count() as u64;
-        assert!(found["height"].as_u64().unwrap() < 2200 * topics, "{found}");
+        assert!(found["height"].as_u64().unwrap() < 1800 * topics, "{found}");
     }
 
     #[test]

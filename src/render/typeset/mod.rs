@@ -66,6 +66,10 @@ pub(super) trait Markup {
     fn with_next(&self, blocks: String) -> String {
         blocks
     }
+    /// Steps within a declaration, of about so many lines, that a format may fold.
+    fn working(&self, blocks: String, _lines: usize) -> String {
+        blocks
+    }
     fn list(&self, start: Option<u64>, items: Vec<String>) -> String;
     /// A statement or a declaration, with the blocks that belong under it.
     fn unit(&self, role: Role, head: String, body: String) -> String;

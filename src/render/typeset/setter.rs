@@ -187,10 +187,25 @@ impl Setter {
         let method = method.map(|method| self.markup.emphasis(method));
         let body = match &derivation.steps[..] {
             [] => String::new(),
+            steps if kind == Kind::Declaration => self.declared(steps),
             [Step::Say(first), rest @ ..] => self.sentence(method, first, 1) + &self.steps(rest, 1),
             steps => self.lead_line(method) + &self.steps(steps, 1),
         };
         self.markup.unit(role, head, body)
+    }
+
+    /// A declaration's first display defines it, and its last gives its value. What lies between
+    /// and after them is working.
+    fn declared(&self, steps: &[Step]) -> String {
+        let shown =
+            steps.iter().positions(|step| matches!(step, Step::Display(_) | Step::Table { .. }));
+        let Some((first, last)) = shown.minmax().into_option() else { return self.steps(steps, 1) };
+        let working = |steps: &[Step]| self.markup.working(self.steps(steps, 1), length(steps));
+        let mut set = self.steps(&steps[..=first], 1);
+        if first < last {
+            set += &(working(&steps[first + 1..last]) + &self.steps(&steps[last..=last], 1));
+        }
+        set + &working(&steps[last + 1..])
     }
 
     fn part(&self, part: &Derivation, depth: usize) -> String {

@@ -18,6 +18,8 @@ const UNBROKEN: f32 = 6.0;
 const BREAK: &str = "<wbr>";
 /// Working of more lines than this is folded.
 const LONGEST_OPEN: usize = 1;
+/// It opens and shuts the `body` after it.
+const FOLD: &str = "<details><summary>Working</summary></details>\n";
 
 pub(super) struct Html;
 
@@ -108,6 +110,10 @@ impl Markup for Html {
         format!("<p class=\"total\">{inner}</p>\n")
     }
 
+    fn working(&self, blocks: String, lines: usize) -> String {
+        if lines > LONGEST_OPEN { FOLD.to_owned() + &division("body", &blocks) } else { blocks }
+    }
+
     fn with_next(&self, blocks: String) -> String {
         division("with-next", &blocks)
     }
@@ -139,9 +145,7 @@ impl Markup for Html {
             Role::Part => "part",
         };
         let fold = match role {
-            Role::Statement { lines, .. } if lines > LONGEST_OPEN => {
-                "<details><summary>Working</summary></details>\n"
-            }
+            Role::Statement { lines, .. } if lines > LONGEST_OPEN => FOLD,
             _ => "",
         };
         division(class, &(division("head", &head) + fold + &division("body", &body)))
