@@ -296,6 +296,14 @@ impl<'a> Page<'a> {
         self.draft.steps.pop_if(|step| matches!(step, Step::Table { .. } | Step::Display(_)));
     }
 
+    /// Takes back the last line, if it is a lone equation for this unknown, with its label.
+    pub fn retract_equation(&mut self, unknown: &Term) -> Option<(Sentence, Equation)> {
+        let (label, [equation]) = self.draft.steps.last()?.as_equations()? else { return None };
+        let line = (equation.first() == unknown).then(|| (label.clone(), equation.clone()))?;
+        self.draft.steps.pop();
+        Some(line)
+    }
+
     /// Whether `write` put anything on the page.
     pub fn wrote(&mut self, write: impl FnOnce(&mut Self) -> Outcome) -> Outcome<bool> {
         let before = self.draft.steps.len();

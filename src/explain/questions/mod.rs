@@ -51,7 +51,7 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
             op => moments::moment(page, &setting, value, &given, *op == Op::PathVariance)?,
         };
         match (formula, log.number(node)) {
-            (Some(formula), Ok(answer)) => evaluate(page, asked.known(answer), formula),
+            (Some(formula), Ok(answer)) => close(page, asked.known(answer), formula),
             (None, Err(_)) => {
                 let answer = asked.equals(printed_value(page, node));
                 page.close_with(sentence!["Hence ", answer, "."])
@@ -76,4 +76,14 @@ fn abbreviated(page: &mut Page, setting: &Setting, value: Node, given: &[Event])
     write_for(page, &letter, name);
     page.names.set_alias(log.subject(value), letter.clone());
     setting.asked(sign, letter, &names(page, given))
+}
+
+/// The last line. If the line before has just found the answer, it only gains the question's name.
+fn close(page: &mut Page, asked: Term, formula: Term) -> Outcome {
+    let Some((label, found)) = page.retract_equation(&formula) else {
+        return evaluate(page, asked, formula);
+    };
+    let sides = [(Relation::Equal, formula)].into_iter().chain(found.rest().iter().cloned());
+    page.equation(label, Equation::new(asked, sides.collect())?);
+    Ok(())
 }
