@@ -4,7 +4,7 @@ use super::site::Site;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::codes;
 use crate::syntax::grammar::{Rule, question_meant};
-use crate::syntax::repair::{Repair, replace};
+use crate::syntax::repair::replace;
 use crate::syntax::tree::Keyword;
 
 pub(super) fn condition(site: &Site) -> Option<Diagnostic> {
