@@ -22,48 +22,48 @@
 //!
 //! A [`Job`] can be watched and cancelled, and [`editor`] has what an editor shows.
 
-// Each module uses only those declared before it; `tests/layers.rs` holds that order.
+// Each module uses only those declared before it; `tests/product/layers.rs` holds that order.
 
-pub mod limits;
+mod limits;
 
-pub mod number;
+mod number;
 
-pub mod chain;
+mod chain;
 
-pub mod proof;
+mod proof;
 
-pub mod certificate;
+mod certificate;
 
-pub mod solve;
+mod solve;
 
-pub mod derivation;
+mod derivation;
 
-pub mod explain;
+mod explain;
 
-pub mod diagnostic;
+mod diagnostic;
 
-pub mod syntax;
+mod syntax;
 
-pub mod report;
+mod report;
 
-pub mod eval;
+mod eval;
 
-pub mod table;
+mod table;
 
-pub mod diagram;
+mod diagram;
 
-pub mod lean;
+mod lean;
 
-pub mod render;
+mod render;
 
-pub mod simulate;
+mod simulate;
 
 mod facade;
 
 pub mod editor;
 
 #[cfg(feature = "cli")]
-pub mod lsp;
+mod lsp;
 
 #[cfg(feature = "cli")]
 pub mod cli;
@@ -81,6 +81,10 @@ pub use table::{Export as ExportFormat, Format as TableFormat, Options as TableO
 // The command line words its own messages with these.
 #[cfg(feature = "cli")]
 pub(crate) use {derivation::visible, eval::nearest};
+
+#[cfg(test)]
+#[path = "../tests/unit/mod.rs"]
+mod tests;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

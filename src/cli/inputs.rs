@@ -76,6 +76,18 @@ impl Input {
         }
     }
 
+    /// The first pages of the text. A file that cannot be read has none.
+    pub fn opening(&self) -> String {
+        const BYTES: usize = 16_000;
+        let mut bytes = Vec::new();
+        if let Some(held) = &self.held {
+            bytes.extend(held.iter().flatten().take(BYTES));
+        } else if let Some(Ok(file)) = self.path().map(File::open) {
+            drop(file.take(BYTES as u64).read_to_end(&mut bytes));
+        }
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+
     /// The text, or the result that says why there is none.
     pub fn read(&self) -> std::result::Result<String, Checked> {
         let bytes = match self.has_extension(&["xls", "ods", "numbers"]) {

@@ -95,7 +95,9 @@ impl Input {
 
     fn table_format(&self) -> Option<TableFormat> {
         let of_text = TableFormat::of_extension(self.path()?.extension()?.to_str()?);
-        of_text.or(self.is_workbook().then_some(TableFormat::Delimited))
+        // Editors give these endings to any text.
+        let is_spec = self.has_extension(&["txt", "dat"]) && crate::opens_as_spec(&self.opening());
+        of_text.filter(|_| !is_spec).or(self.is_workbook().then_some(TableFormat::Delimited))
     }
 }
 

@@ -63,12 +63,12 @@ pub enum Phrase {
 }
 
 /// Joins words, terms, scalars and sentences: `sentence!["Row ", state, " sums to ", sum, "."]`.
-#[macro_export]
 macro_rules! sentence {
     ($($part:expr),* $(,)?) => {
         $crate::derivation::Sentence::default()$(.and($part))*
     };
 }
+pub(crate) use sentence;
 
 impl Sentence {
     /// This sentence with more at its end.

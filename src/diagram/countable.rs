@@ -4,11 +4,11 @@ use super::{Arrow, Diagram, Node};
 use crate::chain::State;
 use crate::chain::countable::{Countable, Line, Rows};
 use crate::derivation::Term;
+use crate::derivation::sentence;
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::Counterexample;
 use crate::proof::countable::Place;
-use crate::sentence;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 

@@ -2,9 +2,9 @@
 
 use super::countable;
 use crate::chain::{Matrix, State, StateSpace, Value, Vector};
+use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Term};
 use crate::proof::{self, Counterexample, Fact, Log, Op};
-use crate::sentence;
 
 /// Nodes and arrows, with at most one arrow for each ordered pair of nodes.
 #[derive(Clone, Debug, Default)]

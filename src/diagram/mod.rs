@@ -6,7 +6,7 @@
 mod arrange;
 mod countable;
 mod dot;
-mod geometry;
+pub mod geometry;
 mod graph;
 mod heat;
 mod labels;
@@ -15,11 +15,11 @@ mod route;
 mod spread;
 mod svg;
 
-pub use geometry::{Curve, Point, Rectangle};
+pub use geometry::{Point, Rectangle};
 pub(crate) use graph::Balance;
 pub use graph::{Arrow, Diagram, Node};
 pub(crate) use labels::plain;
-pub use picture::{FONT_SIZE, Label, Oval, Picture, Stroke};
+pub use picture::{FONT_SIZE, Picture};
 pub use svg::escape_xml;
 
 use crate::chain::Value;

@@ -6,8 +6,8 @@ use super::labels::{Scene, Spot, half_size, plain};
 use super::route::{self, Edge};
 use super::spread::spread;
 use super::{Arrow, Diagram};
+use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Term};
-use crate::sentence;
 use itertools::Itertools;
 
 /// The size of the text in a picture, in the picture's own units.

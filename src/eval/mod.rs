@@ -39,14 +39,6 @@ pub struct Options {
 }
 
 /// Checks the text of one `.chain` file. It always gives a report, with any errors inside.
-///
-/// ```
-/// use chaincheck::{eval, limits::Budget, report::Status};
-///
-/// let spec = "states up, down\nkernel K = [[3/4, 1/4], [1/2, 1/2]]\ncheck invariant(K, [2/3, 1/3])";
-/// let report = eval::check(spec.into(), &eval::Options::default(), &Budget::default());
-/// assert_eq!(report.status(), Status::Ok);
-/// ```
 pub fn check(source: String, options: &Options, budget: &Budget) -> Report {
     let mut session = Session::new(&source, options, budget);
     session.run_file();

@@ -5,11 +5,11 @@ use super::builtins::{self, Builtin};
 use super::code::Test;
 use super::resolve::operation;
 use super::scope::{Meaning, Scope, Source};
+use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Term};
 use crate::explain::spelled;
 use crate::number::Scalar;
 use crate::proof::Op;
-use crate::sentence;
 use crate::syntax::{
     self, Clause, Expr, ExprKind, GeneralRule, Loop, Name, Number, Operator, Pattern, Run,
 };

@@ -27,7 +27,9 @@ mod working;
 
 pub use data::Declared;
 pub use names::spelling::spelled;
-pub use page::{detail::Detail, gap::Gap};
+pub use page::detail::Detail;
+#[cfg(test)]
+pub use page::gap::Gap;
 
 use crate::derivation::{Derivation, Step};
 use crate::proof::Log;
@@ -147,11 +149,6 @@ impl<'a> Explainer<'a> {
         self.term(printed_value(&self.page, node))
     }
 
-    /// The value of a step, with its decimal if it is a fraction.
-    pub fn answer(&self, node: Node) -> Term {
-        self.term(results::with_decimal(printed_value(&self.page, node)))
-    }
-
     /// Any term as this document prints it, such as the label of an arrow.
     pub fn term(&self, term: Term) -> Term {
         self.book.term(&self.page.names, term)
@@ -178,6 +175,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// The bugs met so far: false equations, and faults that left a gap. Tests want none.
+    #[cfg(test)]
     pub fn flaws(&self) -> &[Gap] {
         &self.page.flaws
     }

@@ -38,6 +38,13 @@ pub fn format(spec: &str) -> Result<String, Checked> {
     on_worker(|| syntax::format(spec)).map_err(|errors| Checked::invalid(spec.into(), errors))
 }
 
+/// Whether a text opens with a well-formed statement, as a spec does and no table.
+pub fn opens_as_spec(text: &str) -> bool {
+    let (file, errors) = on_worker(|| syntax::parse(text));
+    let mut faults = errors.iter().flat_map(|error| &error.labels);
+    file.statements.first().is_some_and(|first| faults.all(|(span, _)| span.start > first.span.end))
+}
+
 /// The text of a file, unless it is not UTF-8.
 pub fn decode(bytes: Vec<u8>) -> Result<String, Checked> {
     String::from_utf8(bytes).map_err(|error| {

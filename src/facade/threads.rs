@@ -50,7 +50,13 @@ pub fn with_threads<T: Send>(
 
 /// Panics, as [`std::thread::spawn`] does, if the system gives no thread at all.
 pub fn on_worker<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    with_threads(work, || ()).expect("the system can start a thread")
+    let run = || with_threads(work, || ()).expect("the system can start a thread");
+    if cfg!(target_family = "wasm") || IS_WORKER.get() || rayon::current_thread_index().is_none() {
+        return run();
+    }
+    // A thread of the caller's own pool would take more jobs while it waits, until its stack ends.
+    let outcome = std::thread::scope(|scope| scope.spawn(run).join());
+    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn start(thread: ThreadBuilder) -> Result<(), Error> {

@@ -13,11 +13,7 @@ use std::fmt;
 const LONGEST_MESSAGE: usize = 600;
 
 /// A diagnostic with its labelled lines, working and help. It ends in a newline.
-pub fn diagnostic(diagnostic: &Diagnostic, path: &str, source: &str, color: bool) -> String {
-    drawn(diagnostic, path, &Lines::new(source), color)
-}
-
-pub(super) fn drawn(diagnostic: &Diagnostic, path: &str, lines: &Lines, color: bool) -> String {
+pub fn drawn(diagnostic: &Diagnostic, path: &str, lines: &Lines, color: bool) -> String {
     let mut spans: Vec<_> = diagnostic.labels.iter().map(|label| label.0).collect();
     let mut message = tidy(&diagnostic.message);
     if *diagnostic.code == HIDDEN {

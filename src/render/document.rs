@@ -7,6 +7,7 @@ use super::view::View;
 use super::{Answers, Format, Options, figures, text};
 use crate::chain::countable::Line;
 use crate::chain::{State, StateSpace};
+use crate::derivation::sentence;
 use crate::derivation::{Derivation, Phrase, Relation, Sentence, Term, counted};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::diagram::Diagram;
@@ -14,7 +15,6 @@ use crate::explain::{Declared, Detail, Explainer};
 use crate::number::Scalar;
 use crate::proof::{Log, Node, Verdict};
 use crate::report::{self, Claim, Declaration, DeclarationKind, Intent, Item, ItemKind};
-use crate::sentence;
 use rustc_hash::FxHashSet;
 
 pub(super) struct Document<'a> {

@@ -1,11 +1,11 @@
 //! Which diagrams a document has.
 
 use crate::chain::Value;
+use crate::derivation::sentence;
 use crate::derivation::{Sentence, Term};
 use crate::diagram::{Balance, Diagram, plain};
 use crate::proof::{Log, Node};
 use crate::report::Figure;
-use crate::sentence;
 
 /// A page has no room for more. `chaincheck draw` takes larger chains.
 const MOST_STATES: usize = 12;

@@ -4,13 +4,13 @@
 //! the same document model.
 
 mod check;
-mod diagnostic;
+pub mod diagnostic;
 mod document;
 mod excerpt;
 mod explainer;
 mod figures;
 mod github;
-mod json;
+pub mod json;
 mod math;
 mod options;
 mod places;
@@ -23,9 +23,7 @@ mod verified;
 mod view;
 
 pub use check::check_prose;
-pub use diagnostic::diagnostic;
 pub(crate) use explainer::explainer;
-pub use json::texts;
 pub use options::{Answers, Format, Options};
 pub use run::Run;
 pub use tally::Tally;

@@ -7,12 +7,12 @@ mod names;
 
 use crate::certificate::{Goal, GoalKind, Verified};
 use crate::chain::Value;
+use crate::derivation::sentence;
 use crate::derivation::{Sentence, Term};
 use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::{Log, Node, Op, Step, Verdict};
 use crate::report::Status;
-use crate::sentence;
 use itertools::Itertools;
 use names::Names;
 

@@ -21,8 +21,6 @@ pub struct Report {
     pub hidden: Vec<Span>,
     pub diagnostics: Vec<Diagnostic>,
     pub log: Log,
-    /// The state variables, in order. There are none if the states are only listed.
-    pub variables: Vec<String>,
     /// The states, if they are countable. The log then has an empty space.
     pub line: Option<Line>,
     /// Empty unless the options ask for it.

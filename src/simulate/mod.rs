@@ -12,7 +12,7 @@ mod summary;
 mod visits;
 
 pub use laws::{Named, Refusal, Start};
-pub use rows::{Endless, Rounded, Rows};
+pub use rows::{Endless, Rows};
 pub use stepper::Stepper;
 
 use crate::chain::StateSpace;

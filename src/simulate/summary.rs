@@ -2,10 +2,10 @@
 
 use super::visits::Visits;
 use super::{Place, Rows, Simulation};
+use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Step, Term};
 use crate::number::Scalar;
 use crate::render::steps_text;
-use crate::sentence;
 use itertools::Itertools;
 use std::cmp::Reverse;
 

@@ -59,10 +59,6 @@ impl Prover {
         self.log
     }
 
-    pub fn budget(&self) -> &Budget {
-        &self.budget
-    }
-
     pub fn is_random(&self, node: Node) -> bool {
         self.random.contains(&node)
     }

@@ -26,7 +26,7 @@ pub use codes::CODES;
 pub use format::format;
 pub use grammar::{RESERVED_WORDS, is_name, question_meant, spell_state};
 pub use highlight::{Class, highlight};
-pub use literal::{LargeNumber, Number, normal_form};
+pub use literal::{Number, normal_form};
 pub use parse::{parse, parse_expression};
 pub use plain::{Plain, PlainItems, PlainValue};
 pub use tree::*;

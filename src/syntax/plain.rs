@@ -1,7 +1,7 @@
 //! A short cut for long tables of literals, which pest reads ten times too slowly.
 //!
 //! It accepts only text that the grammar accepts, builds the same tree, and leaves all else to the
-//! grammar. `tests/syntax` compares the two.
+//! grammar. `tests/unit/syntax` compares the two.
 
 use super::commas;
 use super::grammar::RESERVED_WORDS;

@@ -13,6 +13,7 @@ pub struct Builtin {
     /// How it is called, such as `hitting_time(K, from, to)`.
     pub signature: &'static str,
     /// The heading that it stands under in the manual.
+    #[cfg_attr(not(test), expect(dead_code, reason = "a test writes the manual's page"))]
     pub topic: &'static str,
     /// One paragraph of Markdown.
     pub manual: &'static str,

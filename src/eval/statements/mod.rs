@@ -96,7 +96,6 @@ impl<'a> Session<'a> {
             hidden: self.hidden,
             diagnostics: errors.into_sorted(),
             log: prover.into_log(),
-            variables: scope.variables.iter().map(ToString::to_string).collect(),
             line: scope.line,
             index: scope.index.map(Index::tidied).unwrap_or_default(),
         }

@@ -2,7 +2,7 @@
 
 use super::derived::Terms;
 use super::memory::Memories;
-use super::moments::{System, Systems};
+use super::moments::Systems;
 use super::{Derived, Ending, Flaw, Law, Plan, random};
 use crate::chain::{Search, State, Value, Vector};
 use crate::number::Scalar;
@@ -11,15 +11,9 @@ use crate::proof::{Checker, Fact, Op};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
-/// Everything that a question's answer is found from.
+/// What a question's answer is found from.
 #[derive(Debug)]
 pub struct Answer {
-    pub plan: Plan,
-    pub memories: Memories,
-    pub law: Law,
-    pub derived: Derived,
-    /// In the order in which they are solved.
-    pub systems: Vec<System>,
     /// The mean of each power of the value over the paths that meet the condition, counting 0 for
     /// the others. So the first is the probability of the condition. Empty if the value is infinite.
     pub moments: Vec<Scalar>,
@@ -44,8 +38,7 @@ impl Answer {
             Systems { plan: &plan, memories: &memories, derived: &derived, solved: Vec::new() };
         let orders = (0..=order).filter(|_| infinite.is_none());
         let moments = orders.map(|order| moment(cx, &law, &mut systems, order)).try_collect()?;
-        let systems = systems.solved;
-        Ok(Self { plan, memories, law, derived, systems, moments, infinite })
+        Ok(Self { moments, infinite })
     }
 
     /// The mean of a power of the value, given the condition.

@@ -16,10 +16,9 @@ mod tally;
 pub use answer::Answer;
 pub use clocked::Law;
 pub use derived::{Derived, Ending};
-pub use memory::{Meeting, Memories, Memory};
-pub use moments::System;
+pub use memory::{Meeting, Memory};
 pub use plan::Plan;
-pub use random::{Form, Hit, Process, Random};
+pub use random::{Form, Hit, Random};
 pub use tally::{Payment, Tally};
 
 pub(super) use answer::{mean, probability, variance};

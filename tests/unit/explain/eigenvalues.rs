@@ -1,0 +1,43 @@
+//! Figures for the eigenvalues that are not rational.
+
+use crate::limits::{Budget, Limits};
+use crate::number::Scalar;
+use crate::solve::parameters::Spectrum;
+
+/// The roots of a product of factors x² − 2a·x + c, which is left unfactored.
+fn roots(factors: &[(Scalar, Scalar)], budget: &Budget) -> Vec<String> {
+    let mut product = vec![Scalar::ONE];
+    for (a, c) in factors {
+        let factor = [c.clone(), a * &Scalar::from(-2), Scalar::ONE];
+        let term = |k: usize, i: usize| Some(product.get(k.checked_sub(i)?)? * &factor[i]);
+        product = (0..product.len() + 2).map(|k| (0..3).filter_map(|i| term(k, i)).sum()).collect();
+    }
+    let spectrum = Spectrum { roots: Vec::new(), others: vec![(product, 1)] };
+    spectrum.all_roots(budget).iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn every_root_of_a_long_polynomial_has_its_figures() {
+    let parts =
+        (1..=50).rev().map(|k| [Scalar::ratio(k - 20, 500), Scalar::ratio(k * k % 53, 1000)]);
+    let factors: Vec<_> = parts.clone().map(|[a, b]| (a.clone(), &a.pow(2) + &b.pow(2))).collect();
+    let expected = parts.flat_map(|parts| {
+        let [a, b] = parts.map(|part| part.to_decimal(4).unwrap());
+        [format!("~{a}+{b}i"), format!("~{a}-{b}i")]
+    });
+    assert_eq!(roots(&factors, &Budget::default()), expected.collect::<Vec<_>>());
+}
+
+#[test]
+fn close_real_roots_are_told_from_a_complex_pair() {
+    let (tiny, quarter) = (Scalar::ratio(1, 10).pow(101), Scalar::ratio(1, 4));
+    let around_half = |c| roots(&[(Scalar::HALF, c)], &Budget::default());
+    assert_eq!(around_half(&quarter - &tiny), ["~0.5000", "~0.5000"]);
+    assert_eq!(around_half(&quarter + &tiny), ["~0.5000+0.0000i", "~0.5000-0.0000i"]);
+}
+
+#[test]
+fn a_root_that_was_not_found_names_its_polynomial() {
+    let budget = Budget::new(Limits { work: 0, ..Limits::default() });
+    assert_eq!(roots(&[(Scalar::ZERO, Scalar::from(-2))], &budget), ["root of [-2, 0, 1]"; 2]);
+}

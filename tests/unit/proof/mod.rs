@@ -1,0 +1,15 @@
+//! The trusted core, driven directly: near misses, false witnesses and random chains.
+
+mod certificates;
+pub mod liar;
+mod lists;
+mod near_misses;
+pub mod plain;
+mod prices;
+mod questions;
+mod random_chains;
+mod released;
+mod stored_forms;
+mod support;
+mod witnesses;
+mod written;

@@ -1,0 +1,10 @@
+//! Parameters, from the arithmetic of formulas to whole files.
+
+mod agreement;
+mod defined;
+mod files;
+mod formulas;
+mod random;
+mod rules;
+mod signs;
+mod spec;
