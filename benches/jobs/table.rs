@@ -88,6 +88,9 @@ fn solutions() -> Vec<Job> {
 fn hitting() -> Vec<Job> {
     vec![
         job("hitting_time, grid", &[36, 64], grid, "show hitting_time(K, 0)"),
+        job("mean total cost, grid", &[36, 64], grid, "chain X = K from 100\nshow expect(sum(X[t] mod 7 for t in 0..hit(X, 0) - 1))"),
+        job("variance of a hitting time, grid", &[36, 64], grid, "chain X = K from 100\nshow variance(hit(X, 0))"),
+        job("asymptotic_variance, grid", &[36, 64], grid, "let f(x) = x mod 7\nshow asymptotic_variance(K, f)"),
         job("hitting_time, path", &[100_000, 1_000_000], path, "show hitting_time(K, 0)"),
         job("hitting_time, hypercube", &[14, 17], hypercube, "show hitting_time(K, [0 for i in 1..n])"),
         job("hitting_time, coupons", &[3000, 10_000], coupons, "show hitting_time(K, n)"),

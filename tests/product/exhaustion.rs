@@ -305,11 +305,14 @@ fn a_short_fraction_whose_lowest_terms_are_vast() {
             let powers = chosen.iter().map(|name| format!("{name}^{exponent}")).join("*");
             format!(" {} {}", ["+", "-"][chosen.len() % 2], powers.replace("^1", ""))
         };
-        "1".to_owned() + &names.iter().powerset().skip(1).map(term).join("")
+        let order = |chosen: &Vec<_>| names.each_ref().map(|name| chosen.contains(&name));
+        "1".to_owned() + &names.iter().powerset().sorted_by_key(order).skip(1).map(term).join("")
     };
     let mut builder = Builder::with_parameters(2, &names);
+    // The numerator alone is accepted, so its spelling is not the fault.
+    builder.number(product(200));
     builder.number(format!("({})/({})", product(200), product(1)));
-    builder.verify().says("step 0").says("limit");
+    builder.verify().says("step 1").says("lowest terms");
 }
 
 impl Builder {
