@@ -19,17 +19,45 @@ impl Pass<'_> {
         Some(sign(start, listed(self.term(asked.clone())), None))
     }
 
-    /// The start to set below a question. A condition on fixed times says itself where it starts,
-    /// and the declaration of the chain has in any case said so.
+    /// The start to set below a question. It is left out where the condition makes it irrelevant.
     fn start(&mut self, asked: &Term) -> Option<Term> {
         let symbols = asked.symbols();
         let random: Vec<_> = symbols.iter().filter_map(|name| self.cast().random(name)).collect();
         let start = self.names.of(*self.names.log.operands(random.first()?.0).get(2)?);
-        let is_given = matches!(asked, Term::Related(_, rest) if rest[0].0 == Relation::Given);
-        if is_given && !random.iter().any(|&(_, hits)| hits) && !mentions_hit(asked.clone()) {
-            return None;
+        (is_short(&start) && !self.starts_afresh(asked)).then(|| self.started(&start))
+    }
+
+    /// Whether a question's condition fixes the state at the earliest time that it mentions.
+    fn starts_afresh(&self, asked: &Term) -> bool {
+        let Term::Related(_, rest) = asked else { return false };
+        let [(Relation::Given, condition)] = &rest[..] else { return false };
+        let Some(times) = self.times(asked.clone()) else { return false };
+        let fixes = |event: &Term| {
+            matches!(event, Term::Related(state, rest)
+                if matches!(**state, Term::Subscript(..))
+                    && matches!(&rest[..], [(Relation::Equal, value)]
+                        if self.times(value.clone()) == Some(Vec::new()))
+                    && self.times((**state).clone()) == times.iter().min().map(|&time| vec![time]))
+        };
+        match listed(condition.clone()) {
+            Term::Commas(events) => events.iter().any(fixes),
+            event => fixes(&event),
         }
-        is_short(&start).then(|| self.started(&start))
+    }
+
+    /// The times at which a term reads the path, if they are all plain numbers.
+    fn times(&self, mut term: Term) -> Option<Vec<i64>> {
+        let is_random =
+            |term: &Term| matches!(term, Term::Symbol(name) if self.cast().random(name).is_some());
+        match &term {
+            Term::Subscript(chain, time) if is_random(chain) => Some(vec![time.value()?.as_i64()?]),
+            _ if is_random(&term) => None,
+            _ => {
+                let parts = term.parts_mut().into_iter();
+                let times = parts.map(|part| self.times(std::mem::replace(part, Term::Ellipsis)));
+                Some(times.collect::<Option<Vec<_>>>()?.concat())
+            }
+        }
     }
 
     fn started(&mut self, start: &Term) -> Term {
@@ -158,14 +186,6 @@ impl Pass<'_> {
         let process = Some(log.definition(node)).filter(|&step| *log.op(step) == Op::Process)?;
         Some(self.names.of(log.operands(process)[0]).to_string())
     }
-}
-
-fn mentions_hit(mut term: Term) -> bool {
-    matches!(term.as_builtin(), Some(("hit" | "next_hit", _)))
-        || term
-            .parts_mut()
-            .into_iter()
-            .any(|part| mentions_hit(std::mem::replace(part, Term::Ellipsis)))
 }
 
 /// Within ℙ(…) or after the bar of 𝔼[…], "A and B" is written "A, B".

@@ -39,6 +39,9 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
         (Op::Item, [list, place]) => list.clone().subscript(place.clone()),
         (Op::Entry | Op::StartingAt, [f, Term::Tuple(state)]) => f.clone().call(state.clone()),
         (Op::Entry | Op::StartingAt, [f, states @ ..]) => f.clone().call(states.to_vec()),
+        (Op::LimitEntry, [k, states @ ..]) => {
+            Term::word(Op::Limit.name()).call([k.clone()]).call(states.to_vec())
+        }
         (Op::InvariantWithin, _) => Term::word(Op::Invariant.name()).call(parts),
         (Op::DetailedBalanceWithin, _) => Term::word(Op::DetailedBalance.name()).call(parts),
         (Op::Probability | Op::PathMean | Op::PathVariance, [value, condition @ ..]) => {

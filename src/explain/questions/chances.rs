@@ -5,7 +5,7 @@ use super::fixed_times::{FEW_WAYS, Ways};
 use super::forward::{Pass, Sieve};
 use super::law_of_time::law_by_time;
 use super::reading::{Arrival, Event, Uses, is_before};
-use super::setting::{Setting, Start, define, names};
+use super::setting::{Setting, Start, all_of, define, names};
 use super::tally::Tally;
 use crate::explain::prelude::*;
 use itertools::Itertools;
@@ -209,8 +209,15 @@ fn by_difference(
     let place = events.iter().position(gains).filter(|_| room > 0).ok_or(Gap::Unsuited)?;
     let mut others = events.to_vec();
     let event = others.remove(place);
-    page.say(sentence!["Take away the paths on which ", event.name(page), " fails."]);
+    let opposite = event.opposite().conjuncts(log);
+    page.say(sentence![
+        "The opposite of ",
+        event.name(page),
+        " is ",
+        all_of(names(page, &opposite)).or_fault()?,
+        ". Take away the paths on which that holds."
+    ]);
     let whole = named_within(page, setting, &others, room - 1)?;
-    others.splice(place..place, event.opposite().conjuncts(log));
+    others.splice(place..place, opposite);
     Ok(whole.minus(named_within(page, setting, &others, room - 1)?))
 }

@@ -103,22 +103,34 @@ pub fn conditioned<'a>(
                 "."
             }
         ]);
+        let is_stopped = |&state: &State| !moves_on(state) && !kernel.get(state, state).is_one();
+        let stopped = states.iter().copied().filter(is_stopped).collect_vec();
+        if !stopped.is_empty() {
+            page.say(sentence![
+                "The path is stopped at ",
+                goal_name(page, &stopped),
+                ", as what follows does not matter: there ",
+                new.kernel.of([&i, &i]).equals(1.into()),
+                " instead."
+            ]);
+        }
         for (from, to, entry) in examples {
             write_working(page, "", Some(new.kernel.at(from, to)), entry, None)?;
-        }
-        if states.len() <= page.detail.at_most(DOZEN) {
-            let labels = states.iter().map(|&state| page.notation.state(state)).collect();
-            let row = |&i: &State| states.iter().map(|&j| new.kernel.get(i, j).into()).collect();
-            let rows = states.iter().map(row).collect();
-            page.display(new.kernel.name.clone().equals(Term::Matrix { labels, rows }));
         }
     } else {
         page.say(sentence![
             known,
             "the chain moves by the matrix ",
             &new.kernel.name,
-            " found above."
+            " found above for this condition."
         ]);
+    }
+    // Every condition's matrix has the same name, so it is shown each time.
+    if states.len() <= page.detail.at_most(DOZEN) {
+        let labels = states.iter().map(|&state| page.notation.state(state)).collect();
+        let row = |&i: &State| states.iter().map(|&j| new.kernel.get(i, j).into()).collect();
+        let rows = states.iter().map(row).collect();
+        page.display(new.kernel.name.clone().equals(Term::Matrix { labels, rows }));
     }
     if let Start::Law(_) = setting.start {
         let total = found.mean(page, setting, &ending, 1)?;

@@ -167,9 +167,9 @@ fn evident(page: &Page, setting: &Setting, tally: &Tally) -> Option<(Sentence, S
     let arrives = leads_to(&setting.kernel.value, &tally.stop_states());
     let reason = match tally.live.iter().all(|&state| arrives[state as usize]) {
         true => sentence![
-            "The chain is finite and can always get to ",
+            "The chain is finite and can get to ",
             stops,
-            ", so it does with probability 1. On every such path, "
+            " from every state that it can visit on the way, so it does with probability 1. On every such path, "
         ],
         false => sentence!["Whether or not the chain gets to ", stops, ", "],
     };
@@ -261,7 +261,12 @@ fn equations(
         (3, _) => &["w", "κ"],
         _ => &["q", "θ"],
     };
-    let is_new = |letter: &&str| lower.powers.iter().all(|known| known.0 != Term::symbol(*letter));
+    let mut used = lower.powers.iter().map(|known| &known.0).collect_vec();
+    // The letter of a conditioned kernel, K_h, is the chance of the condition.
+    if let (Some(_), Term::Subscript(_, chance)) = (&setting.conditioned, &setting.kernel.name) {
+        used.push(chance);
+    }
+    let is_new = |letter: &&str| !used.contains(&&Term::symbol(*letter));
     let letter = page.names.letter(&choices.iter().copied().filter(is_new).collect_vec());
     let system = Equations::new(setting, tally, lower, letter);
     let (values, meaning) = (system.solution(page)?, system.meaning(page));
@@ -400,6 +405,44 @@ impl<'e, 'a> Equations<'e, 'a> {
         sentence![at_stops.unwrap_or_default(), at_idle.unwrap_or_default()]
     }
 
+    /// What the first term of a sum is, with its values. `cost` is `letter` at general states.
+    fn cost_meaning(&self, page: &Page, letter: &Term, cost: &Term) -> Sentence {
+        let (tally, (i, j)) = (self.tally, page.names.state_letters());
+        let when = match self.per_move {
+            true => sentence!["the first move is from ", i, " to ", j],
+            false => sentence!["the chain starts at ", i],
+        };
+        let empty = tally.skips_arrival.then(|| {
+            let goal = goal_name(page, &tally.stop_states());
+            sentence![" It is 0 on a move into ", goal, ", as the sum then has no terms."]
+        });
+        let moves = self.unknowns.iter().flat_map(|&from| {
+            let targets = self.setting.kernel.successors(from).map(move |to| (from, to));
+            targets.take(if self.per_move { usize::MAX } else { 1 })
+        });
+        let moves = moves.collect_vec();
+        let value = |&(from, to): &(State, State)| {
+            let name = match self.per_move {
+                true => call(letter, [&page.notation.state(from), &page.notation.state(to)]),
+                false => page.notation.apply(letter, from),
+            };
+            Sentence::from(name.equals(tally.cost(from, to).into()))
+        };
+        let shown = page.detail.all_or(moves.len(), 2 * FEW, FEW);
+        let more = (shown < moves.len()).then(|| "so on".into());
+        let values = Sentence::list(moves.iter().take(shown).map(value).chain(more));
+        sentence![
+            "Write ",
+            cost,
+            " for the first term of the sum when ",
+            when,
+            ": ",
+            values,
+            ".",
+            empty.unwrap_or_default()
+        ]
+    }
+
     /// The equations in letters, and where they come from.
     fn rule(&self, page: &mut Page) {
         let (tally, kernel, (i, j)) =
@@ -424,6 +467,10 @@ impl<'e, 'a> Equations<'e, 'a> {
             let factor = fade.map(|fade| sentence![", which gives a factor ", fade]);
             page.say(sentence!["Condition on the first step", factor.unwrap_or_default(), ":"]);
             return page.display(own.equals(onward));
+        }
+        if tally.kind == Kind::Sum {
+            let meaning = self.cost_meaning(page, &c, &cost);
+            self.setting.say_once(page, meaning);
         }
         page.say(match (self.power, tally.kind) {
             (1, Kind::Sum) => sentence![

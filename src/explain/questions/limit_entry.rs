@@ -89,7 +89,7 @@ fn by_phases(
         in_phase(r.clone(), &i),
         " be the chance that from ",
         &i,
-        " it is in the set of ",
+        " the chain is in the set that holds ",
         notation.state(to),
         " at all late times ",
         n,

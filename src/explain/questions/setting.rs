@@ -1,6 +1,7 @@
 //! The chain that a question is about: its kernel, and where and when it starts.
 
 use super::reading::{Event, Scenario, Uses, find_step, is_before, is_random};
+use crate::chain::Vector;
 use crate::explain::names::spelling::applied;
 use crate::explain::prelude::*;
 use rustc_hash::FxBuildHasher;
@@ -184,10 +185,24 @@ impl<'a> Setting<'a> {
 
 /// [`vector_operand`], except that the book's notation has its own letter for the uniform law.
 pub fn law_operand<'a>(page: &mut Page<'a>, node: Node) -> Outcome<NamedVector<'a>> {
-    match page.log.op(page.log.subject(node)) {
-        Op::Uniform => named_vector(&page.names, node),
+    match (page.log.op(page.log.subject(node)), page.log.value_of(node)?) {
+        (Op::Uniform, _) => named_vector(&page.names, node),
+        (_, list @ Value::Sequence(_)) => listed_law(page, node, &list),
         _ => vector_operand(page, node),
     }
+}
+
+/// A law that the file gives as a list of its masses.
+fn listed_law<'a>(page: &mut Page<'a>, node: Node, list: &Value) -> Outcome<NamedVector<'a>> {
+    let written = page.names.of(node);
+    if !matches!(written, Term::Symbol(_)) {
+        let letter = page.names.letter(&["μ", "ν", "ρ", "σ"]);
+        page.names.set_alias(page.log.subject(node), letter.clone());
+        write_for(page, letter, written);
+    }
+    let masses = page.log.space().states().map(|state| number_at(list, &[state as usize]));
+    let masses: Vector = masses.collect::<Option<_>>().or_fault()?;
+    Ok(named_value(&page.names, node, masses))
 }
 
 /// The first time that an expression mentions, and the last if there is one.

@@ -32,6 +32,8 @@ pub struct Tally {
     pub never: Scalar,
     /// What the moves pay, where that is not 0.
     pub costs: BTreeMap<(State, State), Scalar>,
+    /// Whether a sum ends too early to have a term for the move into a stop.
+    pub skips_arrival: bool,
     pub discount: Scalar,
     /// The states that the chain can be in before it is stopped. They rise.
     pub live: Vec<State>,
@@ -53,7 +55,7 @@ impl Tally {
         let moves = |from| kernel.successors(from).filter(|to| !stops.contains_key(to));
         let live = Search::new(kernel.size(), roots, moves).sorted().collect();
         let (never, costs, discount) = (Scalar::ZERO, BTreeMap::new(), Scalar::ONE);
-        Self { kind, name, stops, at_once, never, costs, discount, live }
+        Self { kind, name, stops, at_once, never, costs, skips_arrival: false, discount, live }
     }
 
     /// A hitting time, a power of a number to one, or a sum.
@@ -134,9 +136,9 @@ impl Tally {
             let states = (time..).map(Scalar::from).zip(path.iter().copied()).collect();
             Scenario { states, clock: first + time, ..Scenario::default() }.number(log, term)
         };
-        self.kind = Kind::Sum;
+        (self.kind, self.skips_arrival) = (Kind::Sum, lag == -2);
         for (from, to) in self.moves(setting) {
-            let is_paid = lag > -2 || !self.stops.contains_key(&to);
+            let is_paid = !self.skips_arrival || !self.stops.contains_key(&to);
             let cost = if is_paid { paid(0, &[from, to])? } else { Scalar::ZERO };
             self.costs.extend((!cost.is_zero()).then_some(((from, to), cost)));
         }

@@ -79,6 +79,11 @@ impl Names {
     }
 
     fn respell(&mut self, term: &mut Term) {
+        // A comma between events would be read as "and".
+        if let Some((name @ "count", claims @ [_, _, ..])) = term.as_builtin() {
+            let counts = claims.iter().map(|claim| Term::word(name).call([claim.clone()]));
+            *term = Term::sum(counts).group();
+        }
         match term {
             Term::Symbol(name) | Term::Bound(name) => self.spell(Kind::Variable, name),
             Term::Label(name) => self.spell(Kind::State, name),

@@ -139,3 +139,67 @@ fn parameters_leave_no_gap() {
         assert!(UNWORKED.iter().all(|words| !printed.contains(words)), "{printed}");
     }
 }
+
+const TWO_STATES: &str = "states 0..1\nkernel K = [[1/2, 1/2], [1/4, 3/4]]\n";
+
+/// Asserts that the working of a file has some phrases, wherever its lines break.
+fn says(source: &str, phrases: &[&str]) {
+    let printed = text(source, Default::default());
+    let words = printed.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(phrases.iter().all(|phrase| words.contains(phrase)), "{phrases:?} in\n{printed}");
+    assert!(UNWORKED.iter().all(|gap| !words.contains(gap)), "{printed}");
+}
+
+#[test]
+fn a_list_may_be_the_starting_law() {
+    for start in ["chain X = K from [1/2, 1/2]", "let mu = [1/2, 1/2]\nchain X = K from mu"] {
+        says(&format!("{TWO_STATES}{start}\nshow probability(X[1] == 0)"), &["3/8"]);
+    }
+}
+
+#[test]
+fn the_start_is_shown_where_it_matters() {
+    let source = format!(
+        "{TWO_STATES}chain X = K from 0\nshow probability(X[1] == 0 given X[2] == 1)\n\
+         show probability(X[3] == 0 given X[1] == 1 and X[2] == 0)"
+    );
+    says(&source, &["ℙ₀(X₁ = 0 ∣ X₂ = 1)", "ℙ(X₃ = 0 ∣ X₁ = 1, X₂ = 0)"]);
+}
+
+#[test]
+fn a_conditioned_chain_is_described_in_full() {
+    says(
+        "states 0..2\nkernel K = [[0, 1/2, 1/2], [1, 0, 0], [1, 0, 0]]\nchain X = K from 0\n\
+         show expect(hit(X, 1) given hit(X, 1) < hit(X, 2))",
+        &["The path is stopped at 1"],
+    );
+    says(
+        "states 0..3\nkernel K = [[1, 0, 0, 0], [1/2, 0, 1/2, 0], [0, 1/2, 0, 1/2], [0, 0, 0, 1]]\n\
+         chain X = K from 1\nlet T = hit(X, {0, 3})\nshow expect(T given X[T] == 3)\n\
+         show expect(T given X[T] == 0)\nshow variance(T given X[T] == 3)",
+        &["found above for this condition"],
+    );
+    says(
+        "states 0..3\nkernel K = [[0, 1/3, 1/3, 1/3], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]\n\
+         chain X = K from 0\nlet T = hit(X, {1, 2, 3})\nshow expect(X[T] given X[T] != 3)",
+        &["Let g(i) be"],
+    );
+}
+
+#[test]
+fn the_first_term_of_a_sum_is_defined() {
+    let question = "show expect(sum(X[t] + 5 for t in 1..hit(X, 1) - 1))";
+    let source = format!("{TWO_STATES}chain X = K from 0\n{question}");
+    says(&source, &["c(0, 0) = 5", "It is 0 on a move into 1"]);
+}
+
+#[test]
+fn reasons_say_which_states_and_events_they_mean() {
+    says(
+        "states 0..2\nkernel K = [[1, 0, 0], [0, 1/2, 1/2], [0, 0, 1]]\nchain X = K from 1\n\
+         show probability(hit(X, 2) < infinity)",
+        &["from every state that it can visit"],
+    );
+    let question = "show probability(hit(X, 1) == 2 or X[1] == 1)";
+    says(&format!("{TWO_STATES}chain X = K from 0\n{question}"), &["The opposite of"]);
+}
