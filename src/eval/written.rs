@@ -59,7 +59,9 @@ impl<'a> Writer<'a> {
             let way =
                 Term::Related(Box::new(self.term(&rule.from)), vec![(arrow, self.term(&step.to))]);
             match step.probability.as_ref().map(|probability| self.term(probability)) {
-                Some(Term::Word(word)) if word == "rest" => sentence![way, " otherwise"],
+                Some(Term::Word(word)) if word == "rest" => {
+                    sentence![way, " with the remaining probability"]
+                }
                 probability => sentence![way, noun, probability.unwrap_or_else(|| 1.into())],
             }
         });

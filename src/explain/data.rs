@@ -2,9 +2,11 @@
 
 use super::book::Hidden;
 use super::kernels::declaration::is_formula;
+use super::long_run::fundamental::convention;
 use super::prelude::*;
 use super::working::statement::chain_in_words;
 use crate::derivation::{Derivation, Step};
+use rustc_hash::FxHashSet;
 
 /// A declaration, as its file gives it.
 #[derive(Clone, Copy, Debug)]
@@ -37,13 +39,38 @@ pub fn given(page: &mut Page, declared: Declared) -> Option<Derivation> {
     let is_array = matches!(log.value_of(node), Ok(Value::Vector(_) | Value::Matrix(_)));
     if let Some(written) = declared.written.filter(|it| is_formula(it) || !is_array || has_weights)
     {
-        return stated(written.into());
+        let is_plain = matches!(log.op(body), Op::Uniform | Op::Point | Op::Identity);
+        if is_array && !is_plain && log.space().len() <= DOZEN {
+            page.unprinted.push(node);
+        }
+        let mut steps = Vec::new();
+        if let (Op::Fundamental, &[kernel, ..]) = (log.op(body), log.operands(body)) {
+            let (kernel, law) = (page.names.of(kernel), "the stationary distribution");
+            let meaning = convention(&page.names, &name, &kernel, law);
+            steps.push(Step::Say(sentence!["That is, ", meaning, "."]));
+        }
+        return Some(Derivation { headline: written.into(), steps });
     }
     if log.space().len() <= DOZEN {
         return stated(name.equals(printed_value(page, node)).into());
     }
     let steps = page.item(|page| present(page, node));
     Some(Derivation { headline: sentence![name, " has these entries"], steps })
+}
+
+/// The entries of the data that the working of these steps is the first to use.
+pub fn first_used(page: &mut Page, steps: &[Node]) -> Vec<Step> {
+    if page.unprinted.is_empty() {
+        return Vec::new();
+    }
+    let (mut open, mut reached) = (steps.to_vec(), FxHashSet::default());
+    while let Some(node) = open.pop() {
+        if reached.insert(node) && !matches!(page.log.op(node), Op::Define(_)) {
+            open.extend(page.log.operands(node));
+        }
+    }
+    let used: Vec<_> = page.unprinted.extract_if(.., |node| reached.contains(node)).collect();
+    page.item(|page| used.iter().try_for_each(|&node| present(page, node)))
 }
 
 /// A hidden kernel or distribution may be the answer to a question, so its entries are not given.

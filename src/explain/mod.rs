@@ -80,7 +80,9 @@ impl<'a> Explainer<'a> {
 
     /// The proof or counterexample of a claim, under a headline that says what is true.
     pub fn claim(&mut self, node: Node, written: &Term, decision: &Decision) -> Derivation {
-        let derivation = items::claim(&mut self.page, node, written, decision);
+        let data = data::first_used(&mut self.page, &[node]);
+        let mut derivation = items::claim(&mut self.page, node, written, decision);
+        derivation.steps.splice(..0, data);
         self.finished(derivation)
     }
 
@@ -97,17 +99,27 @@ impl<'a> Explainer<'a> {
     /// How a value is found, under the headline `name = written = value`. Of a large vector or
     /// matrix the headline has the first entries, and a table follows.
     pub fn show(&mut self, node: Node, name: Option<&str>, written: &Term) -> Derivation {
+        // A datum that is itself shown has its entries in the headline.
+        let subject = self.page.log.subject(node);
+        self.page.unprinted.retain(|&datum| datum != subject);
+        let data = data::first_used(&mut self.page, &[node]);
         let is_array =
             matches!(self.page.log.value_of(node), Ok(Value::Vector(_) | Value::Matrix(_)));
         if name.is_none() && is_array {
             self.page.focus.letter = self.book.letter(&self.page.names, written);
         }
+        self.note_shown(written);
+        let mut derivation = items::show(&mut self.page, node, name, written);
+        derivation.steps.splice(..0, data);
+        self.page.focus.letter = None;
+        self.finished(derivation)
+    }
+
+    /// A name whose value or figure is printed needs no explaining.
+    pub fn note_shown(&mut self, written: &Term) {
         if let Term::Symbol(shown) = written {
             self.book.note_defined(shown);
         }
-        let derivation = items::show(&mut self.page, node, name, written);
-        self.page.focus.letter = None;
-        self.finished(derivation)
     }
 
     /// The headline of [`Explainer::show`] alone, with as much of the value as there is room for.
@@ -123,11 +135,14 @@ impl<'a> Explainer<'a> {
 
     /// [`Explainer::declaration`] after any rules. `None` if there is nothing to print.
     pub fn proved(&mut self, declared: Declared) -> Option<Derivation> {
+        let log = self.page.log;
+        let operands = declared.node.map_or(&[][..], |node| log.operands(node));
+        let data = data::first_used(&mut self.page, operands);
         let mut derivation = match declared.node {
             Some(node) => items::declaration(&mut self.page, node, declared.written),
             None => Derivation { headline: declared.written?.into(), steps: Vec::new() },
         };
-        derivation.steps.splice(..0, declared.rules.iter().cloned().map(Step::Say));
+        derivation.steps.splice(..0, declared.rules.iter().cloned().map(Step::Say).chain(data));
         Some(self.finished(derivation))
     }
 

@@ -140,18 +140,24 @@ impl<'a> Builder<'a> {
         let best = items.iter().filter_map(|item| rank(item)).max();
         let has_answers = self.place == Place::Solution || !self.is_sheet;
         let last_prose = items.iter().rposition(|item| matches!(item.kind, ItemKind::Prose(_)));
-        let has_claims = items.iter().any(|item| matches!(item.kind, ItemKind::Claim(_)));
+        let is_shown = |node| {
+            items
+                .iter()
+                .any(|it| matches!(&it.kind, ItemKind::Show(show) if Some(show.node) == node))
+        };
         for (at, item) in items.iter().enumerate() {
             let is_answer = has_answers
                 && rank(item) == best
                 && (best != Some(Rank::Prose) || Some(at) == last_prose);
-            let is_wanted = match item.kind {
+            let is_wanted = match &item.kind {
                 ItemKind::Title(_) | ItemKind::Question(_) => true,
-                // A claim such as "π is invariant" is no answer without its π.
-                ItemKind::Declaration(_)
-                    if self.is_key() && has_claims && self.place == Place::Solution =>
+                // A result such as "π is invariant" is no answer without its π.
+                ItemKind::Declaration(declaration)
+                    if self.is_key()
+                        && best == Some(Rank::Result)
+                        && self.place == Place::Solution =>
                 {
-                    true
+                    !is_shown(declaration.node)
                 }
                 _ if self.is_key() => is_answer,
                 _ if self.place == Place::Question => true,
@@ -215,6 +221,7 @@ impl<'a> Builder<'a> {
             }
             ItemKind::Solution => return,
             ItemKind::Figure(figure) => {
+                self.explainer.note_shown(&figure.written);
                 let name = self.explainer.term(figure.written.clone());
                 let drawn = figures::asked(&self.view.report.log, figure, name);
                 return drawn.into_iter().for_each(|drawn| self.push_figure(drawn, true));

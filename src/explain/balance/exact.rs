@@ -159,13 +159,14 @@ pub fn detailed_balance(page: &mut Page, node: Node) -> Outcome {
     if recall_balance(page, [kernel.node, pi.node], node) {
         return Ok(());
     }
+    let is_known_invariant = page.seen_for(&Topic::Invariance(kernel.node)) == Some(pi.node);
     note_invariant(page, &kernel, &pi);
     page.say(match page.has_seen(&Topic::BalanceGivesInvariance) {
         true => "The two flows of each pair are equal.".into(),
         false => balance_in_letters(&page.names, &kernel.name, &pi.name, ": ").and("."),
     });
     balanced_pairs(page, &kernel, &pi)?;
-    if page.note_seen(Topic::BalanceGivesInvariance, node) {
+    if page.note_seen(Topic::BalanceGivesInvariance, node) && !is_known_invariant {
         sum_the_balance(page, "Detailed balance implies invariance: sum", &kernel, &pi);
     }
     Ok(())

@@ -78,10 +78,7 @@ pub fn eliminate(
         let solved = System::from([(state, isolate(page, state, row, x)?)]);
         let mut equations = Vec::new();
         for (&other, row) in system.iter_mut().filter(|(_, row)| row.terms.contains_key(&state)) {
-            let equation = substitute(page.detail, most_terms, other, row, &solved, x)?;
-            // An unknown on both sides, among others, gets its line when it is solved for.
-            let waits = row.terms.contains_key(&other) && row.terms.len() > 1;
-            equations.extend((most_terms > 0 || !waits).then_some(equation));
+            equations.push(substitute(page.detail, most_terms, other, row, &solved, x)?);
         }
         page.equations(sentence!["substitute ", x(state)], equations);
         eliminated.extend(solved);

@@ -4,6 +4,7 @@ use super::absorbing::{self, Absorbing};
 use super::first_step::{FirstStep, first_step_analysis, read_off};
 use crate::chain::{Search, Table};
 use crate::explain::prelude::*;
+use crate::explain::results::transient_block;
 use crate::explain::structure::classes::{SEARCHED_MOVES, classification, transient_states};
 use crate::proof::Classes;
 use std::sync::Arc;
@@ -115,7 +116,10 @@ fn all_visits(page: &mut Page, node: Node, kernel: &NamedMatrix, classes: &Class
             })?;
         }
     }
-    page.close_with("A recurrent state, once reached, is visited infinitely often.")
+    if transient_block(page, node).is_none() {
+        page.say("A recurrent state, once reached, is visited infinitely often.");
+    }
+    Ok(())
 }
 
 /// Finds both columns of a matrix that has two, and else the first.

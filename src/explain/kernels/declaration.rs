@@ -107,7 +107,8 @@ pub fn sums_to_one<'s>(
         }
     }
     if !single.is_empty() {
-        page.say(sentence!["The only entry in ", labelled(page, noun, &single), " is 1."]);
+        let lead = if single.len() == 1 { "In " } else { "In each of " };
+        page.say(sentence![lead, labelled(page, noun, &single), " the sum has a single term, 1."]);
     }
     if !long.is_empty() {
         page.say(sentence![

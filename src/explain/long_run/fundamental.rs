@@ -9,16 +9,16 @@ use crate::explain::prelude::*;
 use std::sync::Arc;
 
 /// "Z = (I − K + Π)⁻¹ − Π, where each row of Π is π"
-fn convention(names: &Names, z: &Term, kernel: &NamedMatrix, pi: &NamedVector) -> Sentence {
+pub fn convention(names: &Names, z: &Term, kernel: &Term, pi: impl Into<Sentence>) -> Sentence {
     let rows = names.letter(&["Π"]);
     let inverse =
-        names.identity_letter().minus(kernel.name.clone()).plus(rows.clone()).power((-1).into());
+        names.identity_letter().minus(kernel.clone()).plus(rows.clone()).power((-1).into());
     sentence![
         z.clone().equals(inverse.minus(rows.clone())),
         ", where each row of ",
         rows,
         " is ",
-        &pi.name
+        pi.into()
     ]
 }
 
@@ -29,7 +29,7 @@ pub fn fundamental(page: &mut Page, node: Node) -> Outcome {
     let (z, (i, j)) = (named_matrix(&page.names, node)?, page.names.state_letters());
     page.say(sentence![
         "Books differ. Here ",
-        convention(&page.names, &z.name, &kernel, &pi),
+        convention(&page.names, &z.name, &kernel.name, &pi.name),
         ", as in Aldous and Fill; Kemeny and Snell do not subtract ",
         page.names.letter(&["Π"]),
         "."
@@ -89,16 +89,17 @@ pub fn kemeny(page: &mut Page, node: Node) -> Outcome {
     let (kernel, long_run) = in_the_long_run(page, node)?;
     let pi = the_law(page, &kernel, long_run)?;
     let found = page.seen_for(&Topic::Fundamental(kernel.node));
-    let letter = found
-        .and_then(|z| declared(page, |definition| definition == z))
-        .unwrap_or_else(|| page.names.letter(&["Z", "Y"]));
+    let log = page.log;
+    let is_fundamental =
+        |z| *log.op(z) == Op::Fundamental && log.subject(log.operands(z)[0]) == kernel.node;
+    let letter = declared(page, is_fundamental).unwrap_or_else(|| page.names.letter(&["Z", "Y"]));
     if page.note_seen(Topic::KemenyConvention, node) {
         page.say(sentence![
             "Kemeny's constant is the mean time to reach a state drawn from ",
             &pi.name,
             ", and is the same from every start. Here the start itself is reached at time 0; \
              books that count a return instead get 1 more. It is the trace of ",
-            convention(&page.names, &letter, &kernel, &pi),
+            convention(&page.names, &letter, &kernel.name, &pi.name),
             "."
         ]);
     }

@@ -62,6 +62,8 @@ pub struct Page<'a> {
     draft: Draft,
     /// What the reader has seen, each with the step for which it was written.
     seen: FxHashMap<Topic, Node>,
+    /// The data that were given by a formula, and whose entries no solution has printed yet.
+    pub unprinted: Vec<Node>,
     pub flaws: Vec<Gap>,
 }
 
@@ -95,7 +97,8 @@ struct Draft {
 impl<'a> Page<'a> {
     pub fn new(log: LogView<'a>, detail: Detail) -> Self {
         let (names, (focus, draft, seen, flaws)) = (Names::new(log, detail), Default::default());
-        Self { log, detail, notation: names.notation, names, focus, draft, seen, flaws }
+        let (notation, unprinted) = (names.notation, Vec::new());
+        Self { log, detail, notation, names, focus, draft, seen, unprinted, flaws }
     }
 
     /// Writes one item afresh. If an equation fails, none of its steps is returned.

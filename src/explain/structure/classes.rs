@@ -146,12 +146,12 @@ pub fn classification(page: &mut Page, kernel: &NamedMatrix, classes: &Classes) 
         [state] => page.say(sentence![
             "State ",
             page.notation.state(state),
-            " is absorbing, so it is a closed class."
+            " is absorbing, so it is a closed, recurrent class."
         ]),
         _ => page.say(sentence![
             "The states of ",
             state_set(page, &absorbing),
-            " are absorbing, so each is a closed class."
+            " are absorbing, so each is a closed, recurrent class."
         ]),
     }
     let shown =
@@ -188,9 +188,9 @@ fn described(page: &Page, kernel: &NamedMatrix, class: &Class) -> Outcome<Senten
             whole,
             ", which the chain can leave for good by ",
             page.notation.arrow(from, to),
-            "."
+            ", so it is transient."
         ],
-        None => whole.and(", which no move leaves."),
+        None => whole.and(", which no move leaves, so it is recurrent."),
     })
 }
 

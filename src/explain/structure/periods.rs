@@ -196,9 +196,9 @@ fn positive_power(page: &mut Page, kernel: &NamedMatrix) -> Outcome {
     };
     let entry = page.notation.entry(&kernel.raised(least - 1), from, to).equals(0.into());
     page.say(sentence![
-        "The first power with every entry positive is ",
+        "Every entry of ",
         kernel.raised(least),
-        ", as ",
+        " is positive. No lower power will do, as ",
         entry,
         "."
     ]);

@@ -110,7 +110,12 @@ pub fn introduce(page: &mut Page, node: Node) -> Outcome {
         op @ (Op::Gibbs | Op::Metropolis | Op::Barker)
             if page.focus.samplers.contains(op) && !page.detail.is_full() =>
         {
-            page.say(sentence!["Likewise for ", definition, "."]);
+            if !has_sign {
+                page.say(sentence!["Likewise for ", definition, "."]);
+            } else if page.focus.samplers.iter().filter(|&seen| seen == op).count() == 1 {
+                page.say("Each other update is found in the same way.");
+                page.focus.samplers.push(op.clone());
+            }
             page.note_seen(Topic::Node(subject), subject);
         }
         op => {
@@ -171,9 +176,19 @@ pub fn is_settled(page: &Page, node: Node) -> bool {
     }
 }
 
+/// Whether it is a list of entries over a common denominator, which leaves nothing to work out.
+fn is_written_out(page: &Page, node: Node) -> bool {
+    let node = page.log.subject(node);
+    let (Op::Divide, &[top, bottom]) = (page.log.op(node), page.log.operands(node)) else {
+        return false;
+    };
+    matches!(page.names.of(top), Term::Tuple(_) | Term::Matrix { .. })
+        && page.log.number(bottom).is_ok()
+}
+
 /// Derives an operand as a lemma, unless it is settled.
 pub fn operand_lemma(page: &mut Page, node: Node) -> Outcome {
-    if is_settled(page, node) {
+    if is_settled(page, node) || is_written_out(page, node) {
         return Ok(());
     }
     match page.log.value_of(node)? {

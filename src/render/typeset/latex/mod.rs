@@ -174,9 +174,7 @@ impl Markup for Latex {
 
     fn figure(&self, figure: &Figure) -> String {
         let (picture, caption) = (figure::tikz(figure.picture), &figure.caption);
-        format!(
-            "\\smallskip\n\\chaindisplay{{{picture}}}\n\\nopagebreak{{\\centering\\small {caption}\\par}}\n\n"
-        )
+        format!("\\chainfigure{{{picture}}}\n{{{caption}}}\n\n")
     }
 
     fn beside(&self, share: f32, left: String, right: String) -> String {
