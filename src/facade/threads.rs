@@ -23,8 +23,16 @@ pub fn with_threads<T: Send>(
     work: impl FnOnce() -> T + Send,
     mut meanwhile: impl FnMut(),
 ) -> Result<T, Error> {
+    let (mut work, mut outcome) = (Some(work), None);
+    run(&mut || outcome = work.take().map(|work| work()), &mut meanwhile)?;
+    Ok(outcome.expect("the work has run"))
+}
+
+/// Not generic, so that it is compiled once.
+fn run(work: &mut (dyn FnMut() + Send), meanwhile: &mut dyn FnMut()) -> Result<(), Error> {
     if cfg!(target_family = "wasm") || IS_WORKER.get() {
-        return Ok(work());
+        work();
+        return Ok(());
     }
     let mut unstarted = Vec::new();
     let keep = |thread| {
@@ -33,30 +41,37 @@ pub fn with_threads<T: Send>(
     };
     let pool = ThreadPoolBuilder::new().spawn_handler(keep).build().map_err(Error::new)?;
     start(unstarted.remove(0))?;
-    let (done, outcome) = channel();
-    let outcome = pool.in_place_scope(|scope| {
-        scope.spawn(move |_| drop(done.send(work())));
-        loop {
-            match outcome.recv_timeout(if unstarted.is_empty() { TICK } else { SOLO }) {
-                Err(RecvTimeoutError::Timeout) => meanwhile(),
-                outcome => break outcome,
-            }
+    let (running, ended) = channel::<()>();
+    let is_running = |wait| ended.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
+    pool.in_place_scope(|scope| {
+        scope.spawn(move |_| {
+            work();
+            drop(running);
+        });
+        while is_running(if unstarted.is_empty() { TICK } else { SOLO }) {
+            meanwhile();
             // The threads that did start take the share of any that the system refuses.
             unstarted.drain(..).for_each(|thread| drop(start(thread)));
         }
     });
-    Ok(outcome.expect("the scope passes on any panic"))
+    Ok(())
 }
 
 /// Panics, as [`std::thread::spawn`] does, if the system gives no thread at all.
 pub fn on_worker<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let run = || with_threads(work, || ()).expect("the system can start a thread");
+    let (mut work, mut outcome) = (Some(work), None);
+    run_apart(&mut || outcome = work.take().map(|work| work()));
+    outcome.expect("the work has run")
+}
+
+/// A thread of the caller's own pool would take more jobs while it waits, until its stack ends.
+fn run_apart(work: &mut (dyn FnMut() + Send)) {
+    let mut wait = || run(work, &mut || ()).expect("the system can start a thread");
     if cfg!(target_family = "wasm") || IS_WORKER.get() || rayon::current_thread_index().is_none() {
-        return run();
+        wait();
+    } else if let Err(panic) = std::thread::scope(|scope| scope.spawn(wait).join()) {
+        std::panic::resume_unwind(panic);
     }
-    // A thread of the caller's own pool would take more jobs while it waits, until its stack ends.
-    let outcome = std::thread::scope(|scope| scope.spawn(run).join());
-    outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
 fn start(thread: ThreadBuilder) -> Result<(), Error> {
