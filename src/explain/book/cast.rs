@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Default)]
 pub struct Cast {
     pub named: FxHashMap<String, Node>,
-    /// For each step that depends on a path, its [`Op::Process`], and whether it uses a hitting time.
-    random: FxHashMap<Node, (Node, bool)>,
+    /// For each step that depends on a path, its [`Op::Process`].
+    random: FxHashMap<Node, Node>,
     /// The kernel and the chain that need no index, as each is the only one that is declared.
     only_kernel: Option<Node>,
     only_chain: Option<Node>,
@@ -32,14 +32,13 @@ impl Cast {
                 Op::Gibbs => drop(targets.insert(log.definition(operands[0]))),
                 _ => {}
             }
-            let parts = operands.iter().filter_map(|operand| cast.random.get(operand).copied());
+            let mut parts = operands.iter().filter_map(|operand| cast.random.get(operand).copied());
             let random = match op {
-                Op::Process => chains.insert(node).then_some((node, false)),
+                Op::Process => chains.insert(node).then_some(node),
                 Op::Probability | Op::PathMean | Op::PathVariance => None,
-                _ => parts.reduce(|(chain, hits), (_, more)| (chain, hits || more)),
+                _ => parts.next(),
             };
-            let is_hit = matches!(op, Op::Hit | Op::NextHit);
-            cast.random.extend(random.map(|(chain, hits)| (node, (chain, hits || is_hit))));
+            cast.random.extend(random.map(|chain| (node, chain)));
         }
         cast.only_kernel = kernels.into_iter().exactly_one().ok();
         let is_of_kernel = |&chain: &Node| {
@@ -57,8 +56,8 @@ impl Cast {
         step.is_some() && [self.only_kernel, self.only_chain].contains(&step)
     }
 
-    /// The [`Op::Process`] that a name depends on, and whether it uses a hitting time.
-    pub fn random(&self, name: &str) -> Option<(Node, bool)> {
+    /// The [`Op::Process`] that a name depends on.
+    pub fn random(&self, name: &str) -> Option<Node> {
         self.random.get(self.named.get(name)?).copied()
     }
 }

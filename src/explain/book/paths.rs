@@ -23,7 +23,7 @@ impl Pass<'_> {
     fn start(&mut self, asked: &Term) -> Option<Term> {
         let symbols = asked.symbols();
         let random: Vec<_> = symbols.iter().filter_map(|name| self.cast().random(name)).collect();
-        let start = self.names.of(*self.names.log.operands(random.first()?.0).get(2)?);
+        let start = self.names.of(*self.names.log.operands(*random.first()?).get(2)?);
         (is_short(&start) && !self.starts_afresh(asked)).then(|| self.started(&start))
     }
 

@@ -9,6 +9,7 @@ mod equations;
 pub mod fit;
 mod fixed_times;
 mod forward;
+mod found;
 mod infinite;
 mod law_of_time;
 pub mod limit_entry;
