@@ -37,6 +37,12 @@ pub fn solve(
     Ok(parallel::try_map(sources, cost, others)?.into_iter().chain([last]).collect())
 }
 
+const LONG_SOURCE_BITS: usize = 512;
+
+fn longest(integers: &[IBig]) -> usize {
+    integers.iter().map(IBig::bit_len).max().unwrap_or(0)
+}
+
 /// For each power of p, that digit of every unknown.
 type Digits = Vec<Vec<i32>>;
 
@@ -68,6 +74,12 @@ impl System<'_> {
 
     fn step_cost(&self) -> u64 {
         self.factors.solving_cost() + self.rows.cost
+    }
+
+    /// Whether a source is far longer than the matrix's entries, as an earlier solution is.
+    fn is_long(&self, source: &[IBig]) -> bool {
+        let beyond = longest(source).saturating_sub(LONG_SOURCE_BITS) as u64 / 2;
+        beyond > 0 && self.rows.matrix.pool().iter().all(|entry| entry.bits() < beyond)
     }
 
     /// `digits` are those of the solution, or none.
@@ -121,16 +133,25 @@ impl System<'_> {
 
     /// Lifts the solution for a multiple of the source.
     fn lift_multiple(&self, source: Vec<IBig>, guess: &Guess) -> Result<Part, Exceeded> {
-        let source: Vec<_> = source.into_iter().map(Residual::from).collect();
-        let multiplier = radix::digits(guess.denominator.clone(), self.factors.prime);
-        let mut lift = Lift::new(self, Side::Column, vec![Residual::Word(0); self.size()]);
+        let (mut lift, source, multiplier) = if self.is_long(&source) {
+            let each = Sum::term_cost(longest(&source) as u64, guess.denominator.bit_len() as u64);
+            self.budget.spend(each * self.size() as u64)?;
+            let multiple = source.into_iter().map(|b| b * &guess.denominator).collect();
+            (Lift::by_digits(self, multiple)?, Vec::new(), Vec::new())
+        } else {
+            (
+                Lift::new(self, Side::Column, vec![Residual::Word(0); self.size()]),
+                source.into_iter().map(Residual::from).collect(),
+                radix::digits(guess.denominator.clone(), self.factors.prime),
+            )
+        };
         let mut digits = Vec::new();
-        for step in 0..guess.digits.max(multiplier.len()) {
+        for step in 0..guess.digits.max(multiplier.len()).max(lift.coming.len()) {
             match multiplier.get(step) {
                 Some(&digit) => {
                     lift.rest.iter_mut().zip(&source).for_each(|(r, b)| r.add_multiple(b, digit));
                 }
-                None if lift.rest.iter().all(Residual::is_zero) => break,
+                None if lift.coming.is_empty() && lift.rest.iter().all(Residual::is_zero) => break,
                 None => {}
             }
             digits.push(lift.step()?);
@@ -172,8 +193,12 @@ impl System<'_> {
         let prime = self.factors.prime;
         let random = |i| Residual::Word((scramble(round << 32 | i) >> 48).into());
         let probe: Vec<_> = (0..self.size() as u64).map(random).collect();
-        let source = source.iter().cloned().map(Residual::from).collect();
-        let mut right = Lift::new(self, Side::Column, source);
+        let mut right = match self.is_long(source) {
+            true => Lift::by_digits(self, source.to_vec())?,
+            false => {
+                Lift::new(self, Side::Column, source.iter().cloned().map(Residual::from).collect())
+            }
+        };
         let mut left = Lift::new(self, Side::Row, probe.clone());
         let (mut right_digits, mut left_digits, mut probed) = (Vec::new(), Vec::new(), Vec::new());
         loop {
@@ -189,6 +214,9 @@ impl System<'_> {
             right_digits.extend(new_right?);
             left_digits.extend(new_left?);
             probed.extend(right_digits[count - more..].iter().map(|digits| weigh(&probe, digits)));
+            if !right.coming.is_empty() {
+                continue;
+            }
             let high = left_digits.iter().map(|digits| weigh(&right.rest, digits));
             let terms = probed.iter().cloned().chain(high);
             let value = terms.rfold(IBig::ZERO, |sum, term| sum * prime.value() + term);
@@ -217,12 +245,30 @@ struct Lift<'a> {
     system: &'a System<'a>,
     side: Side,
     rest: Vec<Residual>,
+    /// The digits of the source that are not yet in `rest`, the next one last.
+    coming: Digits,
     scratch: Vec<i128>,
 }
 
 impl<'a> Lift<'a> {
     fn new(system: &'a System, side: Side, source: Vec<Residual>) -> Self {
-        Self { system, side, rest: source, scratch: Vec::new() }
+        Self { system, side, rest: source, coming: Vec::new(), scratch: Vec::new() }
+    }
+
+    /// Takes a long source a digit at a time, so that no step divides all of it.
+    fn by_digits(system: &'a System<'a>, source: Vec<IBig>) -> Result<Self, Exceeded> {
+        let (count, size) = (longest(&source) / Prime::BITS + 1, system.size());
+        let cost = 2 * Radix::cost(count) * size as u64;
+        system.budget.spend(cost)?;
+        system.budget.allow_bytes(8 * (count * size) as u64)?;
+        let radix = Radix::new(system.factors.prime, count);
+        let split = parallel::map(source, cost, |integer| {
+            let mut digits = vec![0; count];
+            radix.split(integer, &mut digits);
+            digits
+        });
+        let coming = (0..count).rev().map(|k| split.iter().map(|own| own[k]).collect()).collect();
+        Ok(Self { coming, ..Self::new(system, Side::Column, vec![Residual::Word(0); size]) })
     }
 
     fn steps(&mut self, count: usize) -> Result<Digits, Exceeded> {
@@ -232,6 +278,9 @@ impl<'a> Lift<'a> {
     /// The next digit of each unknown.
     fn step(&mut self) -> Result<Vec<i32>, Exceeded> {
         let System { factors, rows, columns, budget } = self.system;
+        for (rest, digit) in self.rest.iter_mut().zip(self.coming.pop().unwrap_or_default()) {
+            rest.add_multiple(&Residual::Word(1), digit);
+        }
         let long: u64 = self.rest.iter().map(Residual::words).sum();
         budget.spend(self.system.step_cost() + 8 * long)?;
         let mut digits: Vec<_> = self.rest.iter().map(|rest| rest.residue(factors.prime)).collect();

@@ -3,7 +3,7 @@
 use super::prime::Prime;
 use crate::number::{IBig, UBig};
 use dashu_int::fast_div::ConstDivisor;
-use dashu_int::ops::{BitTest, PartialEuclid, RemEuclid};
+use dashu_int::ops::{BitTest, DivRem, PartialEuclid, RemEuclid};
 
 /// Digits that Horner's rule joins faster than splitting would.
 const SHORT: usize = 64;
@@ -21,7 +21,7 @@ pub fn digits(mut integer: IBig, prime: Prime) -> Vec<i32> {
     digits
 }
 
-/// Joins digits into integers.
+/// Joins digits into integers, and splits them again.
 pub struct Radix {
     prime: i64,
     /// p to the powers `SHORT`, twice that, and so on.
@@ -39,6 +39,24 @@ impl Radix {
     /// Work units for joining this many digits.
     pub fn cost(count: usize) -> u64 {
         (40 + 8 * count + count * count.isqrt() * 2) as u64
+    }
+
+    /// Fills in the digits of an integer that has no more of them. Each takes its sign.
+    pub fn split(&self, mut integer: IBig, digits: &mut [i32]) {
+        if digits.len() > SHORT {
+            let level = ((digits.len() - 1) / SHORT).ilog2() as usize;
+            let (low, high) = digits.split_at_mut(SHORT << level);
+            let (above, below) = integer.div_rem(&self.powers[level]);
+            self.split(below, low);
+            return self.split(above, high);
+        }
+        for pair in digits.chunks_mut(2) {
+            let mut word: i64;
+            (integer, word) = integer.div_rem(self.prime * self.prime);
+            for digit in pair {
+                (word, *digit) = (word / self.prime, (word % self.prime) as i32);
+            }
+        }
     }
 
     pub fn join(&self, digits: &[i32]) -> IBig {

@@ -76,6 +76,10 @@ fn assert_potentials_agree_with_gauss(kernel: &Matrix, rng: &mut Rng) {
         source(kernel, &unknowns, || Scalar::ONE).scaled(&Scalar::ratio(-2, 7)),
         source(kernel, &unknowns, || fraction(rng)),
         source(kernel, &unknowns, || Scalar::ZERO),
+        source(kernel, &unknowns, || {
+            let bits = rng.choice([5, 700, 1728, 4000]).unwrap();
+            (integer(rng, bits) * rng.i8(-1..=1)).into()
+        }),
         source(kernel, &unknowns, || Scalar::from(i64::from(rng.u8(..8) == 0))),
     ];
     let found = linear::potentials(kernel, &unknowns, &sources, &Budget::default()).unwrap();
