@@ -13,7 +13,7 @@ const MATRIX_STATES: usize = 100;
 /// A longer decimal would be read back as a float.
 const DECIMAL_LENGTH: usize = "0.123456".len();
 
-/// A format that [`export`] writes and [`super::read`] reads back.
+/// A format in which a kernel is written for other tools, and can be read back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub enum Export {
