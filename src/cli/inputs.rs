@@ -9,6 +9,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 use walkdir::{DirEntry, WalkDir};
 
 /// One file to work on.
@@ -18,22 +19,27 @@ pub struct Input {
     /// What cannot be read a second time, such as a pipe, or why there is no file.
     held: Option<Result<Vec<u8>>>,
     max_bytes: u64,
+    opens_as_spec: OnceLock<bool>,
 }
 
 impl Input {
+    fn new(path: Option<PathBuf>, held: Option<Result<Vec<u8>>>, max_bytes: u64) -> Self {
+        Self { path, held, max_bytes, opens_as_spec: OnceLock::new() }
+    }
+
     /// The file at this path, or standard input for `-`, if it has at most `megabytes`.
     pub fn open(path: &Path, megabytes: u64) -> Self {
         let max_bytes = megabytes.saturating_mul(1_000_000).min(u32::MAX.into());
         if path == "-" {
             let held = Some(read_at_most(io::stdin(), 0, max_bytes));
-            return Self { path: None, held, max_bytes };
+            return Self::new(None, held, max_bytes);
         }
         let held = (!path.is_file()).then(|| read_file(path, max_bytes));
-        Self { path: Some(path.into()), held, max_bytes }
+        Self::new(Some(path.into()), held, max_bytes)
     }
 
     fn missing(path: &Path, problem: Error) -> Self {
-        Self { path: Some(path.into()), held: Some(Err(problem)), max_bytes: 0 }
+        Self::new(Some(path.into()), Some(Err(problem)), 0)
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -66,7 +72,7 @@ impl Input {
     /// The file of the same name with another extension, if there is one.
     pub fn beside(&self, extension: &str) -> Option<Self> {
         let path = Some(self.path()?.with_extension(extension)).filter(|path| path.is_file());
-        path.is_some().then_some(Self { path, held: None, max_bytes: self.max_bytes })
+        path.is_some().then_some(Self::new(path, None, self.max_bytes))
     }
 
     pub fn read_bytes(&self) -> Result<Vec<u8>> {
@@ -76,8 +82,12 @@ impl Input {
         }
     }
 
+    pub fn opens_as_spec(&self) -> bool {
+        *self.opens_as_spec.get_or_init(|| crate::opens_as_spec(&self.opening()))
+    }
+
     /// The first pages of the text. A file that cannot be read has none.
-    pub fn opening(&self) -> String {
+    fn opening(&self) -> String {
         const BYTES: usize = 16_000;
         let mut bytes = Vec::new();
         if let Some(held) = &self.held {

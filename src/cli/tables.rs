@@ -96,7 +96,7 @@ impl Input {
     fn table_format(&self) -> Option<TableFormat> {
         let of_text = TableFormat::of_extension(self.path()?.extension()?.to_str()?);
         // Editors give these endings to any text.
-        let is_spec = self.has_extension(&["txt", "dat"]) && crate::opens_as_spec(&self.opening());
+        let is_spec = self.has_extension(&["txt", "dat"]) && self.opens_as_spec();
         of_text.filter(|_| !is_spec).or(self.is_workbook().then_some(TableFormat::Delimited))
     }
 }
