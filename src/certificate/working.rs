@@ -36,7 +36,7 @@ pub fn lines(log: &Log, node: Node) -> Vec<wire::Sum> {
         step.arguments.iter().take(2).map(|&node| log.fact(node).ok().map(|fact| fact.value()));
     let states = log.space().states();
     match (&step.op, &arguments.collect::<Option<Vec<_>>>().unwrap_or_default()[..]) {
-        (Op::Kernel, [Value::Matrix(k)]) if readable_matrix(k) => {
+        (Op::Kernel | Op::Rates, [Value::Matrix(k)]) if readable_matrix(k) => {
             states.map(|i| sum(vec![i], k.dense_row(i).into_iter())).collect()
         }
         (Op::DoublyStochastic, [Value::Matrix(k)]) if readable_matrix(k) => {

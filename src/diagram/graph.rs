@@ -1,6 +1,7 @@
 //! What a diagram shows, before it is laid out.
 
 use super::countable;
+use crate::chain::countable::{Countable, Destination};
 use crate::chain::{Matrix, State, StateSpace, Value, Vector};
 use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Term};
@@ -29,6 +30,22 @@ pub struct Arrow {
     pub to: usize,
     pub label: Term,
     pub marked: bool,
+}
+
+/// The entries of a matrix that are drawn. The diagonal of rates holds no moves.
+pub(crate) fn moves(fact: &Fact) -> Value {
+    match &fact.value() {
+        Value::Matrix(rates) if fact.is_rates() => rates.filter(|from, to, _| from != to).into(),
+        Value::Countable(rates) if let Some(rows) = rates.rows().filter(|_| fact.is_rates()) => {
+            let mut rows = rows.clone();
+            for (state, row) in rows.states().zip(&mut rows.listed) {
+                row.remove(&Destination::Fixed(state));
+            }
+            rows.tails.iter_mut().for_each(|row| drop(row.remove(&Destination::Step(0))));
+            Countable::Rows(rows).into()
+        }
+        whole => whole.clone(),
+    }
 }
 
 impl Diagram {
@@ -121,7 +138,7 @@ impl<'a> Balance<'a> {
         if !detailed && step.op != Op::Invariant {
             return None;
         }
-        let value = |place: usize| Some(log.fact(*step.arguments.get(place)?).ok()?.value());
+        let value = |place: usize| log.fact(*step.arguments.get(place)?).ok().map(moves);
         let (kernel, masses) = (value(0)?, value(1)?);
         let counterexample = match log.fact(claim) {
             Ok(Fact::False(counterexample)) => Some(counterexample),

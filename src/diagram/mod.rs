@@ -16,8 +16,8 @@ mod spread;
 mod svg;
 
 pub use geometry::{Point, Rectangle};
-pub(crate) use graph::Balance;
 pub use graph::{Arrow, Diagram, Node};
+pub(crate) use graph::{Balance, moves};
 pub(crate) use labels::plain;
 pub use picture::{FONT_SIZE, Picture};
 pub use svg::escape_xml;
@@ -73,7 +73,7 @@ pub fn draw(
 ) -> Result<String, DrawError> {
     let (name, node) = chosen(report, kernel)?;
     let (log, space) = (&report.log, report.log.space());
-    let value = |node| log.fact(node).map(|fact| fact.value());
+    let value = |node| log.fact(node).map(moves);
     let unpinned = |name: &str| DrawError::Unpinned(name.into());
     let kernel = value(node).map_err(|_| unpinned(name))?;
     let target = flows.then(|| report.target().ok_or(DrawError::NoTarget)).transpose()?;

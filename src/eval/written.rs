@@ -51,10 +51,10 @@ impl<'a> Writer<'a> {
     }
 
     /// Such as "k → k + 1 with probability p if k < N".
-    pub fn rule(&mut self, rule: &'a GeneralRule, weights: bool) -> Sentence {
+    pub fn rule(&mut self, rule: &'a GeneralRule, noun: &str) -> Sentence {
         let clauses = self.clauses(&rule.clauses);
         let arrow = if rule.both_ways { Relation::Between } else { Relation::To };
-        let noun = if weights { " with weight " } else { " with probability " };
+        let noun = &*format!(" {} {noun} ", if noun == "rate" { "at" } else { "with" });
         let moves = rule.moves.iter().map(|step| {
             let way =
                 Term::Related(Box::new(self.term(&rule.from)), vec![(arrow, self.term(&step.to))]);

@@ -4,7 +4,7 @@ use super::book::Hidden;
 use super::kernels::declaration::is_formula;
 use super::long_run::fundamental::convention;
 use super::prelude::*;
-use super::working::statement::chain_in_words;
+use super::working::statement::{chain_in_words, matrix_noun};
 use crate::derivation::{Derivation, Step};
 use rustc_hash::FxHashSet;
 
@@ -30,7 +30,8 @@ pub fn given(page: &mut Page, declared: Declared) -> Option<Derivation> {
     let body = log.definition(node);
     let has_weights = *log.op(body) == Op::Normalize;
     if !declared.rules.is_empty() {
-        let headline = sentence![name, " is the transition matrix with the following moves"];
+        let kind = matrix_noun(log.is_rates(node));
+        let headline = sentence![name, " is the ", kind, " with the following moves"];
         let mut steps: Vec<_> = declared.rules.iter().cloned().map(Step::Say).collect();
         let scaled = "Each move is made with probability proportional to its weight.";
         steps.extend(has_weights.then(|| Step::Say(scaled.into())));
@@ -93,6 +94,7 @@ pub fn hidden(page: &mut Page, declared: Declared) -> Option<Hidden> {
             Some(Hidden::Value(number, if typed.is_loose() { typed.group() } else { typed }))
         }
         (Ok(fact), _) if fact.is_kernel() => is(" is the transition matrix"),
+        (Ok(fact), _) if fact.is_rates() => is(" is the rate matrix"),
         (Ok(fact), _) if fact.is_distribution() => is(" is the given distribution"),
         _ => written(),
     }

@@ -40,7 +40,7 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Identity | Op::Uniform | Op::Point => (Given, None),
         Op::Normalize => both(declaration::normalisation, countable::countable_given),
         Op::Define(_) | Op::AsVector | Op::AsMatrix | Op::Kernel => (ByValue, None),
-        Op::Distribution | Op::Classify | Op::LongRun => (ByValue, None),
+        Op::Rates | Op::Distribution | Op::Classify | Op::LongRun => (ByValue, None),
         Op::Sequence | Op::Set | Op::Len | Op::Item | Op::Evolve | Op::Transpose => (ByValue, None),
         Op::Add | Op::Multiply | Op::Subtract | Op::Divide | Op::Negate => (Operator, None),
         Op::Power | Op::Mod | Op::Abs | Op::Floor | Op::Ceil => (Operator, None),
@@ -64,6 +64,8 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Additive | Op::Multiplicative => (Entries(entries::reversiblization), None),
         Op::Lazy => (Entries(entries::lazy), None),
         Op::Stopped => (Entries(entries::stopped), None),
+        Op::JumpChain => (Entries(entries::jump_chain), None),
+        Op::Uniformized => (Entries(entries::uniformized), None),
         Op::Metropolis | Op::Barker => {
             (Entries(samplers::accept_or_stay), Some(kernels::countable_sampler))
         }

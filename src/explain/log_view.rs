@@ -97,8 +97,18 @@ impl<'a> LogView<'a> {
         }
     }
 
+    pub fn is_rates(self, node: Node) -> bool {
+        self.fact(node).is_ok_and(Fact::is_rates)
+    }
+
+    /// For rates, what is known of a kernel with the same moves and invariant distributions.
+    fn structure(self, node: Node) -> Outcome<&'a Fact> {
+        self.fact(node)
+            .map(|fact| if let Fact::Stepped(chain) = fact { &chain.steps } else { fact })
+    }
+
     pub fn classes_of(self, node: Node) -> Outcome<&'a Classes> {
-        match self.fact(node)? {
+        match self.structure(node)? {
             Fact::Classes(classes) => Ok(classes),
             Fact::LongRun(long_run) => Ok(&long_run.classes),
             _ => Err(Gap::fault()),
@@ -106,7 +116,7 @@ impl<'a> LogView<'a> {
     }
 
     pub fn long_run_of(self, node: Node) -> Outcome<&'a LongRun> {
-        match self.fact(node)? {
+        match self.structure(node)? {
             Fact::LongRun(long_run) => Ok(long_run),
             _ => Err(Gap::fault()),
         }

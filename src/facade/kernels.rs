@@ -106,6 +106,9 @@ fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named, Error> {
             None => Error::new("the file has several kernels").help(choose),
         });
     };
+    if report.log.fact(node).is_ok_and(|fact| fact.is_rates()) {
+        return Err(Error::new(format!("{name} holds rates, and this command needs a kernel")));
+    }
     numeric(report, name, node)
 }
 

@@ -111,7 +111,7 @@ fn identifiers(
     notation.parameters = declared.filter(|x| used.contains(x)).map(name).collect();
     let name = |(&node, subject): (_, &Result<_, _>)| match (&log.step(node).op, subject) {
         (Op::Define(name), _) => names.user(name),
-        (_, Ok(Subject::Kernel(_))) => names.numbered("kernel"),
+        (_, Ok(Subject::Chain(..))) => names.numbered("kernel"),
         _ => names.numbered("distribution"),
     };
     let identifiers = subjects.iter().map(name).collect();

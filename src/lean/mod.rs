@@ -19,6 +19,7 @@ const HEADER: &str = "-- Written by chaincheck. Check it with `lean FILE`: no ou
     every theorem is proved.\n\n";
 const DEFINITIONS: &str = include_str!("prelude/definitions.lean");
 const SPARSE: &str = include_str!("prelude/sparse.lean");
+const RATES: &str = include_str!("prelude/rates.lean");
 const ALGEBRA: &str = include_str!("prelude/algebra.lean");
 
 /// Why something has no theorem.
@@ -55,8 +56,9 @@ impl Export<'_> {
     ) -> io::Result<()> {
         if place == 0 {
             let algebra = if files > 1 || self.writer.has_parameters() { ALGEBRA } else { "" };
+            let rates = if files > 1 || self.writer.has_rates { RATES } else { "" };
             out.write_all(
-                [HEADER, DEFINITIONS, SPARSE, algebra].concat().replace('\r', "").as_bytes(),
+                [HEADER, DEFINITIONS, SPARSE, rates, algebra].concat().replace('\r', "").as_bytes(),
             )?;
         }
         let number = if files > 1 { (place + 1).to_string() } else { String::new() };

@@ -7,7 +7,7 @@ use super::notation::{Notation, list, remark};
 use crate::chain::{Matrix, State, Value};
 use crate::limits::Budget;
 use crate::number::Scalar;
-use crate::proof::{Log, Node};
+use crate::proof::{Log, Node, Time};
 use crate::solve::parameters::merged;
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ const MAX_BITS: u64 = 1 << 22;
 
 /// What a theorem is about.
 pub enum Subject {
-    Kernel(Arc<Matrix>),
+    Chain(Time, Arc<Matrix>),
     Distribution(Arc<[Scalar]>),
 }
 
@@ -36,7 +36,7 @@ impl Subject {
         };
         let subject = match value {
             Value::Matrix(matrix) if matrix.stored() > MAX_MOVES => return Err(Reason::TooLarge),
-            Value::Matrix(matrix) => Self::Kernel(matrix),
+            Value::Matrix(matrix) => Self::Chain(time(log, node), matrix),
             Value::Vector(vector) => Self::Distribution(vector.entries().into()),
             _ => return Err(Reason::NotFinite),
         };
@@ -47,7 +47,7 @@ impl Subject {
     /// The listed entries. A distribution has one row.
     pub fn rows(&self) -> Vec<Vec<Scalar>> {
         match self {
-            Self::Kernel(kernel) => {
+            Self::Chain(_, kernel) => {
                 kernel.states().map(|i| kernel.row(i).map(|(_, p)| p.clone()).collect()).collect()
             }
             Self::Distribution(masses) => vec![masses.to_vec()],
@@ -63,14 +63,14 @@ impl Subject {
     ) -> Result<String, Reason> {
         let states = format!("Fin {}", log.space().len());
         let mut text = match self {
-            Self::Kernel(_) => {
+            Self::Chain(..) => {
                 format!("{states} → {states} → {field} := matrix (𝔽 := {field}) <|\n")
             }
             Self::Distribution(_) => format!("{states} → {field} := vector (𝔽 := {field}) <|\n"),
         };
         for i in log.space().states() {
             let item = match self {
-                Self::Kernel(kernel) => {
+                Self::Chain(_, kernel) => {
                     let step = |(j, p)| Ok(format!("({j}, {})", notation.value(p)?));
                     list(&kernel.row(i).map(step).collect::<Result<Vec<_>, Reason>>()?)
                 }
@@ -86,19 +86,25 @@ impl Subject {
     }
 }
 
+/// A matrix that is not proved to hold rates is the subject of a claim about a kernel.
+fn time(log: &Log, node: Node) -> Time {
+    let in_case = || Some(&log.cover(node)?.cases.first()?.fact);
+    log.fact(node).ok().or_else(in_case).and_then(|fact| fact.time()).unwrap_or(Time::Steps)
+}
+
 /// The two sides of an equation.
 pub type Sides = [Expression; 2];
 
-pub fn sums_to_one(row: &[Scalar]) -> Sides {
-    [Expression::sum(row.iter().map(Expression::from)), (&Scalar::ONE).into()]
+pub fn sums_to(row: &[Scalar], total: i64) -> Sides {
+    [Expression::sum(row.iter().map(Expression::from)), (&Scalar::from(total)).into()]
 }
 
-/// For each state, its inflow and its mass.
-pub fn inflows(kernel: &Matrix, masses: &[Scalar]) -> Vec<Sides> {
+/// For each state, its inflow and what that must be: its mass, or for rates 0.
+pub fn inflows(kernel: &Matrix, time: Time, masses: &[Scalar]) -> Vec<Sides> {
     let arrivals = kernel.transpose();
     let equation = |j| {
         let flows = arrivals.successors(j).map(|i| flow(kernel, masses, i, j));
-        [Expression::sum(flows), (&masses[j as usize]).into()]
+        [Expression::sum(flows), (&(&masses[j as usize] * &time.row_total().into())).into()]
     };
     kernel.states().map(equation).collect()
 }

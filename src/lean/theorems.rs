@@ -6,7 +6,7 @@ use super::claims::{Failure, Part};
 use super::subjects::{self, Subject};
 use crate::chain::{Matrix, State};
 use crate::number::Scalar;
-use crate::proof::Log;
+use crate::proof::{Log, Time};
 use itertools::Itertools;
 
 const BY_COMPUTING: &str = "(by decide +kernel)";
@@ -27,11 +27,12 @@ pub struct Writer<'a> {
     algebra: Algebra,
     definitions: String,
     theorems: String,
+    pub has_rates: bool,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(log: &'a Log, algebra: Algebra) -> Self {
-        Self { log, algebra, definitions: String::new(), theorems: String::new() }
+        Self { log, algebra, definitions: String::new(), theorems: String::new(), has_rates: false }
     }
 
     pub fn has_parameters(&self) -> bool {
@@ -59,14 +60,21 @@ impl<'a> Writer<'a> {
             false => (String::new(), "Rat"),
         };
         let definition = subject.definition(self.log, field, &mut self.algebra.notation)?;
-        let (property, proofs) = match subject {
-            Subject::Kernel(_) => {
+        let (property, proofs) = match &subject {
+            Subject::Chain(Time::Continuous, rates) => {
+                self.has_rates = true;
+                let states = rates.states().collect_vec();
+                let signs = self.each(&states, |this, &from| this.signs_of_rates(rates, from))?;
+                let sums = self.each(&rows, |this, row| this.sum(row, 0))?;
+                ("Generator", [self.sizes().into(), signs, sums])
+            }
+            Subject::Chain(Time::Steps, _) => {
                 let signs = self.each(&rows, |this, row| this.signs(row))?;
-                let sums = self.each(&rows, |this, row| this.sum(row))?;
+                let sums = self.each(&rows, |this, row| this.sum(row, 1))?;
                 ("Stochastic", [self.sizes().into(), signs, sums])
             }
             Subject::Distribution(_) => {
-                ("Distribution", ["rfl".into(), self.signs(&rows[0])?, self.sum(&rows[0])?])
+                ("Distribution", ["rfl".into(), self.signs(&rows[0])?, self.sum(&rows[0], 1)?])
             }
         };
         let denominators = self.algebra.denominators(rows.iter().flatten())?;
@@ -91,29 +99,34 @@ impl<'a> Writer<'a> {
         balanced: bool,
         written: &str,
     ) -> Result<(), Reason> {
-        let (Subject::Kernel(kernel), Subject::Distribution(masses)) = (&k.subject, &pi.subject)
+        let (&Subject::Chain(time, ref kernel), Subject::Distribution(masses)) =
+            (&k.subject, &pi.subject)
         else {
             return Err(Reason::NotFinite);
         };
+        let (property, lemma, leak) = match time {
+            Time::Steps => ("Invariant", "invariant", "leak"),
+            Time::Continuous => ("GlobalBalance", "global_balance", "imbalance"),
+        };
         let proof = match &part.failure {
-            Some(failure) => refutation(failure),
+            Some(failure) => refutation(failure, leak),
             None if part.balance => self.balance(kernel, masses)?,
             // Balance needs fewer cases: a pair of flows has few `min`s and `if`s, an inflow many.
             None if balanced && self.has_parameters() => {
                 let (rows, balance) =
                     (format!("({} admissible)", k.theorem), self.balance(kernel, masses)?);
-                by("invariant_of_balance", &[rows, format!("({balance})")])
+                by(&format!("{lemma}_of_balance"), &[rows, format!("({balance})")])
             }
             None => {
-                let sums = self.each(&subjects::inflows(kernel, masses), |this, sum| {
+                let sums = self.each(&subjects::inflows(kernel, time, masses), |this, sum| {
                     this.algebra.equation(sum)
                 })?;
-                by("invariant", &[self.sizes().into(), sums])
+                by(lemma, &[self.sizes().into(), sums])
             }
         };
         let (property, name) = match part.balance {
             true => ("DetailedBalance", "detailed_balance"),
-            false => ("Invariant", "invariant"),
+            false => (property, "invariant"),
         };
         let about =
             |at: &str| format!("{property} {} {}", applied(&k.name, at), applied(&pi.name, at));
@@ -167,9 +180,17 @@ impl<'a> Writer<'a> {
         self.each(row, |this, entry| this.algebra.nonnegative(entry))
     }
 
-    fn sum(&mut self, row: &[Scalar]) -> Result<String, Reason> {
+    /// That each entry of a row is on the diagonal, or is not negative.
+    fn signs_of_rates(&mut self, rates: &Matrix, from: State) -> Result<String, Reason> {
+        self.each(&rates.row(from).collect_vec(), |this, &(to, rate)| match to == from {
+            true => Ok("Or.inl rfl".into()),
+            false => Ok(format!("Or.inr ({})", this.algebra.nonnegative(rate)?)),
+        })
+    }
+
+    fn sum(&mut self, row: &[Scalar], total: i64) -> Result<String, Reason> {
         match self.has_parameters() {
-            true => self.algebra.equation(&subjects::sums_to_one(row)),
+            true => self.algebra.equation(&subjects::sums_to(row, total)),
             false => Ok(BY_COMPUTING.into()),
         }
     }
@@ -203,10 +224,10 @@ impl<'a> Writer<'a> {
     }
 }
 
-fn refutation(failure: &Failure) -> String {
+fn refutation(failure: &Failure, leak: &str) -> String {
     match failure.states[..] {
         [i, j] => format!("fun balance => absurd (balance {i} {j}) {BY_COMPUTING}"),
-        _ => format!("Sparse.leak {} {BY_COMPUTING} {BY_COMPUTING}", failure.states[0]),
+        _ => format!("Sparse.{leak} {} {BY_COMPUTING} {BY_COMPUTING}", failure.states[0]),
     }
 }
 

@@ -1,7 +1,7 @@
 //! What an operation establishes.
 
 use super::questions::Random;
-use super::{Fault, Unlumpable};
+use super::{Fault, Stepped, Unlumpable};
 use crate::chain::countable::Countable;
 use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::Scalar;
@@ -17,6 +17,8 @@ pub enum Fact {
     Distribution(Arc<Vector>),
     Classes(Arc<Classes>),
     LongRun(Arc<LongRun>),
+    /// Rates, with their classes or invariant distributions.
+    Stepped(Arc<Stepped>),
     /// A chain's path, or a value that depends on it.
     Random(Arc<Random>),
     /// A false claim, with the place where it fails.
@@ -28,6 +30,8 @@ pub enum Fact {
 pub enum Time {
     /// In steps. The entries are probabilities.
     Steps,
+    /// Continuously. The entries off the diagonal are rates.
+    Continuous,
 }
 
 impl Time {
@@ -35,6 +39,15 @@ impl Time {
     pub const fn row_total(self) -> i64 {
         match self {
             Self::Steps => 1,
+            Self::Continuous => 0,
+        }
+    }
+
+    /// The operation that proves a matrix to give a chain in this time.
+    pub const fn proof(self) -> super::Op {
+        match self {
+            Self::Steps => super::Op::Kernel,
+            Self::Continuous => super::Op::Rates,
         }
     }
 }
@@ -115,6 +128,7 @@ impl Fact {
             Self::Distribution(vector) => Value::Vector(vector.clone()),
             Self::Classes(classes) => Value::Matrix(classes.kernel.clone()),
             Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
+            Self::Stepped(chain) => Value::Matrix(chain.rates.clone()),
             Self::Random(_) => Value::Random,
             Self::False(_) => Value::Truth(false),
         }
@@ -125,6 +139,7 @@ impl Fact {
         match self {
             Self::Chain(time, _) => Some(*time),
             Self::Classes(_) | Self::LongRun(_) => Some(Time::Steps),
+            Self::Stepped(_) => Some(Time::Continuous),
             _ => None,
         }
     }
@@ -132,6 +147,11 @@ impl Fact {
     /// Whether this is about a matrix, finite or countable, that is proved stochastic.
     pub fn is_kernel(&self) -> bool {
         self.time() == Some(Time::Steps)
+    }
+
+    /// Whether this is about a matrix, finite or countable, that is proved to hold rates.
+    pub fn is_rates(&self) -> bool {
+        self.time() == Some(Time::Continuous)
     }
 
     /// Whether this is a vector, finite or countable, that is proved to be a distribution.

@@ -55,6 +55,8 @@ pub enum Fault {
     NeverLeft(State),
     #[error(transparent)]
     Question(#[from] super::questions::Flaw),
+    #[error(transparent)]
+    Rates(#[from] super::RateFault),
     #[error("the operation has the wrong number of arguments")]
     Arity,
     /// The checker refused what a solver or a certificate offered.

@@ -19,7 +19,7 @@ pub use fault::{Failure, Fault};
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
 pub use rules::{
-    Acceptance, Lumps, Unlumpable, characteristic_polynomial, entry_phases, induction_variable,
-    move_counts, poisson_solution,
+    Acceptance, Lumps, RateFault, Stepped, Unlumpable, characteristic_polynomial, entry_phases,
+    induction_variable, move_counts, poisson_solution,
 };
 pub use witness::{Oracle, Question, Tape, Witness};

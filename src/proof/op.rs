@@ -3,7 +3,7 @@
 use super::{Fact, Node};
 use crate::chain::Value;
 use crate::number::Signs;
-use Role::{Classes, Distribution, Kernel, LongRun, Matrix, Vector};
+use Role::{Classes, Distribution, Kernel, LongRun, Matrix, Rates, Vector};
 use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -14,7 +14,9 @@ pub enum Role {
     Any,
     Vector,
     Matrix,
+    /// Rates too, if the operation [takes them](Op::takes_rates). So also `Classes` and `LongRun`.
     Kernel,
+    Rates,
     Distribution,
     Classes,
     LongRun,
@@ -119,6 +121,8 @@ operations! {
         AsMatrix "as_matrix" 1..=1, [];
         /// Every row sums to 1, and no entry is negative.
         Kernel "kernel" 1..=1, [Matrix];
+        /// Every row sums to 0, and no entry off the diagonal is negative.
+        Rates "rates" 1..=1, [Matrix];
         /// The entries sum to 1, and none is negative.
         Distribution "distribution" 1..=1, [Vector];
         /// `[vector]` or `[matrix]`: the `~` of a declaration.
@@ -164,6 +168,9 @@ operations! {
         Lazy "lazy" 1..=1, [Kernel];
         /// `[K, s or set]`
         Stopped "stopped" 2..=2, [Kernel];
+        JumpChain "jump_chain" 1..=1, [Rates];
+        /// `[Q, c]`: I + Q/c.
+        Uniformized "uniformized" 2..=2, [Rates];
         /// `[K, f]`: f lists a value of any kind for each state.
         Lumpable "lumpable" 2..=2, [Kernel];
         Lump "lump" 2..=2, [Kernel];
@@ -237,6 +244,14 @@ impl Op {
         self.row().3
     }
 
+    /// Whether rates may stand where this takes a kernel. Every other operation refuses them.
+    pub fn takes_rates(&self) -> bool {
+        use Op::*;
+        matches!(self, Invariant | InvariantWithin | DetailedBalance | DetailedBalanceWithin)
+            || matches!(self, Flow | Reverse | Stopped | Lumpable | Lump)
+            || super::rules::goes_by_steps(self)
+    }
+
     /// The form of this claim that takes a tolerance, if it has one.
     pub fn with_tolerance(&self) -> Option<Self> {
         match self {
@@ -267,6 +282,7 @@ impl Op {
             Self::AsVector
                 | Self::AsMatrix
                 | Self::Kernel
+                | Self::Rates
                 | Self::Distribution
                 | Self::Classify
                 | Self::LongRun

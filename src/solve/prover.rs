@@ -18,6 +18,8 @@ pub struct Prover {
     known: FxHashMap<u64, Node>,
     /// The steps whose values depend on the path of a chain, whether or not they are open.
     random: FxHashSet<Node>,
+    /// Whether any step is an [`Op::Rates`].
+    has_rates: bool,
     /// The parameters that may still be narrowed, each with the first step after its declaration.
     pub(super) unused: FxHashMap<Variable, Node>,
 }
@@ -43,6 +45,7 @@ impl Prover {
             budget,
             known: FxHashMap::default(),
             random: FxHashSet::default(),
+            has_rates: false,
             unused: FxHashMap::default(),
         }
     }
@@ -65,6 +68,11 @@ impl Prover {
 
     pub fn has_random(&self) -> bool {
         !self.random.is_empty()
+    }
+
+    /// Whether a step is proved to hold rates, in each case if it is open.
+    pub fn is_rates(&self, node: Node) -> bool {
+        self.has_rates && self.specimen(node).is_ok_and(|fact| fact.is_rates())
     }
 
     pub fn literal(&mut self, value: impl Into<Value>) -> Result<Node, Fault> {
@@ -97,6 +105,7 @@ impl Prover {
             Op::Probability | Op::PathMean | Op::PathVariance => false,
             _ => self.has_random() && arguments.iter().any(|&argument| self.is_random(argument)),
         };
+        self.has_rates |= op == Op::Rates;
         let node = self.log.push(op, arguments, &mut Solver, &self.budget)?;
         self.random.extend(is_random.then_some(node));
         self.known.extend(hash.map(|hash| (hash, node)));
@@ -114,7 +123,9 @@ impl Prover {
             | (Role::Distribution, Some(Fact::Distribution(_)))
             | (Role::Classes, Some(Fact::Classes(_)))
             | (Role::LongRun, Some(Fact::LongRun(_))) => return Ok(node),
+            (Role::Kernel | Role::Rates, _) if self.is_rates(node) => return Ok(node),
             (Role::Kernel, _) => Op::Kernel,
+            (Role::Rates, _) => Op::Rates,
             (Role::Distribution, _) => Op::Distribution,
             (Role::Classes, _) => Op::Classify,
             (Role::LongRun, _) => Op::LongRun,

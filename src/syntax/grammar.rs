@@ -30,9 +30,10 @@ pub fn question_meant(word: &str) -> Option<&'static str> {
 
 impl Keyword {
     /// Each keyword with its spelling.
-    pub const ALL: [(Self, &str); 17] = [
+    pub const ALL: [(Self, &str); 18] = [
         (Self::States, "states"),
         (Self::Kernel, "kernel"),
+        (Self::Rates, "rates"),
         (Self::Chain, "chain"),
         (Self::Target, "target"),
         (Self::Dist, "dist"),
@@ -52,8 +53,13 @@ impl Keyword {
 
     /// Whether its statement is a declaration, which `hide` may stand before.
     pub fn declares(self) -> bool {
-        use Keyword::{Assume, Chain, Dist, Kernel, Let, Param, States, Target};
-        matches!(self, States | Kernel | Chain | Target | Dist | Let | Param | Assume)
+        use Keyword::{Assume, Chain, Dist, Kernel, Let, Param, Rates, States, Target};
+        matches!(self, States | Kernel | Rates | Chain | Target | Dist | Let | Param | Assume)
+    }
+
+    /// Whether its statement gives the moves of a chain, by rules or as a matrix.
+    pub fn gives_moves(self) -> bool {
+        matches!(self, Self::Kernel | Self::Rates)
     }
 
     pub fn from_word(word: &str) -> Option<Self> {

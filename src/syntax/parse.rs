@@ -69,11 +69,13 @@ impl<'a> Reader<'a> {
         let hide = take_hide(scanner);
         let keyword = Keyword::from_word(first_word(scanner.rest()));
         let (line, opens_block) = scanner.line(match keyword {
-            Some(Keyword::Kernel | Keyword::Target | Keyword::Dist) => Mode::Declaration,
+            Some(Keyword::Kernel | Keyword::Rates | Keyword::Target | Keyword::Dist) => {
+                Mode::Declaration
+            }
             _ => Mode::Statement,
         });
         let kind = if opens_block {
-            self.block(line, keyword == Some(Keyword::Kernel), scanner)
+            self.block(line, keyword.is_some_and(Keyword::gives_moves), scanner)
         } else {
             let table = self.written_out(line.span);
             table.or_else(|| self.read(line, grammar::Rule::statement, Reader::statement))

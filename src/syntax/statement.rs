@@ -19,7 +19,7 @@ pub(super) struct Head {
 impl Head {
     pub fn defined_as(self, value: Expr) -> StatementKind {
         match self.keyword {
-            Rule::kernel_word => self.kernel(KernelBody::Matrix(value)),
+            Rule::kernel_word | Rule::rates_word => self.kernel(KernelBody::Matrix(value)),
             Rule::let_word => {
                 StatementKind::Let(Let { name: self.name, arguments: self.arguments, value })
             }
@@ -28,7 +28,8 @@ impl Head {
     }
 
     pub fn kernel(self, body: KernelBody) -> StatementKind {
-        StatementKind::Kernel(Kernel { name: self.name, weights: self.weights, body })
+        let is_rates = self.keyword == Rule::rates_word;
+        StatementKind::Kernel(Kernel { name: self.name, is_rates, weights: self.weights, body })
     }
 
     pub fn distribution(self, body: DistributionBody) -> StatementKind {

@@ -67,6 +67,7 @@ pub struct Invalid {
 pub enum Keyword {
     States,
     Kernel,
+    Rates,
     Chain,
     Target,
     Dist,
@@ -112,6 +113,8 @@ pub enum States {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
     pub name: Name,
+    /// Whether it is declared with `rates`.
+    pub is_rates: bool,
     /// The `~`, if the entries are weights.
     pub weights: Option<Span>,
     pub body: KernelBody,

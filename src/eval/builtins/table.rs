@@ -143,6 +143,10 @@ pub static BUILTINS: &[Builtin] = &[
         "(identity + K)/2: stay put half the time."),
     entry(KERNELS, "stopped", "stopped(K, A)", Apply(Op::Stopped, &[Kernel, Any]),
         "K with the state or set A made absorbing."),
+    entry(KERNELS, "jump_chain", "jump_chain(Q)", Apply(Op::JumpChain, &[Kernel]),
+        "The kernel of the jumps of the rates Q. An absorbing state stays put."),
+    entry(KERNELS, "uniformized", "uniformized(Q, c)", Apply(Op::Uniformized, &[Kernel, Any]),
+        "The kernel I + Q/c of the rates Q; an error if a state's total rate is above c."),
     entry(KERNELS, "lump", "lump(K, f)", Apply(Op::Lump, &[Kernel, Labels]),
         "The matrix of f(X) as a list of rows; an error unless K is `lumpable`. Numbers are in \
          rising order, and other values in order of first appearance."),

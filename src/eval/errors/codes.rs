@@ -40,6 +40,7 @@ codes! {
     NOT_UNIQUE = "not-unique",
     NO_LIMIT = "no-limit",
     REDUCIBLE = "reducible",
+    RATES = "rates",
     RANDOM = "random",
     NOT_COVERED = "not-covered",
     NOT_LUMPABLE = "not-lumpable",

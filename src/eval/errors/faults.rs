@@ -89,6 +89,10 @@ impl Describer<'_> {
                 (countable(&Defect::NeedsFinite, attempt), None)
             }
             Fault::Question(flaw) => (super::questions::flaw(flaw, self.log), None),
+            Fault::Rates(fault) => {
+                let op = attempt.map(|attempt| &attempt.op);
+                (super::rates::fault(fault, op, self.space), unfit.or(argument(0)))
+            }
             Fault::Limit(exceeded) => (limit(*exceeded), None),
             _ => (self.chain_fault(fault), unfit),
         };
@@ -203,7 +207,12 @@ impl Describer<'_> {
             Fault::RowSum { state, sum } => (
                 &codes::ROW_SUM,
                 format!("the row of {} sums to {}, not 1", self.state(*state), number(sum)),
-                "each row of a kernel sums to 1; `kernel K ~ …` divides each by its sum, and `let` declares any other matrix",
+                match sum.is_zero() {
+                    true => super::rates::DECLARE_RATES,
+                    false => {
+                        "each row of a kernel sums to 1; `kernel K ~ …` divides each by its sum, and `let` declares any other matrix"
+                    }
+                },
             ),
             Fault::NegativeEntry { from, to, value } => (
                 &codes::NEGATIVE,
@@ -213,7 +222,7 @@ impl Describer<'_> {
                     self.state(*to),
                     number(value)
                 ),
-                "a kernel holds probabilities; `let` declares any other matrix",
+                "a kernel holds probabilities, and `rates` are negative only on the diagonal; `let` declares any other matrix",
             ),
             Fault::MassSum { sum } => (
                 &codes::MASS_SUM,

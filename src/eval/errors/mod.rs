@@ -3,6 +3,7 @@
 pub mod codes;
 mod faults;
 pub mod questions;
+pub mod rates;
 pub mod rounding;
 pub mod sums;
 mod text;

@@ -12,7 +12,7 @@ use crate::eval::halt::{At, Outcome};
 use crate::eval::machine::{Machine, beyond_method};
 use crate::eval::values::Datum;
 use crate::number::Scalar;
-use crate::proof::Fault;
+use crate::proof::{Fault, Time};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -60,10 +60,10 @@ pub struct CountablePlan {
 }
 
 impl CountablePlan {
-    pub fn new(rules: Vec<Rule>, total: i64, line: Line, machine: &mut Machine) -> Outcome<Self> {
+    pub fn new(rules: Vec<Rule>, time: Time, line: Line, machine: &mut Machine) -> Outcome<Self> {
         let anchor = line.start.unwrap_or(0);
         let mut plan =
-            Self { near: Plan::summing_to(total), line, range: anchor..=anchor, far: Vec::new() };
+            Self { near: Plan::of_rules(time), line, range: anchor..=anchor, far: Vec::new() };
         let (per_state, fixed): (Vec<_>, Vec<_>) = rules.into_iter().partition(Rule::is_per_state);
         machine.on_tail(plan.line.tail(0, 1), |machine| {
             plan.list_fixed(machine, &fixed)?;
@@ -124,7 +124,7 @@ impl CountablePlan {
             .map(|own| own.to)
             .chain(row.rest.iter().flat_map(|rest| rest.to.clone()));
         self.cover(ends.filter_map(|to| if let Fixed(hub) = to { Some(hub) } else { None }));
-        row.complete(machine, self.near.total).map(|()| row)
+        self.near.complete(machine, FAR_OUT, &mut row).map(|()| row)
     }
 
     /// Lists `<->` rules for the states in range, and for those whose moves lead back to one.

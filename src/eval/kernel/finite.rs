@@ -64,6 +64,7 @@ impl Plan {
     ) -> Outcome<()> {
         let matrix = matrix_by_cases(machine, halt, |machine| {
             let mut part = Self::summing_to(self.total);
+            part.implies_diagonal = self.implies_diagonal;
             part.list_rule(rule, machine, machine.space.states.states())?;
             part.close();
             let matrix = part.build(machine)?;

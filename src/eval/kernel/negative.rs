@@ -30,10 +30,9 @@ impl NegativeMove {
         matches!(self.fault, Some(Fault::NegativeEntry { .. } | Fault::At(_)))
     }
 
-    /// `weights` says whether the kernel is declared with `~`.
-    pub fn error(&self, weights: bool) -> Diagnostic {
+    /// `noun` says what the entries are: a probability, a weight or a rate.
+    pub fn error(&self, noun: &str) -> Diagnostic {
         let ([from, to], value) = (&self.ends, errors::number(&self.weight));
-        let noun = if weights { "weight" } else { "probability" };
         let message = format!("the move {from} -> {to} has the negative {noun} {value}");
         let error = Diagnostic::error(&codes::NEGATIVE, message)
             .label(self.span, format!("this is {value}"))

@@ -10,6 +10,7 @@ use crate::eval::halt::Outcome;
 use crate::eval::machine::Machine;
 use crate::limits::Budget;
 use crate::number::Scalar;
+use crate::proof::Time;
 
 const LISTED_BYTES: u64 = 28;
 
@@ -17,6 +18,8 @@ const LISTED_BYTES: u64 = 28;
 pub struct Plan<E = State> {
     /// What a `rest` makes its row sum to.
     pub(super) total: i64,
+    /// Whether the moves are rates, from which the diagonal follows.
+    pub(super) implies_diagonal: bool,
     /// The `->` rules that are run for each state.
     pub(super) rules: Vec<Rule>,
     /// All other moves; in the order of their rows, once the plan is closed.
@@ -63,7 +66,22 @@ impl Plan {
 impl<E: Endpoint> Plan<E> {
     pub fn summing_to(total: i64) -> Self {
         let (rules, listed, weights, rests) = Default::default();
-        Self { total, rules, listed, weights, rests, has_zeros: false, negative: None }
+        let (implies_diagonal, has_zeros) = (false, false);
+        Self { total, implies_diagonal, rules, listed, weights, rests, has_zeros, negative: None }
+    }
+
+    /// For the rules of a chain in this time.
+    pub fn of_rules(time: Time) -> Self {
+        Self { implies_diagonal: time == Time::Continuous, ..Self::summing_to(time.row_total()) }
+    }
+
+    /// Adds to the moves out of a state the entry that they leave open.
+    #[inline]
+    pub(super) fn complete(&self, machine: &mut Machine, from: E, row: &mut Row<E>) -> Outcome<()> {
+        if self.implies_diagonal {
+            return row.imply_diagonal(machine, from);
+        }
+        row.complete(machine, self.total)
     }
 
     /// Lists one move. One of weight 0 is dropped, unless it is explicit: then it may be meant
@@ -166,7 +184,7 @@ impl<E: Endpoint> Plan<E> {
         if !self.listed.is_empty() || !self.rests.is_empty() {
             self.fill_listed(machine, state, row)?;
         }
-        row.complete(machine, self.total)
+        self.complete(machine, state, row)
     }
 
     fn fill_listed(&self, machine: &mut Machine, state: E, row: &mut Row<E>) -> Outcome<()> {

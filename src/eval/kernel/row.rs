@@ -120,6 +120,14 @@ impl<E: Endpoint> Row<E> {
         Ok(())
     }
 
+    /// Puts minus the total rate of leaving in the place of any moves from the state to itself.
+    #[inline]
+    pub(super) fn imply_diagonal(&mut self, machine: &mut Machine, from: E) -> Outcome<()> {
+        self.moves.retain(|own| own.to != from);
+        self.rest = self.moves.first().map(|own| Rest { to: Ok(from), span: own.at.span });
+        self.complete(machine, 0).map(|()| self.remainder = None)
+    }
+
     /// Refuses an explicit move that another rule gives too.
     pub(super) fn require_no_repeat(&mut self, machine: &mut Machine, from: E) -> Outcome<()> {
         let is_shared = !self.moves.iter().map(|own| own.at.rule).all_equal();

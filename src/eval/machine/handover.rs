@@ -191,6 +191,7 @@ fn unfit_argument(prover: &mut Prover, op: &Op, nodes: &[Node], fault: &Fault) -
             Role::Vector => Op::AsVector,
             Role::Matrix => Op::AsMatrix,
             Role::Distribution => Op::Distribution,
+            Role::Rates => Op::Rates,
             Role::Kernel | Role::Classes | Role::LongRun => Op::Kernel,
         };
         prover.apply(proof, &[node]).is_err_and(|found| found == *fault)

@@ -36,7 +36,12 @@ pub fn list_matrix(
     }
     eval.each((0..).zip(rows).map(|own| (own, own.1.span)), |eval, (from, row)| {
         let mut cells = cells(eval, row, origin.weights, Some(from))?.into_iter();
-        cells.try_for_each(|cell| plan.give(from, cell, None, eval.budget))
+        cells.try_for_each(|cell| match cell {
+            (to, None, rest) if origin.is_rates && to != from => {
+                Err(errors::rates::misplaced_rest(rest).into())
+            }
+            _ => plan.give(from, cell, None, eval.budget),
+        })
     })?;
     eval.require_states()
 }

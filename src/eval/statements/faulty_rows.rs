@@ -10,7 +10,7 @@ use crate::eval::halt::{At, Cause, Halt, Outcome};
 use crate::eval::kernel::{Move, NegativeMove, Row};
 use crate::number::Scalar;
 use crate::proof::countable::Defect;
-use crate::proof::{Fault, Node};
+use crate::proof::{Fault, Node, RateFault, Time};
 use itertools::Itertools;
 
 const MOST_ROWS: usize = 8;
@@ -23,13 +23,18 @@ pub fn explain(
     matrix: Node,
     proved: Result<Node, Fault>,
 ) -> Outcome<Node> {
+    if let Some(error) =
+        proved.as_ref().err().and_then(|fault| other_time(eval, origin, matrix, fault))
+    {
+        return Err(error.into());
+    }
     let (negative, is_general) = match &origin.moves {
         MoveSource::Computed => return proved.at(origin.body),
         MoveSource::Finite(plan) => (&plan.negative, plan.is_general()),
         MoveSource::Countable(plan) => (&plan.near.negative, true),
     };
     let (name, weights) = (&eval.source[origin.name.range()], origin.weights.is_some());
-    let negative = negative.as_ref().map(|own| (own.error(weights), own.is_certain()));
+    let negative = negative.as_ref().map(|own| (own.error(origin.noun()), own.is_certain()));
     let fault = match proved {
         Ok(node) => return negative.map_or(Ok(node), |(error, _)| Err(error.into())),
         Err(fault) => fault,
@@ -46,6 +51,9 @@ pub fn explain(
             Some((error, true)),
         ) => error.into(),
         (_, &Fault::NegativeEntry { from, to, .. }, _) => rows.at_formula(from, Some(to), fault),
+        (_, &Fault::Rates(RateFault::RowSum { state, .. }), _) => {
+            rows.at_formula(state, None, fault)
+        }
         (Fault::At(_), &Fault::RowSum { state, .. } | &Fault::NoWeight { row: Some(state) }, _) => {
             rows.at_formula(state, None, fault)
         }
@@ -57,6 +65,53 @@ pub fn explain(
         }
         (Fault::Countable(defect), ..) => rows.countable(defect).into(),
         _ => Box::<Halt>::from(fault).at(origin.body),
+    })
+}
+
+/// The error for rates that are declared as a kernel, or a kernel that is declared as rates.
+fn other_time(
+    eval: &mut Evaluator,
+    origin: &Origin,
+    matrix: Node,
+    fault: &Fault,
+) -> Option<Diagnostic> {
+    let (meant, is, sum) = match fault.cause() {
+        Fault::Rates(RateFault::RowSum { .. } | RateFault::NotRates) => {
+            ("kernel", "is a kernel", 1)
+        }
+        Fault::Rates(RateFault::NotAKernel)
+        | Fault::RowSum { .. }
+        | Fault::NegativeEntry { .. }
+            if !origin.is_rates =>
+        {
+            ("rates", "holds rates", 0)
+        }
+        _ => return None,
+    };
+    let other = if origin.is_rates { Time::Steps } else { Time::Continuous };
+    let node = eval.prover.apply(other.proof(), &[matrix]).ok()?;
+    eval.prover.settle(node).ok()?;
+    if matches!(eval.prover.specimen(node).ok()?.value(), Value::Matrix(own) if own.stored() == 0) {
+        return None;
+    }
+    let (name, before) =
+        (&eval.source[origin.name.range()], &eval.source[..origin.name.start as usize]);
+    let help = match origin.is_rates {
+        true => format!(
+            "write `kernel {name} = …` for a chain that moves in steps; rows of rates sum to 0"
+        ),
+        false => format!(
+            "write `rates {name} = …` for a chain in continuous time; `jump_chain({name})` is then the kernel of its jumps"
+        ),
+    };
+    let error = Diagnostic::error(&codes::RATES, format!("`{name}` {is}: its rows sum to {sum}"));
+    let error = error.label(origin.name, "").help(help);
+    let (word, end) = (if origin.is_rates { "rates" } else { "kernel" }, before.trim_end().len());
+    Some(match before[..end].strip_suffix(word).filter(|_| origin.weights.is_none()) {
+        Some(head) => {
+            error.fix(format!("Write `{meant}`"), vec![(Span::new(head.len(), end), meant.into())])
+        }
+        None => error,
     })
 }
 
@@ -100,11 +155,15 @@ impl FaultyRows<'_, '_> {
     /// The error for a row with a negative entry, at the move that makes it so.
     fn negative_move(&mut self, from: State, fault: Fault) -> Outcome<Diagnostic> {
         let Row { moves, remainder, .. } = self.origin.row(self.eval, from.into())?;
-        let negative = moves.iter().find(|own| own.weight.sign().is_some_and(|sign| sign.is_lt()));
+        let negative = moves.iter().find(|own| {
+            let is_diagonal = self.origin.is_rates && own.to == i64::from(from);
+            !is_diagonal && own.weight.sign().is_some_and(|sign| sign.is_lt())
+        });
         let Move { to, weight, at } = negative.unwrap_or(&moves[0]).clone();
         let (ends, span) = ([self.state(from), self.state(to)], at.span);
         let others = errors::number(&(&Scalar::ONE - &weight));
-        let error = NegativeMove { ends, weight, span, fault: Some(fault) }.error(self.weights);
+        let error =
+            NegativeMove { ends, weight, span, fault: Some(fault) }.error(self.origin.noun());
         let help = format!("the row's other entries already sum to {others}, which is more than 1");
         Ok(if remainder.is_some_and(|(rest, _)| rest == span) { error.help(help) } else { error })
     }
@@ -180,9 +239,10 @@ impl FaultyRows<'_, '_> {
         let variables = &self.eval.scope.variables;
         let is_short = sum.compare(&Scalar::ONE).is_some_and(|order| order.is_lt());
         match Slip::of_rows(std::slice::from_ref(sum), moves.iter().map(|own| &own.weight)) {
-            Slip::Zero => error.help("these look like rates; for a generator `let G = …`, a kernel is `identity + G / c` with c large enough"),
+            Slip::Zero => error.help(errors::rates::DECLARE_RATES),
             slip @ (Slip::Percentages | Slip::Counts) => {
-                let percent = if slip == Slip::Percentages { "percentages take a `%`; " } else { "" };
+                let percent =
+                    if slip == Slip::Percentages { "percentages take a `%`; " } else { "" };
                 let edit = errors::weights_edit(source, self.origin.name.end);
                 error
                     .help(format!("{working}{percent}if these are weights, write `kernel {kernel} ~ …` to divide each row by its sum"))
@@ -191,9 +251,13 @@ impl FaultyRows<'_, '_> {
             _ if is_short && self.is_general && !variables.is_empty() => {
                 let own = variables.join(", ");
                 let own = if variables.len() > 1 { format!("({own})") } else { own };
-                error.help(format!("{working}if the chain stays put otherwise, add `{own} -> {own}: rest`"))
+                error.help(format!(
+                    "{working}if the chain stays put otherwise, add `{own} -> {own}: rest`"
+                ))
             }
-            _ => error.help(format!("{working}correct an entry, or write `rest` for one to make it 1 minus the others")),
+            _ => error.help(format!(
+                "{working}correct an entry, or write `rest` for one to make it 1 minus the others"
+            )),
         }
     }
 

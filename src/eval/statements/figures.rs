@@ -41,7 +41,7 @@ pub fn figure(eval: &mut Evaluator, drawn: &Expr) -> Outcome<Option<Figure>> {
         let help = "narrow the parameters with `assume`, or pin them with `--set`";
         return Err(finding(Severity::Error, message).help(help).into());
     };
-    let (value, is_kernel) = (fact.value(), fact.is_kernel());
+    let (value, is_kernel) = (fact.value(), fact.time().is_some());
     match &value {
         Value::Matrix(_) if !is_kernel && !is_stochastic(eval, kernel).at(drawn.span)? => {
             return Err(not_a_kernel("a matrix whose rows are not distributions").into());

@@ -1,13 +1,14 @@
-//! `kernel`: rules, a written-out matrix, or any matrix expression.
+//! `kernel` and `rates`: rules, a written-out matrix, or any matrix expression.
 
 use super::origin::{MoveSource, Origin, Origins, index_rest, require_finite, whole_value};
 use super::{Evaluator, cells, faulty_rows, rules};
 use crate::chain::countable::Countable;
 use crate::diagnostic::Span;
+use crate::eval::errors;
 use crate::eval::halt::{At, Outcome};
 use crate::eval::kernel::{CountablePlan, Plan};
 use crate::eval::scope::{Meaning, NAMELESS};
-use crate::proof::{Node, Op, Time};
+use crate::proof::Node;
 use crate::report::{Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{ExprKind, Kernel, KernelBody};
 use std::sync::Arc;
@@ -25,9 +26,13 @@ pub fn declare(
     let taken = eval.scope.get(&name.text).is_some();
     let declared = eval.declare(&name, SymbolKind::Kernel, |eval| {
         let mut origin = Origin::new(eval, name.span, kernel.weights, span)?;
+        origin.is_rates = kernel.is_rates;
+        if let Some(tilde) = kernel.weights.filter(|_| kernel.is_rates) {
+            return Err(errors::rates::with_weights(tilde).into());
+        }
         let mut declaration = Declaration::new(DeclarationKind::Kernel, &name.text, None, None);
         let matrix = matrix(eval, kernel, &mut origin, &mut declaration)?;
-        let proved = origin.prove(eval, Op::Kernel, matrix);
+        let proved = origin.prove(eval, origin.time().proof(), matrix);
         let proved = proved.and_then(|node| eval.prover.settle(node).map(|()| node));
         let node = faulty_rows::explain(eval, &origin, matrix, proved)?;
         let node = eval.name_step(&name.text, node)?;
@@ -47,7 +52,7 @@ fn matrix(
     origin: &mut Origin,
     declaration: &mut Declaration,
 ) -> Outcome<Node> {
-    let mut plan = Plan::summing_to(Time::Steps.row_total());
+    let mut plan = Plan::of_rules(origin.time());
     origin.body = origin.definition;
     match (kernel.body, eval.space.line.clone()) {
         (KernelBody::Matrix(expr), _) if !matches!(expr.kind, ExprKind::Sequence(_)) => {
@@ -57,17 +62,17 @@ fn matrix(
         (KernelBody::Matrix(expr), _) => {
             let help = "write rules, such as `kernel K { k -> k + 1: 1/2, 0: 1/2 }`";
             require_finite(eval, origin.definition, help)?;
+            plan = Plan::summing_to(origin.time().row_total());
             cells::list_matrix(eval, &expr, origin, &mut plan)?;
         }
         (KernelBody::Rules(own), None) => {
-            declaration.rules = rules::add_all(eval, &own, kernel.weights, &mut plan)?;
+            declaration.rules = rules::add_all(eval, &own, origin, &mut plan)?;
         }
         (KernelBody::Rules(own), Some(line)) => {
-            let compiled = rules::compile_all(eval, &own, kernel.weights)?;
-            declaration.rules = rules::printed(eval, &own, kernel.weights);
-            let plan = eval.run(|machine| {
-                CountablePlan::new(compiled, Time::Steps.row_total(), line, machine)
-            });
+            let compiled = rules::compile_all(eval, &own, origin)?;
+            declaration.rules = rules::printed(eval, &own, origin);
+            let plan =
+                eval.run(|machine| CountablePlan::new(compiled, origin.time(), line, machine));
             let mut plan = plan.at(origin.name)?;
             let rows = eval.run(|machine| plan.finish(machine)).at(origin.name)?;
             origin.moves = MoveSource::Countable(plan);

@@ -201,7 +201,7 @@ impl<'a> Session<'a> {
             Some(Keyword::States) | None if scope.states != States::Declared => {
                 scope.states = States::Failed
             }
-            Some(Keyword::Kernel) => scope.kernels.push(name),
+            Some(Keyword::Kernel | Keyword::Rates) => scope.kernels.push(name),
             Some(Keyword::Target) => scope.target = scope.target.take().or(Some(name)),
             _ => {}
         }

@@ -9,7 +9,7 @@ use crate::eval::halt::{Cause, Outcome};
 use crate::eval::kernel::{CountablePlan, Move, Plan, Row};
 use crate::eval::scope::States;
 use crate::number::Scalar;
-use crate::proof::{Fault, Log, Node, Op};
+use crate::proof::{Fault, Log, Node, Op, Time};
 use crate::report::Rest;
 use crate::syntax::{Expr, ExprKind, Name};
 use rustc_hash::FxHashMap;
@@ -22,6 +22,8 @@ pub struct Origin {
     pub name: Span,
     /// The `~`, if it is given by weights.
     pub weights: Option<Span>,
+    /// Whether it is declared with `rates`.
+    pub is_rates: bool,
     /// Everything after the name.
     pub definition: Span,
     /// The expression or table that gives its value.
@@ -60,6 +62,19 @@ impl Origin {
         Ok(Self { name, weights, definition, body: name, ..Self::default() })
     }
 
+    pub fn time(&self) -> Time {
+        if self.is_rates { Time::Continuous } else { Time::Steps }
+    }
+
+    /// What the number on a move is.
+    pub fn noun(&self) -> &'static str {
+        match self.weights {
+            _ if self.is_rates => "rate",
+            Some(_) => "weight",
+            None => "probability",
+        }
+    }
+
     /// Notes that an expression gives its value, and writes that definition as a term.
     pub fn given_by(
         &mut self,
@@ -74,7 +89,7 @@ impl Origin {
         Some(eval.writer().definition(name, arguments, relation, body))
     }
 
-    /// Proves a matrix to be an [`Op::Kernel`], or a vector an [`Op::Distribution`].
+    /// Proves a matrix to be an [`Op::Kernel`] or [`Op::Rates`], or a vector an [`Op::Distribution`].
     pub fn prove(&self, eval: &mut Evaluator, op: Op, mut node: Node) -> Result<Node, Fault> {
         if self.weights.is_some() {
             node = eval.prover.apply(Op::Normalize, &[node])?;

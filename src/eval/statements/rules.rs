@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use super::literal_moves::LiteralMoves;
+use super::origin::Origin;
 use crate::derivation::Sentence;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
@@ -20,16 +21,18 @@ const MOST_COMPARED: usize = 40;
 pub fn add_all(
     eval: &mut Evaluator,
     rules: &[Rule],
-    weights: Option<Span>,
+    origin: &Origin,
     plan: &mut Plan,
 ) -> Outcome<Vec<Sentence>> {
     let (mut valid, mut general, mut literals) = (true, false, LiteralMoves::default());
     for rule in WholeRule::all(rules) {
-        let added = literals.list(eval, rule, weights.is_none(), plan).unwrap_or_else(|| {
-            let rule = compile(eval, rule, weights)?;
-            general |= rule.is_general();
-            eval.run(|machine| plan.add(rule, machine))
-        });
+        let added = literals
+            .list(eval, rule, origin.weights.is_none() && !origin.is_rates, plan)
+            .unwrap_or_else(|| {
+                let rule = compile(eval, rule, origin)?;
+                general |= rule.is_general();
+                eval.run(|machine| plan.add(rule, machine))
+            });
         let at_limit =
             added.as_ref().is_err_and(|halt| matches!(halt.fault(), Some(Fault::Limit(_))));
         valid &= eval.recover(added, rule.span()).is_some();
@@ -41,24 +44,23 @@ pub fn add_all(
     eval.require_states()?;
     let is_table = !general || WholeRule::all(rules).nth(MOST_PRINTED).is_some();
     Ok(valid
-        .then(|| if is_table { Vec::new() } else { printed(eval, rules, weights) })
+        .then(|| if is_table { Vec::new() } else { printed(eval, rules, origin) })
         .ok_or(Cause::Reported)?)
 }
 
 pub fn compile_all(
     eval: &mut Evaluator,
     rules: &[Rule],
-    weights: Option<Span>,
+    origin: &Origin,
 ) -> Outcome<Vec<kernel::Rule>> {
     let each = WholeRule::all(rules).map(|rule| (rule, rule.span()));
-    eval.each(each, |eval, rule| compile(eval, rule, weights))
+    eval.each(each, |eval, rule| compile(eval, rule, origin))
         .inspect(|_| warn_of_repeats(eval, rules))
 }
 
 /// The first rules, as sentences.
-pub fn printed(eval: &Evaluator, rules: &[Rule], weights: Option<Span>) -> Vec<Sentence> {
-    let print =
-        |rule: WholeRule| eval.writer().rule(&rule.to_general(eval.source), weights.is_some());
+pub fn printed(eval: &Evaluator, rules: &[Rule], origin: &Origin) -> Vec<Sentence> {
+    let print = |rule: WholeRule| eval.writer().rule(&rule.to_general(eval.source), origin.noun());
     WholeRule::all(rules).take(MOST_PRINTED).map(print).collect()
 }
 
@@ -83,16 +85,17 @@ fn warn_of_repeats(eval: &mut Evaluator, rules: &[Rule]) {
     }
 }
 
-fn compile(eval: &mut Evaluator, rule: WholeRule, weights: Option<Span>) -> Outcome<kernel::Rule> {
+fn compile(eval: &mut Evaluator, rule: WholeRule, origin: &Origin) -> Outcome<kernel::Rule> {
     let (source, rule) = (eval.source, rule.to_general(eval.source));
-    if let Some(warning) = weights.and_then(|_| shared_weight(&rule)) {
+    if let Some(warning) = shared_weight(&rule, origin) {
         eval.errors.push(warning);
     }
     let mut resolver = eval.resolver();
     resolver.require_states(rule.span);
     let mut rule = kernel::Rule::new(&mut resolver, &rule, source)?;
     eval.run(|machine| rule.fold(machine))?;
-    match (rule.first_rest(), weights) {
+    match (rule.first_rest(), origin.weights) {
+        (Some(rest), _) if origin.is_rates => Err(errors::rates::misplaced_rest(rest).into()),
         (Some(rest), Some(weights)) => Err(errors::rest_of_weights(rest, weights).into()),
         (Some(rest), None) if rule.both_ways => {
             let message = "`rest` belongs to one row, but `<->` gives two";
@@ -102,13 +105,14 @@ fn compile(eval: &mut Evaluator, rule: WholeRule, weights: Option<Span>) -> Outc
     }
 }
 
-/// `a -> b, c: 2`. Among weights, no row sum shows that the 2 was meant for both.
-fn shared_weight(rule: &GeneralRule) -> Option<Diagnostic> {
+/// `a -> b, c: 2`. Among weights or rates, no row sum shows that the 2 was meant for both.
+fn shared_weight(rule: &GeneralRule, origin: &Origin) -> Option<Diagnostic> {
+    let noun = (origin.is_rates || origin.weights.is_some()).then(|| origin.noun())?;
     let (bare, weight) = rule.moves.iter().tuple_windows().find_map(|(one, next)| {
         Some((one.to.span, next.probability.as_ref().filter(|_| one.probability.is_none())?.span))
     })?;
-    let message = "this weight belongs to the last move before it alone";
+    let message = format!("this {noun} belongs to the last move before it alone");
     let warning = Diagnostic::new(&codes::TWO_READINGS, Severity::Warning, message);
-    let warning = warning.label(weight, "").label(bare, "this has weight 1");
-    Some(warning.help("give each move its weight"))
+    let warning = warning.label(weight, "").label(bare, format!("this has {noun} 1"));
+    Some(warning.help(format!("give each move its {noun}")))
 }

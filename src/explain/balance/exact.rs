@@ -14,12 +14,17 @@ const MOST_FORMULAS: usize = 25;
 pub fn invariance(page: &mut Page, node: Node) -> Outcome {
     let (kernel, pi) = kernel_and_law(page, node)?;
     if let Some(&Counterexample::Inflow(state)) = page.log.failure(node)? {
-        let inflow = inflow_from(page, &kernel, &pi, &kernel.sources(state), state)?;
-        return unequal_inflow(page, page.notation.state(state), inflow, pi.at(state));
+        let [inflow, outflow] = in_and_out(page, &kernel, &pi, kernel.sources(state), state)?;
+        let unequal = if kernel.is_rates { unequal_rates } else { unequal_inflow };
+        return unequal(page, page.notation.state(state), inflow, outflow);
     }
     note_invariant(page, &kernel, &pi);
     if page.has_seen(&Topic::Balance(kernel.node, pi.node)) {
         return invariance_from_balance(page, &kernel, &pi);
+    }
+    if kernel.is_rates {
+        define_rate_balance(page, &kernel.name, &pi.name);
+        return inflows(page, &kernel, &pi);
     }
     let states: Vec<_> = kernel.states().collect();
     let is_long = kernel.size() > page.detail.at_most(FEW);
@@ -40,6 +45,59 @@ pub fn define_invariance(page: &mut Page, kernel: &Term, pi: &Term) {
     let (i, j) = page.names.state_letters();
     let equation = inflow_in_letters(kernel, pi, [&i, &j]).equals(pi.clone().call([j]));
     page.say(sentence!["The flow into each state equals its mass: ", equation, "."]);
+}
+
+/// Says what invariance asks of rates and a distribution with these names.
+pub fn define_rate_balance(page: &mut Page, rates: &Term, pi: &Term) {
+    let [into, out] = rates_in_letters(&page.names, rates, pi);
+    page.say(sentence![
+        pi.clone().times(rates.clone()).equals(0.into()),
+        " says that the rate into each state equals the rate out of it: ",
+        into.equals(out),
+        "."
+    ]);
+}
+
+/// The rate into a state j, and the rate out of it.
+pub fn rates_in_letters(names: &Names, rates: &Term, pi: &Term) -> [Term; 2] {
+    let (i, j) = names.state_letters();
+    let leaving = sum_over_others([&i, &j], call(rates, [&j, &i]));
+    [sum_over_others([&i, &j], flow_in_letters(rates, pi, [&i, &j])), call(pi, [&j]).times(leaving)]
+}
+
+/// The two sides of a state's equation: its inflow and its mass, or its rates in and out.
+pub fn in_and_out(
+    page: &Page,
+    kernel: &NamedMatrix,
+    pi: &NamedVector,
+    mut sources: Vec<State>,
+    state: State,
+) -> Outcome<[Term; 2]> {
+    sources.retain(|&from| kernel.is_move(from, state));
+    let out = match kernel.is_rates {
+        true => pi.at(state).times(kernel.leaving(state).into()),
+        false => pi.at(state),
+    };
+    Ok([inflow_from(page, kernel, pi, &sources, state)?, out])
+}
+
+/// A state's rates in and out, worked out and found equal.
+pub fn equal_rates(page: &mut Page, state: impl Into<Sentence>, sides: [Term; 2]) -> Outcome {
+    Equation::equal(sides.clone())?;
+    let line = |(word, side): (&str, Term)| {
+        let name = Term::word(word).known(side.value().or_fault()?);
+        worked_out(page.detail, Some(name), side, None)
+    };
+    let lines = ["in", "out"].into_iter().zip(sides).map(line).collect::<Outcome<_>>()?;
+    page.equations(state, lines);
+    Ok(())
+}
+
+pub fn unequal_rates(page: &mut Page, state: Term, into: Term, out: Term) -> Outcome {
+    page.say(sentence!["The rate into state ", state, " is not the rate out of it."]);
+    page.equation("rate in", answer(page.detail, None, into.clone())?);
+    page.equation("rate out", answer(page.detail, None, out.clone())?);
+    differ(page, &into, &out)
 }
 
 /// What detailed balance asks, with `joint` between the words and the equation.
@@ -71,8 +129,11 @@ pub fn inflows(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector) -> Outco
     let is_brief = kernel.is_numeric() || kernel.stored() <= page.detail.at_most(MOST_FORMULAS);
     let shown = if is_brief { page.detail.shown(size) } else { FEW - 1 };
     for (state, sources) in (0..).zip(first_columns(&kernel.value, shown)) {
-        let inflow = inflow_from(page, kernel, pi, &sources, state)?;
-        write_working(page, page.notation.state(state), None, inflow, Some(pi.at(state)))?;
+        let [inflow, out] = in_and_out(page, kernel, pi, sources, state)?;
+        match kernel.is_rates {
+            true => equal_rates(page, page.notation.state(state), [inflow, out])?,
+            false => write_working(page, page.notation.state(state), None, inflow, Some(out))?,
+        }
     }
     page.others(size - shown, "state", "checked");
     Ok(())
@@ -135,7 +196,8 @@ fn invariance_from_balance(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVect
 /// How invariance follows from detailed balance. `lead` ends in the word "sum".
 pub fn sum_the_balance(page: &mut Page, lead: &str, kernel: &NamedMatrix, pi: &NamedVector) {
     let (i, name) = (page.names.state_letters().0, &kernel.name);
-    page.say(sentence![lead, " over ", i, ", and use that each row of ", name, " sums to 1."]);
+    let total = format!(" sums to {}.", u8::from(!kernel.is_rates));
+    page.say(sentence![lead, " over ", i, ", and use that each row of ", name, total]);
     page.display(summed_balance(&page.names, kernel, pi));
 }
 
@@ -146,7 +208,7 @@ fn summed_balance(names: &Names, kernel: &NamedMatrix, pi: &NamedVector) -> Term
     over_i(pi.of([&i]).times(kernel.of([&i, &j])))
         .equals(over_i(pi.of([&j]).times(kernel.of([&j, &i]))))
         .equals(pi.of([&j]).times(over_i(kernel.of([&j, &i]))))
-        .equals(pi.of([&j]))
+        .equals(if kernel.is_rates { 0.into() } else { pi.of([&j]) })
 }
 
 pub fn detailed_balance(page: &mut Page, node: Node) -> Outcome {
@@ -228,7 +290,11 @@ fn unbalanced_cycle(page: &mut Page, kernel: &NamedMatrix, cycle: &[State]) -> O
     page.say(sentence![
         "In fact ",
         &kernel.name,
-        " fails Kolmogorov's criterion, as the two directions are not equally likely round ",
+        " fails Kolmogorov's criterion, as the two directions ",
+        match kernel.is_rates {
+            true => "have different products of rates round ",
+            false => "are not equally likely round ",
+        },
         page.notation.walk(&walk, page.detail.at_most(DOZEN)),
         "."
     ]);

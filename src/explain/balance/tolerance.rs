@@ -1,6 +1,6 @@
 //! Invariance and detailed balance within a tolerance. Nothing here is remembered as exact.
 
-use super::exact::{inflow_from, pairs};
+use super::exact::{in_and_out, pairs, rates_in_letters};
 use crate::chain::product;
 use crate::explain::prelude::*;
 
@@ -42,6 +42,10 @@ pub fn within_tolerance(page: &mut Page, node: Node) -> Outcome {
         true => {
             let back = flow_in_letters(&kernel.name, &pi.name, [&j, &i]);
             ("pair", ["flow", "flow back"], there, back)
+        }
+        false if kernel.is_rates => {
+            let [into, out] = rates_in_letters(&page.names, &kernel.name, &pi.name);
+            ("state", ["rate in", "rate out"], into, out)
         }
         false => ("state", ["inflow", "mass"], Term::sum_over(i, there), pi.of([&j])),
     };
@@ -111,7 +115,7 @@ fn sides_at(
         return Ok(Sides { place: page.notation.pair(i, j), terms: both_flows(kernel, pi, i, j) });
     }
 
-    let terms = [inflow_from(page, kernel, pi, &kernel.sources(i), i)?, pi.at(i)];
+    let terms = in_and_out(page, kernel, pi, kernel.sources(i), i)?;
     Ok(Sides { place: page.notation.state(i), terms })
 }
 
@@ -131,6 +135,10 @@ fn widest(
     let mut least: Option<(Scalar, (State, State))> = None;
     for &(i, j) in places {
         let (left, right) = match inflows.get(i as usize) {
+            Some(gain) if kernel.is_rates => {
+                let out = weights.weight(i) * &kernel.leaving(i);
+                (gain + &out, out)
+            }
             Some(inflow) => (inflow.clone(), weights.weight(i).clone()),
             None => (weights.weight(i) * kernel.get(i, j), weights.weight(j) * kernel.get(j, i)),
         };

@@ -25,8 +25,8 @@ impl Cast {
             match op {
                 Op::Define(name) => {
                     cast.named.insert(name.to_string(), node);
-                    let is_kernel = *log.op(operands[0]) == Op::Kernel
-                        || log.0.fact(node).is_ok_and(|fact| fact.is_kernel());
+                    let is_kernel = matches!(log.op(operands[0]), Op::Kernel | Op::Rates)
+                        || log.0.fact(node).is_ok_and(|fact| fact.time().is_some());
                     kernels.extend(is_kernel.then(|| log.definition(node)));
                 }
                 Op::Gibbs => drop(targets.insert(log.definition(operands[0]))),
@@ -54,6 +54,19 @@ impl Cast {
         let Term::Symbol(name) = term else { return false };
         let step = self.named.get(name).map(|&node| log.definition(node));
         step.is_some() && [self.only_kernel, self.only_chain].contains(&step)
+    }
+
+    /// Whether a term names rates, a chain in continuous time, or what depends on such a chain.
+    pub fn is_continuous(&self, log: LogView, term: &Term) -> bool {
+        if let Some(("reverse" | "stopped", [rates, _])) = term.as_builtin() {
+            return self.is_continuous(log, rates);
+        }
+        let Term::Symbol(name) = term else { return false };
+        let moves = self.random(name).map(|process| log.operands(process)[0]);
+        moves.or(self.named.get(name).copied()).is_some_and(|node| {
+            log.is_rates(node)
+                || log.operands(node).first().is_some_and(|&own| *log.op(own) == Op::Rates)
+        })
     }
 
     /// The [`Op::Process`] that a name depends on.

@@ -105,6 +105,10 @@ impl<'p> Pass<'p> {
         self.cast().is_only(self.names.log, kernel)
     }
 
+    fn is_continuous(&self, chain: &Term) -> bool {
+        self.cast().is_continuous(self.names.log, chain)
+    }
+
     fn is_new(&self, symbol: &str) -> bool {
         !self.book.defined.contains(symbol) && self.notes.iter().all(|(own, _)| own != symbol)
     }

@@ -117,7 +117,10 @@ impl Pass<'_> {
             _ => letter.clone().subscript(goal).power(Term::Commas(marks.clone())),
         };
         let any = self.fresh(&["A", "B", "C"], &marks);
-        let when = format!(" is the first time, from {} on, at which ", u8::from(is_later));
+        let when = match is_later && self.is_continuous(chain) {
+            true => " is the first time, from its first jump on, at which ".into(),
+            false => format!(" is the first time, from {} on, at which ", u8::from(is_later)),
+        };
         let general = time(any.clone());
         self.note(&general, sentence![&general, when, whose, " is in the state or set ", any]);
         time(self.term(goal.clone()))
@@ -129,8 +132,12 @@ impl Pass<'_> {
             |state| index.iter().cloned().fold(letter.clone().subscript(state), Term::power);
         let (_, j) = self.names.state_letters();
         let general = count(j.clone());
-        let meaning =
-            sentence![" is the number of times, from 0 on, at which ", whose, " is at ", j];
+        let meaning = match self.is_continuous(kernel) {
+            true => sentence![" is the total time that ", whose, " spends at ", j],
+            false => {
+                sentence![" is the number of times, from 0 on, at which ", whose, " is at ", j]
+            }
+        };
         self.note(&general, sentence![&general, meaning]);
         count(self.term(state.clone()))
     }
@@ -176,6 +183,9 @@ impl Pass<'_> {
         let sign = if is_state { Relation::Equal } else { Relation::In };
         let arrived = self.term(chain.clone()).subscript(t.clone());
         let arrived = arrived.related(sign, self.term(goal.clone()));
+        if first > 0 && self.is_continuous(chain) {
+            return None;
+        }
         let times = t.between(first.into(), Term::Infinity).related(Relation::SuchThat, arrived);
         Some(Term::Juxtaposed(vec![Term::word("min"), Term::Set(vec![times])]))
     }

@@ -38,7 +38,11 @@ impl Pass<'_> {
             ("naturals", []) => Term::Set(vec![0.into(), 1.into(), 2.into(), Term::Ellipsis]),
             ("integers", []) => Term::word("ℤ"),
             ("limit", [k]) | ("limit_entry", [k, _, _]) => {
-                let power = k.clone().power(self.fresh(&["n", "t", "m"], arguments));
+                let power = match self.is_continuous(k) {
+                    true => Term::word("exp")
+                        .call([self.fresh(&["t", "s"], arguments).times(k.clone())]),
+                    false => k.clone().power(self.fresh(&["n", "t", "m"], arguments)),
+                };
                 let at = &arguments[1..];
                 let body = if at.is_empty() { power } else { power.call(at.to_vec()) };
                 Term::Spaced(vec![Term::word("lim"), self.term(body)])
@@ -82,6 +86,7 @@ impl Pass<'_> {
             {
                 Some(kernel.clone().subscript(goal.clone()))
             }
+            ("jump_chain", _) => of_kernel(&["J", "Π"]),
             ("reverse", [kernel, _]) => Some(kernel.clone().star()),
             ("gibbs", [target, place]) => {
                 let update = letter(&["G", "H", "J", "M"]).subscript(place.clone());

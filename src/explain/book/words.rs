@@ -50,6 +50,8 @@ fn called(name: &str, arguments: usize) -> Option<(&'static str, &'static str)> 
         ("visits", 1) => "the matrix of mean numbers of visits under {0}",
         ("identity", 0) => "the identity matrix",
         ("stopped", 2) => "the chain {0} stopped at {1}",
+        ("jump_chain", 1) => "the jump chain of {0}",
+        ("uniformized", 2) => "the chain {0} uniformised at rate {1}",
         ("lump", 2) => "the matrix {0} lumped by {1}",
         ("reverse", 2) => "the time reversal of {0} with respect to {1}",
         ("additive", 2) => "the additive reversiblization of {0} with respect to {1}",
@@ -154,7 +156,12 @@ impl Pass<'_> {
     pub(super) fn noun(&mut self, term: &Term) -> Option<Noun> {
         let (name, arguments) = term.as_builtin().filter(|_| !self.book.verbatim)?;
 
-        let (template, verb) = called(name, arguments.len())?;
+        let (template, verb) = match (name, arguments) {
+            ("visits", [rates]) if self.is_continuous(rates) => {
+                ("the matrix of mean times spent in each state under {0}", " is ")
+            }
+            _ => called(name, arguments.len())?,
+        };
         let mut arguments: Vec<_> = arguments.iter().map(|x| self.finished(x.clone())).collect();
         if name == "fit" && arguments.len() > 1 {
             arguments = vec![Term::Commas(arguments)];

@@ -3,6 +3,7 @@
 use super::{NamedRows, beside, named_masses, named_rows, within};
 use crate::chain::countable::{Destination, Masses, Tail};
 use crate::derivation::countable::destination;
+use crate::explain::kernels::declaration::row_conditions;
 use crate::explain::kernels::samplers::{acceptance, hastings_ratio};
 use crate::explain::prelude::*;
 
@@ -22,7 +23,9 @@ pub fn countable_rows(page: &mut Page, node: Node) -> Outcome {
     if *page.log.op(node) == Op::Normalize {
         page.say("Each row of weights is divided by its total.");
     }
-    page.say("No entry is negative, and each row sums to 1.");
+    // These rows are written out before the step that says of which kind they are.
+    let is_rates = kernel.listed[0].values().sum::<Scalar>().is_zero();
+    page.say(row_conditions(is_rates));
     let listed: Vec<_> = kernel.states().collect();
     page.check_each(&listed, "listed row", |page, from| {
         let row = kernel.row(from, &Budget::default())?;

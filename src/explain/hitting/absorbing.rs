@@ -52,7 +52,7 @@ impl<'k> Absorbing<'k> {
         visits: Value,
     ) -> Option<Self> {
         let (transient, most) = (transient_states(classes), page.detail.at_most(DOZEN));
-        if !(1..=most).contains(&transient.len()) {
+        if kernel.is_rates || !(1..=most).contains(&transient.len()) {
             return None;
         }
         let recurrent: Vec<_> = kernel.states().filter(|&state| classes.of(state).closed).collect();

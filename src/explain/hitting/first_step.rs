@@ -97,15 +97,26 @@ pub fn first_step_analysis(
     };
     let (i, j) = page.names.state_letters();
     let [here, next] = [&i, &j].map(|state| call(x.letter, [state]));
-    let mean = Term::sum_over(j.clone(), kernel.of([&i, &j]).times(next));
-    let rule = here.equals(Term::sum(reward.into_iter().chain([mean])));
-    // Where every equation is written, the rule in letters adds nothing.
-    page.say(match page.detail.shown(unknowns.len()) == unknowns.len() {
-        true => "Condition on the first step:".into(),
-        false => sentence!["Condition on the first step: ", rule, "."],
-    });
+    let written = &unknowns[..page.detail.shown(unknowns.len())];
+    let (rates, jumps, per_stay, by_jumps);
+    let (kernel, x) = if kernel.is_rates {
+        first_jump_rule(page, kernel, x.letter, reward);
+        (rates, jumps) = (kernel, kernel.jumps(page.names.letter(&["J", "M"]), written));
+        per_stay = |state| (x.reward)(state).over(&rates.leaving(state)).unwrap_or(Scalar::ZERO);
+        by_jumps = FirstStep { reward: &per_stay, ..*x };
+        (&jumps, &by_jumps)
+    } else {
+        let mean = Term::sum_over(j.clone(), kernel.of([&i, &j]).times(next));
+        let rule = here.equals(Term::sum(reward.into_iter().chain([mean])));
+        // Where every equation is written, the rule in letters adds nothing.
+        page.say(match written.len() == unknowns.len() {
+            true => "Condition on the first step:".into(),
+            false => sentence!["Condition on the first step: ", rule, "."],
+        });
+        (kernel, x)
+    };
     let mut system = System::new();
-    for &state in &unknowns[..page.detail.shown(unknowns.len())] {
+    for &state in written {
         let moves: Vec<_> = kernel.row(state).collect();
         let reward = Some((x.reward)(state)).filter(|reward| !reward.is_zero());
         let mean = &x.get(state).or_fault()? - &(x.reward)(state);
@@ -140,6 +151,27 @@ pub fn first_step_analysis(
         }
     }
     Ok(())
+}
+
+/// The equations for rates, in letters. `reward` is gained in each unit of time.
+fn first_jump_rule(page: &mut Page, rates: &NamedMatrix, x: &Term, reward: Option<Term>) {
+    let (i, j) = page.names.state_letters();
+    let total = call(&page.names.letter(&["q", "λ", "ν"]), [&i]);
+    let onward = rates.of([&i, &j]).over(total.clone()).times(call(x, [&j]));
+    let stay = reward.map(|reward| reward.over(total.clone()));
+    let rule = Term::sum(stay.iter().cloned().chain([sum_over_others([&j, &i], onward)]));
+    page.say(sentence![
+        "State ",
+        &i,
+        " is left at rate ",
+        total.clone().equals(rates.of([&i, &i]).negative()),
+        stay.map_or_else(Sentence::default, |_| {
+            sentence![", so a stay there has the mean length ", Term::from(1).over(total)]
+        }),
+        ". Condition on the first jump: ",
+        call(x, [&i]).equals(rule),
+        "."
+    ]);
 }
 
 /// The equation of a state, with the given values put in.

@@ -60,7 +60,8 @@ fn solved(page: &Page, kernel: &NamedMatrix, passage: Passage) -> Outcome<Value>
         Fact::Value(Value::Set(states.iter().map(|&s| space.value(s)).collect()))
     };
     let solve = |cx: &mut Checker| -> Result<Value, Fault> {
-        let mut chain = Fact::Chain(Time::Steps, Value::Matrix(kernel.value.clone()));
+        let time = if kernel.is_rates { Time::Continuous } else { Time::Steps };
+        let mut chain = Fact::Chain(time, Value::Matrix(kernel.value.clone()));
         if !passage.barred.is_empty() {
             chain = cx.apply(&Op::Stopped, &[&chain, &set(passage.barred)])?;
         }
@@ -116,7 +117,7 @@ pub fn derive_passage(
     let stops: Vec<_> = itertools::merge(goal, barred).copied().collect();
     let (letter, values, reward) = (&found.letter, &found.values, i64::from(hit == Hit::Time));
     let x = FirstStep { letter, values, stops: &stops, reward: &|_| reward.into(), wanted };
-    let meaning = passage.meaning(page, letter);
+    let meaning = passage.meaning(page, letter, kernel.is_rates);
     if let Some(chain) = absorbing::recalled(page, kernel, passage)? {
         page.say(meaning.and("."));
         return chain.read_passage(page, passage, &x);
@@ -131,7 +132,8 @@ pub fn derive_passage(
     };
     let lost: Vec<_> = kernel.states().filter(is_lost).collect();
     let is_certain = hit == Hit::Probability && lost.is_empty() && barred.is_empty();
-    let walks = if is_certain { None } else { ruin::walks(page, kernel, hit, &x)? };
+    let walks =
+        if is_certain || kernel.is_rates { None } else { ruin::walks(page, kernel, hit, &x)? };
     let is_new = !page.has_seen(&topic);
     let is_quoted = walks.as_ref().is_some_and(|walks| walks.are_seen(page, kernel, &x));
     let walks = walks.filter(|_| is_new || is_quoted);
@@ -160,9 +162,10 @@ impl Passage<'_> {
         }
     }
 
-    fn meaning(self, page: &Page, letter: &Term) -> Sentence {
+    fn meaning(self, page: &Page, letter: &Term, is_rates: bool) -> Sentence {
         let (i, goal) = (page.names.state_letters().0, goal_name(page, self.goal));
         let meaning = match (self.hit, self.barred) {
+            (Hit::Time, _) if is_rates => sentence!["the mean time from ", &i, " to ", goal],
             (Hit::Time, _) => sentence!["the mean number of steps from ", &i, " to ", goal],
             (_, []) => sentence!["the probability of ever reaching ", goal, " from ", &i],
             (_, barred) => {

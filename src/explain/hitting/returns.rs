@@ -21,11 +21,15 @@ pub fn return_probability(page: &mut Page, node: Node) -> Outcome {
             ", so it is recurrent: a return is certain."
         ]);
     }
-    if class.period.is_none() {
+    if class.period.is_none() || kernel.is_rates && class.states.len() == 1 {
         return page.close_with(sentence!["No path leads from ", name, " back to it."]);
     }
     page.say(sentence![
-        "To return, the chain takes one step from ",
+        if kernel.is_rates {
+            "To return, the chain jumps from "
+        } else {
+            "To return, the chain takes one step from "
+        },
         &name,
         " and must then reach ",
         name,
@@ -38,13 +42,21 @@ fn step_and_return(page: &mut Page, kernel: &NamedMatrix, state: State, node: No
     let leads_back = leads_to(&page.detail.small(kernel)?.value, &[state]);
     let unknowns: Vec<_> =
         kernel.states().filter(|&s| s != state && leads_back[s as usize]).collect();
-    let chances = potential(page, kernel, &unknowns, |from| kernel.get(from, state).clone())?;
+    let steps = match kernel.is_rates {
+        true => kernel.jumps(kernel.name.clone(), &Vec::from_iter(kernel.states())),
+        false => kernel.clone(),
+    };
+    let chances = potential(page, &steps, &unknowns, |from| steps.get(from, state).clone())?;
     let chance = |from| if from == state { Scalar::ONE } else { chances.get(from) };
     let values = Value::from(kernel.states().map(chance).collect::<Vector>());
     let h = page.names.chance_letter();
     hitting_values(page, Hit::Probability, kernel, &[state], &values, &h, None)?;
-    let sum = sum_along(page, kernel, state, |to| {
-        kernel.at(state, to).times(page.notation.apply(&h, to).known(chance(to)))
+    let first = |to| match kernel.is_rates {
+        true => kernel.at(state, to).over(kernel.leaving(state).into()),
+        false => kernel.at(state, to),
+    };
+    let sum = sum_along(page, &steps, state, |to| {
+        first(to).times(page.notation.apply(&h, to).known(chance(to)))
     })?;
     conclude(page, node, sum)
 }
@@ -69,9 +81,20 @@ pub fn return_time(page: &mut Page, node: Node) -> Outcome {
             (classes.closed().take_while(|(other, _)| *other <= place).count() as i64).into(),
         );
     }
+    let mass = law(&kernel, long_run, place, letter).at(state);
+    if kernel.is_rates {
+        page.say(sentence![
+            "In the long run, the chain leaves ",
+            name,
+            " as often in a unit of time as its mass times its total rate, ",
+            &kernel.leaving(state),
+            ". The mean time from one entry to the next is 1 over that."
+        ]);
+        return conclude(page, node, Term::from(1).over(mass.times(kernel.leaving(state).into())));
+    }
     page.say(
         "By Kac's formula, the mean return time of a recurrent state is 1 over its invariant \
          mass.",
     );
-    conclude(page, node, Term::from(1).over(law(&kernel, long_run, place, letter).at(state)))
+    conclude(page, node, Term::from(1).over(mass))
 }

@@ -45,9 +45,9 @@ fn visits_to(
         page.say(sentence![
             "State ",
             &name,
-            " lies in a closed class, so once there the chain returns for ever. The mean \
-             number of visits is infinite from any state with a path to it, and 0 from the \
-             others."
+            " lies in a closed class, so once there the chain returns for ever. The mean ",
+            if kernel.is_rates { "time spent there" } else { "number of visits" },
+            " is infinite from any state with a path to it, and 0 from the others."
         ]);
         let path = start.and_then(|start| {
             let mut search = Search::new(kernel.size(), [start], |from| kernel.successors(from));
@@ -72,11 +72,15 @@ fn visits_to(
     let meaning = sentence![
         "Let ",
         call(&letter, [&i]),
-        " be the mean number of visits to ",
+        if kernel.is_rates {
+            " be the mean time spent at "
+        } else {
+            " be the mean number of visits to "
+        },
         &name,
         " from ",
         &i,
-        ", time 0 included"
+        if kernel.is_rates { "" } else { ", time 0 included" }
     ];
     if !page.note_seen(Topic::Visits(kernel.node, state), kernel.node) {
         page.say(sentence![meaning, ", as found above."]);
@@ -102,11 +106,18 @@ fn all_visits(page: &mut Page, node: Node, kernel: &NamedMatrix, classes: &Class
         None if transient.is_empty() => classification(page, kernel, classes)?,
         None => {
             let q = page.names.letter(&["Q", "T", "U"]);
+            let (what, block) = match kernel.is_rates {
+                true => (" the mean times spent form ", q.clone().negative()),
+                false => (
+                    " the mean numbers of visits form ",
+                    page.names.identity_letter().minus(q.clone()),
+                ),
+            };
             page.say(sentence![
                 "On the transient states ",
                 state_set(page, &transient),
-                " the mean numbers of visits form ",
-                page.names.identity_letter().minus(q.clone()).power((-1).into()),
+                what,
+                block.power((-1).into()),
                 ", where ",
                 q,
                 " holds the moves among them. It is found a column at a time."
@@ -117,7 +128,10 @@ fn all_visits(page: &mut Page, node: Node, kernel: &NamedMatrix, classes: &Class
         }
     }
     if transient_block(page, node).is_none() {
-        page.say("A recurrent state, once reached, is visited infinitely often.");
+        page.say(match kernel.is_rates {
+            true => "At a recurrent state, once it is reached, the chain spends an infinite time.",
+            false => "A recurrent state, once reached, is visited infinitely often.",
+        });
     }
     Ok(())
 }

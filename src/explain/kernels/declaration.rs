@@ -13,6 +13,7 @@ pub fn declaration_headline(page: &Page, node: Node, written: Option<&Term>) -> 
         _ if let Some(chain) = chain_in_words(&page.names, node) => chain,
         _ if let Some(written) = written.filter(|it| is_built_in(page, node, it)) => written.into(),
         Ok(fact) if fact.is_kernel() => sentence![name, " is a transition matrix"],
+        Ok(fact) if fact.is_rates() => sentence![name, " is a rate matrix"],
         Ok(fact) if fact.is_distribution() => sentence![name, " is a probability distribution"],
         _ => {
             let is_random = page.log.value_of(node) == Ok(Value::Random);
@@ -36,7 +37,7 @@ pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
     if fact.random().is_some() {
         return Ok(());
     }
-    if !fact.is_kernel() && !fact.is_distribution() {
+    if fact.time().is_none() && !fact.is_distribution() {
         if !is_plain_arithmetic(page, body) {
             derive(page, body)?;
         }
@@ -74,12 +75,19 @@ pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
 }
 
 fn row_sums(page: &mut Page, kernel: &NamedMatrix) -> Outcome {
-    if kernel.stored() == kernel.size() {
+    if kernel.stored() == kernel.size() && !kernel.is_rates {
         return page.close_with("Each row has a single entry, which is 1.");
     }
-    page.say("No entry is negative, and each row sums to 1.");
+    page.say(row_conditions(kernel.is_rates));
     let rows = kernel.states().map(|i| (i, kernel.row(i).map(|(_, p)| p).collect()));
     sums_to_one(page, kernel, ("row", kernel.size()), rows)
+}
+
+pub fn row_conditions(is_rates: bool) -> &'static str {
+    match is_rates {
+        true => "No entry off the diagonal is negative, and each row sums to 0.",
+        false => "No entry is negative, and each row sums to 1.",
+    }
 }
 
 /// The sums of the first of so many rows or columns. Those with the same entries share a line.
@@ -93,11 +101,13 @@ pub fn sums_to_one<'s>(
     let shown = page.detail.shown(count);
     lists.take(shown).for_each(|(state, entries)| alike.entry(entries).or_default().push(state));
     let (mut single, mut long) = (Vec::new(), Vec::new());
+    let total = i64::from(!kernel.is_rates);
     for (entries, states) in alike {
         let sum = sum_of(page, &entries, |entry| kernel.figure(entry))?;
         let is_short = is_readable(page.detail, &sum);
-        let equation = Equation::equal([sum, 1.into()])?;
+        let equation = Equation::equal([sum, total.into()])?;
         match entries.len() {
+            0 => page.say(sentence!["There is no move in ", labelled(page, noun, &states), "."]),
             1 => single = states,
             _ if !is_short => long.extend(states),
             _ if states.len() == page.log.space().len() => {
@@ -212,7 +222,7 @@ pub fn is_formula(written: &Term) -> bool {
 fn is_built_in(page: &Page, node: Node, written: &Term) -> bool {
     let Term::Related(name, rest) = written else { return false };
     let is_given = matches!(page.log.op(page.log.definition(node)), Op::Literal(_) | Op::Uniform);
-    page.log.fact(node).is_ok_and(|fact| fact.is_kernel() || fact.is_distribution())
+    page.log.fact(node).is_ok_and(|fact| fact.time().is_some() || fact.is_distribution())
         && matches!((&**name, &rest[..]), (Term::Symbol(_), [(Relation::Equal, value)]) if value.as_builtin().is_some())
         && !is_given
 }

@@ -70,7 +70,11 @@ pub fn built_from<'a>(
 pub fn flows(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
     let ((kernel, pi, result), (i, j)) = (built_from(page, node)?, page.names.state_letters());
     let formula = result.of([&i, &j]).equals(flow_in_letters(&kernel.name, &pi.name, [&i, &j]));
-    let meaning = sentence!["The flow from ", i, " to ", j, " is the chance of seeing that move"];
+    let seen = match kernel.is_rates {
+        true => " is the mean number of such jumps in a unit of time",
+        false => " is the chance of seeing that move",
+    };
+    let meaning = sentence!["The flow from ", i, " to ", j, seen];
     page.say(sentence![meaning, ": ", formula, "."]);
     worked_entries(page, &result, place, |_, from, to| Ok(flow(&kernel, &pi, from, to)))
 }
@@ -81,7 +85,7 @@ pub fn reversal(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
         "Run backwards in equilibrium, the chain moves from ",
         sentence![&i, " to ", &j, " as often as it went from ", &j, " to ", &i, ": "],
         reversal_in_letters(&page.names, &result.name, &kernel, &pi),
-        ". The rows sum to 1 because ",
+        format!(". The rows sum to {} because ", u8::from(!kernel.is_rates)),
         &pi.name,
         " is invariant."
     ]);
@@ -141,6 +145,45 @@ pub fn lazy(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
     worked_entries(page, &result, place, |_, from, to| {
         let moves = Term::from(Scalar::HALF).times(kernel.at(from, to));
         Ok(if from == to { Term::from(Scalar::HALF).plus(moves) } else { moves })
+    })
+}
+
+pub fn jump_chain(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
+    let (rates, (i, j)) = (kernel_of(page, node)?, page.names.state_letters());
+    abbreviate(page, node)?;
+    let result = named_matrix(&page.names, node)?;
+    let share = rates.of([&i, &j]).over(rates.of([&i, &i]).negative());
+    let absorbs = rates.states().any(|state| rates.leaving(state).is_zero());
+    page.say(sentence![
+        "A jump is chosen in proportion to its rate: ",
+        result.of([&i, &j]).equals(share),
+        " for ",
+        j.related(Relation::NotEqual, i),
+        if absorbs { ". An absorbing state stays put." } else { "." }
+    ]);
+    worked_entries(page, &result, place, |_, from, to| {
+        Ok(match from == to || rates.leaving(from).is_zero() {
+            true => result.get(from, to).into(),
+            false => rates.at(from, to).over(rates.leaving(from).into()),
+        })
+    })
+}
+
+pub fn uniformized(page: &mut Page, node: Node, place: Option<Place>) -> Outcome {
+    let (rates, clock) = (kernel_of(page, node)?, page.log.number(page.log.operand(node, 1)?)?);
+    abbreviate(page, node)?;
+    let result = named_matrix(&page.names, node)?;
+    let formula = page.names.identity_letter().plus(rates.name.clone().over((&clock).into()));
+    page.say(sentence![
+        "No state is left at a rate above ",
+        &clock,
+        ", so the chain may jump only when a clock of that rate rings: ",
+        result.name.clone().equals(formula),
+        "."
+    ]);
+    worked_entries(page, &result, place, |_, from, to| {
+        let share = rates.at(from, to).over((&clock).into());
+        Ok(if from == to { Term::from(1).plus(share) } else { share })
     })
 }
 

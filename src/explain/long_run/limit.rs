@@ -14,8 +14,12 @@ const MOST_ENTRIES: usize = 10_000;
 pub fn limit(page: &mut Page, node: Node) -> Outcome {
     let (kernel, long_run) = in_the_long_run(page, node)?;
     let classes = &long_run.classes;
-    page.say("The limit exists when each closed class has period 1.");
-    periods_are_one(page, &kernel, classes, true)?;
+    if kernel.is_rates {
+        page.say("In continuous time no class is periodic, so the limit exists.");
+    } else {
+        page.say("The limit exists when each closed class has period 1.");
+        periods_are_one(page, &kernel, classes, true)?;
+    }
     let letter = recall_laws(page, &kernel, long_run)?;
     if classes.closed().nth(1).is_none() {
         let settles =

@@ -136,7 +136,7 @@ fn irreducible_law(
     class: &Class,
 ) -> Outcome {
     let suits = |graph: &Graph| !(graph.is_lazy() && is_uniform(pi, &class.states));
-    if let Some(graph) = Graph::of(page, kernel).filter(suits) {
+    if let Some(graph) = Graph::of(page, kernel).filter(|_| !kernel.is_rates).filter(suits) {
         graph.law(page, kernel, pi)?;
         present_law(page, pi);
         return Ok(());
@@ -163,7 +163,7 @@ fn class_law(page: &mut Page, kernel: &NamedMatrix, pi: &NamedVector, class: &Cl
         && (page.detail.is_full() || states.iter().all(is_short));
     if states.len() == 1 {
         absorbing_law(page, pi, states[0]);
-    } else if is_uniform(pi, states) {
+    } else if !kernel.is_rates && is_uniform(pi, states) {
         by_column_sums(page, kernel, pi, states)?;
     } else if is_birth_death(kernel, states) || (examined && is_balanced(kernel, pi, states)) {
         by_ratios(page, kernel, pi, states)?;
@@ -257,17 +257,24 @@ fn by_elimination(
     pi: &NamedVector,
     class: &[State],
 ) -> Outcome {
-    page.say(sentence!["The equations ", fixed_point(&pi.name, kernel), " are"]);
+    let verb = match kernel.is_rates {
+        true => " say that the rate out of each state equals the rate into it:",
+        false => " are",
+    };
+    page.say(sentence!["The equations ", fixed_point(&pi.name, kernel), verb]);
     let mut system = System::new();
-    for (to, sources) in sources_within(page.detail, kernel, class) {
+    for (to, mut sources) in sources_within(page.detail, kernel, class) {
+        sources.retain(|&from| kernel.is_move(from, to));
+        let out = if kernel.is_rates { kernel.leaving(to) } else { Scalar::ONE };
         let inflow = sum_to(
             page,
             &sources,
             |&from| weighted(page.detail, kernel, (from, to), pi.at(from)),
-            &pi.get(to),
+            &(&out * &pi.get(to)),
         )?;
-        write_chain(page, [pi.at(to), inflow])?;
-        let terms = sources.iter().map(|&from| (from, kernel.get(from, to).clone())).collect();
+        write_chain(page, [scaled(&out, pi.at(to)), inflow])?;
+        let share = out.reciprocal().or_fault()?;
+        let terms = sources.iter().map(|&from| (from, kernel.get(from, to) * &share)).collect();
         system.insert(to, Linear { constant: Scalar::ZERO, terms });
     }
     page.others(class.len() - system.len(), "equation", "written");
@@ -281,6 +288,11 @@ fn by_elimination(
             pi.at(root),
             " and find each mass as a multiple of it."
         ]);
+        let divided =
+            system.iter().filter(|&(&to, _)| kernel.is_rates && !kernel.leaving(to).is_one());
+        let divided =
+            divided.map(|(&to, row)| Equation::equal([pi.at(to), row.term(&|s| pi.at(s))]));
+        page.equations("divide", divided.collect::<Result<_, _>>()?);
         eliminate(page, system, &|state| pi.at(state), None)?;
         normalise(page, pi, class, root)
     };
@@ -300,9 +312,13 @@ fn normalise(page: &mut Page, pi: &NamedVector, class: &[State], root: State) ->
     }
 }
 
-/// `π·K = π`
+/// `π·K = π`, or `π·Q = 0`
 fn fixed_point(pi: &Term, kernel: &NamedMatrix) -> Term {
-    pi.clone().times(kernel.name.clone()).equals(pi.clone())
+    pi.clone().times(kernel.name.clone()).equals(if kernel.is_rates {
+        0.into()
+    } else {
+        pi.clone()
+    })
 }
 
 /// The invariant distribution of the closed class at this place.

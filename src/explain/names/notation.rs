@@ -1,6 +1,6 @@
 //! How states are written in the working, and kernels and vectors with the names they go by.
 
-use crate::chain::{Matrix, Shape, StateSpace, Vector};
+use crate::chain::{Matrix, MatrixBuilder, Shape, StateSpace, Vector};
 use crate::explain::prelude::*;
 use std::ops::Deref;
 use std::sync::Arc;
@@ -121,6 +121,8 @@ pub struct Named<'a, T> {
     pub value: Arc<T>,
     /// The subject step, which identifies it in topics.
     pub node: Node,
+    /// Whether it is a matrix that is proved to hold rates.
+    pub is_rates: bool,
     pub notation: Notation<'a>,
 }
 
@@ -137,7 +139,13 @@ impl<T> Deref for Named<'_, T> {
 impl<'a, T> Named<'a, T> {
     /// Another value that belongs to the same step.
     pub fn with<U>(&self, name: Term, value: impl Into<Arc<U>>) -> Named<'a, U> {
-        Named { name, value: value.into(), node: self.node, notation: self.notation }
+        Named {
+            name,
+            value: value.into(),
+            node: self.node,
+            is_rates: false,
+            notation: self.notation,
+        }
     }
     /// `K(i, j)` or `pi(i)` in letters.
     pub fn of<const N: usize>(&self, letters: [&Term; N]) -> Term {
@@ -158,6 +166,30 @@ impl NamedMatrix<'_> {
 
     pub fn targets(&self, from: State) -> Vec<State> {
         self.value.successors(from).collect()
+    }
+
+    /// Whether an entry is a move of the chain. The diagonal of rates is not.
+    pub fn is_move(&self, from: State, to: State) -> bool {
+        !self.is_rates || from != to
+    }
+
+    /// The total rate at which a state is left.
+    pub fn leaving(&self, state: State) -> Scalar {
+        -self.get(state, state)
+    }
+
+    /// For rates, the chances of the jumps out of some rising states. The other rows are empty.
+    pub fn jumps(&self, name: Term, states: &[State]) -> Self {
+        let mut jumps = MatrixBuilder::default();
+        for from in self.states() {
+            let total = states.binary_search(&from).is_ok().then(|| self.leaving(from));
+            if let Some(share) = total.and_then(|total| total.reciprocal()) {
+                let moves = self.row(from).filter(|&(to, _)| to != from);
+                moves.for_each(|(to, rate)| jumps.push(to, rate * &share));
+            }
+            jumps.end_row();
+        }
+        self.with(name, jumps.finish())
     }
 
     pub fn is_numeric(&self) -> bool {
@@ -208,6 +240,11 @@ pub fn both_flows(kernel: &NamedMatrix, pi: &NamedVector, i: State, j: State) ->
 /// π(i)·K(i, j), given the names of K and π.
 pub fn flow_in_letters(kernel: &Term, pi: &Term, [i, j]: [&Term; 2]) -> Term {
     call(pi, [i]).times(call(kernel, [i, j]))
+}
+
+/// A sum over the states i other than j.
+pub fn sum_over_others([i, j]: [&Term; 2], body: Term) -> Term {
+    Term::sum_over(i.clone().related(Relation::NotEqual, j.clone()), body)
 }
 
 /// Σᵢ π(i)·K(i, j)

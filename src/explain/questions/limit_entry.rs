@@ -50,7 +50,8 @@ pub fn limit_entry(page: &mut Page, node: Node) -> Outcome {
     }
     page.say(sentence![
         own,
-        " has period 1, so once there the chain settles to its invariant distribution."
+        if kernel.is_rates { " is closed" } else { " has period 1" },
+        ", so once there the chain settles to its invariant distribution."
     ]);
     if classes.of(from).closed {
         return conclude(page, node, mass);

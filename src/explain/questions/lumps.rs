@@ -69,7 +69,10 @@ pub fn lumpability(page: &mut Page, node: Node) -> Outcome {
         one,
         " and ",
         other,
-        " have the same value, but different chances that the next value is ",
+        match kernel.is_rates {
+            true => " have the same value, but different rates of moving to the value ",
+            false => " have the same value, but different chances that the next value is ",
+        },
         groups.value(page, into),
         "."
     ]);
@@ -91,12 +94,15 @@ pub fn lump(page: &mut Page, node: Node) -> Outcome {
 /// A table of each state's chances of the next value, in which each group has one row.
 fn rows_agree(page: &mut Page, node: Node, kernel: &NamedMatrix, groups: &Groups) -> Outcome {
     let function = page.log.subject(page.log.operand(node, 1)?);
+    let noun = if kernel.is_rates { "rate" } else { "chance" };
     if !page.note_seen(Topic::Working(kernel.node, format!("lumps {function:?}")), node) {
-        return page.close_with(
-            "States with one value have the same chance of each value next, as shown above.",
-        );
+        return page.close_with(format!(
+            "States with one value have the same {noun} of each value next, as shown above."
+        ));
     }
-    page.say("For each state, add up its chances of moving to the states with each value.");
+    page.say(format!(
+        "For each state, add up its {noun}s of moving to the states with each value."
+    ));
     let columns = page.detail.all_or(groups.members.len(), 2 * FEW, FEW);
     let states = groups.members.iter().flatten().copied().collect_vec();
     let mut rows = Vec::new();

@@ -32,9 +32,10 @@ pub fn closed_subset(
     let outside = page.notation.state(outside.or_fault()?);
     let cannot_leave =
         |from: Sentence| sentence!["So the chain cannot get from ", from, " to ", &outside, "."];
-    let first = page.notation.state(states[0]);
+    let (first, total) = (page.notation.state(states[0]), i64::from(!kernel.is_rates));
     if let &[state] = states.as_slice() {
-        let stays = Term::from(readable_chain(page.detail, [kernel.at(state, state), 1.into()])?);
+        let stays =
+            Term::from(readable_chain(page.detail, [kernel.at(state, state), total.into()])?);
         return page.close_with(sentence![
             "State ",
             first,
@@ -47,13 +48,13 @@ pub fn closed_subset(
     page.say(sentence![
         "No move leaves the set ",
         state_set(page, states),
-        ": each of its rows sums to 1 within it."
+        format!(": each of its rows sums to {total} within it.")
     ]);
     page.check_each(states, "row", |page, from| {
         let mut inside = kernel.targets(from);
         inside.retain(|to| states.binary_search(to).is_ok());
         let sum = sum_of(page, &inside, |&to| kernel.at(from, to))?;
-        write_working(page, page.notation.state(from), None, sum, Some(1.into()))
+        write_working(page, page.notation.state(from), None, sum, Some(total.into()))
     })?;
     page.close_with(cannot_leave(first.into()))
 }
@@ -86,7 +87,7 @@ fn paths_through_root(page: &mut Page, kernel: &NamedMatrix, classes: &Classes) 
         " each of the ",
         counted(size, "state"),
         " can be reached, in at most ",
-        counted(*depth as usize, "step"),
+        counted(*depth as usize, if kernel.is_rates { "jump" } else { "step" }),
         ", and each has a path back. So every state leads to every other."
     ]);
     if kernel.stored() > page.detail.at_most(SEARCHED_MOVES) {

@@ -47,7 +47,8 @@ pub fn in_the_long_run<'a>(
 
 pub fn named_value<'a, T>(names: &Names<'a>, node: Node, value: impl Into<Arc<T>>) -> Named<'a, T> {
     let (name, value) = (names.of(node), value.into());
-    Named { name, value, node: names.log.subject(node), notation: names.notation }
+    let (node, is_rates) = (names.log.subject(node), names.log.is_rates(node));
+    Named { name, value, node, is_rates, notation: names.notation }
 }
 
 /// A matrix under whatever name it has now.
@@ -144,6 +145,7 @@ fn new_alias(page: &mut Page, node: Node) -> Outcome<Option<Term>> {
         (Op::Reverse, Some(kernel)) if is_plain(&kernel) => kernel.star(),
         // These have signs of their own in the book's notation.
         (Op::Identity | Op::Uniform | Op::Point | Op::Gibbs, _) => page.names.of(node),
+        (Op::JumpChain, _) => page.names.letter(&["J", "M"]),
         (Op::Flow, _) => page.names.letter(&["F", "G"]),
         (Op::Fundamental, _) => page.names.letter(&["Z", "Y"]),
         (Op::Limit | Op::Lazy, _) => page.names.letter(&["L", "M"]),

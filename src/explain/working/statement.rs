@@ -139,8 +139,17 @@ pub fn chain_in_words(names: &Names, node: Node) -> Option<Sentence> {
         let lead = if log.state_of(start).is_ok() { ", started at " } else { ", started from " };
         sentence![lead, names.of(start)]
     });
-    let kernel = sentence![" is the chain with transition matrix ", names.of(*kernel)];
+    let kernel = sentence![
+        " is the chain with ",
+        matrix_noun(log.is_rates(*kernel)),
+        " ",
+        names.of(*kernel)
+    ];
     Some(sentence![names.of(node), kernel, start.unwrap_or_default()])
+}
+
+pub fn matrix_noun(is_rates: bool) -> &'static str {
+    if is_rates { "rate matrix" } else { "transition matrix" }
 }
 
 /// A formula or its denial. A single comparison is denied by its opposite.

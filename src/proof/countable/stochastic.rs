@@ -77,9 +77,9 @@ fn total(cx: &Checker, moves: &Moves) -> Outcome<Scalar> {
 pub fn chain_rows(cx: &mut Checker, k: &Argument, time: Time) -> Outcome<Rows> {
     cx.budget.spend(k.value().bytes())?;
     let rows = countable(k)?.rows().cloned().ok_or_else(|| k.expected("a matrix"))?;
-    if k.fact.time() != Some(time) {
+    if !k.is_chain_in(time)? {
         check_sums(cx, &rows, &time.row_total().into())?;
-        check_entries(cx, &rows)?;
+        check_entries(cx, &rows, time)?;
     }
     Ok(rows)
 }
@@ -100,9 +100,10 @@ fn check_sums(cx: &mut Checker, rows: &Rows, wanted: &Scalar) -> Outcome<()> {
     Ok(())
 }
 
-fn check_entries(cx: &mut Checker, rows: &Rows) -> Outcome<()> {
+fn check_entries(cx: &mut Checker, rows: &Rows, time: Time) -> Outcome<()> {
+    let is_move = |to: &Destination, stay| time == Time::Steps || *to != stay;
     for (from, moves) in rows.states().zip(&rows.listed) {
-        for (to, value) in moves {
+        for (to, value) in moves.iter().filter(|(to, _)| is_move(to, Destination::Fixed(from))) {
             if cx.holds(value, Signs::Negative)? {
                 return Err(Defect::NegativeEntry {
                     from,
@@ -114,7 +115,7 @@ fn check_entries(cx: &mut Checker, rows: &Rows) -> Outcome<()> {
         }
     }
     for (tail, moves) in rows.each_tail() {
-        for (to, formula) in moves {
+        for (to, formula) in moves.iter().filter(|(to, _)| is_move(to, Destination::Step(0))) {
             if let Some(from) = cx.first_failure(&tail, formula, Signs::NonNegative)? {
                 let value = tail.at(formula, from, cx.budget)?;
                 return Err(Defect::NegativeEntry { from, to: to.leaving(from), value }.into());
@@ -189,7 +190,7 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
             return Ok(proportional(cx, masses.clone())?.into());
         }
     };
-    check_entries(cx, &rows)?;
+    check_entries(cx, &rows, Time::Steps)?;
     let shares = |cx: &mut Checker, moves: &Moves| {
         let share = cx.divide(&Scalar::ONE, &total(cx, moves)?)?;
         map_moves(moves, |weight| cx.multiply(weight, &share))

@@ -173,9 +173,9 @@ impl Argument<'_> {
         Ok(Fact::Chain(time, moves))
     }
 
-    fn chain_matrix(&self, cx: &mut Checker, time: Time) -> Outcome<Arc<Matrix>> {
+    pub(super) fn chain_matrix(&self, cx: &mut Checker, time: Time) -> Outcome<Arc<Matrix>> {
         let matrix = self.matrix(cx)?;
-        if self.fact.time() != Some(time) {
+        if !self.is_chain_in(time)? {
             stochastic::check_rows(cx, &matrix, time)?;
         }
         Ok(matrix)

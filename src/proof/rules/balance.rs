@@ -4,19 +4,33 @@ use super::arguments::Argument;
 use super::{Outcome, stochastic, vectors};
 use crate::chain::{Matrix, State, Vector, product};
 use crate::number::Scalar;
-use crate::proof::{Checker, Counterexample, Fact, Fault, Question};
+use crate::proof::{Checker, Counterexample, Fact, Fault, Question, Time};
 use rayon::prelude::*;
 
 /// The first state whose inflow is not its weight.
 pub fn first_leak(cx: &mut Checker, kernel: &Matrix, pi: &Vector) -> Outcome<Option<State>> {
+    first_imbalance(cx, kernel, Time::Steps, pi)
+}
+
+/// The first state where π·K = π fails, or for rates π·Q = 0.
+pub fn first_imbalance(
+    cx: &mut Checker,
+    matrix: &Matrix,
+    time: Time,
+    pi: &Vector,
+) -> Outcome<Option<State>> {
     let weights = pi.unscaled();
-    let inflow = product::vector_matrix(&weights, kernel, cx.budget)?;
-    vectors::first_difference(cx, &inflow, &weights)
+    let inflow = product::vector_matrix(&weights, matrix, cx.budget)?;
+    let wanted = match time {
+        Time::Steps => weights,
+        Time::Continuous => Vector::constant(pi.len(), Scalar::ZERO),
+    };
+    vectors::first_difference(cx, &inflow, &wanted)
 }
 
 pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
-    let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
-    Ok(Fact::unless(first_leak(cx, &kernel, &pi)?.map(Counterexample::Inflow)))
+    let (kernel, pi) = (k.transitions(cx)?, pi.distribution(cx)?);
+    Ok(Fact::unless(first_imbalance(cx, &kernel, k.time(), &pi)?.map(Counterexample::Inflow)))
 }
 
 pub fn doubly_stochastic(cx: &mut Checker, k: &Argument) -> Outcome {
@@ -26,7 +40,7 @@ pub fn doubly_stochastic(cx: &mut Checker, k: &Argument) -> Outcome {
 
 /// Every stored move is compared with its reverse, which covers each pair with a move either way.
 pub fn detailed_balance(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
-    let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
+    let (kernel, pi) = (k.transitions(cx)?, pi.distribution(cx)?);
     let largest =
         |pool: &[Scalar]| pool.iter().max_by_key(|x| x.bits()).cloned().unwrap_or(Scalar::ONE);
     let cost = largest(pi.pool()).cost_with(&largest(kernel.pool()));

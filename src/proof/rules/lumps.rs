@@ -4,7 +4,7 @@ use super::arguments::{Argument, require_length};
 use super::{Outcome, collections};
 use crate::chain::{Matrix, State, Value};
 use crate::number::Scalar;
-use crate::proof::{Checker, Counterexample, Fact, Fault};
+use crate::proof::{Checker, Counterexample, Fact, Fault, Time};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
@@ -60,13 +60,17 @@ impl Lumps {
         &self,
         cx: &mut Checker,
         kernel: &Matrix,
+        time: Time,
     ) -> Outcome<Result<Vec<BTreeMap<usize, Scalar>>, Unlumpable>> {
         let mut rows = vec![None; self.values.len()];
         for state in kernel.states() {
             let row = self.row(cx, kernel, state)?;
             let (first, shared) =
                 rows[self.lump_of[state as usize]].get_or_insert_with(|| (state, row.clone()));
-            for into in shared.keys().merge(row.keys()).dedup() {
+            // A lump's own entry is no rate, and follows from the others.
+            let is_move =
+                |into: &&usize| time == Time::Steps || **into != self.lump_of[state as usize];
+            for into in shared.keys().merge(row.keys()).dedup().filter(is_move) {
                 let chance =
                     |row: &BTreeMap<_, Scalar>| row.get(into).cloned().unwrap_or(Scalar::ZERO);
                 if !cx.equal(&chance(shared), &chance(&row))? {
@@ -89,13 +93,13 @@ pub struct Unlumpable {
 }
 
 pub fn lumpable(cx: &mut Checker, k: &Argument, f: &Argument) -> Outcome {
-    let (kernel, lumps) = (k.kernel(cx)?, Lumps::of(cx, f.fact)?);
-    Ok(Fact::unless(lumps.rows(cx, &kernel)?.err().map(Counterexample::Lumps)))
+    let (kernel, lumps) = (k.transitions(cx)?, Lumps::of(cx, f.fact)?);
+    Ok(Fact::unless(lumps.rows(cx, &kernel, k.time())?.err().map(Counterexample::Lumps)))
 }
 
 pub fn lump(cx: &mut Checker, k: &Argument, f: &Argument) -> Outcome {
-    let (kernel, lumps) = (k.kernel(cx)?, Lumps::of(cx, f.fact)?);
-    let rows = lumps.rows(cx, &kernel)?.map_err(Fault::NotLumpable)?;
+    let (kernel, lumps) = (k.transitions(cx)?, Lumps::of(cx, f.fact)?);
+    let rows = lumps.rows(cx, &kernel, k.time())?.map_err(Fault::NotLumpable)?;
     let entries = (rows.len() as u64).pow(2);
     cx.budget.allow_bytes(32 * entries)?;
     cx.budget.spend(30 * entries)?;

@@ -16,6 +16,7 @@ mod numbers;
 mod paths;
 pub(super) mod potentials;
 mod powers;
+mod rates;
 mod samplers;
 mod stochastic;
 mod tolerance;
@@ -30,10 +31,12 @@ pub use long_run::entry_phases;
 pub use lumps::{Lumps, Unlumpable};
 pub use paths::move_counts;
 pub use powers::{characteristic_polynomial, induction_variable};
+pub(super) use rates::goes_by_steps;
+pub use rates::{RateFault, Stepped};
 pub use samplers::Acceptance;
 pub use variances::poisson_solution;
 
-use super::{Checker, Fact, Fault, Op, Time, countable, questions};
+use super::{Checker, Fact, Fault, Op, Role, Time, countable, questions};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
@@ -49,6 +52,12 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         return Err(Fault::Arity);
     } else if op.needs_states() && size == 0 && !endless {
         return Err(Fault::NoStates);
+    }
+    let has_rates = op.roles().iter().zip(x).any(|(role, x)| {
+        matches!(role, Role::Kernel | Role::Classes | Role::LongRun) && x.fact.is_rates()
+    });
+    if has_rates && !op.takes_rates() {
+        return Err(RateFault::NotAKernel.into());
     }
     match op {
         Op::Literal(Value::Countable(written)) => countable::admit(cx, written),
@@ -70,9 +79,12 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::If => questions::lift(cx, op, x),
         _ if x.iter().any(|x| x.fact.random().is_some()) => questions::lift(cx, op, x),
 
+        _ if has_rates && !endless && goes_by_steps(op) => rates::by_steps(cx, op, x),
+
         // What also has a rule for countable spaces.
+        Op::Rates => x[0].chain(cx, Time::Continuous),
         Op::Kernel => x[0].chain(cx, Time::Steps),
-        Op::Classify | Op::LongRun if endless => x[0].chain(cx, Time::Steps),
+        Op::Classify | Op::LongRun if endless => x[0].chain(cx, x[0].time()),
         Op::Classify => x[0].classes(cx).map(Fact::Classes),
         Op::LongRun => x[0].long_run(cx).map(Fact::LongRun),
         Op::Distribution if endless => countable::distribution(cx, &x[0]),
@@ -155,6 +167,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Gibbs => gibbs::gibbs(cx, &x[0], &x[1]),
         Op::Lazy => samplers::lazy(cx, &x[0]),
         Op::Stopped => samplers::stopped(cx, &x[0], &x[1]),
+        Op::JumpChain => rates::jump_chain(cx, &x[0]),
+        Op::Uniformized => rates::uniformized(cx, &x[0], &x[1]),
         Op::Lumpable => lumps::lumpable(cx, &x[0], &x[1]),
         Op::Lump => lumps::lump(cx, &x[0], &x[1]),
 

@@ -59,7 +59,7 @@ fn map_moves(
 }
 
 pub fn flow(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
-    let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
+    let (kernel, pi) = (k.transitions(cx)?, pi.distribution(cx)?);
     let flow =
         |cx: &mut Checker, m: Move| cx.multiply(&cx.multiply(m.from, m.forward)?, pi.scale());
     Ok(map_moves(cx, (&kernel, &pi), false, flow)?.into())
@@ -67,8 +67,8 @@ pub fn flow(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
 
 /// K, and its time reversal K*(i, j) = π(j)·K(j, i)/π(i).
 fn with_reversal(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome<(Arc<Matrix>, Matrix)> {
-    let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
-    if let Some(state) = balance::first_leak(cx, &kernel, &pi)? {
+    let (kernel, pi) = (k.transitions(cx)?, pi.distribution(cx)?);
+    if let Some(state) = balance::first_imbalance(cx, &kernel, k.time(), &pi)? {
         return Err(Fault::NotInvariant(state));
     }
     if let Some(state) = vectors::first_weight_without(cx, Signs::NonZero, &pi)? {
@@ -85,7 +85,7 @@ fn average(cx: &Checker, left: &Matrix, right: &Matrix) -> Outcome {
 }
 
 pub fn reverse(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
-    Ok(Fact::kernel(with_reversal(cx, k, pi)?.1))
+    Ok(Fact::Chain(k.time(), with_reversal(cx, k, pi)?.1.into()))
 }
 
 pub fn additive(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
@@ -104,16 +104,17 @@ pub fn lazy(cx: &mut Checker, k: &Argument) -> Outcome {
 }
 
 pub fn stopped(cx: &mut Checker, k: &Argument, set: &Argument) -> Outcome {
-    let (moving, stops) = (k.kernel(cx)?, set.marks(cx)?);
+    let (moving, stops) = (k.transitions(cx)?, set.marks(cx)?);
     cx.budget.spend(vectors::pooling_cost(moving.pool()).saturating_mul(moving.stored() as u64))?;
+    let time = k.time();
     let stopped = Matrix::from_rows(moving.size(), cx.budget, |i, row| -> Outcome<()> {
         match stops[i as usize] {
-            true => row.push(i, Scalar::ONE),
+            true => row.push(i, time.row_total().into()),
             false => moving.row(i).for_each(|(j, entry)| row.push(j, entry.clone())),
         }
         Ok(())
     });
-    stopped.map(Fact::kernel)
+    Ok(Fact::Chain(time, stopped?.into()))
 }
 
 /// How a sampler accepts a proposed move.

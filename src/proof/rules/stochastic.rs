@@ -1,10 +1,10 @@
-//! That a matrix is a kernel and a vector a distribution. Sums are checked before signs.
+//! That a matrix is a kernel or rates, and a vector a distribution. Sums are checked before signs.
 
 use super::arguments::Argument;
 use super::{Outcome, arithmetic, vectors};
 use crate::chain::{Matrix, MatrixBuilder, Value, Vector, product};
 use crate::number::{Scalar, Signs};
-use crate::proof::{Checker, Fact, Fault, Time};
+use crate::proof::{Checker, Fact, Fault, RateFault, Time};
 use std::sync::Arc;
 
 pub fn ones(cx: &Checker) -> Vector {
@@ -15,13 +15,20 @@ pub fn check_rows(cx: &mut Checker, matrix: &Matrix, time: Time) -> Outcome<()> 
     let sums = product::matrix_vector(matrix, &ones(cx), cx.budget)?;
     let totals = Vector::constant(matrix.size(), time.row_total().into());
     if let Some(state) = vectors::first_difference(cx, &sums, &totals)? {
-        return Err(Fault::RowSum { state, sum: sums.get(state) });
+        let sum = sums.get(state);
+        return Err(match time {
+            Time::Steps => Fault::RowSum { state, sum },
+            Time::Continuous => RateFault::RowSum { state, sum }.into(),
+        });
     }
-    check_entries(cx, matrix)
+    check_entries(cx, matrix, time)
 }
 
-fn check_entries(cx: &mut Checker, matrix: &Matrix) -> Outcome<()> {
-    let row = |i| matrix.cells(i).iter().map(move |&(j, id)| ((i, j), id));
+fn check_entries(cx: &mut Checker, matrix: &Matrix, time: Time) -> Outcome<()> {
+    let row = |i| {
+        let moves = matrix.cells(i).iter().filter(move |cell| time == Time::Steps || cell.0 != i);
+        moves.map(move |&(j, id)| ((i, j), id))
+    };
     match vectors::first_without(
         cx,
         Signs::NonNegative,
@@ -71,7 +78,7 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
         let scale = cx.divide(&Scalar::ONE, &total)?;
         return Ok(Fact::Distribution(Arc::new(weights.unscaled().scaled(&scale))));
     };
-    check_entries(cx, &weights)?;
+    check_entries(cx, &weights, Time::Steps)?;
     let totals = product::matrix_vector(&weights, &ones(cx), cx.budget)?;
     let mut builder = MatrixBuilder::default();
     for state in weights.states() {

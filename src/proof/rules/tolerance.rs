@@ -4,7 +4,7 @@ use super::Outcome;
 use super::arguments::Argument;
 use crate::chain::product;
 use crate::number::{Scalar, Signs};
-use crate::proof::{Checker, Counterexample, Fact};
+use crate::proof::{Checker, Counterexample, Fact, Time};
 
 /// The least ratio of the smaller side to the larger that is allowed.
 struct Tolerance(Scalar);
@@ -29,11 +29,16 @@ impl Tolerance {
 }
 
 pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument, share: &Argument) -> Outcome {
-    let (kernel, weights) = (k.kernel(cx)?, pi.distribution(cx)?.unscaled());
+    let (kernel, weights) = (k.transitions(cx)?, pi.distribution(cx)?.unscaled());
     let tolerance = Tolerance::read(cx, share)?;
     let inflow = cx.entries(&product::vector_matrix(&weights, &kernel, cx.budget)?)?;
     for (state, inflow) in (0..).zip(&inflow) {
-        if !tolerance.allows(cx, inflow, weights.weight(state))? {
+        let (mut inflow, mut outflow) = (inflow.clone(), weights.weight(state).clone());
+        if k.time() == Time::Continuous {
+            outflow = cx.multiply(&outflow, &-kernel.get(state, state))?;
+            inflow = cx.add(&inflow, &outflow)?;
+        }
+        if !tolerance.allows(cx, &inflow, &outflow)? {
             return Ok(Fact::False(Counterexample::Inflow(state)));
         }
     }
@@ -46,7 +51,7 @@ pub fn detailed_balance(
     pi: &Argument,
     share: &Argument,
 ) -> Outcome {
-    let (kernel, pi) = (k.kernel(cx)?, pi.distribution(cx)?);
+    let (kernel, pi) = (k.transitions(cx)?, pi.distribution(cx)?);
     let tolerance = Tolerance::read(cx, share)?;
     cx.budget.spend((kernel.stored() + kernel.size()) as u64)?;
     for i in kernel.states() {

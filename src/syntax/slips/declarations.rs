@@ -6,7 +6,7 @@ use crate::syntax::codes;
 use crate::syntax::grammar::{RESERVED_WORDS, Rule, spell_state};
 use crate::syntax::repair::{excerpt, insert, replace};
 use crate::syntax::tree::Keyword::{
-    Dist, Exercise, Kernel, Let, Param, Part, States, Target, Title,
+    Dist, Exercise, Kernel, Let, Param, Part, Rates, States, Target, Title,
 };
 
 pub(super) fn reserved_word(site: &Site) -> Option<Diagnostic> {
@@ -73,6 +73,7 @@ pub(super) fn head(site: &Site) -> Option<Diagnostic> {
     let removal = || replace(site.gap(site.at).to(found.span), "");
     let (message, edit) = match (site.keyword()?, site.at, found.rule) {
         (Kernel, 1, _) if is_definer => ("a kernel needs a name", insert(site.span(0).end, " K")),
+        (Rates, 1, _) if is_definer => ("rates need a name", insert(site.span(0).end, " Q")),
         (Target, 1, _) if is_definer => ("a target needs a name", insert(site.span(0).end, " pi")),
         (Title | Exercise | Part, 1, Rule::name | Rule::number) => {
             let last = site.tokens.len() - 2;
@@ -111,7 +112,7 @@ pub(super) fn param_with_value(site: &Site) -> Option<Diagnostic> {
 /// `let p <- 1/2`, `let p == 1/2`, `kernel K [[1]]`.
 pub(super) fn definition_sign(site: &Site) -> Option<Diagnostic> {
     let (at, found) = (site.at, site.found());
-    let is_definition = matches!(site.keyword()?, Kernel | Target | Dist | Let);
+    let is_definition = matches!(site.keyword()?, Kernel | Rates | Target | Dist | Let);
     if !is_definition || !site.expects(Rule::equals) || site.enclosing(at).is_some() {
         return None;
     }

@@ -54,7 +54,10 @@ fn wanted(site: &Site) -> String {
     }
     choices
         .extend(PUNCTUATION.iter().filter(|(rule, _)| site.expects(*rule)).map(|(_, text)| text));
-    if site.keyword() == Some(Keyword::Kernel) && site.at == 2 && site.start == Rule::statement {
+    if site.keyword().is_some_and(Keyword::gives_moves)
+        && site.at == 2
+        && site.start == Rule::statement
+    {
         choices.push("`{`");
     }
     match choices.split_last() {
@@ -82,6 +85,9 @@ fn form(site: &Site) -> Option<&'static str> {
         (_, Some(Keyword::States)) => "write `states a, b, c`, `states 1..5` or `states k in 0..N`",
         (_, Some(Keyword::Kernel)) => {
             "write `kernel K = [[1/2, 1/2], [1, 0]]` or `kernel K { FROM -> TO: PROBABILITY }`"
+        }
+        (_, Some(Keyword::Rates)) => {
+            "write `rates Q = [[-1, 1], [2, -2]]` or `rates Q { FROM -> TO: RATE }`"
         }
         (_, Some(Keyword::Target | Keyword::Dist)) => {
             "a distribution is written `pi = [2/3, 1/3]`, `pi { a: 2/3, b: 1/3 }` or `pi(k) ~ 2^k`"

@@ -9,9 +9,10 @@ use crate::syntax::tree::{Invalid, Keyword, Name};
 const HEAD: usize = 32;
 
 /// What other languages and books call our statements.
-const SYNONYMS: [(&str, &[&str]); 14] = [
+const SYNONYMS: [(&str, &[&str]); 15] = [
     ("states", &["space"]),
     ("kernel", &["matrix", "transition", "transitions"]),
+    ("rates", &["generator", "ctmc", "intensities"]),
     ("chain", &["process"]),
     ("dist", &["distribution", "initial", "init"]),
     ("let", &["const", "var", "def", "define", "function", "fn", "set"]),
@@ -53,6 +54,7 @@ pub(super) fn bare_definition(text: &str, tokens: &[Token]) -> Option<(&'static 
     };
     let keyword = match (&text[tokens[0].span.range()], &rules[last + 1..]) {
         ("pi" | "π", _) => "target",
+        (_, [Rule::open_square, Rule::open_square, Rule::minus, ..]) => "rates",
         _ if rules[sign] == Rule::tilde => "dist",
         (_, [Rule::open_square, Rule::open_square, ..]) | ("P" | "K", _) => "kernel",
         _ => "let",
@@ -85,9 +87,8 @@ pub(in crate::syntax) fn salvage(source: &str, line: Span) -> Invalid {
         Some(Keyword::Param) => {
             body.iter().take_while(|t| matches!(t.rule, Rule::name | Rule::comma)).count()
         }
-        Some(Keyword::Kernel | Keyword::Chain | Keyword::Target | Keyword::Dist | Keyword::Let) => {
-            1
-        }
+        Some(Keyword::Kernel | Keyword::Rates) => 1,
+        Some(Keyword::Chain | Keyword::Target | Keyword::Dist | Keyword::Let) => 1,
         Some(Keyword::Show) | None => usize::from(rule(1) == Some(Rule::equals)),
         _ => 0,
     };

@@ -90,7 +90,9 @@ impl<'s, 'a> List<'s, 'a> {
         let has_semicolon = any(&|at| site.rule(at - 1) == Rule::semicolon);
         let has_rows = match site.keyword() {
             Some(Keyword::Target | Keyword::Dist) => false,
-            Some(Keyword::Kernel) => has_semicolon || any(&|at| site.starts_line(at)),
+            Some(Keyword::Kernel | Keyword::Rates) => {
+                has_semicolon || any(&|at| site.starts_line(at))
+            }
             _ => has_semicolon,
         };
         let is_flat = site.rule(open) == Rule::open_square

@@ -28,12 +28,13 @@ fn statement(source: &str, kind: &StatementKind) -> String {
                 variables.iter().map(|(x, set)| format!("{}:{}", x.text, expr(set)));
             format!("states {} where {}", variables.join(" "), list(condition))
         }
-        StatementKind::Kernel(Kernel { name, weights, body }) => {
+        StatementKind::Kernel(Kernel { name, is_rates, weights, body }) => {
             let body = match body {
                 KernelBody::Matrix(matrix) => expr(matrix),
                 KernelBody::Rules(rules) => rules.iter().map(|one| rule(source, one)).join("; "),
             };
-            format!("kernel {} {} {body}", name.text, weights.map_or('=', |_| '~'))
+            let word = if *is_rates { "rates" } else { "kernel" };
+            format!("{word} {} {} {body}", name.text, weights.map_or('=', |_| '~'))
         }
         StatementKind::Chain(chain) => {
             format!("chain {} {} from {}", chain.name.text, expr(&chain.kernel), list(&chain.start))
