@@ -50,6 +50,7 @@ pub fn sign_proof(steps: &[SignStep]) -> Vec<wire::SignStep> {
         SignStep::Power => wire::SignStep::Power,
         SignStep::PowerGap => wire::SignStep::PowerGap,
         SignStep::MergePowers => wire::SignStep::MergePowers,
+        SignStep::Exponents => wire::SignStep::Exponents,
     };
     steps.iter().map(step).collect()
 }

@@ -100,6 +100,22 @@ impl Term {
         Self::Abs(Box::new(self))
     }
 
+    pub fn exp(self) -> Self {
+        if self == 1.into() { Self::word("e") } else { Self::word("e").power(self) }
+    }
+
+    pub fn sqrt(self) -> Self {
+        Self::Juxtaposed(vec![Self::word("√"), self.atom()])
+    }
+
+    /// The x of √x.
+    pub fn radicand(&self) -> Option<&Self> {
+        match self {
+            Self::Juxtaposed(parts) if parts.len() == 2 && parts[0].is_word("√") => parts.last(),
+            _ => None,
+        }
+    }
+
     pub fn group(self) -> Self {
         Self::Group(Box::new(self))
     }

@@ -1,6 +1,7 @@
 //! Chains of relations that are confirmed when they are built.
 
 use super::{Relation, Term};
+use crate::limits::Budget;
 use crate::number::Scalar;
 use std::fmt;
 
@@ -95,11 +96,14 @@ impl fmt::Display for Equation {
 impl Relation {
     fn holds(self, left: &Scalar, right: &Scalar) -> bool {
         match self {
-            Self::Equal => left == right,
+            Self::Equal => left == right || (left.is_symbolic() && (left - right).is_zero()),
             Self::NotEqual => left != right,
             _ => self
                 .signs()
-                .zip(left.compare(right))
+                .zip(
+                    left.compare(right)
+                        .or_else(|| (left - right).settled_sign(&Budget::default()).ok()?),
+                )
                 .is_some_and(|(signs, order)| signs.contains(order)),
         }
     }
@@ -110,6 +114,9 @@ impl Term {
     pub fn value(&self) -> Option<Scalar> {
         match self {
             Self::Number(value) | Self::Known(_, value) => Some(value.clone()),
+            _ if let Some(square) = self.radicand() => square.value()?.sqrt(),
+            _ if self.is_word("e") => Some(Scalar::ONE.exp()),
+            Self::Power(base, exponent) if base.is_word("e") => Some(exponent.value()?.exp()),
             Self::Sum(terms) => terms.iter().map(Self::value).sum(),
             Self::Product(factors) | Self::Juxtaposed(factors) => {
                 factors.iter().map(Self::value).product()
@@ -137,7 +144,7 @@ impl Term {
                 let (first, others) = arguments.split_first()?;
                 others.iter().try_fold(first.value()?, |best, other| {
                     let other = other.value()?;
-                    Some(if other.compare(&best)? == wanted { other } else { best })
+                    Some(if (&other - &best).sign()? == wanted { other } else { best })
                 })
             }
             _ => None,

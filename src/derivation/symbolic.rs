@@ -2,7 +2,7 @@
 
 use super::Term;
 use crate::number::symbolic::{ChoiceKind, Definition, Monomial, Polynomial, Variable};
-use crate::number::{IBig, Scalar, Signs};
+use crate::number::{BigRatio, IBig, Scalar, Signs};
 use dashu_int::ops::Abs;
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -15,7 +15,9 @@ impl Term {
             return Self::Number(value.clone());
         }
         let (above, below) = value.fraction();
-        let (mut top, bottom) = (above.factors(), below.factors());
+        let (mut top, mut bottom) = (above.factors(), below.factors());
+        let mut power =
+            &take_exponentials(&mut top.powers) - &take_exponentials(&mut bottom.powers);
         let mut negative = top.constant < IBig::ZERO;
         let mut bottom_powers = bottom.powers;
         // `p − 1` reads better than `−(1 − p)`, and `a − b` than `−(b − a)`.
@@ -34,8 +36,14 @@ impl Term {
         if let Some((factor, _)) = candidates.filter(|_| negative).find(mixed) {
             (*factor, negative) = (-&*factor, false);
         }
-        let mut size = product(top.constant.abs(), &top.powers);
-        if !below.is_one() {
+        // `e² + e` reads better than `(1 + e⁻¹)·e²`.
+        let is_sum = |(factor, k): &mut (Polynomial, usize)| *k == 1 && has_exponential(factor);
+        let sum = top.powers.pop_if(is_sum).map(|(sum, _)| {
+            Self::expanded_times(&sum, &std::mem::replace(&mut power, Scalar::ZERO))
+        });
+        let more = sum.into_iter().chain(exponential(&power));
+        let mut size = times(product(top.constant.abs(), &top.powers), more);
+        if !bottom.constant.is_one() || !bottom_powers.is_empty() {
             size = size.over(product(bottom.constant, &bottom_powers));
         }
         negated_if(size, negative)
@@ -43,23 +51,35 @@ impl Term {
 
     /// A polynomial multiplied out, with the terms of each power or choice collected.
     fn expanded(polynomial: &Polynomial) -> Self {
+        Self::expanded_times(polynomial, &Scalar::ZERO)
+    }
+
+    /// The same, with each term multiplied by e to a power.
+    fn expanded_times(polynomial: &Polynomial, power: &Scalar) -> Self {
         let mut groups = BTreeMap::<Monomial, Vec<(Monomial, IBig)>>::new();
         for (monomial, number) in polynomial.terms() {
             let (plain, other) = monomial.into_iter().partition(|(x, _)| x.is_parameter());
             groups.entry(other).or_default().push((plain, number));
         }
         let mut terms = Vec::new();
-        for (other, mut group) in groups {
+        let groups = groups.into_iter().map(|(other, group)| (parted(other, power), group));
+        let falling = |power: &Scalar| {
+            power.fraction().0.terms().into_iter().map(|term| term.1).sum::<IBig>()
+        };
+        let order =
+            |power: &Scalar| Reverse(BigRatio::new(falling(power), power.fraction().1.content()));
+        for ((other, power), mut group) in groups.sorted_by_cached_key(|group| order(&group.0.1)) {
             group.sort_by_key(|(monomial, _)| {
                 let order: Vec<_> =
                     monomial.iter().map(|(x, k)| (x.clone(), Reverse(*k))).collect();
                 (monomial.iter().map(|(_, k)| k).sum::<usize>(), order)
             });
-            if other.is_empty() {
+            if other.is_empty() && power.is_zero() {
                 terms.extend(group.iter().map(|(monomial, number)| term(number, monomial)));
             } else {
                 let coefficient = Self::factored(&Polynomial::from_terms(&group).into());
-                terms.push(times(coefficient, other.iter().map(|(x, k)| power_of(x, *k))));
+                let factors = other.iter().map(|(x, k)| power_of(x, *k));
+                terms.push(times(coefficient, factors.chain(exponential(&power))));
             }
         }
         if let Some(first) = terms.iter().position(|term| !term.is_signed()) {
@@ -100,6 +120,39 @@ impl Term {
     }
 }
 
+fn has_exponential(polynomial: &Polynomial) -> bool {
+    polynomial.variables().iter().any(|x| x.exponent().is_some())
+}
+
+/// A monomial without its exponentials, and their power of e added to another.
+fn parted(mut monomial: Monomial, power: &Scalar) -> (Monomial, Scalar) {
+    let own = monomial.iter().filter_map(|(x, k)| Some(&x.exponent()? * &(*k as i64).into()));
+    let power = power + &own.sum();
+    monomial.retain(|(x, _)| x.exponent().is_none());
+    (monomial, power)
+}
+
+/// Takes out the factors that are exponentials, and gives their power of e. Sums of exponentials
+/// are multiplied out again and put last, as nobody factorises 1 − e⁻⁶.
+fn take_exponentials(powers: &mut Vec<(Polynomial, usize)>) -> Scalar {
+    let (mut bare, mut sums) = (Vec::new(), BTreeMap::new());
+    for (factor, k) in powers.extract_if(.., |power| has_exponential(&power.0)) {
+        match factor.as_variable() {
+            Some(x) => bare.push((x.clone(), k)),
+            None => {
+                let sum = sums.entry(Reverse(k)).or_insert(Polynomial::ONE);
+                *sum = &*sum * &factor;
+            }
+        }
+    }
+    powers.extend(sums.into_iter().map(|(k, sum)| (sum, k.0)));
+    parted(bare, &Scalar::ZERO).1
+}
+
+fn exponential(power: &Scalar) -> Option<Term> {
+    (!power.is_zero()).then(|| Term::factored(power).exp())
+}
+
 fn negated_if(term: Term, negative: bool) -> Term {
     match term {
         _ if !negative => term,
@@ -115,6 +168,7 @@ fn times(first: Term, more: impl Iterator<Item = Term>) -> Term {
         Term::Number(_) if first.is_signed() => {
             return negated_if(times(negated_if(first, true), more), true);
         }
+        _ if first.radicand().is_some() => vec![first],
         Term::Product(factors) | Term::Juxtaposed(factors) => factors,
         Term::Number(number) if number.is_one() => Vec::new(),
         other => vec![other],
@@ -150,7 +204,9 @@ fn product(constant: IBig, powers: &[(Polynomial, usize)]) -> Term {
 }
 
 fn term(number: &IBig, monomial: &Monomial) -> Term {
-    times(Term::Number(number.clone().into()), monomial.iter().map(|(x, k)| power_of(x, *k)))
+    let (monomial, power) = parted(monomial.clone(), &Scalar::ZERO);
+    let factors = monomial.iter().map(|(x, k)| power_of(x, *k));
+    times(Term::Number(number.clone().into()), factors.chain(exponential(&power)))
 }
 
 fn power_of(variable: &Variable, k: usize) -> Term {
@@ -159,6 +215,8 @@ fn power_of(variable: &Variable, k: usize) -> Term {
         Definition::Power { base, exponent } => {
             return Term::factored(base).power(term(&k.into(), &vec![(exponent.clone(), 1)]));
         }
+        Definition::Exponential { .. } => return term(&IBig::ONE, &vec![(variable.clone(), k)]),
+        Definition::Root(square) => return raised(Term::Number(square.clone().into()).sqrt(), k),
         Definition::Choice(choice) => choice,
     };
     let [then, otherwise] = [&choice.then, &choice.otherwise].map(Term::factored);

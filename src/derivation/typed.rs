@@ -46,6 +46,9 @@ fn typed(term: &Term) -> String {
         Term::Fraction(above, below) => {
             format!("{}/{}", part(above, above.is_loose()), part(below, !below.is_tight()))
         }
+        Term::Power(base, power) if base.is_word("e") => format!("exp({})", typed(power)),
+        _ if term.is_word("e") => "exp(1)".into(),
+        _ if let Some(square) = term.radicand() => format!("sqrt({})", typed(square)),
         Term::Power(base, power) => {
             format!("{}^{}", part(base, false), part(power, !power.is_atom()))
         }

@@ -45,6 +45,7 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Add | Op::Multiply | Op::Subtract | Op::Divide | Op::Negate => (Operator, None),
         Op::Power | Op::Mod | Op::Abs | Op::Floor | Op::Ceil => (Operator, None),
         Op::Min | Op::Max | Op::Binomial | Op::Factorial => (Operator, None),
+        Op::Exp | Op::Sqrt => (Operator, None),
         Op::Round => finite(arithmetic::rounding),
         Op::Entry => both(arithmetic::entry, kernels::countable_entry),
         Op::StartingAt => finite(arithmetic::entry),

@@ -79,7 +79,7 @@ pub fn with_decimal(stated: Term) -> Term {
         Term::Related(_, rest) => rest.last().map(|(_, side)| side),
         alone => Some(alone),
     };
-    let Some(Term::Number(number)) = last else { return stated };
+    let Some(number) = last.and_then(Term::constant) else { return stated };
     match number.to_integer().is_none().then(|| as_decimal(number)).flatten() {
         Some((relation, decimal)) => stated.related(relation, decimal),
         None => stated,
@@ -88,7 +88,9 @@ pub fn with_decimal(stated: Term) -> Term {
 
 /// A vector or matrix in rounded decimals, if some entry has no exact one.
 pub fn rounded(array: &Term) -> Option<Term> {
-    let is_inexact = |item: &Term| matches!(item, Term::Number(n) if n.to_integer().is_none() && exactly(n).is_none());
+    let is_inexact = |item: &Term| {
+        item.constant().is_some_and(|n| n.to_integer().is_none() && exactly(n).is_none())
+    };
     let is_needed = match array {
         Term::Tuple(items) => items.iter().any(is_inexact),
         Term::Matrix { rows, .. } => rows.iter().flatten().any(is_inexact),

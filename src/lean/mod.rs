@@ -35,6 +35,8 @@ enum Reason {
     TooLarge,
     #[error("a parameter is in an exponent")]
     Exponent,
+    #[error("Lean's core library has no `exp` or `sqrt`")]
+    Irrational,
     #[error("no proof of a sign was found that Lean's core library can check")]
     NoProof,
 }

@@ -7,8 +7,10 @@ use super::notation::{Notation, list, remark};
 use crate::chain::{Matrix, State, Value};
 use crate::limits::Budget;
 use crate::number::Scalar;
+use crate::number::symbolic::Variable;
 use crate::proof::{Log, Node, Time};
 use crate::solve::parameters::merged;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// The most states, moves and bits in all the entries that Lean checks in a minute and 3 GB.
@@ -34,6 +36,9 @@ impl Subject {
             Ok(fact) => fact.value(),
             Err(_) => merged(log.cover(node).ok_or(Reason::NoProof)?, budget)?,
         };
+        if value.variables().iter().any(is_irrational) {
+            return Err(Reason::Irrational);
+        }
         let subject = match value {
             Value::Matrix(matrix) if matrix.stored() > MAX_MOVES => return Err(Reason::TooLarge),
             Value::Matrix(matrix) => Self::Chain(time(log, node), matrix),
@@ -90,6 +95,17 @@ impl Subject {
 fn time(log: &Log, node: Node) -> Time {
     let in_case = || Some(&log.cover(node)?.cases.first()?.fact);
     log.fact(node).ok().or_else(in_case).and_then(|fact| fact.time()).unwrap_or(Time::Steps)
+}
+
+/// Whether this is an exponential or a root, or is defined from one.
+fn is_irrational(variable: &Variable) -> bool {
+    // A test repeats its branches, so a plain walk would double at each level.
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![variable.clone()]);
+    while let Some(next) = pending.pop() {
+        let inner = next.definition().parts().into_iter().flat_map(Scalar::variables);
+        pending.extend(inner.filter(|inner| seen.insert(inner.clone())));
+    }
+    seen.iter().chain([variable]).any(Variable::has_laws)
 }
 
 /// The two sides of an equation.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub type BigRatio = Ratio<IBig>;
 
-/// An exact number or rational function. Each value has one form, so `==` is equality of values.
+/// An exact number or rational function. Each fraction has one form, so on them `==` is equality.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Scalar(Form);
 
@@ -143,13 +143,14 @@ impl Scalar {
         matches!(self.0, Form::Word(1, 1))
     }
 
-    /// How a number compares with 0. The sign of a symbolic value needs a proof.
+    /// How a number compares with 0. The sign of a formula needs a proof, and that of an irrational
+    /// constant may need [`Scalar::settled_sign`].
     #[inline]
     pub fn sign(&self) -> Option<Ordering> {
         match &self.0 {
             Form::Word(n, _) => Some(n.cmp(&0)),
             Form::Big(big) => Some(big.0.numer().cmp(&IBig::ZERO)),
-            Form::Symbolic(_) => None,
+            Form::Symbolic(symbolic) => symbolic.sign(),
         }
     }
 

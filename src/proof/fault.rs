@@ -107,6 +107,12 @@ impl Fault {
         if let Self::At(failure) = self { &failure.fault } else { self }
     }
 
+    /// For a constant that bounds cannot place, as it may be just on the line.
+    pub(super) fn tie(value: &Scalar) -> Self {
+        let named = if value.bits() > 1 << 13 { "a value".into() } else { value.to_string() };
+        Self::Undecided(format!("bounds on {named} do not settle this, and it may be a tie"))
+    }
+
     /// This fault as a value, if it only says that something is undefined. Any other must stop the work.
     pub(super) fn unless_fatal(self) -> Result<Self, Self> {
         let is_fatal = self.is_open() || matches!(self, Self::Limit(_) | Self::Witness(_));

@@ -167,8 +167,8 @@ impl Log {
         };
         let outcome = apply();
         let symbolic = match (&op, &outcome) {
-            (Op::Literal(_), Ok(fact)) => fact.value().is_symbolic(),
-            (Op::Literal(value), Err(_)) => value.is_symbolic(),
+            (Op::Literal(_), Ok(fact)) => fact.value().has_parameters(),
+            (Op::Literal(value), Err(_)) => value.has_parameters(),
             _ => arguments.iter().any(|&argument| self.is_symbolic(argument)),
         };
         let (fact, witnesses) = match outcome {

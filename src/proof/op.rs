@@ -82,6 +82,10 @@ operations! {
         Max "max" 1..=MANY, [];
         Binomial "binomial" 2..=2, [];
         Factorial "factorial" 1..=1, [];
+        /// `[x]`: e to the power x.
+        Exp "exp" 1..=1, [];
+        /// `[x]`: x is a fraction that is not negative.
+        Sqrt "sqrt" 1..=1, [];
         /// `[x, digits]`
         Round "round" 2..=2, [];
 

@@ -11,19 +11,12 @@ use crate::syntax::spell_state;
 /// Functions whose values are not rational, each with what to write in its place.
 fn inexact(name: &str) -> Option<&'static str> {
     Some(match name {
-        "exp" | "e" => {
-            "name the base: with w = e^β, `exp(β * x)` is `w^x`. Write `let w = 2`, or \
-             `param w in (0, infinity)` to cover every β at once"
-        }
+        "e" => "write `exp(x)` for e^x, and `exp(1)` for e itself",
         "log" | "ln" | "log2" | "log10" => {
             "take powers instead: `log(a) < log(b)` is `a < b`, and a sum of logarithms is a product"
         }
-        "sqrt" => {
-            "compare squares instead, or name the root: `param r in (0, infinity)`, and use `r^2`"
-        }
-        "sin" | "cos" | "tan" | "tanh" | "sinh" | "cosh" => {
-            "use a fraction, or a parameter that stands for the value"
-        }
+        "tanh" | "sinh" | "cosh" => "write it with `exp`: cosh(x) is `(exp(x) + exp(-x)) / 2`",
+        "sin" | "cos" | "tan" => "use a fraction, or a parameter that stands for the value",
         _ => return None,
     })
 }

@@ -171,7 +171,7 @@ pub fn differ(page: &mut Page, left: &Term, right: &Term) -> Outcome {
     let (left, right) = left.value().zip(right.value()).or_fault()?;
     let unequal = Equation::new((&left).into(), vec![(Relation::NotEqual, (&right).into())])?;
     let difference = &left - &right;
-    if left.is_symbolic() || right.is_symbolic() {
+    if !difference.is_constant() {
         page.say(sentence!["The difference is ", &difference, "."]);
     } else if decimal_beside(&left).or(decimal_beside(&right)).is_some() {
         page.say(sentence![

@@ -18,6 +18,8 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
         (Op::Power, [x, n]) => x.clone().power(n.clone()),
         (Op::Evolve, [mu, k, n]) => mu.clone().times(k.clone().power(n.clone())),
         (Op::Mod, [_, _]) => joined("mod", parts),
+        (Op::Exp, [x]) => x.clone().exp(),
+        (Op::Sqrt, [x]) => x.clone().sqrt(),
         (Op::Abs, [x]) => x.clone().abs(),
         (Op::Compare(signs), [x, y]) => x.clone().related((*signs).into(), y.clone()),
         (Op::In, [x, set]) => x.clone().related(Relation::In, set.clone()),

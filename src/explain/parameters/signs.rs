@@ -15,7 +15,7 @@ fn left_minus_right(log: LogView, node: Node) -> Outcome<Scalar> {
 }
 
 pub fn needs_sign(log: LogView, node: Node) -> bool {
-    left_minus_right(log, node).is_ok_and(|gap| gap.is_symbolic())
+    left_minus_right(log, node).is_ok_and(|gap| !gap.is_constant())
 }
 
 pub fn inequality(page: &mut Page, node: Node, signs: Signs) -> Outcome {
@@ -30,6 +30,7 @@ pub fn inequality(page: &mut Page, node: Node, signs: Signs) -> Outcome {
     if is_name(left)
         && below.is_constant()
         && page.log.number(right)?.sign().is_some()
+        && above.signs() == SignSet::ANY
         && page.log.domain().evident(&above).within(signs)
     {
         return page.close_with("This is given.");
@@ -52,6 +53,9 @@ pub fn inequality(page: &mut Page, node: Node, signs: Signs) -> Outcome {
         return page.close_with(sentence!["Here ", known, how]);
     }
     let factors = [above.factors().powers, below.factors().powers].concat();
+    if gap.variables().iter().any(|x| x.exponent().is_some()) {
+        page.say("An exponential is positive.");
+    }
     if factors.len() <= page.detail.at_most(DOZEN) {
         for (factor, exponent) in &factors {
             factor_sign(page, factor, *exponent, signs)?;
@@ -74,6 +78,9 @@ fn factor_sign(page: &mut Page, factor: &Polynomial, exponent: usize, wanted: Si
             " is a square, so it is not negative."
         ]);
     }
+    if factor.as_variable().is_some_and(|x| x.has_laws()) {
+        return Ok(());
+    }
     let mut best = narrowest_signs(page.log, &value)?;
     // A reader expects `2p − 1 > 0`, and not `1 − 2p < 0`.
     if best.0.within(Signs::NonPositive) {
@@ -83,7 +90,13 @@ fn factor_sign(page: &mut Page, factor: &Polynomial, exponent: usize, wanted: Si
     let Some(signs) = best.0.as_signs() else { return Ok(()) };
     let claim = Term::from(&value).related(signs.into(), 0.into());
     let reason: Sentence = match best.1.first().or_fault()? {
+        SignStep::Evident if value.is_constant() => ", by bounds on its value".into(),
+        SignStep::Evident if factor.signs() != SignSet::ANY => ", as each term is positive".into(),
         SignStep::Evident => ", as given".into(),
+        SignStep::Exponents => {
+            let gap = value.fraction().0.exponent_gap().or_fault()?;
+            sentence![", as exp is increasing and ", Term::condition(&gap, signs)]
+        }
         SignStep::Identity(identity) if bounds_a_power(identity, &value) => {
             ", as the base lies between −1 and 1".into()
         }
@@ -123,7 +136,7 @@ fn narrowest_signs(log: LogView, value: &Scalar) -> Outcome<(SignSet, Vec<SignSt
 fn bounds_a_power(identity: &Identity, value: &Scalar) -> bool {
     identity.terms.len() == 2
         && identity.factors.first() == Some(&value.fraction().0)
-        && !value.variables().iter().all(|variable| variable.is_parameter())
+        && value.variables().iter().any(|x| !x.is_parameter() && !x.has_laws())
 }
 
 /// The identity as a checked equation, unless it only repeats the polynomial.

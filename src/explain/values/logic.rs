@@ -74,7 +74,7 @@ fn compare_numbers(
     open: usize,
 ) -> Outcome {
     let stated = |signs: Signs| Term::from(x).related(signs.into(), y.into());
-    if x.is_symbolic() || y.is_symbolic() {
+    if !x.is_constant() || !y.is_constant() {
         if signs != Signs::Zero || x != y {
             page.say(sentence!["Here ", stated(signs), "."]);
         } else if open == 2 {
@@ -84,7 +84,16 @@ fn compare_numbers(
     }
     let comparison = Term::from(Equation::new(x.into(), vec![(Relation::from(signs), y.into())])?);
     let is_long = decimal_beside(x).or(decimal_beside(y)).is_some() && !x.is_zero() && !y.is_zero();
+    let is_irrational = signs != Signs::Zero && (x - y).is_irrational();
     match signs {
+        _ if is_irrational => {
+            let difference = Term::decimal(&(x - y)).or_fault()?;
+            page.say(sentence![
+                "By bounds, the left side minus the right is about ",
+                difference,
+                "."
+            ]);
+        }
         _ if open == 0 && !page.is_outermost() => {}
         Signs::Zero if open == 1 => {}
         Signs::Zero => {

@@ -45,7 +45,7 @@ pub fn stated_as(log: LogView, title: Term, node: Node, value: Term) -> Term {
         Term::Related(_, rest) => rest.last().map_or(&title, |(_, side)| side),
         _ => &title,
     };
-    let decimal = if let Term::Number(number) = &value { decimal_beside(number) } else { None };
+    let decimal = value.constant().and_then(decimal_beside);
     let is_claim = matches!(log.value_of(node), Ok(Value::Truth(_)));
     let stated = match title {
         _ if last.to_string() == value.to_string() => title,
@@ -226,7 +226,7 @@ fn list_rows(page: &mut Page, name: Option<Term>, matrix: &Matrix, exact: bool) 
 
 /// Rewrites the numbers of a value where `change` gives another form.
 pub fn each_number(term: Term, change: &dyn Fn(&Scalar) -> Option<Term>) -> Term {
-    each_item(term, &|item| if let Term::Number(number) = item { change(number) } else { None })
+    each_item(term, &|item| change(item.constant()?))
 }
 
 /// Rewrites the single items of a value, however its lists nest, where `change` gives another form.

@@ -62,7 +62,8 @@ pub fn write_chain(page: &mut Page, sides: impl IntoIterator<Item = Term>) -> Ou
 /// `a = b = c`, without sides that are too long to read. A decimal then stands in for them.
 pub fn readable_chain(detail: Detail, sides: impl IntoIterator<Item = Term>) -> Outcome<Equation> {
     let sides: Vec<_> = sides.into_iter().collect();
-    let lost_value = sides.iter().any(|s| matches!(s, Term::Number(_)) && !is_readable(detail, s));
+    let lost_value =
+        sides.iter().any(|side| side.constant().is_some() && !is_readable(detail, side));
     let kept =
         sides.into_iter().enumerate().filter(|(n, side)| *n == 0 || is_readable(detail, side));
     let equation = Equation::equal(kept.map(|(_, side)| side))?;
@@ -240,15 +241,22 @@ fn rebuilt(term: &Term, change: fn(&Term) -> Term) -> Term {
         Term::Group(inner) => change(inner),
         Term::Abs(inner) => change(inner).abs(),
         Term::Fraction(top, bottom) => change(top).over(change(bottom)),
+        Term::Power(base, exponent) if base.is_word("e") => change(exponent).exp(),
+        _ if let Some(square) = term.radicand() => change(square).sqrt(),
         Term::Power(base, exponent) => change(base).power(change(exponent)),
         Term::Call(function, arguments) => function.clone().call(arguments.iter().map(change)),
         _ => term.clone(),
     }
 }
 
-/// The bits of the longest number that is printed.
+/// The bits of the longest number that is printed. A closed form counts by its terms.
 pub fn longest(term: &Term) -> u64 {
     match term {
+        Term::Known(shown, value) if value.is_irrational() => {
+            let terms =
+                shown.to_string().matches(" + ").count() + shown.to_string().matches(" − ").count();
+            longest(shown).max(terms as u64 * UNREADABLE_BITS / MOST_TERMS as u64)
+        }
         Term::Number(number) => number.bits(),
         Term::Sum(parts) | Term::Product(parts) | Term::Call(_, parts) | Term::Tuple(parts) => {
             parts.iter().map(longest).max().unwrap_or(0)

@@ -1,10 +1,15 @@
-//! Rational functions of parameters, of choices such as `min(1, u)`, and of powers such as `cⁿ`.
+//! Rational functions of parameters, of choices such as `min(1, u)`, of powers such as `cⁿ`, and of
+//! exponentials and square roots.
 //!
-//! Arithmetic treats every variable as independent, so `==` proves two values equal, but `!=`
-//! proves nothing. Whoever divides proves the divisor nonzero first; a denominator then stays
+//! Arithmetic treats every variable as independent, but for the [`laws`] of the last two. So `==`
+//! proves two values equal, but `!=` proves nothing.
+//! Whoever divides proves the divisor nonzero first; a denominator then stays
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
+mod enclose;
 mod gcd;
+mod irrational;
+mod laws;
 mod polynomial;
 mod sign_set;
 mod spelling;
@@ -24,13 +29,15 @@ use std::collections::BTreeSet;
 /// How deep choices and powers may nest inside one another.
 pub const MAX_CHOICE_DEPTH: usize = 64;
 
-/// A rational function that is not constant, in lowest terms.
+/// A rational function that is not a fraction, in lowest terms.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Symbolic {
     numerator: Polynomial,
     /// Its lowest term is positive.
     denominator: Polynomial,
     bits: u64,
+    /// Whether no parameter occurs in it.
+    is_constant: bool,
 }
 
 /// The two must have no common factor.
@@ -44,9 +51,16 @@ fn lowest_terms(numerator: Polynomial, denominator: Polynomial) -> Scalar {
         _ => {
             let mut variables = numerator.variables();
             denominator.collect_variables(&mut variables);
+            if variables.last().is_some_and(Variable::has_laws)
+                && let Some([above, below]) = laws::applied([&numerator, &denominator], &variables)
+            {
+                let common = above.gcd(&below);
+                return lowest_terms(above.without(&common), below.without(&common));
+            }
+            let is_constant = variables.iter().all(Variable::is_constant);
             let definitions: u64 = variables.iter().map(Variable::bits).sum();
             let bits = numerator.bits() + denominator.bits() + definitions;
-            Symbolic { numerator, denominator, bits }.into()
+            Symbolic { numerator, denominator, bits, is_constant }.into()
         }
     }
 }

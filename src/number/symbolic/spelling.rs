@@ -30,6 +30,10 @@ impl Definition {
         match self {
             Self::Parameter(name) => name.to_string(),
             Self::Power { base, exponent } => format!("pow({}, {exponent:?})", base.spelling()),
+            Self::Exponential { rate, direction } => {
+                format!("exp({})", (&-rate * direction).spelling())
+            }
+            Self::Root(radicand) => format!("sqrt({radicand})"),
             Self::Choice(choice) => {
                 let branches =
                     format!("{}, {}", choice.then.spelling(), choice.otherwise.spelling());
@@ -149,6 +153,18 @@ impl<'a> Reader<'a> {
             (self.depth <= super::MAX_CHOICE_DEPTH).then_some(()).ok_or(Exceeded::Nesting),
         )?;
         let first = self.scalar()?;
+        self.afford(self.budget.spend(if name == "sqrt" { first.root_cost() } else { 0 }))?;
+        let value = match name {
+            "exp" if first.fraction().0.terms().len() == 1 => first.exp(),
+            "sqrt" => first.sqrt()?,
+            _ => self.of_several(name, first)?,
+        };
+        self.depth -= 1;
+        self.take(")").and(value.as_variable().cloned())
+    }
+
+    /// A choice or a power, from its first part on.
+    fn of_several(&mut self, name: &str, first: Scalar) -> Option<Scalar> {
         let signs = self.take(" ").and_then(|()| {
             let symbol = self.word();
             self.take(" 0")?;
@@ -158,7 +174,7 @@ impl<'a> Reader<'a> {
         });
         let second = self.take(", ").and_then(|()| self.scalar())?;
         self.afford(self.budget.spend(first.cost_with(&second)))?;
-        let value = match name {
+        Some(match name {
             "min" => first.lesser(&second),
             "max" => first.greater(&second),
             "pow" => first.raised(&second, self.budget).ok()?,
@@ -168,8 +184,6 @@ impl<'a> Reader<'a> {
                 &second,
                 &self.take(", ").and_then(|()| self.scalar())?,
             ),
-        };
-        self.depth -= 1;
-        self.take(")").and(value.as_variable().cloned())
+        })
     }
 }

@@ -125,7 +125,14 @@ impl Substitution<'_> {
             return Ok(value.clone());
         }
         let value = match variable.definition() {
-            Definition::Parameter(_) => variable.clone().into(),
+            Definition::Parameter(_) | Definition::Root(_) => variable.clone().into(),
+            Definition::Exponential { rate, direction } => match self.scalar(direction)? {
+                same if same == *direction => variable.clone().into(),
+                direction => {
+                    self.budget.spend(direction.cost())?;
+                    (&-rate * &direction).exp()
+                }
+            },
             Definition::Power { base, exponent } => {
                 self.scalar(base)?.raised(&self.variable(exponent)?, self.budget)?
             }

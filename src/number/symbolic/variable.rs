@@ -1,12 +1,13 @@
 //! What a rational function is a function of. Each variable carries its own definition.
 
-use crate::number::{Scalar, Signs};
+use crate::number::{IBig, Scalar, Signs};
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-/// Variables with the same definition are equal. Parameters come first, by name.
+/// Variables with the same definition are equal. Parameters come first, by name, and those that
+/// [have laws](Variable::has_laws) last.
 #[derive(Clone)]
 pub struct Variable(Arc<Entry>);
 
@@ -29,6 +30,14 @@ pub enum Definition {
         exponent: Variable,
     },
     Choice(Choice),
+    /// `exp(−rate·direction)`. The rate is a positive fraction, and the direction has one term above
+    /// the line, with the coefficient 1.
+    Exponential {
+        rate: Scalar,
+        direction: Scalar,
+    },
+    /// The square root of a positive integer that is not a square.
+    Root(IBig),
 }
 
 /// One of two values, by the sign of a third.
@@ -61,6 +70,8 @@ impl Variable {
             Definition::Parameter(_) => 0,
             Definition::Power { .. } => 1,
             Definition::Choice(_) => 2,
+            Definition::Exponential { .. } => 3,
+            Definition::Root(_) => 4,
         };
         let key = format!("{rank}{}", definition.spelling());
         let inner = definition.parts().into_iter().flat_map(Scalar::variables);
@@ -121,7 +132,8 @@ impl Definition {
     /// The values that this is defined from, an exponent aside.
     pub fn parts(&self) -> Vec<&Scalar> {
         match self {
-            Self::Parameter(_) => Vec::new(),
+            Self::Parameter(_) | Self::Root(_) => Vec::new(),
+            Self::Exponential { direction, .. } => vec![direction],
             Self::Power { base, .. } => vec![base],
             Self::Choice(choice) => vec![&choice.test, &choice.then, &choice.otherwise],
         }

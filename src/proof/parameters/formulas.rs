@@ -17,6 +17,9 @@ impl Checker<'_> {
     fn signs(&mut self, value: &Scalar, question: Signs) -> Result<SignSet, Fault> {
         let region = self.region();
         let value = region.reduce(value, self.budget)?;
+        if value.is_irrational() {
+            return Ok(value.settled_sign(self.budget)?.ok_or_else(|| Fault::tie(&value))?.into());
+        }
         let (above, below) = value.fraction();
         let evident = region.evident(&above) * (region.evident(&below) & Signs::NonZero.into());
         let known = evident & self.proved.get(&value).copied().unwrap_or(SignSet::ANY);
@@ -92,6 +95,8 @@ impl Checker<'_> {
                 require(self.region().is_natural(exponent), "an exponent is not a natural")?;
                 self.require_defined(base)
             }
+            Definition::Exponential { direction, .. } => self.require_defined(direction),
+            Definition::Root(_) => Ok(()),
             Definition::Choice(choice) if choice.kind != ChoiceKind::If => {
                 self.require_defined(&choice.then)?;
                 self.require_defined(&choice.otherwise)

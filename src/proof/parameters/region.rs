@@ -28,6 +28,7 @@ impl Condition {
     pub fn new(value: &Scalar, signs: Signs) -> Self {
         let (above, below) = value.fraction();
         let whole = if signs == signs.mirrored() { above } else { &above * &below };
+        let whole = whole.lawful();
         let signs = if whole.starts_negative() { signs.mirrored() } else { signs };
         Self { polynomial: whole.primitive().upright(), signs }
     }
@@ -96,13 +97,15 @@ impl Region {
 
     /// Whether a variable is defined at every point, whatever the conditions are.
     pub fn admits(&self, variable: &Variable) -> bool {
+        let is_total = |part: &Scalar| {
+            part.fraction().1.signs().within(Signs::NonZero)
+                && part.variables().iter().all(|inner| self.admits(inner))
+        };
         match variable.definition() {
             Definition::Parameter(_) => self.parameter(variable).is_some(),
-            Definition::Power { base, exponent } => {
-                self.is_natural(exponent)
-                    && base.fraction().1.is_constant()
-                    && base.variables().iter().all(|inner| self.admits(inner))
-            }
+            Definition::Power { base, exponent } => self.is_natural(exponent) && is_total(base),
+            Definition::Exponential { direction, .. } => is_total(direction),
+            Definition::Root(_) => true,
             Definition::Choice(_) => false,
         }
     }
@@ -130,14 +133,16 @@ impl Region {
         Ok(value.substitute(&self.solved, budget)?)
     }
 
-    /// What is known with no proof: the sign of a number, or of a multiple of a condition.
+    /// What is known with no proof: [`Polynomial::signs`], or the sign of a multiple of a condition.
     pub fn evident(&self, polynomial: &Polynomial) -> SignSet {
         if self.contradictory {
             return SignSet::NONE;
         }
-        if let Some(constant) = polynomial.as_constant() {
-            return constant.cmp(&IBig::ZERO).into();
+        let plain = polynomial.signs();
+        if plain != SignSet::ANY {
+            return plain;
         }
+        let polynomial = polynomial.lawful();
         let upright = polynomial.primitive().upright();
         match self.conditions.iter().find(|condition| condition.polynomial == upright) {
             Some(known) if polynomial.starts_negative() => known.signs.mirrored().into(),
@@ -152,7 +157,7 @@ impl Region {
             self.contradictory = true;
             return Ok(());
         };
-        if polynomial.is_constant() {
+        if polynomial.signs() != SignSet::ANY {
             return Ok(());
         }
         self.conditions.retain(|condition| condition.polynomial != polynomial);

@@ -31,6 +31,8 @@ pub enum SignStep {
     PowerGap,
     /// Followed by a proof for f with each product of powers written as one power.
     MergePowers,
+    /// f is a positive multiple of eᴬ − eᴮ. Followed by a proof for A − B.
+    Exponents,
 }
 
 /// `multiplier · f` is the sum of the terms. Each is a product of powers of the factors, given by
@@ -126,6 +128,7 @@ impl Reader<'_> {
     fn polynomial(&mut self, region: &Region, f: &Polynomial) -> Result<SignSet, Fault> {
         let step = self.steps.next().ok_or_else(|| wrong("the proof of a sign stops short"))?;
         self.budget.spend(100 + f.bits() / 4)?;
+        let f = &*f.lawful();
         self.depth += 1;
         if self.depth > MAX_NESTING {
             return Err(Exceeded::Nesting.into());
@@ -174,6 +177,11 @@ impl Reader<'_> {
                 Ok(self.formula(region, &(&Scalar::ONE - base))? | Equal.into())
             }
             SignStep::MergePowers => self.formula(region, &merge_powers(f, self.budget)?),
+            SignStep::Exponents => {
+                let gap =
+                    f.exponent_gap().ok_or_else(|| wrong("these are not two exponentials"))?;
+                self.formula(region, &gap)
+            }
         }
     }
 
@@ -210,7 +218,7 @@ impl Reader<'_> {
         for term in &identity.terms {
             gap = &gap - &product(&Polynomial::ONE, term)?;
         }
-        require(gap.is_zero(), "the identity behind a sign is false")?;
+        require(gap.lawful().is_zero(), "the identity behind a sign is false")?;
         let factors = identity.factors.iter().map(|factor| self.factor(region, f, factor));
         Ok(identity.signs(&factors.collect::<Result<Vec<_>, _>>()?))
     }

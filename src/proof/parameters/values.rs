@@ -29,6 +29,15 @@ impl Vector {
 
 impl Value {
     /// Whether some number in this depends on a parameter.
+    pub fn has_parameters(&self) -> bool {
+        match self {
+            Self::Sequence(items) | Self::Set(items) => items.iter().any(Self::has_parameters),
+            Self::Countable(_) => true,
+            _ => self.is_symbolic() && !self.variables().iter().all(Variable::is_constant),
+        }
+    }
+
+    /// Whether some number in this is a formula, with parameters or without.
     pub fn is_symbolic(&self) -> bool {
         match self {
             Self::Number(number) => number.is_symbolic(),

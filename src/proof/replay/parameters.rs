@@ -51,6 +51,7 @@ impl Decoder<'_> {
                 wire::SignStep::Power => SignStep::Power,
                 wire::SignStep::PowerGap => SignStep::PowerGap,
                 wire::SignStep::MergePowers => SignStep::MergePowers,
+                wire::SignStep::Exponents => SignStep::Exponents,
             })
         };
         stored.into_iter().map(step).collect()

@@ -203,6 +203,7 @@ pub enum SignStep {
     Power,
     PowerGap,
     MergePowers,
+    Exponents,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

@@ -227,7 +227,10 @@ impl Argument<'_> {
 }
 
 pub fn constant(number: &Scalar) -> Outcome<BigRatio> {
-    let reason = || format!("this needs a number, but {number} depends on a parameter");
+    let reason = || match number.is_irrational() {
+        true => format!("this needs a fraction, but {number} is not one"),
+        false => format!("this needs a number, but {number} depends on a parameter"),
+    };
     number.to_ratio().ok_or_else(|| Fault::Undecided(reason()))
 }
 

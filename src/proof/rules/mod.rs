@@ -128,6 +128,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::Max => numbers::extreme(cx, x, true),
         Op::Binomial => numbers::binomial(cx, &x[0], &x[1]),
         Op::Factorial => numbers::factorial(cx, &x[0]),
+        Op::Exp => numbers::exp(cx, &x[0]),
+        Op::Sqrt => numbers::sqrt(cx, &x[0]),
         Op::Round => numbers::round(cx, &x[0], &x[1]),
 
         Op::Compare(signs) => compare::compare(cx, *signs, &x[0], &x[1]),

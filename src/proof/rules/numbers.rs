@@ -3,8 +3,10 @@
 use super::Outcome;
 use super::arguments::{Argument, constant};
 use crate::chain::{Table, Value, Vector};
-use crate::number::{IBig, Scalar};
-use crate::proof::Checker;
+use crate::limits::Exceeded;
+use crate::number::symbolic::MAX_CHOICE_DEPTH;
+use crate::number::{IBig, Interval, Scalar};
+use crate::proof::{Checker, Fault};
 use dashu_int::ops::{Abs, BitTest};
 use num_integer::Integer;
 use std::sync::Arc;
@@ -32,21 +34,35 @@ pub fn power(cx: &mut Checker, base: &Scalar, exponent: &IBig) -> Outcome<Scalar
 pub fn modulo(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
     let (x, modulus) = (Scalar::from(x.ratio()?), Scalar::from(y.ratio()?));
     let modulus = cx.max(&modulus, &-&modulus)?;
-    let whole = floor_of(&cx.divide(&x, &modulus)?)?;
+    let whole = cx.divide(&x, &modulus).and_then(|x| floor_of(cx, &x))?;
     Ok(cx.add(&x, &-&cx.multiply(&whole, &modulus)?)?.into())
 }
 
-fn floor_of(x: &Scalar) -> Outcome<Scalar> {
-    let (numerator, denominator) = constant(x)?.into_raw();
-    Ok(numerator.div_floor(&denominator).into())
+/// A function of fractions that never falls, at any constant. Its steps are about so many bits apart.
+fn stepped(
+    cx: &Checker,
+    x: &Scalar,
+    bits: u64,
+    function: impl Fn(&Scalar) -> Option<Scalar>,
+) -> Outcome<Scalar> {
+    if !x.is_irrational() {
+        return Ok(function(&constant(x)?.into()).expect("it is a fraction"));
+    }
+    let at_both_ends =
+        |x: &Interval| function(x.lo()).filter(|lo| function(x.hi()).as_ref() == Some(lo));
+    x.by_bounds(bits, cx.budget, at_both_ends)?.ok_or_else(|| Fault::tie(x))
+}
+
+fn floor_of(cx: &Checker, x: &Scalar) -> Outcome<Scalar> {
+    stepped(cx, x, 0, |x| x.as_parts().map(|(above, below)| above.div_floor(&below).into()))
 }
 
 pub fn floor(cx: &mut Checker, x: &Argument) -> Outcome {
-    unless_infinite(cx, x, |_, x| floor_of(x))
+    unless_infinite(cx, x, |cx, x| floor_of(cx, x))
 }
 
 pub fn ceil(cx: &mut Checker, x: &Argument) -> Outcome {
-    unless_infinite(cx, x, |_, x| Ok(-&floor_of(&-x)?))
+    unless_infinite(cx, x, |cx, x| Ok(-&floor_of(cx, &-x)?))
 }
 
 pub fn abs(cx: &mut Checker, x: &Argument) -> Outcome {
@@ -64,6 +80,36 @@ fn unless_infinite(
     let Ok(x) = x.extended()? else { return Ok(x.value().into()) };
     cx.budget.spend(x.cost())?;
     Ok(function(cx, &x)?.into())
+}
+
+pub fn exp(cx: &mut Checker, x: &Argument) -> Outcome {
+    match x.extended()? {
+        Ok(x) => Ok(cx.exp(&x)?.into()),
+        Err(is_positive) => Ok(if is_positive { Value::Infinity } else { 0.into() }.into()),
+    }
+}
+
+impl Checker<'_> {
+    /// e to a power. A choice in the power is settled first, as signs are not sought inside one.
+    pub fn exp(&mut self, power: &Scalar) -> Outcome<Scalar> {
+        let power = self.simplify(power)?;
+        for variable in power.variables() {
+            if let Some(choice) = variable.as_choice() {
+                return Err(Fault::Split { value: choice.test.clone(), signs: choice.signs });
+            } else if variable.depth() >= MAX_CHOICE_DEPTH / 8 {
+                return Err(Exceeded::Nesting.into());
+            }
+        }
+        self.budget.spend(power.cost().saturating_mul(power.bits() / 256 + 1) + 2000)?;
+        Ok(power.exp())
+    }
+}
+
+pub fn sqrt(cx: &mut Checker, x: &Argument) -> Outcome {
+    let square = x.number()?;
+    cx.budget.spend(square.root_cost())?;
+    let root = Scalar::from(constant(&square)?).sqrt();
+    Ok(root.ok_or_else(|| x.expected("a number that is not negative"))?.into())
 }
 
 /// The greatest of some numbers and infinities, or the least.
@@ -119,7 +165,7 @@ pub fn round(cx: &mut Checker, x: &Argument, digits: &Argument) -> Outcome {
 fn round_value(cx: &Checker, x: &Argument, part: &Value, digits: usize) -> Outcome<Value> {
     let round = |number: &Scalar| -> Outcome<Scalar> {
         cx.budget.spend(number.cost() + (digits as u64 / 16 + 16).pow(2))?;
-        Ok(Scalar::from(constant(number)?).round(digits).expect("it is a number"))
+        stepped(cx, number, 4 * digits as u64, |x| x.round(digits))
     };
     Ok(match part {
         Value::Infinity | Value::MinusInfinity => part.clone(),

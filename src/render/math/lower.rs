@@ -51,10 +51,7 @@ impl From<&Term> for Math {
             Term::Matrix { labels, rows } => matrix(labels, rows),
             Term::Cases(all) => cases(all),
             Term::Sum(_) | Term::Negative(_) | Term::Related(..) | Term::Spaced(_) => run(term),
-            Term::Juxtaposed(parts)
-                if let [sign, square] = &parts[..]
-                    && sign.is_word("√") =>
-            {
+            Term::Juxtaposed(_) if let Some(square) = term.radicand() => {
                 Self::Root { index: None, body: boxed(&square.clone().ungrouped()) }
             }
             Term::Product(_) | Term::Juxtaposed(_) => run(term),

@@ -77,7 +77,12 @@ impl Search<'_> {
     fn bounds(&mut self, f: &Polynomial, x: &Variable) -> Result<Vec<(Polynomial, Found)>, Fault> {
         let own = Scalar::from(x.clone());
         let gaps = match x.definition() {
-            Definition::Parameter(_) => Vec::new(),
+            Definition::Exponential { .. } if !x.is_constant() => {
+                vec![own.clone(), &Scalar::ONE - &own]
+            }
+            Definition::Parameter(_) | Definition::Exponential { .. } | Definition::Root(_) => {
+                Vec::new()
+            }
             Definition::Power { base, .. } => {
                 let from_minus_one = (!self.is_never_negative(base)?).then(|| &Scalar::ONE + &own);
                 [own.clone(), &Scalar::ONE - &own].into_iter().chain(from_minus_one).collect()

@@ -62,11 +62,7 @@ impl Search<'_> {
     pub fn test(&mut self, choice: &Choice) -> Result<Found, Fault> {
         let goal =
             if choice.kind == ChoiceKind::If { Goal::Decide(choice.signs) } else { Goal::Weak };
-        let removed = std::mem::take(&mut self.removed);
-        let guesses = std::mem::take(&mut self.guesses);
-        let found = self.formula(&choice.test, goal);
-        (self.removed, self.guesses) = (removed, guesses);
-        found
+        self.apart(|search| search.formula(&choice.test, goal))
     }
 
     /// Takes a sum apart by what its choices test, as the two flows of a pair share one test.

@@ -154,6 +154,7 @@ impl<'a> Search<'a> {
     }
 
     pub fn polynomial(&mut self, f: &Polynomial, goal: Goal) -> Result<Found, Fault> {
+        let f = &*f.lawful();
         let (evident, size) = (self.evident(f), 4 + f.bits() / 256);
         if goal.met(evident.signs) || f.is_constant() || self.depth > MAX_DEPTH {
             return Ok(evident);
@@ -187,6 +188,12 @@ impl<'a> Search<'a> {
         if self.surely_changes_sign(f) {
             return Ok(best.found);
         }
+        if let Some(gap) = f.exponent_gap() {
+            let found = self.apart(|search| search.formula(&gap, goal))?;
+            let signs = found.signs;
+            best.offer(Found::new(SignStep::Exponents, [found], signs));
+            return Ok(best.found);
+        }
         let methods = [
             Self::by_powers,
             Self::by_factors,
@@ -203,6 +210,15 @@ impl<'a> Search<'a> {
             }
         }
         Ok(best.found)
+    }
+
+    /// A search about a part of a variable's definition, which may use any variable again.
+    pub fn apart<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let removed = std::mem::take(&mut self.removed);
+        let guesses = std::mem::take(&mut self.guesses);
+        let found = search(self);
+        (self.removed, self.guesses) = (removed, guesses);
+        found
     }
 
     /// One sign if that can be proved, else as few as can be.

@@ -69,6 +69,10 @@ impl Search<'_> {
         let alone = open.len() == 1;
         open.retain(|(factor, _)| factor.variables().iter().all(|x| self.region.admits(x)));
         let Some((factor, found)) = open.into_iter().next() else { return Ok(None) };
+        let factor = factor
+            .exponent_gap()
+            .filter(|gap| gap.fraction().1.is_constant())
+            .map_or(factor, |gap| gap.fraction().0);
         let side = match settled {
             _ if equation || Goal::Weak.met(found) => Signs::NonZero,
             _ if alone && settled == Greater.into() => signs,
