@@ -3,8 +3,9 @@
 use super::{parameters, wire};
 use crate::chain::countable::{Countable, Destination, Moves, Piecewise};
 use crate::chain::{Matrix, Pool, Shape, StateSpace, Value, Vector};
-use crate::number::{Scalar, parallel};
+use crate::number::{Fixed, Scalar, parallel};
 use crate::proof::Witness;
+use itertools::Itertools;
 
 pub fn states(space: &StateSpace) -> Option<wire::States> {
     let kept = space.kept().map(<[u64]>::to_vec);
@@ -89,9 +90,14 @@ pub fn witness(of: &Witness) -> wire::Witness {
         Witness::Formulas(formulas) => {
             wire::Witness::Formulas(formulas.iter().map(number).collect())
         }
+        Witness::Estimates(all) => wire::Witness::Estimates(all.iter().map(estimate).collect()),
         Witness::Sign(steps) => wire::Witness::Sign(parameters::sign_proof(steps)),
         Witness::Vectors(vectors) => wire::Witness::Vectors(vectors.iter().map(vector).collect()),
     }
+}
+
+fn estimate(of: &Fixed) -> wire::Estimate {
+    wire::Estimate { shift: of.shift, units: format!("{:x}", of.units.iter().format(" ")) }
 }
 
 fn piecewise<T, U>(of: &Piecewise<T>, item: impl Fn(&T) -> U) -> Box<wire::Piecewise<U>> {

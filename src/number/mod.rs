@@ -1,6 +1,7 @@
 //! Exact scalars: rationals, and rational functions of parameters.
 
 mod denominators;
+mod fixed;
 mod interval;
 pub mod parallel;
 mod scalar;
@@ -12,6 +13,7 @@ mod text;
 pub use dashu_int::{IBig, UBig};
 pub(crate) use denominators::{LONG, short_ratio};
 pub use denominators::{cleared, common_denominator, lowest_terms, multiples, whole_multiples};
+pub use fixed::Fixed;
 pub use interval::Interval;
 pub use scalar::{BigRatio, Scalar};
 pub use signs::Signs;

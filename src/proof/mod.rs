@@ -1,6 +1,7 @@
 //! The trusted core: one rule for each operation, and certificates that replay them.
 #![forbid(unsafe_code)]
 
+pub mod bounds;
 mod checker;
 pub mod countable;
 mod fact;

@@ -5,7 +5,7 @@ use super::{Classes, Fault};
 use crate::chain::countable::Tail;
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::Budget;
-use crate::number::{Scalar, Signs};
+use crate::number::{Fixed, Scalar, Signs};
 use std::sync::Arc;
 
 /// Something that is hard to find and easy to check.
@@ -19,6 +19,14 @@ pub enum Question<'a> {
     /// [`Witness::Vectors`]: for each source b, the x with x = b + K·x on `unknowns` and 0
     /// elsewhere. The unknowns rise, each has a path out of them, and b is 0 elsewhere.
     Potentials { kernel: &'a Matrix, unknowns: &'a [State], sources: &'a [Vector] },
+    /// [`Witness::Estimates`]: one of [`Question::Potentials`] to within about 2^−`bits`, and roughly
+    /// the mean time to leave the unknowns. Only moves between different states count, here and below.
+    NearPotential { kernel: &'a Matrix, unknowns: &'a [State], source: &'a Vector, bits: u32 },
+    /// [`Witness::Estimates`]: an h on a closed class, such that f + K·h − h varies by about 2^−`bits`.
+    NearPoisson { kernel: &'a Matrix, class: &'a [State], f: &'a Vector, bits: u32 },
+    /// [`Witness::Estimates`]: an invariant measure of a closed class to within about 2^−`bits` of its
+    /// total, and roughly the mean times to reach one of its states.
+    NearBalance { kernel: &'a Matrix, class: &'a [State], bits: u32 },
     /// [`Witness::Indices`]: a short cycle of states of positive mass whose two directions have
     /// different probabilities, or none.
     UnbalancedCycle { kernel: &'a Matrix, target: &'a Vector },
@@ -35,6 +43,7 @@ pub enum Question<'a> {
 pub enum Witness {
     Indices(Vec<u32>),
     Vectors(Vec<Vector>),
+    Estimates(Arc<[Fixed]>),
     Sign(Vec<SignStep>),
     Formulas(Vec<Scalar>),
 }
@@ -44,6 +53,7 @@ impl Witness {
         match self {
             Self::Indices(indices) => 4 * indices.len() as u64,
             Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
+            Self::Estimates(estimates) => estimates.iter().map(Fixed::bytes).sum(),
             Self::Formulas(formulas) => formulas.iter().map(Scalar::bytes).sum(),
             Self::Sign(steps) => 288 * steps.len() as u64,
         }

@@ -3,6 +3,7 @@
 mod assume;
 mod components;
 mod cycles;
+mod float;
 pub mod linear;
 pub mod parameters;
 mod prover;
@@ -50,6 +51,15 @@ impl Oracle for Solver {
             }
             Question::Potentials { kernel, unknowns, sources } => {
                 Witness::Vectors(linear::potentials(kernel, unknowns, sources, budget)?)
+            }
+            Question::NearPotential { kernel, unknowns, source, bits } => {
+                Witness::Estimates(float::potential(kernel, unknowns, source, bits, budget)?.into())
+            }
+            Question::NearPoisson { kernel, class, f, bits } => {
+                Witness::Estimates(float::poisson(kernel, class, f, bits, budget)?.into())
+            }
+            Question::NearBalance { kernel, class, bits } => {
+                Witness::Estimates(float::balance(kernel, class, bits, budget)?.into())
             }
             Question::Remainder { tail, ratio } => {
                 Witness::Formulas(Vec::from_iter(telescope::remainder(tail, ratio, budget)?))

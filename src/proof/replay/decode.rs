@@ -4,7 +4,7 @@ use super::{Reason, require, wire};
 use crate::chain::countable::Countable;
 use crate::chain::{Matrix, MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
 use crate::limits::Budget;
-use crate::number::{Scalar, parallel};
+use crate::number::{Fixed, IBig, Scalar, parallel};
 use crate::proof::{Op, Witness, rules};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
@@ -84,11 +84,29 @@ impl Decoder<'_> {
             wire::Witness::Formulas(formulas) => Witness::Formulas(
                 formulas.iter().map(|x| self.number(x)).collect::<Result<_, _>>()?,
             ),
+            wire::Witness::Estimates(all) => {
+                Witness::Estimates(all.iter().map(|x| self.estimate(x)).collect::<Result<_, _>>()?)
+            }
             wire::Witness::Sign(steps) => Witness::Sign(self.sign_proof(steps)?),
             wire::Witness::Vectors(vectors) => Witness::Vectors(
                 vectors.into_iter().map(|x| self.vector(x)).collect::<Result<_, _>>()?,
             ),
         })
+    }
+
+    fn estimate(&self, stored: &wire::Estimate) -> Result<Fixed, Reason> {
+        let (text, count) = (&stored.units, stored.units.split(' ').count() as u64);
+        self.budget.spend(30 * count + 2 * text.len() as u64)?;
+        self.budget.allow_bytes(Scalar::BYTES * count + text.len() as u64)?;
+        let units = |word: &str| {
+            let digits = word.strip_prefix('-').unwrap_or(word);
+            let is_plain = digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+                && (word == "0" || !digits.starts_with('0'));
+            IBig::from_str_radix(word, 16).ok().filter(|_| is_plain)
+        };
+        let units = text.split(' ').map(units).collect::<Option<_>>();
+        let refusal = || Reason::Stored("an estimate is not a list of hexadecimal integers".into());
+        Ok(Fixed { shift: stored.shift, units: units.ok_or_else(refusal)? })
     }
 
     pub fn number(&self, text: &wire::Number) -> Result<Scalar, Reason> {

@@ -138,7 +138,16 @@ pub enum Witness {
     Indices(Vec<u32>),
     Formulas(Vec<Number>),
     Vectors(Vec<Vector>),
+    Estimates(Vec<Estimate>),
     Sign(Vec<SignStep>),
+}
+
+/// An integer for each state, in hexadecimal with a space between, each over 2 to the `shift`.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Estimate {
+    pub shift: u32,
+    pub units: String,
 }
 
 /// The arithmetic for one state or pair.

@@ -53,7 +53,7 @@ fn places<'a>(size: usize, groups: impl IntoIterator<Item = &'a [State]>) -> Vec
 }
 
 /// The output function of SplitMix64: bits that look random, and are the same on every run.
-fn scramble(seed: u64) -> u64 {
+pub(super) fn scramble(seed: u64) -> u64 {
     let mix = |x: u64, shift: u32, factor: u64| (x ^ x >> shift).wrapping_mul(factor);
     let x = seed.wrapping_add(0x9e37_79b9_7f4a_7c15);
     mix(mix(mix(x, 30, 0xbf58_476d_1ce4_e5b9), 27, 0x94d0_49bb_1331_11eb), 31, 1)

@@ -1,5 +1,6 @@
 //! The fast arithmetic, against slow methods that are plainly right.
 
+mod bounds;
 mod chains;
 mod numbers;
 mod products;

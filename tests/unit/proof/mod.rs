@@ -10,6 +10,6 @@ mod questions;
 mod random_chains;
 mod released;
 mod stored_forms;
-mod support;
+pub(super) mod support;
 mod witnesses;
 mod written;

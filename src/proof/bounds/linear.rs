@@ -1,0 +1,170 @@
+//! Bounds on the solutions of a chain's linear systems, from estimates that need not be right.
+//!
+//! Write (L·x)(i) for Σ K(i, j)·(x(j) − x(i)), which is K·x − x for probabilities and Q·x for rates.
+//! The callers know that no entry off the diagonal is negative. Each function asks for estimates that
+//! give a width of about 2^−`bits`; worse ones only give wider bounds.
+
+use super::residual::{imbalances, residuals, row_slack};
+use crate::chain::{Matrix, State, Vector};
+use crate::number::{Fixed, IBig, Interval, Scalar, Sum};
+use crate::proof::rules::{Outcome, potentials};
+use crate::proof::{Checker, Fault, Question, Witness};
+use dashu_int::ops::Abs;
+use itertools::Itertools;
+use std::sync::Arc;
+
+/// `(centre, radius)` for the x that is 0 off the unknown states and has b + L·x = 0 on them.
+///
+/// If −L·y ≥ m > 0 on those states, y/m bounds the mean time to leave them. The error of x̃ is the
+/// mean total of its residual until then.
+pub fn potential(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    unknown: &[bool],
+    source: &Vector,
+    bits: u32,
+) -> Outcome<(Vector, Vector)> {
+    require_numbers(kernel, Some(source))?;
+    let unknowns: Vec<_> = potentials::marked(unknown).collect();
+    if unknowns.iter().all(|&state| source.weight(state).is_zero()) {
+        let zero = Vector::constant(kernel.size(), Scalar::ZERO);
+        return Ok((zero.clone(), zero));
+    }
+    let question = Question::NearPotential { kernel, unknowns: &unknowns, source, bits };
+    let estimates = ask(cx, question, 2, kernel, &unknowns)?;
+    let (x, y) = (&estimates[0], &estimates[1]);
+    let (least, most) = residual_range(cx, kernel, &unknowns, source, x)?;
+    let factor = cx.divide(&x.number(most.max(-least)), &least_fall(cx, kernel, &unknowns, y)?)?;
+    Ok((vector(cx, x, x.number(IBig::ONE))?, vector(cx, y, factor)?))
+}
+
+/// Bounds on the mean of f under the invariant distribution π of a closed class. As π·L = 0, it is
+/// also the mean of f + L·h, for any h.
+pub fn mean(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    class: &[State],
+    f: &Vector,
+    bits: u32,
+) -> Outcome<Interval> {
+    require_numbers(kernel, Some(f))?;
+    cx.budget.spend(class.len() as u64)?;
+    if class.iter().map(|&state| f.ids()[state as usize]).all_equal() {
+        return Ok(Interval::point(cx.multiply(f.weight(class[0]), f.scale())?));
+    }
+    let h = &ask(cx, Question::NearPoisson { kernel, class, f, bits }, 1, kernel, class)?[0];
+    let (least, most) = residual_range(cx, kernel, class, f, h)?;
+    Ok(Interval::between(h.number(least), h.number(most)))
+}
+
+/// A distribution, and a bound on the sum of its differences from the invariant distribution of a
+/// closed class. No one difference is more than half of that.
+///
+/// Let v be the invariant measure that agrees with ṽ at the first state where y is 0. A flow that ṽ
+/// fails to balance is carried along until it reaches that state, so ‖v − ṽ‖₁ ≤ Σ |r(i)|·y(i)/m.
+/// Dividing each by its own total at most doubles the distance, as a share of the total of ṽ.
+pub fn stationary(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    class: &[State],
+    bits: u32,
+) -> Outcome<(Vector, Scalar)> {
+    require_numbers(kernel, None)?;
+    if let [only] = *class {
+        return Ok((Vector::point(kernel.size(), only), Scalar::ZERO));
+    }
+    let estimates = ask(cx, Question::NearBalance { kernel, class, bits }, 2, kernel, class)?;
+    let (v, y) = (&estimates[0], &estimates[1]);
+    let total: IBig = v.units.iter().sum();
+    if total.is_zero() || v.units.iter().any(|mass| *mass < IBig::ZERO) {
+        return Err(Fault::Witness("the masses are all 0, or one is negative".into()));
+    }
+    let mut others = class.to_vec();
+    let ground = others.iter().position(|&state| y.units[state as usize].is_zero());
+    others.remove(ground.ok_or_else(|| Fault::Witness("no state has the time 0".into()))?);
+    let fall = least_fall(cx, kernel, &others, y)?;
+
+    cx.budget.spend(3 * Sum::term_cost(v.bits() + 64, y.bits()) * class.len() as u64)?;
+    let mut slack = vec![0_u64; kernel.size()];
+    for &from in class {
+        slack[from as usize] += kernel.cells(from).len() as u64;
+        kernel.successors(from).for_each(|to| slack[to as usize] += 1);
+    }
+    let gains = imbalances(kernel, v, cx.budget)?.into_iter().zip(slack);
+    let error: IBig = gains.zip(&y.units).map(|((gain, slack), y)| (gain.abs() + slack) * y).sum();
+    let share = Scalar::ratio(1, total);
+    let distance = cx.divide(&cx.multiply(&(error * 2_u8).into(), &share)?, &fall)?;
+    Ok((vector(cx, v, share)?, distance))
+}
+
+fn require_numbers(kernel: &Matrix, vector: Option<&Vector>) -> Outcome<()> {
+    match kernel.pool().iter().any(Scalar::is_symbolic) || vector.is_some_and(Vector::is_symbolic) {
+        true => Err(Fault::Undecided("bounds are found only where there is no parameter".into())),
+        false => Ok(()),
+    }
+}
+
+/// So many estimates, each of which is 0 off some states.
+fn ask(
+    cx: &mut Checker,
+    question: Question<'_>,
+    count: usize,
+    kernel: &Matrix,
+    states: &[State],
+) -> Outcome<Arc<[Fixed]>> {
+    let fits = |x: &Fixed| {
+        let used = x.units.iter().filter(|units| !units.is_zero()).count();
+        x.units.len() == kernel.size()
+            && (states.len() == kernel.size()
+                || used == states.iter().filter(|&&i| !x.units[i as usize].is_zero()).count())
+    };
+    match cx.ask(question)? {
+        Witness::Estimates(estimates) if estimates.len() == count && estimates.iter().all(fits) => {
+            for x in estimates.iter() {
+                let bits = x.bits().max(x.shift.into());
+                cx.budget.allow_bits(bits)?;
+                cx.budget.spend(x.bytes() / 8 + 4 * (bits / 64).pow(2))?;
+            }
+            Ok(estimates)
+        }
+        _ => Err(Fault::Witness(format!(
+            "the rule needs estimates that are 0 where the graph settles them, {count} in all"
+        ))),
+    }
+}
+
+/// Bounds on b + L·x over some states, at least one, in the units of x.
+fn residual_range(
+    cx: &Checker,
+    kernel: &Matrix,
+    states: &[State],
+    source: &Vector,
+    x: &Fixed,
+) -> Outcome<(IBig, IBig)> {
+    let ends = |block: &[IBig]| {
+        let (least, most) = block.iter().minmax().into_option().expect("there is a state");
+        [least.clone(), most.clone()]
+    };
+    let blocks = residuals(kernel, states, source, x, cx.budget, ends)?;
+    let ([least, most], slack) = (ends(blocks.as_flattened()), row_slack(kernel));
+    Ok((least - slack, most + slack))
+}
+
+/// A positive m with −L·y ≥ m on some states, in the units of y. As y is 0 wherever else they lead,
+/// it is then positive on them, and each has a path out: look at where y is least.
+fn least_fall(cx: &Checker, kernel: &Matrix, states: &[State], y: &Fixed) -> Outcome<Scalar> {
+    let none = Vector::constant(kernel.size(), Scalar::ZERO);
+    match residual_range(cx, kernel, states, &none, y)? {
+        (_, most) if most < IBig::ZERO => Ok((-most).into()),
+        _ => Err(Fault::Witness("the times do not fall on average at every step".into())),
+    }
+}
+
+/// The units of an estimate, times a scale.
+fn vector(cx: &Checker, x: &Fixed, scale: Scalar) -> Outcome<Vector> {
+    cx.budget.allow_bytes(x.bytes() + 100 * x.units.len() as u64)?;
+    cx.budget.spend(30 * x.units.len() as u64)?;
+    let weights = x.units.iter().cloned().map(Scalar::from).collect();
+    let vector = Vector::from_ids((0..x.units.len() as u32).collect(), weights);
+    Ok(vector.expect("each state has a weight").scaled(&scale))
+}

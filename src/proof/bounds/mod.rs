@@ -1,0 +1,4 @@
+pub mod linear;
+mod residual;
+
+pub use residual::{imbalances, residuals, row_slack};

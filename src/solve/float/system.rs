@@ -1,0 +1,186 @@
+//! The moves among some states, in floats.
+
+use crate::chain::{Matrix, State};
+use crate::number::{IBig, Scalar};
+use dashu_int::ops::BitTest;
+use std::ops::Range;
+
+/// The matrix A with (A·x)(i) = leak(i)·x(i) + Σ weight(i, j)·(x(i) − x(j)). Its diagonal is never
+/// stored, so that no small chance is lost by being taken from 1.
+#[derive(Clone)]
+pub struct System {
+    starts: Vec<u32>,
+    /// For each move, the place of its end among the states.
+    pub ends: Vec<u32>,
+    pub weights: Vec<f64>,
+    /// For each state, the weight of its moves to states that are not in the system.
+    pub leaks: Vec<f64>,
+}
+
+impl System {
+    pub fn new(kernel: &Matrix, states: &[State]) -> Self {
+        const OUTSIDE: u32 = u32::MAX;
+        let floats: Vec<_> = kernel.pool().iter().map(approximate).collect();
+        let mut places = vec![OUTSIDE; kernel.size()];
+        (0..).zip(states).for_each(|(place, &state)| places[state as usize] = place);
+        let mut system = Self::with_room(states.len(), kernel.stored());
+        for &from in states {
+            let mut leak = 0.0;
+            for &(to, id) in kernel.cells(from).iter().filter(|cell| cell.0 != from) {
+                if places[to as usize] == OUTSIDE {
+                    leak += floats[id as usize];
+                } else {
+                    system.ends.push(places[to as usize]);
+                    system.weights.push(floats[id as usize]);
+                }
+            }
+            system.leaks.push(leak);
+            system.starts.push(system.ends.len() as u32);
+        }
+        system
+    }
+
+    fn with_room(size: usize, moves: usize) -> Self {
+        let mut starts = Vec::with_capacity(size + 1);
+        starts.push(0);
+        let (ends, weights) = (Vec::with_capacity(moves), Vec::with_capacity(moves));
+        Self { starts, ends, weights, leaks: Vec::with_capacity(size) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.leaks.len()
+    }
+
+    /// Where the moves from a state lie in `ends` and `weights`.
+    #[inline]
+    pub fn span(&self, from: usize) -> Range<usize> {
+        self.starts[from] as usize..self.starts[from + 1] as usize
+    }
+
+    #[inline]
+    pub fn moves(&self, from: usize) -> impl Iterator<Item = (usize, f64)> {
+        let (ends, weights) = (&self.ends[self.span(from)], &self.weights[self.span(from)]);
+        ends.iter().zip(weights).map(|(&to, &weight)| (to as usize, weight))
+    }
+
+    /// The diagonal of A.
+    pub fn outflow(&self, from: usize) -> f64 {
+        self.leaks[from] + self.weights[self.span(from)].iter().sum::<f64>()
+    }
+
+    /// The same system, but for one state that only leaks. The pattern stays as it is.
+    pub fn grounded(&self, ground: usize) -> Self {
+        let mut system = self.clone();
+        system.weights[self.span(ground)].fill(0.0);
+        system.leaks[ground] = 1.0;
+        system
+    }
+
+    /// Every move turned round. The leaks are not carried over.
+    pub fn reversed(&self) -> Self {
+        let mut starts = vec![0; self.starts.len()];
+        self.ends.iter().for_each(|&to| starts[to as usize + 1] += 1);
+        (1..starts.len()).for_each(|row| starts[row] += starts[row - 1]);
+        let mut next = starts.clone();
+        let (mut ends, mut weights) = (vec![0; self.ends.len()], vec![0.0; self.ends.len()]);
+        for from in 0..self.len() {
+            for (to, weight) in self.moves(from) {
+                (ends[next[to] as usize], weights[next[to] as usize]) = (from as u32, weight);
+                next[to] += 1;
+            }
+        }
+        Self { starts, ends, weights, leaks: vec![0.0; self.len()] }
+    }
+
+    /// The widest level of a breadth-first search, or any width beyond `enough`. Elimination leaves
+    /// a full matrix of about this size.
+    pub fn width(&self, enough: usize) -> usize {
+        let (mut seen, mut widest) = (vec![false; self.len()], 0);
+        let (mut level, mut next) = (Vec::new(), Vec::new());
+        for root in 0..self.len() {
+            level.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            while !level.is_empty() {
+                widest = widest.max(level.len());
+                if widest > enough {
+                    return widest;
+                }
+                let reached = level.drain(..).flat_map(|from| self.moves(from)).map(|(to, _)| to);
+                next.extend(reached.filter(|&to| !std::mem::replace(&mut seen[to], true)));
+                std::mem::swap(&mut level, &mut next);
+            }
+        }
+        widest
+    }
+
+    /// Where a long walk ends, which is likely to be a state of fair mass. Every state has a move.
+    pub fn likely_state(&self) -> usize {
+        let (mut state, mut steps) = (0, 0);
+        while steps < self.ends.len().min(400_000) {
+            steps += 1 + self.span(state).len();
+            let draw = crate::solve::linear::scramble(steps as u64) as f64 / u64::MAX as f64;
+            let mut left = draw * self.outflow(state);
+            let chosen = self.moves(state).find(|&(_, weight)| {
+                left -= weight;
+                left <= 0.0
+            });
+            state = chosen.map_or(state, |(to, _)| to);
+        }
+        state
+    }
+}
+
+/// A number as a float.
+pub fn approximate(number: &Scalar) -> f64 {
+    if let Some((numerator, denominator)) = number.as_words() {
+        return numerator as f64 / denominator as f64;
+    }
+    let (numerator, denominator) = number.as_parts().expect("it is a number");
+    let [above, below] = [&numerator, &denominator].map(|part| part.bit_len() as i64);
+    to_float(&numerator, -above) / to_float(&denominator, -below) * two_to(above - below)
+}
+
+/// 0 or infinity when it is out of range.
+#[inline]
+pub fn two_to(exponent: i64) -> f64 {
+    f64::from_bits(((exponent + 1023).clamp(0, 2047) as u64) << 52)
+}
+
+/// An integer times 2 to a power.
+#[inline]
+pub fn to_float(integer: &IBig, exponent: i64) -> f64 {
+    if let Ok(word) = i64::try_from(integer) {
+        return word as f64 * two_to(exponent);
+    }
+    let dropped = integer.bit_len() - 62;
+    let leading = i64::try_from(integer >> dropped).expect("62 bits fit a word");
+    leading as f64 * two_to(-62) * two_to(exponent + dropped as i64 + 62)
+}
+
+/// A finite float as a word, and the power of 2 that multiplies it.
+#[inline]
+fn parts(float: f64) -> (i64, i64) {
+    let (bits, sign) = (float.to_bits(), if float < 0.0 { -1 } else { 1 });
+    match (bits >> 52 & 2047) as i64 {
+        0 => (0, 0),
+        biased => (sign * (bits & ((1 << 52) - 1) | 1 << 52) as i64, biased - 1075),
+    }
+}
+
+/// A finite float times 2 to a power, cut to an integer.
+#[inline]
+pub fn to_integer(float: f64, exponent: i64) -> IBig {
+    let (word, own) = parts(float);
+    match own + exponent {
+        up @ 0..70 => (i128::from(word) << up).into(),
+        up @ 70.. => IBig::from(word) << up as usize,
+        down => (word.signum() * (word.abs() >> (-down).min(63))).into(),
+    }
+}
+
+/// An integer times a finite float, cut to an integer.
+pub fn times(integer: &IBig, float: f64) -> IBig {
+    match parts(float) {
+        (word, up @ 0..) => (integer * word) << up as usize,
+        (word, down) => (integer * word) >> -down as usize,
+    }
+}
