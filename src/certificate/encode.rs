@@ -30,7 +30,7 @@ pub fn value(of: &Value) -> wire::Value {
         Value::Number(scalar) => wire::Value::Number(number(scalar)),
         Value::Infinity => wire::Value::Infinity,
         Value::MinusInfinity => wire::Value::MinusInfinity,
-        Value::Random => unreachable!("no literal, witness or stored result is random"),
+        Value::Random | Value::Bounded(..) => unreachable!("a stored value is known exactly"),
         Value::Truth(truth) => wire::Value::Truth(*truth),
         Value::Name(name) => wire::Value::Name(name.to_string()),
         Value::Sequence(items) => wire::Value::Sequence(items.iter().map(value).collect()),

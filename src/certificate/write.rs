@@ -61,7 +61,8 @@ impl Needed<'_> {
         let witnesses = self.log.step(node).witnesses.iter().map(encode::witness).collect();
         let (working, result) = (working::lines(self.log, node), working::result(self.log, node));
         let open = self.log.fact(node).is_err();
-        wire::Step { operation, arguments, open, witnesses, working, result }
+        let bits = self.log.step(node).bits;
+        wire::Step { operation, arguments, open, bits, witnesses, working, result }
     }
 
     fn goal(&self, goal: &Goal) -> wire::Goal {

@@ -1,5 +1,6 @@
 //! State spaces, and the sparse matrices and vectors over them.
 
+pub mod bounds;
 pub mod countable;
 mod matrix;
 mod pool;

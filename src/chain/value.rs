@@ -1,5 +1,6 @@
 //! Every kind of value that a spec can name.
 
+use super::bounds::{Bounds, Kind};
 use super::countable::Countable;
 use super::{Matrix, Vector};
 use crate::number::Scalar;
@@ -25,6 +26,8 @@ pub enum Value {
     Countable(Arc<Countable>),
     /// Stands for a value that depends on the path of a chain, and so is not known.
     Random,
+    /// Stands for a value that is known only by bounds, if those have been needed.
+    Bounded(Kind, Option<Arc<Bounds>>),
 }
 
 /// A vector or matrix over the states, some of whose entries are infinite.
@@ -44,6 +47,11 @@ impl Value {
             Self::Infinity => "infinity",
             Self::MinusInfinity => "minus infinity",
             Self::Random => "a random value",
+            Self::Bounded(kind, _) => match kind.dimensions() {
+                Some(0) => "a number",
+                Some(1) => "a vector",
+                _ => "a matrix",
+            },
             Self::Truth(_) => "a true-or-false value",
             Self::Name(_) => "a name",
             Self::Sequence(_) => "a sequence",
@@ -118,6 +126,7 @@ impl Value {
                 table.entries.iter().map(|e| e.as_ref().map_or(24, Scalar::bytes)).sum()
             }
             Self::Countable(countable) => countable.formulas().map(|x| 48 + x.bytes()).sum(),
+            Self::Bounded(_, bounds) => 24 + bounds.as_deref().map_or(0, Bounds::bytes),
             Self::Infinity
             | Self::MinusInfinity
             | Self::Random
@@ -167,7 +176,7 @@ impl fmt::Display for Value {
             Self::MinusInfinity => f.write_str("-infinity"),
             Self::Truth(truth) => truth.fmt(f),
             Self::Name(name) => f.write_str(name),
-            Self::Countable(_) | Self::Random => f.write_str(self.kind()),
+            Self::Countable(_) | Self::Random | Self::Bounded(..) => f.write_str(self.kind()),
             Self::Sequence(_) => write!(f, "({})", list()),
             Self::Set(_) => write!(f, "{{{}}}", list()),
             Self::Vector(_) | Self::Matrix(_) | Self::Table(_) => write!(f, "[{}]", list()),

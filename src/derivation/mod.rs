@@ -3,6 +3,7 @@
 mod brackets;
 mod build;
 pub mod countable;
+pub mod digits;
 mod equation;
 mod nouns;
 mod parts;

@@ -41,20 +41,14 @@ impl Term {
         let items = |items: &[Value]| {
             Self::clipped(items.len(), most, |place| Self::from_value(&items[place], space, most))
         };
-        let square = |size: usize, entry: &dyn Fn(usize, usize) -> Self| {
-            let row = |i| Self::clipped(size, most, |j| entry(i, j));
-            let mut rows: Vec<_> = (0..size.min(most)).map(row).collect();
-            if size > most {
-                rows.push(vec![Self::Ellipsis; most + 1]);
-            }
-            let labels = Self::clipped(space.len(), most, |i| Self::state(space, i as State));
-            Self::Matrix { labels: if size == space.len() { labels } else { Vec::new() }, rows }
-        };
+        let square =
+            |size, entry: &dyn Fn(usize, usize) -> Self| Self::square(space, size, most, entry);
         match value {
             Value::Number(number) => number.into(),
             Value::Infinity => Self::Infinity,
             Value::MinusInfinity => Self::Negative(Self::Infinity.into()),
-            Value::Random => Self::Ellipsis,
+            Value::Random | Value::Bounded(_, None) => Self::Ellipsis,
+            Value::Bounded(_, Some(bounds)) => Self::from_bounds(bounds, space, most),
             Value::Countable(countable) => Self::from_countable(countable),
             Value::Truth(truth) => Self::word(truth.to_string()),
             Value::Name(name) => Self::Label(name.to_string()),
@@ -74,6 +68,22 @@ impl Term {
                 }
             }
         }
+    }
+
+    /// A matrix with at most `most` of its rows and columns.
+    pub(super) fn square(
+        space: &StateSpace,
+        size: usize,
+        most: usize,
+        entry: &dyn Fn(usize, usize) -> Self,
+    ) -> Self {
+        let row = |i| Self::clipped(size, most, |j| entry(i, j));
+        let mut rows: Vec<_> = (0..size.min(most)).map(row).collect();
+        if size > most {
+            rows.push(vec![Self::Ellipsis; most + 1]);
+        }
+        let labels = Self::clipped(space.len(), most, |i| Self::state(space, i as State));
+        Self::Matrix { labels: if size == space.len() { labels } else { Vec::new() }, rows }
     }
 
     /// The first `most` of `len` items, and an ellipsis if there are more.

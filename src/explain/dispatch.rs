@@ -1,6 +1,7 @@
 //! Which argument is written for each operation.
 
 use super::balance::{exact, tolerance};
+use super::bounds;
 use super::countable::{self, balance, birth_death, is_countable, kernels};
 use super::hitting::{arrival, returns, visits};
 use super::kernels::entries::{self, Place};
@@ -112,6 +113,12 @@ pub fn is_operator(op: &Op) -> bool {
 /// Writes how a step's value is reached, after whatever its operands need.
 pub fn derive(page: &mut Page, node: Node) -> Outcome {
     let node = page.log.subject(node);
+    let is_name = matches!(page.log.op(node), Op::Define(_));
+    if bounds::rests_on_bounds(page.log, node) && !is_name {
+        bounds::from_bounds(page, node)?;
+        page.note_seen(Topic::Node(node), node);
+        return Ok(());
+    }
     let written = parameters::derive_with_parameters(page, node);
     let written = written.unwrap_or_else(|| derive_plainly(page, node));
     parameters::excuse(page.log, node, written)

@@ -42,7 +42,8 @@ pub fn show(page: &mut Page, node: Node, name: Option<&str>, written: &Term) -> 
         if ends_with_value(page.log, body) {
             page.retract_value();
         }
-        if fits_inline(page, node) || page.attempt(|page| present_eventually(page, body))? {
+        let is_stated = fits_inline(page, node) || page.log.value_of(node)?.is_bounded();
+        if is_stated || page.attempt(|page| present_eventually(page, body))? {
             return Ok(());
         }
         let block = transient_block(page, node).filter(|_| name.is_none());

@@ -7,6 +7,7 @@
 
 mod balance;
 mod book;
+mod bounds;
 mod countable;
 mod data;
 mod dispatch;

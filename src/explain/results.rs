@@ -56,6 +56,9 @@ pub fn headline(
         return sentence![stated_as(log, title, node, value), " at state ", &state];
     }
     match rounded(&value) {
+        _ if log.value_of(node).is_ok_and(|value| value.is_bounded()) => {
+            stated_as(log, title, node, value)
+        }
         Some(rough)
             if most < DOZEN && !fits_inline(page, node) && !is_legible(&page.names, &value) =>
         {

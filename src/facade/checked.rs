@@ -6,6 +6,7 @@ use crate::diagnostic::{self, Code, Fix, Severity, Span};
 use crate::proof::{Op, Verdict};
 use crate::render::{self, Format, Run, Tally};
 use crate::report::{Intent, Item, ItemKind, Report, Status};
+use crate::solve::Prover;
 use std::io::{self, Write};
 
 /// The verdicts, values and diagnostics of one source. Proofs are written only when asked for.
@@ -110,7 +111,7 @@ impl Checked {
             _ => None,
         };
         on_worker(|| {
-            let fact = log.fact(self.report.items.iter().find_map(node)?).ok()?;
+            let fact = Prover::revealed(log, self.report.items.iter().find_map(node)?).ok()?;
             fact.random().is_none().then(|| Value::of(&fact.value()))
         })
     }

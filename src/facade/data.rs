@@ -1,9 +1,11 @@
 //! Values and chains as plain data.
 
 use super::{Checked, Error, Job, Source, codes};
+use crate::chain::bounds::Bounds;
 use crate::chain::{self, Matrix, Shape, State, StateSpace};
 use crate::derivation::Term;
 use crate::limits::Exceeded;
+use crate::number::Interval;
 use crate::number::{IBig, Scalar};
 use crate::{eval, syntax};
 use itertools::Itertools;
@@ -30,6 +32,8 @@ pub enum Value {
     Sparse(Vec<(usize, usize, Value)>),
     /// What depends on a parameter, or on the state of a countable space.
     Formula(String),
+    /// Proved bounds, the lower first, on a number that has no closed form.
+    Between(Fraction, Fraction),
 }
 
 impl Value {
@@ -42,6 +46,7 @@ impl Value {
             Truth(truth) => Self::Truth(*truth),
             Name(name) => Self::Name(name.to_string()),
             Countable(countable) => Self::Formula(Term::from_countable(countable).to_string()),
+            Bounded(_, Some(bounds)) => Self::between(bounds),
             Matrix(matrix)
                 if matrix.size().saturating_pow(2) > MOST_CELLS.max(4 * matrix.stored()) =>
             {
@@ -52,6 +57,21 @@ impl Value {
                 )
             }
             list => Self::List(list.items().unwrap_or_default().iter().map(Self::of).collect()),
+        }
+    }
+
+    fn between(bounds: &Bounds) -> Self {
+        let ends = |interval: Interval| match [interval.lo(), interval.hi()].map(Scalar::to_ratio) {
+            [Some(lo), Some(hi)] => Self::Between(lo, hi),
+            _ => unreachable!("the ends of an interval are numbers"),
+        };
+        match bounds {
+            Bounds::Number(interval) => ends(interval.clone()),
+            Bounds::Vector(x) => Self::List(x.centre.states().map(|i| ends(x.get(i))).collect()),
+            Bounds::Matrix(x) => {
+                let row = |i| Self::List(x.centre.states().map(|j| ends(x.get(i, j))).collect());
+                Self::List(x.centre.states().map(row).collect())
+            }
         }
     }
 

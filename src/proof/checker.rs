@@ -45,8 +45,18 @@ impl<'a> Checker<'a> {
 
     /// Runs the rule of one operation. This logs nothing, so rule bodies can use it too.
     pub fn apply(&mut self, op: &Op, arguments: &[&Fact]) -> Result<Fact, Fault> {
+        self.apply_within(op, arguments, None)
+    }
+
+    /// [`Checker::apply`], or with a number of bits the rule that gives bounds.
+    pub(super) fn apply_within(
+        &mut self,
+        op: &Op,
+        arguments: &[&Fact],
+        bits: Option<u32>,
+    ) -> Result<Fact, Fault> {
         self.budget.spend(50 + 10 * arguments.len() as u64)?;
-        rules::apply(self, op, arguments)
+        rules::apply(self, op, arguments, bits)
     }
 
     /// Whether a value has one of these signs. For a formula the answer holds on the whole region;

@@ -1,5 +1,6 @@
 //! What an operation establishes.
 
+use super::bounds::Bounded;
 use super::questions::Random;
 use super::{Fault, Stepped, Unlumpable};
 use crate::chain::countable::Countable;
@@ -21,6 +22,8 @@ pub enum Fact {
     Stepped(Arc<Stepped>),
     /// A chain's path, or a value that depends on it.
     Random(Arc<Random>),
+    /// A value that is known only by bounds.
+    Bounded(Arc<Bounded>),
     /// A false claim, with the place where it fails.
     False(Counterexample),
 }
@@ -130,6 +133,7 @@ impl Fact {
             Self::LongRun(long_run) => Value::Matrix(long_run.classes.kernel.clone()),
             Self::Stepped(chain) => Value::Matrix(chain.rates.clone()),
             Self::Random(_) => Value::Random,
+            Self::Bounded(bounded) => bounded.value(),
             Self::False(_) => Value::Truth(false),
         }
     }
@@ -166,6 +170,10 @@ impl Fact {
 
     pub fn random(&self) -> Option<&Random> {
         if let Self::Random(random) = self { Some(random) } else { None }
+    }
+
+    pub fn bounded(&self) -> Option<&Bounded> {
+        if let Self::Bounded(bounded) = self { Some(bounded) } else { None }
     }
 
     pub fn number(&self) -> Result<Scalar, Fault> {

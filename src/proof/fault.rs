@@ -57,6 +57,8 @@ pub enum Fault {
     Question(#[from] super::questions::Flaw),
     #[error(transparent)]
     Rates(#[from] super::RateFault),
+    #[error(transparent)]
+    Bounds(#[from] super::bounds::Need),
     #[error("the operation has the wrong number of arguments")]
     Arity,
     /// The checker refused what a solver or a certificate offered.
@@ -115,7 +117,8 @@ impl Fault {
 
     /// This fault as a value, if it only says that something is undefined. Any other must stop the work.
     pub(super) fn unless_fatal(self) -> Result<Self, Self> {
-        let is_fatal = self.is_open() || matches!(self, Self::Limit(_) | Self::Witness(_));
+        let is_fatal =
+            self.is_open() || matches!(self, Self::Limit(_) | Self::Witness(_) | Self::Bounds(_));
         if is_fatal { Err(self) } else { Ok(self) }
     }
 

@@ -14,6 +14,8 @@ pub struct Node(pub u32);
 pub struct Step {
     pub op: Op,
     pub arguments: Vec<Node>,
+    /// Of a bounded step, the bits that it works to.
+    pub bits: Option<u32>,
     pub witnesses: Vec<Witness>,
     /// The step is open if its result depends on the values of the parameters.
     fact: Result<Fact, Box<Fault>>,
@@ -109,18 +111,49 @@ impl Log {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Node, Fault> {
-        let step = self.work_out(op, arguments, oracle, budget)?;
+        self.push_within(op, arguments, None, oracle, budget)
+    }
+
+    /// [`Log::push`], for a step that is bounded if it has bits.
+    pub fn push_within(
+        &mut self,
+        op: Op,
+        arguments: Vec<Node>,
+        bits: Option<u32>,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<Node, Fault> {
+        let step = self.work_out(op, arguments, bits, oracle, budget)?;
+        budget.store(self.bytes_of(&step))?;
+        Ok(self.append(step))
+    }
+
+    /// Checks a step again with other bits, or none. What was drawn from its old fact stays true.
+    pub fn replace(
+        &mut self,
+        node: Node,
+        bits: Option<u32>,
+        oracle: &mut dyn Oracle,
+        budget: &Budget,
+    ) -> Result<(), Fault> {
+        let old = self.step(node);
+        let step = self.work_out(old.op.clone(), old.arguments.clone(), bits, oracle, budget)?;
+        budget.store(self.bytes_of(&step).saturating_sub(self.bytes_of(old)))?;
+        self.steps[node.0 as usize] = step;
+        Ok(())
+    }
+
+    fn bytes_of(&self, step: &Step) -> u64 {
         let first = step.arguments.first().and_then(|&first| self.fact(first).ok());
         let own = step.fact.as_ref().map_or(0, |fact| fact.bytes_beyond(&step.op, first));
         let asked: u64 = step.witnesses.iter().map(Witness::bytes).sum();
-        budget.store(step.bytes() + own + asked)?;
-        Ok(self.append(step))
+        step.bytes() + own + asked
     }
 
     /// Adds a step as open, without running its rule. It establishes nothing until cases cover it.
     pub fn defer(&mut self, op: Op, arguments: Vec<Node>) -> Node {
         let fact = Err(Box::new(unsettled()));
-        self.append(Step { op, arguments, witnesses: Vec::new(), fact, symbolic: true })
+        self.append(Step { op, arguments, bits: None, witnesses: Vec::new(), fact, symbolic: true })
     }
 
     fn append(&mut self, step: Step) -> Node {
@@ -143,9 +176,9 @@ impl Log {
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<(), Fault> {
-        if let Step { op, arguments, symbolic: true, .. } = self.step(node) {
+        if let Step { op, arguments, bits, symbolic: true, .. } = self.step(node) {
             self.steps[node.0 as usize] =
-                self.work_out(op.clone(), arguments.clone(), oracle, budget)?;
+                self.work_out(op.clone(), arguments.clone(), *bits, oracle, budget)?;
         }
         Ok(())
     }
@@ -154,6 +187,7 @@ impl Log {
         &self,
         op: Op,
         arguments: Vec<Node>,
+        bits: Option<u32>,
         oracle: &mut dyn Oracle,
         budget: &Budget,
     ) -> Result<Step, Fault> {
@@ -163,7 +197,7 @@ impl Log {
             while let Some(next) = op.next_argument(&arguments, &facts) {
                 facts.push(self.fact(next)?);
             }
-            checker.apply(&op, &facts)
+            checker.apply_within(&op, &facts, bits)
         };
         let outcome = apply();
         let symbolic = match (&op, &outcome) {
@@ -173,10 +207,12 @@ impl Log {
         };
         let (fact, witnesses) = match outcome {
             Ok(fact) => (Ok(fact), checker.into_witnesses()),
-            Err(fault) if symbolic && fault.is_open() => (Err(Box::new(fault)), Vec::new()),
+            Err(fault) if symbolic && bits.is_none() && fault.is_open() => {
+                (Err(Box::new(fault)), Vec::new())
+            }
             Err(fault) => return Err(fault),
         };
-        Ok(Step { op, arguments, witnesses, fact, symbolic })
+        Ok(Step { op, arguments, bits, witnesses, fact, symbolic })
     }
 }
 

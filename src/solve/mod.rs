@@ -1,6 +1,7 @@
 //! Finds witnesses. Nothing here is trusted: `proof` checks every answer.
 
 mod assume;
+mod bounding;
 mod components;
 mod cycles;
 mod float;

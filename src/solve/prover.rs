@@ -1,10 +1,12 @@
 //! Builds a log: shares equal steps, and proves each argument to be what its operation needs.
 
 use super::Solver;
+use super::bounding::{Dependents, without_digits};
 use super::parameters::{self, Findings, Undecided};
 use crate::chain::{StateSpace, Value};
 use crate::limits::Budget;
 use crate::number::symbolic::Variable;
+use crate::proof::bounds::Need;
 use crate::proof::{Fact, Fault, Log, Node, Op, Role, Verdict};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
@@ -22,6 +24,7 @@ pub struct Prover {
     has_rates: bool,
     /// The parameters that may still be narrowed, each with the first step after its declaration.
     pub(super) unused: FxHashMap<Variable, Node>,
+    pub(super) dependents: Dependents,
 }
 
 /// How a claim came out.
@@ -47,6 +50,7 @@ impl Prover {
             random: FxHashSet::default(),
             has_rates: false,
             unused: FxHashMap::default(),
+            dependents: Dependents::default(),
         }
     }
 
@@ -82,13 +86,25 @@ impl Prover {
     /// Logs an operation, unless an equal one is logged. A list becomes a vector or matrix where
     /// one is needed, and a matrix or vector is proved to be a kernel or distribution.
     pub fn apply(&mut self, op: Op, arguments: &[Node]) -> Result<Node, Fault> {
+        let node = self.log_step(op, arguments, false)?;
+        self.make_exact(node)
+            .or_else(|fault| if fault.needs(Need::Digits) { Ok(()) } else { Err(fault) })?;
+        Ok(node)
+    }
+
+    /// [`Prover::apply`], except that a heavy value is not found until it is known how much of it is needed.
+    pub fn apply_lazily(&mut self, op: Op, arguments: &[Node]) -> Result<Node, Fault> {
+        self.log_step(op, arguments, true)
+    }
+
+    fn log_step(&mut self, op: Op, arguments: &[Node], lazily: bool) -> Result<Node, Fault> {
         let mut arguments = arguments.to_vec();
         for (argument, &role) in arguments.iter_mut().zip(op.roles()) {
-            *argument = self.establish(role, *argument)?;
+            *argument = self.establish(role, *argument, lazily)?;
         }
         if matches!(op, Op::Entry | Op::StartingAt) && !arguments.is_empty() {
             let role = if arguments.len() == 3 { Role::Matrix } else { Role::Vector };
-            arguments[0] = self.establish(role, arguments[0])?;
+            arguments[0] = self.establish(role, arguments[0], lazily)?;
         }
         // Hashing a whole table would cost more than sharing it could save.
         let large =
@@ -106,17 +122,19 @@ impl Prover {
             _ => self.has_random() && arguments.iter().any(|&argument| self.is_random(argument)),
         };
         self.has_rates |= op == Op::Rates;
-        let node = self.log.push(op, arguments, &mut Solver, &self.budget)?;
+        let node = self.push(&op, &arguments, lazily)?;
         self.random.extend(is_random.then_some(node));
         self.known.extend(hash.map(|hash| (hash, node)));
         Ok(node)
     }
 
     /// A step that proves a value fit for a role, so that later uses need not prove it again.
-    fn establish(&mut self, role: Role, node: Node) -> Result<Node, Fault> {
+    fn establish(&mut self, role: Role, node: Node, lazily: bool) -> Result<Node, Fault> {
         let op = match (role, self.log.fact(node).ok()) {
             (Role::Vector, Some(Fact::Value(Value::Sequence(_)))) => Op::AsVector,
             (Role::Matrix, Some(Fact::Value(Value::Sequence(_)))) => Op::AsMatrix,
+            (Role::Vector, Some(Fact::Bounded(list))) if list.op == Op::Sequence => Op::AsVector,
+            (Role::Matrix, Some(Fact::Bounded(list))) if list.op == Op::Sequence => Op::AsMatrix,
             (Role::Any | Role::Vector | Role::Matrix, _)
             // Certificates state this step again for a countable kernel.
             | (Role::Kernel, Some(Fact::Chain(_, Value::Matrix(_))))
@@ -124,13 +142,24 @@ impl Prover {
             | (Role::Classes, Some(Fact::Classes(_)))
             | (Role::LongRun, Some(Fact::LongRun(_))) => return Ok(node),
             (Role::Kernel | Role::Rates, _) if self.is_rates(node) => return Ok(node),
+            // A bounded step stands where its exact value would, and is followed by the same steps.
+            (_, Some(Fact::Bounded(bounded)))
+                if matches!(
+                    (role, &bounded.op),
+                    (Role::Kernel, Op::Kernel)
+                        | (Role::Distribution, Op::Distribution | Op::Stationary)
+                        | (Role::LongRun, Op::LongRun)
+                ) =>
+            {
+                return Ok(node);
+            }
             (Role::Kernel, _) => Op::Kernel,
             (Role::Rates, _) => Op::Rates,
             (Role::Distribution, _) => Op::Distribution,
             (Role::Classes, _) => Op::Classify,
             (Role::LongRun, _) => Op::LongRun,
         };
-        self.apply(op, &[node])
+        self.log_step(op, &[node], lazily)
     }
 
     /// The verdict on a true-or-false step, for all values of the parameters.
@@ -162,8 +191,14 @@ impl Prover {
     }
 
     /// Makes sure that a declared or shown step has a value for all values of the parameters.
-    /// An open step gets a [`Log::cover`].
+    /// An open step gets a [`Log::cover`], and a bounded one its exact value or else its digits.
     pub fn settle(&mut self, node: Node) -> Result<(), Fault> {
+        self.reveal(node)?;
+        self.settle_lazily(node)
+    }
+
+    /// [`Prover::settle`], except that a bounded step stays as it is.
+    pub fn settle_lazily(&mut self, node: Node) -> Result<(), Fault> {
         self.note_use(node);
         self.cover(node)
     }
@@ -175,11 +210,12 @@ impl Prover {
             && step.arguments.iter().all(|&argument| self.log.fact(argument).is_ok())
             && self.log.fact(node).is_err_and(|fault| fault == parameters::irrational());
         self.note_use(node);
-        if recurs { Ok(()) } else { self.cover(node) }
+        if recurs { Ok(()) } else { self.settle(node) }
     }
 
     /// The value of a step as one formula, with choices where it differs from case to case.
     pub fn value(&mut self, node: Node) -> Result<Value, Fault> {
+        self.make_exact(node).map_err(without_digits)?;
         self.cover(node)?;
         let Some(cover) = self.log.cover(node).filter(|_| self.log.fact(node).is_err()) else {
             return Ok(self.log.fact(node)?.value());

@@ -70,7 +70,13 @@ pub fn value(value: &Value) -> String {
             let first = vector.states().take(MOST_ITEMS + 1).map(|state| vector.get(state).into());
             format!("[{}]", list(&first.collect_vec()))
         }
-        Value::Matrix(_) | Value::Table(_) | Value::Countable(_) => value.kind().to_owned(),
+        Value::Bounded(..) if let Some(interval) = value.as_bounds().and_then(|x| x.at(&[])) => {
+            let [lo, hi] = crate::derivation::digits::outward(&interval);
+            format!("between {lo} and {hi}")
+        }
+        Value::Matrix(_) | Value::Table(_) | Value::Countable(_) | Value::Bounded(..) => {
+            value.kind().to_owned()
+        }
         Value::Infinity | Value::MinusInfinity | Value::Random | Value::Truth(_) => {
             value.to_string()
         }

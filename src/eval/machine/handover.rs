@@ -73,7 +73,7 @@ impl Machine<'_> {
         let nodes = arguments.iter().map(|argument| self.node(argument));
         let nodes = nodes.collect::<Outcome<SmallVec<[_; 3]>>>()?;
         let prover = self.prover.as_deref_mut().ok_or(Cause::NeedsProver)?;
-        let node = prover.apply(op.clone(), &nodes).map_err(|fault| {
+        let node = prover.apply_lazily(op.clone(), &nodes).map_err(|fault| {
             let unfit = unfit_argument(prover, &op, &nodes, &fault);
             Cause::Fault(fault, Some(Attempt { unfit, ..Attempt::new(op.clone(), places) }))
         })?;
@@ -105,7 +105,7 @@ impl Machine<'_> {
             Datum::List(list) if list.extent.logged => {
                 let items = list.items.iter().map(|item| self.node(item));
                 let items = items.collect::<Outcome<Vec<_>>>()?;
-                Ok(self.prover()?.apply(Op::Sequence, &items)?)
+                Ok(self.prover()?.apply_lazily(Op::Sequence, &items)?)
             }
             _ => {
                 let value = self.export(datum)?;
@@ -194,6 +194,6 @@ fn unfit_argument(prover: &mut Prover, op: &Op, nodes: &[Node], fault: &Fault) -
             Role::Rates => Op::Rates,
             Role::Kernel | Role::Classes | Role::LongRun => Op::Kernel,
         };
-        prover.apply(proof, &[node]).is_err_and(|found| found == *fault)
+        prover.apply_lazily(proof, &[node]).is_err_and(|found| found == *fault)
     })
 }

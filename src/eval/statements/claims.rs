@@ -2,6 +2,7 @@
 
 use super::Evaluator;
 use crate::eval::code::Kind;
+use crate::eval::errors;
 use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::scope::Meaning;
 use crate::proof::countable::Defect;
@@ -35,8 +36,20 @@ pub fn show(eval: &mut Evaluator, name: Option<&Name>, value: &Expr) -> Outcome<
     eval.declare(name, SymbolKind::Constant, |eval| {
         let node = eval.logged(value)?;
         let node = eval.name_step(&name.text, node)?;
+        reveal(eval, node).at(value.span)?;
         Ok((Meaning::step(node), Show { name: Some(name.text.to_string()), node, written }))
     })
+}
+
+/// Finds a value that is to be printed. If only its exact form is out of reach, the help says so.
+fn reveal(eval: &mut Evaluator, node: Node) -> Outcome<()> {
+    match eval.prover.settle_shown(node) {
+        Err(Fault::Limit(limit)) if eval.prover.is_bounded(node) && limit.option().is_some() => {
+            let help = "the exact value is too long; `round(…, 6)` gives six proved decimals of it";
+            Err(errors::limit(limit).help(help).into())
+        }
+        settled => Ok(settled?),
+    }
 }
 
 /// Where there are several invariant distributions, `show stationary(K)` shows them all.
@@ -45,7 +58,7 @@ fn shown(eval: &mut Evaluator, value: &Expr) -> Outcome<Node> {
     let mut body = eval.resolver().body(value)?;
     let settled = |eval: &mut Evaluator, body: &_| {
         let node = eval.log_body(body)?;
-        eval.prover.settle_shown(node).at(value.span).map(|()| node)
+        reveal(eval, node).at(value.span).map(|()| node)
     };
     let has_no_single = |halt: &Halt| {
         let cause = halt.fault().map(Fault::cause);

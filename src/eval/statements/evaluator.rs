@@ -74,8 +74,13 @@ impl<'a> Evaluator<'a> {
 
     /// The step that gives a value its name.
     pub fn name_step(&mut self, name: &str, value: Node) -> Outcome<Node> {
-        let node = self.prover.apply(Op::Define(name.into()), &[value])?;
-        self.prover.settle(node)?;
+        let node = self.prover.apply_lazily(Op::Define(name.into()), &[value])?;
+        // Without claims, the file is read for the values that it declares.
+        if self.options.skip_claims {
+            self.prover.settle(node)
+        } else {
+            self.prover.settle_lazily(node)
+        }?;
         Ok(node)
     }
 

@@ -94,7 +94,7 @@ impl Origin {
         if self.weights.is_some() {
             node = eval.prover.apply(Op::Normalize, &[node])?;
         }
-        eval.prover.apply(op, &[node])
+        eval.prover.apply_lazily(op, &[node])
     }
 
     /// The moves out of a state, with states as their [numbers](errors::numbered).

@@ -38,6 +38,7 @@ impl Space {
             | Value::Table(_)
             | Value::Countable(_)
             | Value::MinusInfinity
+            | Value::Bounded(..)
             | Value::Random => Datum::Held(Arc::new(Held { value: value.clone(), node: None })),
         }
     }

@@ -38,21 +38,7 @@ pub fn mixing_time(page: &mut Page, node: Node) -> Outcome {
     let (kernel, long_run) = in_the_long_run(page, node)?;
     let (epsilon, pi) =
         (page.log.number(page.log.operand(node, 1)?)?, the_law(page, &kernel, long_run)?);
-    let (d, n) = (page.names.letter(&["d", "D"]), page.names.time_letter());
-    let d_n = call(&d, [&n]);
-    page.say(sentence![
-        "Let ",
-        &d_n,
-        " be the greatest total variation distance between a row of ",
-        kernel.name.clone().power(n.clone()),
-        " and ",
-        &pi.name,
-        ". It never grows. The mixing time is the least ",
-        &n,
-        " with ",
-        d_n.related(Relation::LessOrEqual, (&epsilon).into()),
-        "."
-    ]);
+    let d = define_distance(page, &kernel.name, (&pi.name).into(), &epsilon);
     let Ok(steps) = page.log.natural(node) else {
         let period = long_run.classes.closed().find_map(|(_, class)| class.period);
         return page.close_with(never_mixes(&kernel, &pi, period.unwrap_or(1)));
@@ -61,6 +47,26 @@ pub fn mixing_time(page: &mut Page, node: Node) -> Outcome {
     let within = sentence![&epsilon, " at step ", Term::from(steps as i64), before];
     let summary = sentence!["The powers were computed exactly: the distance is within ", within];
     page.or_say(summary, |page| distances(page, &kernel, &pi, &d, steps, &epsilon))
+}
+
+/// Says what the mixing time is, and gives the letter for the distance.
+pub fn define_distance(page: &mut Page, kernel: &Term, pi: Sentence, epsilon: &Scalar) -> Term {
+    let (d, n) = (page.names.letter(&["d", "D"]), page.names.time_letter());
+    let d_n = call(&d, [&n]);
+    page.say(sentence![
+        "Let ",
+        &d_n,
+        " be the greatest total variation distance between a row of ",
+        kernel.clone().power(n.clone()),
+        " and ",
+        pi,
+        ". It never grows. The mixing time is the least ",
+        &n,
+        " with ",
+        d_n.related(Relation::LessOrEqual, epsilon.into()),
+        "."
+    ]);
+    d
 }
 
 /// The distances up to the mixing time, with the worst row worked out on each side of it.

@@ -49,6 +49,9 @@ pub fn stated_as(log: LogView, title: Term, node: Node, value: Term) -> Term {
     let is_claim = matches!(log.value_of(node), Ok(Value::Truth(_)));
     let stated = match title {
         _ if last.to_string() == value.to_string() => title,
+        _ if log.value_of(node).is_ok_and(|value| value.is_bounded()) => {
+            title.related(Relation::Approximately, value)
+        }
         Term::Related(..) if is_claim => Term::Spaced(vec![title, Term::word("is"), value]),
         // Without brackets, the value would seem to be that of the last operand.
         Term::Spaced(_) if is_claim => Term::Spaced(vec![title.group(), Term::word("is"), value]),
@@ -61,6 +64,7 @@ pub fn stated_as(log: LogView, title: Term, node: Node, value: Term) -> Term {
 pub fn fits_inline(page: &Page, node: Node) -> bool {
     match page.log.value_of(node) {
         Ok(Value::Matrix(_)) => false,
+        Ok(Value::Bounded(kind, Some(_))) => kind.dimensions() == Some(0),
         Ok(Value::Table(table)) if table.columns.is_some() => false,
         Ok(Value::Vector(_) | Value::Table(_)) => {
             page.log.space().len() <= DOZEN && is_short(&printed_value(page, node))
@@ -89,6 +93,10 @@ pub fn present_as(page: &mut Page, node: Node, exact: bool) -> Outcome {
     match &value {
         _ if small && rounded_to(page.log, node).is_some() => {
             state_value(page, name, printed_value(page, node))
+        }
+        Value::Bounded(..) => {
+            let name = name.unwrap_or(Term::Ellipsis);
+            page.display(name.related(Relation::Approximately, printed_value(page, node)));
         }
         Value::Matrix(matrix) if !small => list_rows(page, name, matrix, exact),
         Value::Matrix(matrix) if is_given && look_like_floats(matrix.pool().iter()) => {

@@ -50,6 +50,7 @@ impl Value {
             Self::Infinity
             | Self::MinusInfinity
             | Self::Random
+            | Self::Bounded(..)
             | Self::Truth(_)
             | Self::Name(_) => false,
         }
@@ -76,6 +77,7 @@ impl Value {
             Self::Infinity
             | Self::MinusInfinity
             | Self::Random
+            | Self::Bounded(..)
             | Self::Truth(_)
             | Self::Name(_) => BTreeSet::new(),
         }

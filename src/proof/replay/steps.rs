@@ -77,9 +77,10 @@ fn check_step(
     let mut tape = Tape::new(decoder.witnesses(step.witnesses)?);
     let arguments = step.arguments.into_iter().map(Node).collect();
     let node = match step.open {
-        true => log.defer(op, arguments),
+        true => require(step.bits.is_none(), "an open step has no bits")
+            .map(|()| log.defer(op, arguments))?,
         false => log
-            .push(op, arguments, &mut tape, budget)
+            .push_within(op, arguments, step.bits, &mut tape, budget)
             .and_then(|node| log.fact(node).map(|_| node))?,
     };
     tape.finish()?;

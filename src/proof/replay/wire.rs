@@ -50,6 +50,9 @@ pub struct Step {
     /// The step has a result only case by case.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub open: bool,
+    /// The step gives bounds, and works to so many bits.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bits: Option<u32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub witnesses: Vec<Witness>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

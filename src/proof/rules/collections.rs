@@ -80,12 +80,15 @@ pub fn afford_items(cx: &Checker, value: &Value) -> Outcome<()> {
 
 pub fn item(sequence: &Argument, place: &Argument) -> Outcome {
     let items = sequence.items()?;
+    Ok(items[index(items.len(), place)?].clone().into())
+}
+
+/// A place among so many items, counted from 0.
+pub fn index(len: usize, place: &Argument) -> Outcome<usize> {
     let index = usize::try_from(place.integer()?).ok().and_then(|place| place.checked_sub(1));
-    let item = index.and_then(|index| items.get(index));
-    Ok(item
-        .ok_or_else(|| place.expected(&format!("a place from 1 to {}", items.len())))?
-        .clone()
-        .into())
+    index
+        .filter(|&index| index < len)
+        .ok_or_else(|| place.expected(&format!("a place from 1 to {len}")))
 }
 
 pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument) -> Outcome {

@@ -1,17 +1,17 @@
 //! One function for each proof rule, and the table that picks it.
 
 mod arguments;
-mod arithmetic;
+pub(super) mod arithmetic;
 mod balance;
 mod classes;
-mod collections;
+pub(super) mod collections;
 mod compare;
 mod gibbs;
 pub(super) mod hitting;
 mod logic;
-mod long_run;
+pub(super) mod long_run;
 mod lumps;
-mod mixing;
+pub(super) mod mixing;
 mod numbers;
 mod paths;
 pub(super) mod potentials;
@@ -36,14 +36,14 @@ pub use rates::{RateFault, Stepped};
 pub use samplers::Acceptance;
 pub use variances::poisson_solution;
 
-use super::{Checker, Fact, Fault, Op, Role, Time, countable, questions};
+use super::{Checker, Fact, Fault, Op, Role, Time, bounds, countable, questions};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
 pub(super) type Outcome<T = Fact> = Result<T, Fault>;
 
 /// Each rule proves what it needs of its arguments, unless an earlier step already has.
-pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
+pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option<u32>) -> Outcome {
     let arguments: Vec<_> =
         arguments.iter().enumerate().map(|(place, fact)| Argument { place, fact }).collect();
     let (x, size) = (&arguments[..], cx.space.len());
@@ -52,6 +52,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         return Err(Fault::Arity);
     } else if op.needs_states() && size == 0 && !endless {
         return Err(Fault::NoStates);
+    } else if let Some(bits) = bits {
+        return bounds::apply(cx, op, x, bits.into());
     }
     let has_rates = op.roles().iter().zip(x).any(|(role, x)| {
         matches!(role, Role::Kernel | Role::Classes | Role::LongRun) && x.fact.is_rates()
@@ -66,6 +68,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact]) -> Outcome {
         Op::If if x[0].fact.random().is_none() => {
             Ok(x[if x[0].truth()? { 1 } else { 2 }].fact.clone())
         }
+        _ if x.iter().any(|x| x.fact.bounded().is_some()) => bounds::settle(cx, op, x),
 
         Op::Process if endless => Err(countable::refusal(op)),
         Op::Process => questions::process(cx, &x[0], &x[1], x.get(2)),

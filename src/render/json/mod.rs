@@ -9,11 +9,13 @@ use super::places::Place;
 use super::text::steps_text;
 use super::view::View;
 use super::{Answers, Options};
-use crate::chain::{Matrix, Value};
+use crate::chain::bounds::Bounds;
+use crate::chain::{Matrix, StateSpace, Value};
 use crate::derivation::Term;
+use crate::derivation::digits::outward;
 use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
-use crate::number::Scalar;
+use crate::number::{Interval, Scalar};
 use crate::proof::{Log, Node, Op};
 use crate::report::{Intent, Item, ItemKind, Question, Status};
 use crate::solve::parameters::{Spectrum, pieces};
@@ -114,6 +116,10 @@ fn result(
                     out.write_all(b"null,\"entries\":")?;
                     sparse(out, &matrix)?;
                 }
+                Ok(shown) if shown.is_bounded() => {
+                    value(out, &shown)?;
+                    write!(out, ",\"bounds\":{}", bounds(&shown, log.space()))?;
+                }
                 Ok(shown) => value(out, &shown)?,
                 Err(_) => {
                     by_cases(out, log, show.node, if spectrum { eigenvalues } else { value })?
@@ -146,7 +152,7 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
     match shown {
         Value::Number(number) => Numbers::of(std::slice::from_ref(number)).write(out, 0),
         Value::Infinity | Value::MinusInfinity => write!(out, "\"{shown}\""),
-        Value::Random => out.write_all(b"null"),
+        Value::Random | Value::Bounded(..) => out.write_all(b"null"),
         Value::Truth(truth) => write!(out, "{truth}"),
         Value::Name(name) => written(out, &**name),
         Value::Countable(countable) => written(out, Term::from_countable(countable).to_string()),
@@ -175,6 +181,26 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
                 other => value(out, other),
             })
         }
+    }
+}
+
+/// Two decimals for each number of a value, nested as the value is.
+fn bounds(shown: &Value, space: &StateSpace) -> serde_json::Value {
+    let ends = |interval: Interval| serde_json::Value::from(outward(&interval).to_vec());
+    match (shown, shown.as_bounds()) {
+        (_, Some(Bounds::Number(interval))) => ends(interval.clone()),
+        (_, Some(Bounds::Vector(x))) => space.states().map(|state| ends(x.get(state))).collect(),
+        (_, Some(Bounds::Matrix(x))) => {
+            let row = |from| space.states().map(|to| ends(x.get(from, to))).collect();
+            space.states().map::<serde_json::Value, _>(row).collect()
+        }
+        (Value::Number(number), _) if !number.is_symbolic() => {
+            ends(Interval::point(number.clone()))
+        }
+        _ => shown
+            .items()
+            .map(|items| items.iter().map(|item| bounds(item, space)).collect_vec())
+            .into(),
     }
 }
 

@@ -1,0 +1,185 @@
+//! Digits that are proved by bounds: how the bounds arise, and why they settle the question.
+
+use super::prelude::*;
+use super::working::statement::clause;
+use crate::chain::bounds::{Bounds, Kind};
+use crate::derivation::digits::outward;
+use crate::number::{Interval, Signs};
+use crate::proof::bounds::Bounded;
+use std::collections::BTreeSet;
+
+/// How many steps behind one result are looked at.
+const MOST_STEPS: usize = 200;
+
+fn bounded<'a>(log: LogView<'a>, node: Node) -> Option<&'a Bounded> {
+    log.fact(node).ok()?.bounded()
+}
+
+/// Whether a step is bounded, or is settled by bounds on its operands.
+pub fn rests_on_bounds(log: LogView, node: Node) -> bool {
+    log.step(node).bits.is_some()
+        || log.operands(node).iter().any(|&operand| bounded(log, operand).is_some())
+}
+
+pub fn interval_of(log: LogView, node: Node) -> Option<Interval> {
+    bounded(log, node)?.bounds.as_ref()?.at(&[])
+}
+
+/// A short decimal that is at least this number.
+pub fn at_most(number: &Scalar) -> Term {
+    let [_, hi] = outward(&Interval::between(Scalar::ZERO, number.clone()));
+    Term::Decimal(hi)
+}
+
+pub fn from_bounds(page: &mut Page, node: Node) -> Outcome {
+    let log = page.log;
+    if *log.op(node) == Op::MixingTime {
+        return mixing_time(page, node);
+    }
+    if bounded(log, node).is_some_and(|x| x.kind != Kind::List && x.bounds.is_none()) {
+        return Ok(());
+    }
+    let (mut methods, mut stated) = (0, Vec::new());
+    for step in unseen_steps(page, node) {
+        if methods < page.detail.at_most(FEW) && page.wrote(|page| method(page, step))? {
+            methods += 1;
+            stated.extend(state_bounds(page, step));
+        }
+        page.note_seen(Topic::Node(step), step);
+    }
+    let results = if bounded(log, node).is_some() { &[node][..] } else { log.operands(node) };
+    for &result in results.iter().take(page.detail.at_most(FEW)) {
+        if !stated.contains(&page.names.of(result)) {
+            state_bounds(page, result);
+        }
+    }
+    conclude(page, node)
+}
+
+/// The steps with bounds that this one rests on and that the reader has not seen, in order.
+fn unseen_steps(page: &Page, node: Node) -> BTreeSet<Node> {
+    let (log, mut found, mut pending) = (page.log, BTreeSet::new(), vec![node]);
+    for _ in 0..MOST_STEPS {
+        let Some(step) = pending.pop() else { break };
+        if step == node || (bounded(log, step).is_some() && !page.has_seen(&Topic::Node(step))) {
+            found.extend(log.step(step).bits.filter(|&bits| bits > 0).map(|_| step));
+            pending.extend(log.operands(step).iter().rev());
+        }
+    }
+    found
+}
+
+/// Gives the bounds on a number, and returns what it is called there.
+fn state_bounds(page: &mut Page, node: Node) -> Option<Term> {
+    let (name, interval) = (page.names.of(node), interval_of(page.log, node)?);
+    page.display(name.clone().within(&interval));
+    Some(name)
+}
+
+/// Says how a step finds bounds of its own. One that only carries bounds through arithmetic needs nothing.
+fn method(page: &mut Page, node: Node) -> Outcome {
+    let log = page.log;
+    let is_passage = |&step: &Node| {
+        let is_matrix = bounded(log, step).is_some_and(|x| x.kind.dimensions() == Some(2));
+        is_matrix && matches!(log.op(log.definition(step)), Op::Power)
+    };
+    let unbounded = |step: &&Node| bounded(log, **step).is_some_and(|x| x.bounds.is_none());
+    let behind = log.operands(node).iter().filter(unbounded).copied().find(is_passage);
+    match log.op(node) {
+        Op::Evolve => rounded_steps(page, node, node),
+        Op::Power if is_passage(&node) => rounded_steps(page, node, node),
+        Op::Entry | Op::Multiply if let Some(power) = behind => rounded_steps(page, node, power),
+        _ => Ok(()),
+    }
+}
+
+const ROUNDED_DOWN: &str = "Each product is worked in integers to a fixed number of binary places, \
+    and rounded down. So no probability comes out too large, and as the true ones sum to 1, the \
+    mass that is missing bounds the sum of their errors.";
+
+/// The bounds of a step that takes a chain through the steps of a power.
+fn rounded_steps(page: &mut Page, node: Node, power: Node) -> Outcome {
+    let name = page.names.of(power);
+    page.say(sentence![
+        "The exact entries of ",
+        name,
+        " are far longer than is needed. ",
+        ROUNDED_DOWN
+    ]);
+    match bounded(page.log, node).and_then(|x| x.bounds.as_deref()) {
+        Some(Bounds::Vector(x)) if let Some(lost) = &x.spread => {
+            page.say(sentence!["Here at most ", at_most(lost), " is missing."]);
+        }
+        Some(Bounds::Matrix(x)) => {
+            page.say(sentence!["Here at most ", at_most(&x.radius), " is missing from any row."]);
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+/// Why the bounds that the reader has seen give the result of a step.
+fn conclude(page: &mut Page, node: Node) -> Outcome {
+    let log = page.log;
+    let is_number = log.operands(node).iter().any(|&operand| interval_of(log, operand).is_some());
+    let value = printed_value(page, node);
+    match (log.op(node), log.failure(node)?) {
+        (Op::Round, _) if is_number => {
+            page.close_with(sentence!["Every number between these bounds rounds to ", value, "."])
+        }
+        (Op::Round, _) => page.close_with("For each entry, both bounds round to the same decimal."),
+        (Op::Floor | Op::Ceil, _) => {
+            let name = if *log.op(node) == Op::Floor { "floor" } else { "ceiling" };
+            page.close_with(sentence![
+                "Every number between these bounds has ",
+                name,
+                " ",
+                value,
+                "."
+            ])
+        }
+        (Op::Compare(_), Some(Counterexample::Entry(places))) => {
+            let states = places.iter().map(|&state| page.notation.state(state as State));
+            let at = Sentence::joined(states, ", ");
+            page.close_with(sentence!["The bounds on the two sides do not meet at ", at, "."])
+        }
+        (&Op::Compare(signs), _) => {
+            let holds = log.truth(node)?;
+            match signs {
+                Signs::Zero | Signs::NonZero if holds == (signs == Signs::NonZero) => {
+                    page.close_with("The bounds keep the two sides apart.")
+                }
+                _ => page.close_with(sentence!["So ", clause(&page.names, node, holds), "."]),
+            }
+        }
+        _ => Ok(()),
+    }
+}
+
+fn mixing_time(page: &mut Page, node: Node) -> Outcome {
+    let [kernel, epsilon] = page.log.arguments(node)?;
+    let (kernel, epsilon) = (page.names.of(kernel), page.log.number(epsilon)?);
+    let d = super::long_run::mixing::define_distance(
+        page,
+        &kernel,
+        "the invariant distribution".into(),
+        &epsilon,
+    );
+    let Ok(steps) = page.log.natural(node) else {
+        return page
+            .close_with("The chain is periodic, and its period keeps the distance above that.");
+    };
+    page.say(sentence![
+        "The powers are found by repeated squaring. ",
+        ROUNDED_DOWN,
+        " Those bounds give"
+    ]);
+    let at = |steps: u64, relation| {
+        d.clone().call([Term::from(steps as i64)]).related(relation, (&epsilon).into())
+    };
+    let before = steps.checked_sub(1).map(|steps| at(steps, Relation::Greater));
+    page.display(Term::Commas(
+        before.into_iter().chain([at(steps, Relation::LessOrEqual)]).collect(),
+    ));
+    Ok(())
+}
