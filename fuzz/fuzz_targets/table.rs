@@ -11,6 +11,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         normalize: text.len() % 2 == 0,
         transpose: text.len() % 5 == 0,
         absorbing: text.len() % 3 == 0,
+        rates: text.len() % 13 == 0,
         observed: text.len() % 11 < 3,
         columns: Some(&columns[text.len() % 2..]).filter(|_| text.len() % 7 == 0),
         format: if states.is_some() { TableFormat::Prism } else { TableFormat::Delimited },

@@ -159,9 +159,12 @@ pub struct Verify {
 #[derive(Args)]
 pub struct Simulate {
     /// How many steps to take after time 0
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", required_unless_present = "time")]
     #[arg(value_parser = clap::value_parser!(u64).range(..=Simulation::MOST_STEPS))]
-    pub steps: u64,
+    pub steps: Option<u64>,
+    /// For rates: the time up to which the path runs
+    #[arg(long, value_name = "T", conflicts_with_all = ["steps", "past"])]
+    pub time: Option<f64>,
     /// The same seed gives the same path on every machine
     #[arg(long, value_name = "S", default_value_t = 0)]
     pub seed: u64,

@@ -44,9 +44,17 @@ pub fn export(
 }
 
 pub fn simulate(arguments: &Simulate, color: ColorChoice, monitor: &Monitor) -> Result<Status> {
-    let Simulate { ref chain, ref from, steps, past, seed, format } = *arguments;
-    let walk =
-        Walk { kernel: chain.kernel.as_deref(), from: from.as_deref(), steps, past, seed, format };
+    let Simulate { ref chain, ref from, steps, past, time, seed, format } = *arguments;
+    let steps = steps.unwrap_or(0);
+    let walk = Walk {
+        kernel: chain.kernel.as_deref(),
+        from: from.as_deref(),
+        steps,
+        past,
+        time,
+        seed,
+        format,
+    };
     print(chain, color, monitor, |_, checked, out| {
         let start = |job: &_| Simulation::new(&checked, walk, job);
         Ok(monitor.follow("the start", &chain.reading.options(), start)?.write(out))

@@ -18,6 +18,9 @@ pub struct TableArguments {
     /// Let each state of a table that has no move out of it stay where it is
     #[arg(long)]
     pub absorbing: bool,
+    /// Read a table as the rates of a chain in continuous time, though it has no diagonal
+    #[arg(long, conflicts_with_all = ["normalize", "observed"])]
+    pub rates: bool,
     /// Fit a chain to a table whose lines are observations of it
     #[arg(long, conflicts_with_all = ["transpose", "normalize"])]
     pub observed: bool,
@@ -38,6 +41,7 @@ impl TableArguments {
         self.normalize
             || self.transpose
             || self.absorbing
+            || self.rates
             || self.observed
             || self.columns.is_some()
             || self.sheet.is_some()
@@ -52,8 +56,10 @@ impl TableArguments {
             Err(Error::new("--columns and --observed apply only to tables in CSV or a workbook")
                 .help("leave it out"))
         } else if self.any() && !inputs.iter().any(Input::is_table) {
-            Err(Error::new("--normalize, --transpose and --absorbing apply only to tables")
-                .help("in a spec, write `kernel K ~ …` or `transpose(…)`"))
+            Err(Error::new(
+                "--normalize, --transpose, --absorbing and --rates apply only to tables",
+            )
+            .help("in a spec, write `kernel K ~ …`, `transpose(…)` or `rates Q …`"))
         } else {
             Ok(())
         }
@@ -74,12 +80,21 @@ impl TableArguments {
             }
             false => input.read()?,
         };
-        let Self { normalize, transpose, absorbing, observed, .. } = *self;
+        let Self { normalize, transpose, absorbing, rates, observed, .. } = *self;
         let (columns, states) = (self.columns.as_deref(), states.as_deref());
         let format = input.table_format().unwrap_or_default();
         Ok(read(
             text,
-            TableOptions { format, normalize, transpose, absorbing, observed, columns, states },
+            TableOptions {
+                format,
+                normalize,
+                transpose,
+                absorbing,
+                rates,
+                observed,
+                columns,
+                states,
+            },
         ))
     }
 }

@@ -52,6 +52,8 @@ pub enum Entries {
     Probabilities,
     /// Each row is to be divided by its sum.
     Counts,
+    /// With their diagonal. The matrix is then called `Q`.
+    Rates,
 }
 
 /// The report of a file that declares just these states and `kernel K`, and makes no claim.

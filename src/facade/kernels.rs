@@ -4,7 +4,7 @@ use super::{Checked, Error, Job, on_worker};
 use crate::chain::{State, StateSpace, Value};
 use crate::explain::Detail;
 use crate::number::Scalar;
-use crate::proof::Node;
+use crate::proof::{Node, Time};
 use crate::report::{DeclarationKind, Report};
 use crate::simulate::{self, Named, Refusal, Request, Start};
 use crate::{diagram, syntax, table};
@@ -35,15 +35,15 @@ impl Checked {
         format: table::Export,
         mut out: impl Write + Send,
     ) -> Result<io::Result<()>, Error> {
-        let Value::Matrix(kernel) = kernel(&self.report, name)?.value else {
+        let (Named { value: Value::Matrix(kernel), .. }, time) = kernel(&self.report, name)? else {
             return Err(Error::new("a table needs a finite space")
                 .help("give the states an end, as in `states k in 0..100`"));
         };
-        Ok(on_worker(|| table::export(self.report.log.space(), &kernel, format, &mut out)))
+        Ok(on_worker(|| table::export(self.report.log.space(), (&kernel, time), format, &mut out)))
     }
 }
 
-/// Which sample path to draw. It runs from time `-past` to time `steps`.
+/// Which sample path to draw. It runs from time `-past` to time `steps`, or for rates from 0 to `time`.
 #[derive(Clone, Copy, Debug)]
 pub struct Walk<'a> {
     /// Needed if there are several.
@@ -52,6 +52,7 @@ pub struct Walk<'a> {
     pub from: Option<&'a str>,
     pub steps: u64,
     pub past: u64,
+    pub time: Option<f64>,
     pub seed: u64,
     pub format: simulate::Format,
 }
@@ -63,16 +64,31 @@ pub struct Simulation(simulate::Simulation);
 impl Simulation {
     /// The job pays for finding the start.
     pub fn new(Checked { report, .. }: &Checked, walk: Walk, job: &Job) -> Result<Self, Error> {
-        let Walk { kernel: name, from, steps, past, seed, format } = walk;
+        let Walk { kernel: name, from, steps, past, time, seed, format } = walk;
         if steps.max(past) > Self::MOST_STEPS {
             return Err(Error::new(format!("a path has at most {} steps", Self::MOST_STEPS)));
         }
+        if time.is_some_and(|time| !(time > 0.0 && time.is_finite())) {
+            return Err(Error::new("the time of a path is a positive number"));
+        }
         on_worker(|| {
-            let (space, kernel) = (report.log.space().clone(), kernel(report, name)?);
+            let (space, (kernel, kind)) = (report.log.space().clone(), kernel(report, name)?);
+            match (kind, time) {
+                (Time::Steps, Some(_)) => {
+                    let error = Error::new(format!("{} moves in steps", kernel.name));
+                    return Err(error.help("give their number with --steps; --time is for rates"));
+                }
+                (Time::Continuous, _) if time.is_none() || steps.max(past) > 0 => {
+                    let error =
+                        Error::new(format!("{} holds rates, and has no steps", kernel.name));
+                    return Err(error.help("give the length of the path with --time"));
+                }
+                _ => {}
+            }
             let target =
                 report.target().map(|(name, node)| numeric(report, name, node)).transpose()?;
             let start = from.map_or(Ok(Start::Target), |from| start(report, &kernel, from))?;
-            let request = Request { space, kernel, target, start, steps, past, seed, format };
+            let request = Request { space, kernel, target, start, steps, past, time, seed, format };
             simulate::Simulation::new(request, &job.budget).map(Self).map_err(refused)
         })
     }
@@ -95,7 +111,7 @@ fn refused(refusal: Refusal) -> Error {
 }
 
 /// The wanted kernel, or the only one.
-fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named, Error> {
+fn kernel(report: &Report, wanted: Option<&str>) -> Result<(Named, Time), Error> {
     let names = report.kernels().map(|(name, _)| name).join(", ");
     let candidates = report.kernels().filter(|&(name, _)| wanted.is_none_or(|it| it == name));
     let Ok((name, node)) = candidates.exactly_one() else {
@@ -106,10 +122,8 @@ fn kernel(report: &Report, wanted: Option<&str>) -> Result<Named, Error> {
             None => Error::new("the file has several kernels").help(choose),
         });
     };
-    if report.log.fact(node).is_ok_and(|fact| fact.is_rates()) {
-        return Err(Error::new(format!("{name} holds rates, and this command needs a kernel")));
-    }
-    numeric(report, name, node)
+    let time = report.log.fact(node).ok().and_then(|fact| fact.time());
+    Ok((numeric(report, name, node)?, time.unwrap_or(Time::Steps)))
 }
 
 /// A declared kernel or distribution, unless it has parameters.

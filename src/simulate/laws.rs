@@ -145,6 +145,7 @@ fn prover(request: &Request, budget: &Budget) -> Result<(Prover, Node), Fault> {
     let mut prover = Prover::new(budget.clone());
     prover.declare(request.space.clone());
     let kernel = literal(&mut prover, &request.kernel)?;
+    let kernel = if request.time.is_some() { prover.apply(Op::Rates, &[kernel])? } else { kernel };
     Ok((prover, kernel))
 }
 

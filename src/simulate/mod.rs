@@ -1,6 +1,7 @@
 //! Exact sample paths: each step applies the update function to a uniform draw from (0, 1].
 
 mod cache;
+mod jumps;
 mod laws;
 mod model;
 mod path;
@@ -35,6 +36,8 @@ pub struct Request {
     /// The path runs from time `-past` to time `steps`.
     pub steps: u64,
     pub past: u64,
+    /// Given exactly if the matrix holds rates. The path then runs from 0 to this time.
+    pub time: Option<f64>,
     pub seed: u64,
     pub format: Format,
 }
@@ -45,7 +48,7 @@ pub struct Request {
 pub enum Format {
     /// The update function's intervals, and visit frequencies beside the target
     Text,
-    /// `step,state` for every step
+    /// `step,state` for every step, or `time,state` for every jump
     Csv,
     /// The whole path, and the visits to each state
     Json,
@@ -67,11 +70,14 @@ impl Simulation {
 
     /// Draws the path as it writes, so memory does not grow with its length.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        match self.request.format {
-            Format::Text => out.write_all(summary::text(self).as_bytes()),
-            Format::Csv => streams::csv(self, out),
-            Format::Json => streams::json(self, out),
-            Format::Svg => plot::svg(self, out),
+        match (self.request.format, self.request.time) {
+            (Format::Text, None) => out.write_all(summary::text(self).as_bytes()),
+            (Format::Text, Some(end)) => out.write_all(summary::of_jumps(self, end)?.as_bytes()),
+            (Format::Csv, None) => streams::csv(self, out),
+            (Format::Csv, Some(end)) => streams::csv_of_jumps(self, end, out),
+            (Format::Json, None) => streams::json(self, out),
+            (Format::Json, Some(end)) => streams::json_of_jumps(self, end, out),
+            (Format::Svg, _) => plot::svg(self, out),
         }
     }
 }

@@ -11,21 +11,21 @@ const BATCH: usize = 1024;
 
 /// A position on a path, with the generator that continues it.
 #[derive(Clone)]
-struct Walker {
-    state: Place,
-    generator: Xoshiro256PlusPlus,
+pub(super) struct Walker {
+    pub state: Place,
+    pub generator: Xoshiro256PlusPlus,
 }
 
 impl Walker {
     #[inline]
-    fn advance(&mut self, stepper: &mut Stepper) -> Place {
+    pub fn advance(&mut self, stepper: &mut Stepper) -> Place {
         self.state = stepper.step(self.state, || self.generator.next_u64());
         self.state
     }
 }
 
 impl Simulation {
-    fn origin(&self) -> Walker {
+    pub(super) fn origin(&self) -> Walker {
         let mut generator = Xoshiro256PlusPlus::seed_from_u64(self.request.seed);
         Walker { state: self.first_state(&mut || generator.next_u64()), generator }
     }

@@ -5,6 +5,7 @@ use super::visits::Visits;
 use super::{Place, Simulation};
 use crate::table::csv_cell;
 use serde_json::json;
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::Range;
 
@@ -70,13 +71,47 @@ pub fn json(simulation: &Simulation, out: &mut impl Write) -> io::Result<()> {
         visits.add(state);
         write_parts(out, [if time == first { b"" } else { b"," }, labels.get(state)])
     })?;
+    json_states(simulation, &mut labels, "visits", || visits.counts(), out)
+}
+
+pub fn csv_of_jumps(simulation: &Simulation, end: f64, out: &mut impl Write) -> io::Result<()> {
+    let mut labels = Labels::new(simulation, csv_cell, b"");
+    out.write_all(b"time,state\n")?;
+    simulation.stays(end, u64::MAX, |stay| {
+        write!(out, "{},", stay.from)?;
+        write_parts(out, [labels.get(stay.state), b"\n"])
+    })
+}
+
+pub fn json_of_jumps(simulation: &Simulation, end: f64, out: &mut impl Write) -> io::Result<()> {
+    let Simulation { request, laws } = simulation;
+    let (rates, start) = (json!(request.kernel.name), json!(laws.start.name));
+    let seed = json!(request.seed.to_string());
+    write!(out, r#"{{"rates":{rates},"start":{start},"seed":{seed},"time":{end},"#)?;
+    out.write_all(b"\n\"path\":[")?;
+    let mut labels = Labels::new(simulation, |name| json!(name).to_string(), b"\"");
+    let mut comma = "";
+    let spent = simulation.times_spent(end, |stay| {
+        write!(out, "{}[{},", std::mem::replace(&mut comma, ","), stay.from)?;
+        write_parts(out, [labels.get(stay.state), b"]"])
+    })?;
+    json_states(simulation, &mut labels, "time", || spent.iter().copied(), out)
+}
+
+/// Closes the path, and lists the states with their masses and this field of each.
+fn json_states<T: Display, Each: Iterator<Item = (Place, T)>>(
+    simulation: &Simulation,
+    labels: &mut Labels,
+    field: &str,
+    each: impl Fn() -> Each,
+    out: &mut impl Write,
+) -> io::Result<()> {
     out.write_all(b"],\n\"states\":[")?;
-    let (masses, mut digits) =
-        (simulation.masses(visits.counts().map(|it| it.0)), itoa::Buffer::new());
-    for (place, (state, count)) in visits.counts().enumerate() {
-        let (comma, count) = (if place == 0 { "" } else { "," }, digits.format(count));
+    let masses = simulation.masses(each().map(|it| it.0));
+    for (place, (state, amount)) in each().enumerate() {
+        let comma = if place == 0 { "" } else { "," };
         write_parts(out, [comma.as_bytes(), b"\n{\"state\":", labels.get(state)])?;
-        write_parts(out, [b",\"visits\":", count.as_bytes(), b",\"mass\":"])?;
+        write!(out, ",\"{field}\":{amount},\"mass\":")?;
         match &masses {
             Some(mass) => write!(out, "\"{}\"}}", mass(state))?,
             None => out.write_all(b"null}")?,

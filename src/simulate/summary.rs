@@ -8,6 +8,7 @@ use crate::number::Scalar;
 use crate::render::steps_text;
 use itertools::Itertools;
 use std::cmp::Reverse;
+use std::io;
 
 const SHOWN_STATES: usize = 24;
 const SHOWN_INTERVALS: usize = 48;
@@ -33,6 +34,32 @@ pub fn text(simulation: &Simulation) -> String {
     }
     parts.extend([excerpt(simulation), frequencies(simulation)]);
     parts.iter().map(|steps| steps_text(steps)).join("\n")
+}
+
+pub fn of_jumps(simulation: &Simulation, end: f64) -> io::Result<String> {
+    let (Simulation { request, laws }, jumps) = (simulation, simulation.jumps());
+    let (rates, start) = (symbol(&request.kernel.name), symbol(&laws.start.name));
+    let (times, seed) = (format!(" from time 0 to {end}"), format!(", seed {}.", request.seed));
+    let heading = sentence!["A path of ", rates, times, ", X₀ from ", start, seed];
+    let rule = "The chain holds for an exponential time at its state's total rate. Then it draws z \
+        uniformly from (0, 1], and jumps by its interval.";
+    let figure = |value: f64| Term::Decimal(format!("{value:.4}"));
+    let first = simulation.first_stays(end, SHOWN_STEPS / 2)?.into_iter().map(|stay| {
+        let terms =
+            [figure(stay.from), simulation.term(stay.state), number(&jumps.rate(stay.state))];
+        terms.map(Sentence::from).into()
+    });
+    let header = ["time", "state", "total rate"].map(Sentence::from).into();
+    let first =
+        vec![Step::Say("The path begins:".into()), Step::Table { header, rows: first.collect() }];
+    let spent = simulation.times_spent(end, |_| Ok(()))?;
+    let longest =
+        spent.iter().k_smallest_by(SHOWN_STATES, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+    let shown = longest.map(|&(state, time)| (state, [figure(time), figure(time / end)]));
+    let shares = beside_masses(simulation, ["time", "share"], shown.collect(), spent.len());
+    let parts =
+        [vec![Step::Say(heading)], intervals(simulation, rule.into(), &jumps), first, shares];
+    Ok(parts.iter().map(|steps| steps_text(steps)).join("\n"))
 }
 
 fn symbol(name: &str) -> Term {
@@ -76,7 +103,7 @@ fn excerpt(simulation: &Simulation) -> Vec<Step> {
 }
 
 fn frequencies(simulation: &Simulation) -> Vec<Step> {
-    let Simulation { request, laws } = simulation;
+    let request = &simulation.request;
     let mut visits = Visits::new(simulation.size());
     let Ok(()) = simulation.walk(simulation.span(), |_, state| {
         visits.add(state);
@@ -85,22 +112,36 @@ fn frequencies(simulation: &Simulation) -> Vec<Step> {
     let (mut listed, total) = (0, request.past + request.steps + 1);
     let counts = visits.counts().inspect(|_| listed += 1);
     let shown = counts.k_smallest_by_key(SHOWN_STATES, |&(state, count)| (Reverse(count), state));
-    let (states, counts): (Vec<_>, Vec<_>) = shown.sorted().unzip();
-    let masses = simulation.masses(states.iter().copied());
-    let row = |place: usize| {
-        let frequency =
-            Term::decimal(&Scalar::ratio(counts[place], total)).expect("it is a number");
-        let terms = [simulation.term(states[place]), counts[place].into(), frequency];
-        let mass = masses.as_ref().map(|mass| with_decimal(&mass(states[place])));
-        terms.into_iter().chain(mass).map(|term| sentence![term]).collect()
+    let cells = |(state, count): (Place, i64)| {
+        (
+            state,
+            [count.into(), Term::decimal(&Scalar::ratio(count, total)).expect("it is a number")],
+        )
+    };
+    beside_masses(simulation, ["visits", "frequency"], shown.map(cells).collect(), listed)
+}
+
+/// A table of the most visited of so many states, with two cells and the mass of each.
+fn beside_masses(
+    simulation: &Simulation,
+    [amount, share]: [&str; 2],
+    mut shown: Vec<(Place, [Term; 2])>,
+    listed: usize,
+) -> Vec<Step> {
+    let Simulation { request, laws } = simulation;
+    shown.sort_by_key(|&(state, _)| state);
+    let masses = simulation.masses(shown.iter().map(|&(state, _)| state));
+    let row = |(state, cells): (Place, [Term; 2])| {
+        let mass = masses.as_ref().map(|mass| with_decimal(&mass(state)));
+        [simulation.term(state)].into_iter().chain(cells).chain(mass).map(Sentence::from).collect()
     };
     let reference = laws.reference.as_ref().map(|law| symbol(&law.name));
-    let titles = ["state", "visits", "frequency"].map(Term::word).into_iter();
+    let titles = ["state", amount, share].map(Term::word).into_iter();
     let header = titles
         .chain(reference.clone().filter(|_| masses.is_some()))
         .map(|title| sentence![title])
         .collect();
-    let mut steps = vec![Step::Table { header, rows: (0..states.len()).map(row).collect() }];
+    let mut steps = vec![Step::Table { header, rows: shown.into_iter().map(row).collect() }];
     if listed > SHOWN_STATES {
         let rest = format!("These are the {SHOWN_STATES} most visited of {listed} states.");
         steps.push(Step::Say(sentence![rest, " --format json lists all."]));

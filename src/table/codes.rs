@@ -40,7 +40,7 @@ pub static NUMBER: Code = Code {
     name: "table-number",
     explanation: "A cell is not a probability or count, or has two readings.\n\n\
         Write `0.25`, `0,25`, `25%`, `1/4` or `2.5e-1`, with no thousands separator. No entry may \
-        be negative.\n\n```csv,error\n,a,b\na,1,NA\nb,0.5,0.5\n```",
+        be negative, except on the diagonal of rates.\n\n```csv,error\n,a,b\na,1,NA\nb,0.5,0.5\n```",
 };
 
 pub static LABEL: Code = Code {
@@ -53,7 +53,7 @@ pub static LABEL: Code = Code {
 
 pub static SUM: Code = Code {
     name: "table-sum",
-    explanation: "The moves out of a state do not sum to exactly 1.\n\n\
+    explanation: "The moves out of a state do not sum to exactly 1, or a row of rates to 0.\n\n\
         Nothing is rescaled or transposed unasked. `--normalize` divides each row by its sum, \
         which suits counts and rounded figures; `--transpose` reads a table whose columns hold \
         the moves out of each state.\n\n```csv,error\n0.33,0.66\n0.5,0.5\n```",

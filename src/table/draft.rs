@@ -223,5 +223,5 @@ fn not_a_number(cell: &str, span: Span) -> Diagnostic {
 
 fn negative(cell: &str, span: Span) -> Diagnostic {
     let error = Diagnostic::error(&NUMBER, format!("{} is negative", shown(cell)));
-    error.label(span, "").help("a probability or count is at least 0")
+    error.label(span, "").help("a probability, count or rate of a move is at least 0")
 }

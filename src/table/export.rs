@@ -1,9 +1,10 @@
-//! A kernel in other tools' formats, with exact entries.
+//! A kernel or rates in other tools' formats, with exact entries.
 
 use super::numbers::{decimal, integer};
-use crate::chain::{Matrix, StateSpace};
+use crate::chain::{Matrix, MatrixBuilder, StateSpace};
 use crate::derivation::visible;
 use crate::number::Scalar;
+use crate::proof::Time;
 use itertools::Itertools;
 use std::io::{self, Write};
 
@@ -25,26 +26,51 @@ pub enum Export {
     Tra,
 }
 
-/// Writes a kernel whose entries are numbers.
+/// Writes a kernel or rates whose entries are numbers.
 pub fn export(
     space: &StateSpace,
-    kernel: &Matrix,
+    (kernel, time): (&Matrix, Time),
     format: Export,
     out: &mut impl Write,
 ) -> io::Result<()> {
+    let is_rates = time == Time::Continuous;
+    let jumps = (is_rates && format != Export::Csv).then(|| without_diagonal(kernel));
+    let kernel = jumps.as_ref().unwrap_or(kernel);
     let names = space.states().map(|state| space.value(state).to_string());
     let values = |text: fn(&Scalar) -> String| kernel.pool().iter().map(text).collect_vec();
     match format {
         Export::Csv => {
-            csv(&names.map(|name| csv_cell(&name)).collect_vec(), kernel, &values(csv_number), out)
+            let title = if is_rates { "rate" } else { "probability" };
+            let names = names.map(|name| csv_cell(&name)).collect_vec();
+            csv(&names, kernel, (title, &values(csv_number)), out)
         }
-        Export::Prism => prism(names, kernel, &values(prism_number), out),
+        Export::Prism => {
+            let kind = if is_rates { "ctmc" } else { "dtmc" };
+            prism(names, kernel, (kind, &values(prism_number)), out)
+        }
         Export::Tra => {
+            if is_rates {
+                writeln!(out, "# Transitions (CTMC)")?;
+            }
             writeln!(out, "{} {}", kernel.size(), kernel.stored())?;
             let values = values(|value| short_decimal(value).unwrap_or_else(|| value.to_string()));
             moves(kernel).try_for_each(|(from, to, id)| writeln!(out, "{from} {to} {}", values[id]))
         }
     }
+}
+
+/// Rates as model checkers hold them, where an absorbing state has a move to itself.
+fn without_diagonal(rates: &Matrix) -> Matrix {
+    let mut moves = MatrixBuilder::default();
+    for from in rates.states() {
+        let jumps = rates.row(from).filter(|&(to, _)| to != from);
+        jumps.for_each(|(to, rate)| moves.push(to, rate.clone()));
+        if rates.cells(from).is_empty() {
+            moves.push(from, Scalar::ONE);
+        }
+        moves.end_row();
+    }
+    moves.finish()
 }
 
 fn moves(kernel: &Matrix) -> impl Iterator<Item = (usize, usize, usize)> {
@@ -56,13 +82,17 @@ fn moves(kernel: &Matrix) -> impl Iterator<Item = (usize, usize, usize)> {
 fn csv(
     names: &[String],
     kernel: &Matrix,
-    values: &[String],
+    (title, values): (&str, &[String]),
     out: &mut impl Write,
 ) -> io::Result<()> {
     if names.len() > MATRIX_STATES {
-        writeln!(out, "from,to,probability")?;
-        return moves(kernel)
-            .try_for_each(|(i, j, id)| writeln!(out, "{},{},{}", names[i], names[j], values[id]));
+        writeln!(out, "from,to,{title}")?;
+        return kernel.states().zip(names).try_for_each(|(from, name)| match kernel.cells(from) {
+            [] => writeln!(out, "{name},{name},0"),
+            cells => cells.iter().try_for_each(|&(to, id)| {
+                writeln!(out, "{name},{},{}", names[to as usize], values[id as usize])
+            }),
+        });
     }
     writeln!(out, ",{}", names.join(","))?;
     kernel.states().zip(names).try_for_each(|(from, name)| {
@@ -74,14 +104,14 @@ fn csv(
 fn prism(
     names: impl Iterator<Item = String>,
     kernel: &Matrix,
-    values: &[String],
+    (kind, values): (&str, &[String]),
     out: &mut impl Write,
 ) -> io::Result<()> {
     writeln!(
         out,
         "// PRISM computes with these fractions exactly under -exact, and Storm under --exact."
     )?;
-    writeln!(out, "dtmc\n")?;
+    writeln!(out, "{kind}\n")?;
     for (state, name) in names.enumerate() {
         writeln!(out, "// s={state}: {}", serde_json::Value::from(visible(&name)))?;
     }

@@ -78,6 +78,12 @@ impl Precision {
         1.001 * (entries * unit(self.digits) / 2.0 + (entries + 16.0) * self.epsilon)
     }
 
+    /// By how much so many entries can miss their sum, if their sizes add up to `size`.
+    pub fn slack_beside(self, entries: usize, size: f64) -> f64 {
+        let entries = entries as f64;
+        1.001 * (entries * self.absolute + (self.relative + (entries + 16.0) * self.epsilon) * size)
+    }
+
     /// By what share the two flows of a pair can differ, if the chain that was meant is reversible.
     /// `least` is the least entry off the diagonal, and `shift` the share by which one was changed.
     pub fn tolerance(self, states: usize, least: f64, shift: f64) -> Tolerance {

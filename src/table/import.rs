@@ -37,7 +37,7 @@ pub fn import(
 }
 
 impl Imported {
-    /// The kernel is called `K`, unless a state has that name.
+    /// The kernel is called `K`, and rates `Q`, unless a state has that name.
     fn to_spec(&self) -> String {
         let names: Vec<_> = self.space.states().map(|s| spelled(&self.space.value(s))).collect();
         let mut spec = match *self.space.shape() {
@@ -48,8 +48,10 @@ impl Imported {
             let mut all = [stem.into()].into_iter().chain((1..).map(|n| format!("{stem}{n}")));
             all.find(|name| !names.contains(name)).expect("the states are finite")
         };
-        let kernel = unused("K");
-        spec += &format!("\n\nkernel {kernel}");
+        let is_rates = self.entries == Entries::Rates;
+        let (keyword, kernel) =
+            if is_rates { ("rates", unused("Q")) } else { ("kernel", unused("K")) };
+        spec += &format!("\n\n{keyword} {kernel}");
         let (size, values) = (names.len(), self.values());
         if size <= MATRIX_STATES && 3 * self.kernel.stored() >= size * size {
             spec += if self.entries == Entries::Counts { " ~ [\n" } else { " = [\n" };
@@ -61,7 +63,11 @@ impl Imported {
         } else {
             spec += if self.entries == Entries::Counts { " ~ {\n" } else { " {\n" };
             for (from, name) in self.kernel.states().zip(&names) {
+                if self.kernel.cells(from).is_empty() {
+                    continue;
+                }
                 let moves = (self.kernel.cells(from).iter())
+                    .filter(|&&(to, _)| !is_rates || to != from)
                     .map(|&(to, id)| [&*names[to as usize], ": ", &values[id as usize]].concat());
                 spec += &wrapped(&format!("  {name} ->"), moves, "    ");
                 spec += "\n";

@@ -4,7 +4,7 @@ use super::codes::{FLOATS, LABEL, NUMBER, READING, SHAPE, beyond};
 use super::draft::{Draft, Entry, Label, MOST_ERRORS, Punctuation};
 use super::floats::{self, Precision, Tolerance};
 use super::numbers::{Figure, approximate, decimal, integer, is_near_one};
-use super::{Format, Imported, Outcome, sums};
+use super::{Format, Imported, Outcome, rates, sums};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::Entries;
@@ -14,6 +14,7 @@ use itertools::Itertools;
 
 pub fn finish(mut draft: Draft) -> Result<Imported, Vec<Diagnostic>> {
     let mut errors = std::mem::take(&mut draft.errors);
+    draft.options.rates = rates::are_meant(&draft);
     if !draft.options.absorbing && errors.iter().all(|error| error.code == &LABEL) {
         errors.extend(dead_ends(&draft).take(MOST_ERRORS));
     }
@@ -28,6 +29,12 @@ pub fn finish(mut draft: Draft) -> Result<Imported, Vec<Diagnostic>> {
 fn dead_ends<'a>(draft: &'a Draft) -> impl Iterator<Item = Diagnostic> + 'a {
     let mut is_left = vec![false; draft.places.len()];
     draft.entries.iter().for_each(|entry| is_left[entry.from as usize] = true);
+    if draft.options.rates {
+        // A row of zeros is how rates say that a state is absorbing.
+        let has_rows = draft.options.format != Format::Delimited;
+        let rows = is_left.iter_mut().zip(&draft.places);
+        rows.for_each(|(is_left, (_, row))| *is_left |= has_rows || row.is_some());
+    }
     is_left.into_iter().positions(|is_left| !is_left).map(|label| {
         let (lack, otherwise) = match draft.options.observed {
             true => ("no observation follows", "remove it, as its row cannot be estimated"),
@@ -53,7 +60,7 @@ fn doubtful_number(punctuation: &Punctuation) -> Option<Diagnostic> {
 pub struct Sorted<'a> {
     pub draft: Draft<'a>,
     starts: Vec<u32>,
-    figures: Vec<Figure>,
+    pub figures: Vec<Figure>,
     /// The sum of each row.
     pub totals: Vec<Scalar>,
     pub precision: Option<Precision>,
@@ -147,6 +154,9 @@ impl<'a> Sorted<'a> {
         let total =
             |state| self.row(state).iter().try_fold(Scalar::ZERO, |sum, it| self.add(&sum, it));
         self.totals = self.states().map(total).try_collect().map_err(beyond)?;
+        if self.draft.options.rates {
+            return rates::finish(self, is_shortened);
+        }
         let mut totals = self.totals.iter().filter(|total| !total.is_zero());
         let is_sound = totals.clone().all(Scalar::is_one);
         let is_near = is_sound || totals.all(|total| is_near_one(approximate(total)));
@@ -167,7 +177,7 @@ impl<'a> Sorted<'a> {
         Ok(Imported { space, kernel, entries, notes, tolerance, precision })
     }
 
-    fn reading(&self) -> Diagnostic {
+    pub fn reading(&self) -> Diagnostic {
         let Draft { options, reading, left_out, .. } = &self.draft;
         // A misspelt label shows as a state that is never left, or never entered.
         let mut is_entered = vec![false; self.totals.len()];
@@ -249,20 +259,25 @@ impl<'a> Sorted<'a> {
         precision.tolerance(self.totals.len(), least.map_or(1.0, approximate), shift)
     }
 
-    fn note_on_floats(&self, tolerance: Tolerance) -> Diagnostic {
+    pub fn floats_within(&self, tolerance: Tolerance) -> Diagnostic {
         let digits = self.precision.map_or(0, |precision| precision.digits);
-        let mut message = format!(
+        let message = format!(
             "the entries are floats of up to {digits} digits, so balance is stated within a share \
              of {tolerance}"
         );
+        Diagnostic::new(&FLOATS, Severity::Note, message)
+    }
+
+    fn note_on_floats(&self, tolerance: Tolerance) -> Diagnostic {
+        let mut note = self.floats_within(tolerance);
         let miss = self.states().filter_map(|state| self.rounding(state)).fold(0.0, f64::max);
         if miss > 0.0 {
-            message += &format!(
+            note.message += &format!(
                 "; rows miss 1 by up to {miss:.0e}, which the diagonal or else the largest \
                  entry makes up"
             );
         }
-        Diagnostic::new(&FLOATS, Severity::Note, message)
+        note
     }
 
     fn kernel(&self) -> Result<Matrix, Exceeded> {
@@ -285,7 +300,7 @@ impl<'a> Sorted<'a> {
         })
     }
 
-    fn space(&self) -> Result<StateSpace, Exceeded> {
+    pub fn space(&self) -> Result<StateSpace, Exceeded> {
         let names = self.draft.order.iter().map(|&label| &*self.draft.labels[label as usize]);
         let next = |(a, b): (&str, &str)| {
             integer(a).zip(integer(b)).is_some_and(|(a, b)| a.checked_add(1) == Some(b))

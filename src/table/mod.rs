@@ -17,6 +17,7 @@ mod market;
 mod numbers;
 mod observed;
 mod prism;
+mod rates;
 mod rounding;
 mod strays;
 mod sums;
@@ -26,6 +27,7 @@ mod workbook;
 pub use codes::CODES;
 pub use export::{Export, csv_cell, export};
 pub use import::import;
+pub use numbers::approximate;
 #[cfg(feature = "cli")]
 pub use workbook::sheet_as_csv;
 
@@ -72,6 +74,8 @@ pub struct Options<'a> {
     pub transpose: bool,
     /// A state with no move out of it stays where it is.
     pub absorbing: bool,
+    /// The entries are rates. A table with their negative diagonal need not say so.
+    pub rates: bool,
     /// The lines are observations of the chain, whose moves are to be counted.
     pub observed: bool,
     /// The titles, or the places from 1, of some columns: a list's from, to and value, or the state

@@ -4,11 +4,10 @@ use super::Outcome;
 use super::codes::{LABEL, SHAPE, beyond};
 use super::draft::{Draft, Label, shown};
 use super::export::marked;
-use super::sums::NO_RATES;
 use crate::diagnostic::{Diagnostic, Span};
 use itertools::Itertools;
 
-const ONLY_DTMC: &str = "only a discrete-time chain (dtmc) can be read";
+const ONLY_CHAINS: &str = "only a Markov chain (dtmc or ctmc) can be read";
 
 pub fn read(source: &str, draft: &mut Draft) -> Outcome {
     let mut reader = Reader { source, draft, first_state: 0 };
@@ -17,12 +16,14 @@ pub fn read(source: &str, draft: &mut Draft) -> Outcome {
     let comment = lines(source).next().and_then(|line| line.strip_prefix("# Transitions ("));
     let kind = comment.map(|kind| kind.trim_end_matches(')')).or(first.strip_prefix("@type: "));
     let kind = kind.or(Some(first).filter(|word| word.bytes().all(|it| it.is_ascii_alphabetic())));
-    match kind.map(|kind| (kind, kind.to_ascii_lowercase())) {
-        Some((kind, lower)) if lower == "ctmc" => {
-            Err(reader.error(kind, "this model holds rates", NO_RATES))
+    let kind = kind.map(|kind| (kind, kind.to_ascii_lowercase()));
+    reader.draft.options.rates |= kind.as_ref().is_some_and(|(_, lower)| lower == "ctmc");
+    match kind {
+        Some((kind, lower)) if lower == "dtmc" && reader.draft.options.rates => {
+            Err(reader.error(kind, "this model holds probabilities", "leave out --rates"))
         }
-        Some((kind, lower)) if lower != "dtmc" => {
-            Err(reader.error(kind, "this is another kind of model", ONLY_DTMC))
+        Some((kind, lower)) if lower != "dtmc" && lower != "ctmc" => {
+            Err(reader.error(kind, "this is another kind of model", ONLY_CHAINS))
         }
         _ if first.starts_with('@') => reader.direct_encoding(first, body),
         _ if [first].into_iter().chain(body.clone().next()).any(starts_with_digit) => {
@@ -118,7 +119,7 @@ impl<'a> Reader<'a, '_> {
             }
             _ => {
                 let message = "the first line must give the numbers of states and of transitions";
-                return Err(self.error(header, message, ONLY_DTMC));
+                return Err(self.error(header, message, ONLY_CHAINS));
             }
         };
         self.announce(header, states, moves, found)?;
@@ -199,6 +200,7 @@ impl<'a> Reader<'a, '_> {
                 self.declare(std::mem::take(&mut names).into_iter(), line)?;
             } else if ![
                 "dtmc",
+                "ctmc",
                 "module chain",
                 "endmodule",
                 "init true endinit",

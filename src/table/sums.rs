@@ -15,8 +15,8 @@ use itertools::Itertools;
 
 /// How many states a message names.
 pub const NAMED: usize = 12;
-pub const NO_RATES: &str = "the rates of a continuous-time chain cannot be read, and dividing them \
-    by their sum would give another chain";
+const MAY_BE_RATES: &str = "--rates reads the rates of a continuous-time chain; dividing them by \
+    their sum would give another chain";
 
 /// Accepts rows that sum to 1 as well as their numbers can, or that are to be rescaled.
 pub fn check(table: &Sorted) -> Outcome {
@@ -39,7 +39,7 @@ pub fn check(table: &Sorted) -> Outcome {
         (true, _) => {
             (", by rounding", "--normalize divides each row by its sum; or write exact fractions")
         }
-        (_, true) => (", so these may be rates", NO_RATES),
+        (_, true) => (", so these may be rates", MAY_BE_RATES),
         _ => cause(table, &wrong).map_err(beyond)?,
     };
     let side = if options.transpose { "column" } else { "row" };
@@ -107,12 +107,8 @@ fn refuse_negative_diagonal(table: &Sorted) -> Outcome {
     else {
         return Ok(());
     };
-    let share = table.totals[entry.from as usize].over(table.value(entry));
-    let (reason, help) = match share.is_some_and(|share| is_near_one(1.0 + approximate(&share))) {
-        true => (" and its row sums to 0, so these are rates", NO_RATES),
-        false => ("", "a probability or count is at least 0"),
-    };
-    let message = format!("the diagonal entry of {} is negative{reason}", table.name(entry.from));
+    let message = format!("the diagonal entry of {} is negative", table.name(entry.from));
+    let help = "a probability or count is at least 0, and a row of rates sums to 0";
     Err(Diagnostic::error(&NUMBER, message).label(entry.line, "").help(help).into())
 }
 

@@ -50,16 +50,28 @@ fn no_scrap_of_a_table_panics() {
         let text = opening.to_owned() + &text;
         let (normalize, transpose, absorbing) = (random.bool(), random.bool(), random.bool());
         let observed = random.u8(..4) == 0;
+        let rates = !observed && random.u8(..8) == 0;
         let columns = Some(&columns[2 * usize::from(observed)..]).filter(|_| random.u8(..8) == 0);
-        let options =
-            Options { format, normalize, transpose, absorbing, observed, columns, states: None };
+        let options = Options {
+            format,
+            normalize,
+            transpose,
+            absorbing,
+            rates,
+            observed,
+            columns,
+            states: None,
+        };
         match read(&text, options, &Default::default()) {
             Ok(table) if observed && format == Format::Delimited => {
                 assert!(table.kernel.stored() > 0)
             }
-            Ok(table) => assert!(table.kernel.states().all(|state| {
-                table.kernel.row(state).map(|(_, p)| p).sum::<crate::number::Scalar>().is_one()
-            })),
+            Ok(table) => {
+                let total = i64::from(!table.notes[0].message.ends_with("are rates")).into();
+                let sum =
+                    |state| table.kernel.row(state).map(|(_, p)| p).sum::<crate::number::Scalar>();
+                assert!(table.kernel.states().all(|state| sum(state) == total), "{text:?}");
+            }
             Err(errors) => {
                 let mut labels = errors.iter().flat_map(|error| &error.labels);
                 assert!(labels.all(|(span, _)| text.get(span.range()).is_some()), "{text:?}");

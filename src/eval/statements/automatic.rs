@@ -43,21 +43,23 @@ impl Session<'_> {
         self.add(ItemKind::States);
         let run = || {
             let matrix = self.eval.prover.literal(matrix)?;
-            let kernel = self.eval.prover.apply(
-                if entries == Entries::Counts { Op::Normalize } else { Op::Kernel },
-                &[matrix],
-            )?;
-            let node = self.eval.name_step("K", kernel)?;
+            let (proof, name) = match entries {
+                Entries::Probabilities => (Op::Kernel, "K"),
+                Entries::Counts => (Op::Normalize, "K"),
+                Entries::Rates => (Op::Rates, "Q"),
+            };
+            let kernel = self.eval.prover.apply(proof, &[matrix])?;
+            let node = self.eval.name_step(name, kernel)?;
             self.add(ItemKind::Declaration(Declaration::new(
                 DeclarationKind::Kernel,
-                "K",
+                name,
                 Some(node),
                 None,
             )));
             match self.eval.options.skip_claims {
                 true => Ok(()),
                 false => {
-                    self.without_target(&(node, Term::symbol("K")), tolerance, Span::default())
+                    self.without_target(&(node, Term::symbol(name)), tolerance, Span::default())
                 }
             }
         };

@@ -168,3 +168,59 @@ fn the_visits_of_a_drifting_path_are_those_of_its_steps() {
     let report = simulate(spec, &format!("{arguments} --format json")).exits(0).json();
     assert_eq!(report["states"], serde_json::Value::from_iter(counts.into_iter().map(entry)));
 }
+
+const REPAIR: &str = "states up, down\nrates Q = [[-1/2, 1/2], [2, -2]]";
+
+fn jumps(spec: &str, arguments: &str) -> Vec<(f64, String)> {
+    let csv = simulate(spec, &format!("{arguments} --format csv")).exits(0).stdout;
+    let row =
+        |line: &str| line.split_once(',').map(|(t, s)| (t.parse().unwrap(), s.into())).unwrap();
+    csv.strip_prefix("time,state\n").unwrap().lines().map(row).collect()
+}
+
+#[test]
+fn a_seed_gives_the_jumps_that_the_manual_defines() {
+    // The start and each jump take one word.
+    let (mut words, mut time) = (reference_words(9), 0.0);
+    let expected = [("up", 0.5), ("down", 2.0)].into_iter().cycle().map(|(state, rate)| {
+        let (entered, mut whole, _) = (time, 0.0, words.next());
+        let fraction = loop {
+            let mut run = vec![words.next().unwrap(), words.next().unwrap()];
+            while run[run.len() - 1] < run[run.len() - 2] {
+                run.push(words.next().unwrap());
+            }
+            if run.len() % 2 == 0 {
+                break run[0] as f64 / 2_f64.powi(64);
+            }
+            whole += 1.0;
+        };
+        time += (whole + fraction) / rate;
+        (entered, state.to_owned())
+    });
+    let expected: Vec<_> = expected.take_while(|jump| jump.0 < 300.0).collect();
+    assert_eq!(jumps(REPAIR, "--time 300 --seed 9 --from up"), expected);
+}
+
+#[test]
+fn holding_times_are_exponential_and_shares_of_time_approach_the_masses() {
+    let path = jumps(REPAIR, "--time 50000 --from up");
+    let holds: Vec<_> = path.chunks_exact(2).map(|pair| pair[1].0 - pair[0].0).collect();
+    for time in [0.5, 2.0, 5.0] {
+        let share = holds.iter().filter(|&&hold| hold > time).count() as f64 / holds.len() as f64;
+        assert!((share - (-time / 2.0).exp()).abs() < 0.01, "{time}: {share}");
+    }
+    let up = &simulate(REPAIR, "--time 50000 --format json").exits(0).json()["states"][0];
+    assert!((up["time"].as_f64().unwrap() / 50000.0 - 0.8).abs() < 0.01 && up["mass"] == "4/5");
+    simulate(REPAIR, "--time 10").exits(0).says("share").says("4/5");
+    simulate(REPAIR, "--time 0.5 --format svg").exits(0).says(">0.35</text>");
+}
+
+#[test]
+fn a_path_of_rates_has_a_time_and_ends() {
+    simulate(REPAIR, "--steps 5").exits(2).says("--time");
+    simulate(MACHINE, "--time 5").exits(2).says("--steps");
+    simulate(REPAIR, "--time inf").exits(2).says("positive number");
+    assert_eq!(jumps("states a, b\nrates Q { a -> b: 1 }", "--time 1e9 --from a").len(), 2);
+    let frantic = "states a, b\nrates Q { a <-> b: 1e30 }";
+    simulate(frantic, "--time 1").exits(2).says("too many to reach time 1");
+}

@@ -3,6 +3,7 @@
 mod floats;
 mod layouts;
 mod observed;
+mod rates;
 mod refusals;
 mod round_trips;
 mod workbooks;

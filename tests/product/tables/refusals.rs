@@ -62,7 +62,7 @@ fn prism() {
         ("t.tra", "2 3\n0 1 1\n1 0 1", &[]),
         ("t.tra", "2 2\n0 1 1\n1 2 1", &[]),
         ("t.tra", "2 2 2\n0 0 1 1\n1 0 0 1", &[]),
-        ("t.tra", "# Transitions (CTMC)\n1 1\n0 0 1", &[]),
+        ("t.tra", "# Transitions (MDP)\n1 1\n0 0 1", &[]),
         ("t.tra", "2 2\n0 1 3\n1 0 1", &["--normalize"]),
         ("t.mtx", "%%MatrixMarket matrix array real general\n4000000000 4000000000\n1", &[]),
         ("t.pm", "dtmc\nconst double p = 0.5;", &[]),

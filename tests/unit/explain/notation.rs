@@ -50,7 +50,8 @@ fn assert_no_program_text(source: &str) {
 
 #[test]
 fn no_built_in_is_printed_as_the_program_calls_it() {
-    let sources = [EVERY_BUILTIN, OTHER_BUILTINS, ON_THE_INTEGERS];
+    let sources =
+        [include_str!("cases/rates.chain"), EVERY_BUILTIN, OTHER_BUILTINS, ON_THE_INTEGERS];
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let used: Vec<_> = sources.iter().flat_map(|text| text.split(|c| !is_name(c))).collect();
     for builtin in BUILTINS {
