@@ -3,6 +3,7 @@
 mod denominators;
 mod fixed;
 mod interval;
+pub mod modular;
 pub mod parallel;
 mod scalar;
 mod signs;

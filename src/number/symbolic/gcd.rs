@@ -1,5 +1,6 @@
 //! Greatest common divisors of polynomials.
 
+use super::images::interpolated_gcd;
 use super::polynomial::{Nest, Pair, pair};
 use super::{Polynomial, Variable};
 use crate::limits::{Budget, Exceeded, Limits};
@@ -7,12 +8,11 @@ use dashu_int::ops::{RemEuclid, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use num_integer::Integer;
 use std::convert::Infallible;
-use std::hash::BuildHasher;
-
-const PRIME: u64 = (1 << 31) - 1;
 
 /// Packing every variable into one integer pays while that integer stays below this size.
 pub const MAX_PACKED_BITS: u64 = 1 << 19;
+/// A gcd of integers is quadratic, so beyond this size images are quicker.
+const SHORT_PACKED_BITS: u64 = 1 << 14;
 
 /// A short polynomial can have a vast quotient, as the product of `1 − xᵢ²⁰⁰` has by that of `1 − xᵢ`.
 const MAX_QUOTIENT_BITS: u64 = 1 << 25;
@@ -33,9 +33,11 @@ impl Polynomial {
 
     /// Whether the quotient by a divisor is of a size that can be written down.
     fn can_lose(&self, divisor: &Self) -> bool {
-        divisor.is_constant()
-            || self.dense_terms(1) < FEW_TERMS
-            || self.quotient(divisor, &mut Some(MAX_QUOTIENT_BITS)).is_some()
+        divisor.is_constant() || self.dense_terms(1) < FEW_TERMS || self.has_factor(divisor)
+    }
+
+    pub(super) fn has_factor(&self, factor: &Self) -> bool {
+        self.quotient(factor, &mut Some(MAX_QUOTIENT_BITS)).is_some()
     }
 
     fn common_divisor(&self, other: &Self) -> Self {
@@ -43,18 +45,18 @@ impl Polynomial {
             _ if self.is_zero() || other.is_one() => other.upright(),
             _ if other.is_zero() || self.is_one() || self == other => self.upright(),
             Pair::Constants(a, b) => a.gcd(b).into(),
+            _ if let Some(number) = other.as_constant() => self.content_with(number).into(),
+            _ if let Some(number) = self.as_constant() => other.content_with(number).into(),
             Pair::Left(_, parts) => gcd_with_all(other, parts),
             Pair::Right(_, parts) => gcd_with_all(self, parts),
             Pair::Both(x, left, right) => {
-                if images_are_coprime(left, right) {
+                if self.is_coprime_in(x, std::slice::from_ref(other)) {
                     return gcd_with_all(&gcd_with_all(&Self::ZERO, left), right);
                 }
-                let divides = |a: &Self, b: &Self| {
-                    b.quotient(a, &mut Some(MAX_QUOTIENT_BITS)).map(|_| a.clone())
-                };
+                let divides = |a: &Self, b: &Self| b.has_factor(a).then(|| a.clone());
                 (divides(self, other).or_else(|| divides(other, self)))
-                    .or_else(|| by_packing(x, self, other))
-                    .unwrap_or_else(|| by_remainders(x, self, other))
+                    .or_else(|| by_packing(x, self, other, SHORT_PACKED_BITS))
+                    .unwrap_or_else(|| by_primitive_parts(x, self, other))
                     .upright()
             }
         }
@@ -62,7 +64,11 @@ impl Polynomial {
 
     /// The greatest common divisor of the integer coefficients.
     pub fn content(&self) -> IBig {
-        self.fold_numbers(IBig::ZERO, &|content, number| {
+        self.content_with(&IBig::ZERO)
+    }
+
+    fn content_with(&self, number: &IBig) -> IBig {
+        self.fold_numbers(number.unsigned_abs().into(), &|content: IBig, number| {
             if content.is_one() || number.is_zero() { content } else { content.gcd(number) }
         })
     }
@@ -157,17 +163,6 @@ impl Polynomial {
             }
         }
     }
-
-    /// The value modulo [`PRIME`] at a fixed, scattered point.
-    fn image(&self) -> u64 {
-        match &self.0 {
-            Nest::Constant(number) => residue(number, PRIME),
-            Nest::In(x, parts) => {
-                let at = rustc_hash::FxBuildHasher.hash_one(x) % PRIME;
-                parts.iter().rev().fold(0, |sum, part| (sum * at + part.image()) % PRIME)
-            }
-        }
-    }
 }
 
 pub fn residue(number: &IBig, modulus: u64) -> u64 {
@@ -181,38 +176,15 @@ fn gcd_with_all(start: &Polynomial, parts: &[Polynomial]) -> Polynomial {
     parts.into_iter().fold(start.clone(), |common, part| common.gcd(part))
 }
 
-/// A common factor keeps its degree in any image that keeps the leading coefficients.
-fn images_are_coprime(left: &[Polynomial], right: &[Polynomial]) -> bool {
-    let image = |parts: &[Polynomial]| parts.iter().map(Polynomial::image).collect::<Vec<_>>();
-    let (mut a, mut b) = (image(left), image(right));
-    if a.last() == Some(&0) || b.last() == Some(&0) {
-        return false;
-    }
-    while let Some((&leading, lower)) = b.split_last() {
-        while a.len() > lower.len() {
-            let top = PRIME - a.pop().expect("it is the longer");
-            a.iter_mut().for_each(|part| *part = *part * leading % PRIME);
-            for (part, low) in a.iter_mut().rev().zip(lower.iter().rev()) {
-                *part = (*part + low * top) % PRIME;
-            }
-        }
-        while a.last() == Some(&0) {
-            a.pop();
-        }
-        std::mem::swap(&mut a, &mut b);
-    }
-    a.len() == 1
-}
-
 /// The heuristic of Char, Geddes and Gonnet: with a base above twice the coefficients, a
 /// candidate that divides both is the greatest.
-fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial) -> Option<Polynomial> {
+fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial, most: u64) -> Option<Polynomial> {
     let common = Polynomial::from(left.content().gcd(&right.content()));
     let (left, right) = (left.primitive(), right.primitive());
     let terms = left.dense_terms(1).max(right.dense_terms(1));
     let height = left.height().max(right.height());
     let lengths = [height + 8, 2 * height + 21, 4 * height + 50];
-    lengths.into_iter().take_while(|bits| bits.saturating_mul(terms) < MAX_PACKED_BITS).find_map(
+    lengths.into_iter().take_while(|bits| bits.saturating_mul(terms) < most).find_map(
         |bits| {
             let base = IBig::from(UBig::ONE << bits as usize) + 15;
             let found = left.pack(x, &base).gcd(&right.pack(x, &base)).unpack(x, &base).primitive();
@@ -221,15 +193,22 @@ fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial) -> Option<Pol
     )
 }
 
-/// Euclid's algorithm, keeping each remainder primitive.
-fn by_remainders(x: &Variable, left: &Polynomial, right: &Polynomial) -> Polynomial {
+fn by_primitive_parts(x: &Variable, left: &Polynomial, right: &Polynomial) -> Polynomial {
     let (first, second) = (left.content_in(x), right.content_in(x));
-    let (mut a, mut b) = (left.without(&first), right.without(&second));
+    let (a, b) = (left.without(&first), right.without(&second));
+    let common = interpolated_gcd(x, &a, &b)
+        .or_else(|| by_packing(x, &a, &b, MAX_PACKED_BITS))
+        .or_else(|| by_remainders(x, a, b));
+    &common.unwrap_or(Polynomial::ONE) * &first.gcd(&second)
+}
+
+/// Euclid's algorithm, keeping each remainder primitive.
+fn by_remainders(x: &Variable, mut a: Polynomial, mut b: Polynomial) -> Option<Polynomial> {
     let budget = Budget::new(Limits { work: EUCLID_WORK, ..Limits::default() });
     loop {
-        let Ok(rest) = a.paid_remainder(&b, x, &budget) else { return first.gcd(&second) };
+        let rest = a.paid_remainder(&b, x, &budget).ok()?;
         if rest.is_zero() {
-            return &b * &first.gcd(&second);
+            return Some(b);
         }
         (a, b) = (b, rest.without(&rest.content_in(x)));
     }

@@ -7,16 +7,21 @@
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
 mod enclose;
-mod gcd;
 mod irrational;
 mod laws;
+mod flat;
+mod gcd;
+mod grid;
+mod images;
 mod polynomial;
 mod sign_set;
 mod spelling;
 mod substitute;
 mod variable;
 
+pub use flat::Layout;
 pub use gcd::{MAX_PACKED_BITS, residue};
+pub use grid::Grid;
 pub use polynomial::{Monomial, Polynomial};
 pub use sign_set::SignSet;
 pub use substitute::NoValue;

@@ -1,8 +1,8 @@
 //! Polynomials with integer coefficients, nested one variable at a time.
 
-use super::Variable;
-use dashu_int::IBig;
-use dashu_int::ops::{BitTest, UnsignedAbs};
+use super::{Variable, flat};
+use dashu_int::ops::UnsignedAbs;
+use dashu_int::{IBig, Word};
 use itertools::{EitherOrBoth, Itertools};
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -11,6 +11,9 @@ use std::sync::Arc;
 
 /// What a term weighs beside its coefficient, so that limits on bits also bound the terms.
 pub(super) const TERM_BITS: u64 = 256;
+
+/// With this many coefficients in their first variable, two polynomials are worth laying flat.
+const LONG: usize = 6;
 
 /// Each polynomial has one form, so `==` is equality of polynomials.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -221,6 +224,12 @@ impl Polynomial {
                 Some(Self::nested(x, parts.collect::<Option<_>>()?))
             }
             Pair::Right(..) => None,
+            Pair::Both(_, above, below)
+                if below.len().min(above.len().saturating_sub(below.len())) >= LONG
+                    && let Some(quotient) = flat::quotient(self, divisor, room) =>
+            {
+                quotient
+            }
             Pair::Both(x, dividend, divisor) => {
                 let (leading, lower) = divisor.split_last()?;
                 let mut rest = dividend.to_vec();
@@ -259,7 +268,9 @@ impl Polynomial {
 }
 
 fn bit_len(number: &IBig) -> u64 {
-    number.unsigned_abs().bit_len() as u64
+    let (_, words) = number.as_sign_words();
+    let bits = |top: &Word| words.len() as u64 * u64::from(Word::BITS) - u64::from(top.leading_zeros());
+    words.last().map_or(0, bits)
 }
 
 /// Two polynomials, by which of them hold the least variable of either.
@@ -321,11 +332,18 @@ impl Mul for &Polynomial {
             _ if other.is_zero() || self.is_one() => other.clone(),
             Pair::Left(x, parts) => scaled(x, parts, other),
             Pair::Right(x, parts) => scaled(x, parts, self),
+            Pair::Both(_, left, right)
+                if left.len().min(right.len()) >= LONG
+                    && let Some(product) = flat::product(self, other) =>
+            {
+                product
+            }
             Pair::Both(x, left, right) => {
                 let mut sums = vec![Polynomial::ZERO; left.len() + right.len() - 1];
                 for (i, a) in left.iter().enumerate().filter(|(_, a)| !a.is_zero()) {
                     for (sum, b) in sums[i..].iter_mut().zip(right) {
                         match (&mut sum.0, pair(a, b)) {
+                            _ if b.is_zero() => {}
                             (Nest::Constant(sum), Pair::Constants(a, b)) => *sum += a * b,
                             _ => *sum = &*sum + &(a * b),
                         }

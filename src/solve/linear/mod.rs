@@ -11,7 +11,6 @@ mod lumping;
 mod measure;
 mod pattern;
 mod potentials;
-mod prime;
 mod radix;
 mod residual;
 
@@ -19,6 +18,7 @@ pub use measure::{balanced_weights, invariant_measure};
 pub use potentials::potentials;
 
 use crate::chain::State;
+use crate::number::modular::prime;
 use crate::number::{IBig, Scalar};
 
 /// Whether the unknowns are a column, as in A·x = b, or a row, as in x·A = b.

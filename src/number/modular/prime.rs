@@ -29,14 +29,21 @@ impl Prime {
         (LARGEST / 4 * 3..=LARGEST).rev().filter(is_prime).map(|p| Self::new(p.into()))
     }
 
-    fn new(value: i64) -> Self {
-        let wide = i128::from(value);
-        let newton = |x: i128, _| x.wrapping_mul(2i128.wrapping_sub(wide.wrapping_mul(x)));
+    pub fn largest() -> Self {
+        const { Self::new(LARGEST as i64) }
+    }
+
+    const fn new(value: i64) -> Self {
+        let wide = value as i128;
+        let mut inverse = wide;
+        while inverse.wrapping_mul(wide) != 1 {
+            inverse = inverse.wrapping_mul(2i128.wrapping_sub(wide.wrapping_mul(inverse)));
+        }
         Self {
             value,
             reciprocal: ((1 << RECIPROCAL_BITS) / wide) as i64,
             split: (((1 << SPLIT) + value / 2) % value) - value / 2,
-            inverse: (0..7).fold(wide, newton),
+            inverse,
         }
     }
 
@@ -63,7 +70,7 @@ impl Prime {
     pub fn reduce_integer(self, integer: &Scalar) -> i32 {
         match integer.as_i64() {
             Some(word) => self.reduce(word.into()),
-            None => self.reduce_big(&super::integer(integer)),
+            None => self.reduce_big(&integer.as_integer().expect("it is an integer")),
         }
     }
 
@@ -72,11 +79,60 @@ impl Prime {
         self.reduce_word(i64::from(a) * i64::from(b))
     }
 
+    /// `start − a·b`
+    #[inline]
+    pub fn minus_product(self, start: i32, a: i32, b: i32) -> i32 {
+        self.reduce_word(i64::from(start) - i64::from(a) * i64::from(b))
+    }
+
+    /// Takes a multiple of one list from the start of another.
+    #[inline]
+    pub fn subtract_multiple(self, from: &mut [i32], factor: i32, list: &[i32]) {
+        from.iter_mut().zip(list).for_each(|(x, &y)| *x = self.minus_product(*x, factor, y));
+    }
+
     /// `None` for 0.
     pub fn invert(self, residue: i32) -> Option<i32> {
         let modulus = self.value as i32;
         let inverse = residue.rem_euclid(modulus).extended_gcd(&modulus).x;
         (residue != 0).then(|| self.reduce_word(inverse.into()))
+    }
+
+    /// Many inverses from that of the product. `None` if some residue is 0.
+    pub fn inverses(self, residues: &[i32]) -> Option<Vec<i32>> {
+        let mut product = 1;
+        let before = |&x: &i32| {
+            let next = self.times(product, x);
+            std::mem::replace(&mut product, next)
+        };
+        let mut inverses: Vec<_> = residues.iter().map(before).collect();
+        let mut inverse = self.invert(product)?;
+        for (own, &x) in inverses.iter_mut().zip(residues).rev() {
+            (*own, inverse) = (self.times(*own, inverse), self.times(inverse, x));
+        }
+        Some(inverses)
+    }
+
+    /// The monic gcd of two polynomials, by rising degree; empty if both are 0.
+    pub fn gcd(self, mut a: Vec<i32>, mut b: Vec<i32>) -> Vec<i32> {
+        let make_monic = |f: &mut Vec<i32>| {
+            while f.pop_if(|top| *top == 0).is_some() {}
+            if let Some(inverse) = f.last().and_then(|&top| self.invert(top)) {
+                f.iter_mut().for_each(|x| *x = self.times(*x, inverse));
+            }
+        };
+        make_monic(&mut a);
+        loop {
+            make_monic(&mut b);
+            let Some((_, lower)) = b.split_last() else { return a };
+            for start in (0..a.len().saturating_sub(lower.len())).rev() {
+                let top = a.pop().expect("it is the longer");
+                if top != 0 {
+                    self.subtract_multiple(&mut a[start..], top, lower);
+                }
+            }
+            std::mem::swap(&mut a, &mut b);
+        }
     }
 
     /// A multiple of p, divided by p.
