@@ -171,6 +171,79 @@ impl Budget {
     }
 }
 
+/// Forecasts a job of many steps from its work so far, so that one that will pass the limit is
+/// refused long before it gets there.
+#[derive(Clone, Debug)]
+pub struct Pace {
+    steps: u64,
+    /// The work between two looks.
+    stretch: u64,
+    /// The steps done and the work spent at the last look.
+    mark: (u64, u64),
+    /// For the last two stretches, the later first: the middle step, and the rate of work.
+    rates: [Option<(u64, u64)>; 2],
+}
+
+impl Pace {
+    /// How many stretches make up the limit on work.
+    const STRETCHES: u64 = 64;
+    /// Rates count the work of this many steps.
+    const PRECISION: u64 = 256;
+
+    #[inline]
+    pub fn new(steps: u64, budget: &Budget) -> Self {
+        Self::starting_at(budget.spent(), steps, budget)
+    }
+
+    /// For a job that keeps its own count of work, which now stands at `spent`.
+    #[inline]
+    pub fn starting_at(spent: u64, steps: u64, budget: &Budget) -> Self {
+        let stretch = budget.limits.work.saturating_mul(MILLION / Self::STRETCHES);
+        Self { steps, stretch, mark: (0, spent), rates: [None; 2] }
+    }
+
+    /// To be called between steps.
+    #[inline]
+    pub fn check(&mut self, done: u64, budget: &Budget) -> Result<(), Exceeded> {
+        self.check_at(budget.spent(), done, budget)
+    }
+
+    #[inline]
+    pub fn check_at(&mut self, spent: u64, done: u64, budget: &Budget) -> Result<(), Exceeded> {
+        match spent - self.mark.1 > self.stretch && done > self.mark.0 {
+            true => budget.allow_work(self.forecast(spent, done)),
+            false => Ok(()),
+        }
+    }
+
+    /// The work to come, from the last three stretches. It errs low: steps that are getting
+    /// cheaper go on so at twice the slope, and those that are getting dearer at half.
+    #[cold]
+    fn forecast(&mut self, spent: u64, done: u64) -> u64 {
+        let (before, paid) = std::mem::replace(&mut self.mark, (done, spent));
+        let rate = (spent - paid).saturating_mul(Self::PRECISION) / (done - before);
+        let middle = before.midpoint(done);
+        let later = [Some((middle, rate)), self.rates[0]];
+        let [Some((last, second)), Some((_, first))] = std::mem::replace(&mut self.rates, later)
+        else {
+            return 0;
+        };
+        let (left, gap) = (self.steps.saturating_sub(done), (middle - last).max(1));
+        let fall = first.saturating_sub(second).max(second.saturating_sub(rate));
+        let (steps, mean) = match rate.saturating_mul(gap).checked_div(fall) {
+            Some(until_free) => {
+                let steps = left.min(until_free / 2);
+                (steps, rate.saturating_sub(fall.saturating_mul(steps) / gap))
+            }
+            None => {
+                let rise = (second - first).min(rate - second);
+                (left, rate.saturating_add(rise.saturating_mul(left) / gap / 4))
+            }
+        };
+        steps.saturating_mul(mean) / Self::PRECISION
+    }
+}
+
 /// A refused charge is not booked, so cheap statements after a costly one still run.
 fn charge(counter: &AtomicU64, amount: u64, millions: u64) -> Option<()> {
     let limit = millions.saturating_mul(MILLION);

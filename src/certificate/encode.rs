@@ -92,6 +92,7 @@ pub fn witness(of: &Witness) -> wire::Witness {
         }
         Witness::Estimates(all) => wire::Witness::Estimates(all.iter().map(estimate).collect()),
         Witness::Sign(steps) => wire::Witness::Sign(parameters::sign_proof(steps)),
+        Witness::Coprime(vectors) => wire::Witness::Coprime(vectors.iter().map(vector).collect()),
         Witness::Vectors(vectors) => wire::Witness::Vectors(vectors.iter().map(vector).collect()),
     }
 }

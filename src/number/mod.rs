@@ -3,6 +3,7 @@
 mod denominators;
 mod fixed;
 mod interval;
+mod known_primes;
 pub mod modular;
 pub mod parallel;
 mod scalar;
@@ -16,6 +17,7 @@ pub(crate) use denominators::{LONG, short_ratio};
 pub use denominators::{cleared, common_denominator, lowest_terms, multiples, whole_multiples};
 pub use fixed::Fixed;
 pub use interval::Interval;
+pub use known_primes::KnownPrimes;
 pub use scalar::{BigRatio, Scalar};
 pub use signs::Signs;
 pub use sum::Sum;

@@ -16,8 +16,8 @@ pub struct Checker<'a> {
     witnesses: Vec<Witness>,
     /// `None` stands for no parameters, and spares numeric work an allocation.
     pub(super) region: Option<Arc<Region>>,
-    /// What has been proved about signs on the region.
-    pub(super) proved: FxHashMap<Scalar, SignSet>,
+    /// What has been proved about signs on the region, and the questions that were asked.
+    pub(super) proved: FxHashMap<Scalar, (SignSet, Vec<Signs>)>,
 }
 
 impl<'a> Checker<'a> {
@@ -187,8 +187,19 @@ impl<'a> Checker<'a> {
         count: usize,
         size: usize,
     ) -> Result<Vec<Vector>, Fault> {
+        let witness = self.ask(question)?;
+        self.vectors_in(witness, count, size)
+    }
+
+    /// The same, of an answer in hand.
+    pub(super) fn vectors_in(
+        &mut self,
+        witness: Witness,
+        count: usize,
+        size: usize,
+    ) -> Result<Vec<Vector>, Fault> {
         let whole = |vector: &Vector| vector.len() == size;
-        match self.ask(question)? {
+        match witness {
             Witness::Vectors(vectors) if vectors.len() == count && vectors.iter().all(whole) => {
                 let admit = |vector: Vector| match vector.is_symbolic() {
                     true => vector.map_formulas(|formula| self.admit(formula)),

@@ -23,4 +23,5 @@ pub use rules::{
     Acceptance, Lumps, RateFault, Stepped, Unlumpable, characteristic_polynomial, entry_phases,
     induction_variable, move_counts, poisson_solution,
 };
+pub use rules::{coprime, stages};
 pub use witness::{Oracle, Question, Tape, Witness};

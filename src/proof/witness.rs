@@ -1,7 +1,7 @@
 //! What the core asks of an untrusted source, and the answers that it then checks.
 
 use super::parameters::{Region, SignStep};
-use super::{Classes, Fault};
+use super::{Classes, Fault, stages};
 use crate::chain::countable::Tail;
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::Budget;
@@ -27,6 +27,9 @@ pub enum Question<'a> {
     /// [`Witness::Estimates`]: an invariant measure of a closed class to within about 2^−`bits` of its
     /// total, and roughly the mean times to reach one of its states.
     NearBalance { kernel: &'a Matrix, class: &'a [State], bits: u32 },
+    /// [`Witness::Indices`]: a label for each state that no move among the unknowns lowers, by
+    /// which the core then solves the system. Or else the answer to [`Question::Potentials`].
+    Stages(stages::System<'a>),
     /// [`Witness::Indices`]: a short cycle of states of positive mass whose two directions have
     /// different probabilities, or none.
     UnbalancedCycle { kernel: &'a Matrix, target: &'a Vector },
@@ -34,7 +37,8 @@ pub enum Question<'a> {
     /// outwards along the tail, or none.
     Remainder { tail: &'a Tail, ratio: &'a Scalar },
     /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
-    Sign { value: &'a Scalar, signs: Signs },
+    /// What an earlier answer to the same question proved is still known.
+    Sign { value: &'a Scalar, signs: Signs, is_repeated: bool },
     /// [`Witness::Vectors`]: for each start, `start·Kᵗ` as formulas in the variable of induction.
     Powers { starts: &'a [Vector], matrix: &'a Matrix },
 }
@@ -43,6 +47,8 @@ pub enum Question<'a> {
 pub enum Witness {
     Indices(Vec<u32>),
     Vectors(Vec<Vector>),
+    /// Potentials or an invariant measure, in the form that [`super::coprime`] asks for.
+    Coprime(Vec<Vector>),
     Estimates(Arc<[Fixed]>),
     Sign(Vec<SignStep>),
     Formulas(Vec<Scalar>),
@@ -52,7 +58,9 @@ impl Witness {
     pub(super) fn bytes(&self) -> u64 {
         match self {
             Self::Indices(indices) => 4 * indices.len() as u64,
-            Self::Vectors(vectors) => vectors.iter().map(Vector::bytes).sum(),
+            Self::Vectors(vectors) | Self::Coprime(vectors) => {
+                vectors.iter().map(Vector::bytes).sum()
+            }
             Self::Estimates(estimates) => estimates.iter().map(Fixed::bytes).sum(),
             Self::Formulas(formulas) => formulas.iter().map(Scalar::bytes).sum(),
             Self::Sign(steps) => 288 * steps.len() as u64,

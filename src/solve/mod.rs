@@ -9,6 +9,7 @@ pub mod linear;
 pub mod parameters;
 mod prover;
 mod simplest;
+mod stages;
 mod telescope;
 
 pub use assume::Refusal;
@@ -18,7 +19,7 @@ pub use simplest::simplest_between;
 use crate::chain::{Matrix, Vector};
 use crate::limits::Budget;
 use crate::number::Scalar;
-use crate::proof::parameters::Region;
+use crate::proof::parameters::{Region, SignStep};
 use crate::proof::{Fault, Oracle, Question, Witness};
 use std::sync::Arc;
 
@@ -40,12 +41,12 @@ impl Oracle for Solver {
                 Witness::Indices(cycles::unbalanced(kernel, target, budget)?)
             }
             Question::InvariantMeasure { classes } if symbolic(&classes.kernel) => {
-                Witness::Vectors(vec![parameters::invariant_measure(region, classes, budget)?])
+                parameters::invariant_measure(region, classes, budget)?
             }
             Question::Potentials { kernel, unknowns, sources }
                 if symbolic(kernel) || sources.iter().any(Vector::is_symbolic) =>
             {
-                Witness::Vectors(parameters::potentials(region, kernel, unknowns, sources, budget)?)
+                parameters::potentials(region, kernel, unknowns, sources, budget)?
             }
             Question::InvariantMeasure { classes } => {
                 Witness::Vectors(vec![linear::invariant_measure(classes, budget)?])
@@ -62,10 +63,24 @@ impl Oracle for Solver {
             Question::NearBalance { kernel, class, bits } => {
                 Witness::Estimates(float::balance(kernel, class, bits, budget)?.into())
             }
+            Question::Stages(system) => match stages::labels(system, budget)? {
+                Some(labels) => Witness::Indices(labels),
+                None => {
+                    let (kernel, sources) = (system.kernel, std::slice::from_ref(system.source));
+                    let unknowns = kernel.states().filter(|&x| system.unknown[x as usize]);
+                    let unknowns = &unknowns.collect::<Vec<_>>();
+                    self.answer(region, Question::Potentials { kernel, unknowns, sources }, budget)?
+                }
+            },
             Question::Remainder { tail, ratio } => {
                 Witness::Formulas(Vec::from_iter(telescope::remainder(tail, ratio, budget)?))
             }
-            Question::Sign { value, signs } => {
+            // A second search would get no further.
+            Question::Sign { value, is_repeated: true, .. } => {
+                let parts = 1 + usize::from(!value.fraction().1.is_constant());
+                Witness::Sign(vec![SignStep::Evident; parts])
+            }
+            Question::Sign { value, signs, .. } => {
                 Witness::Sign(parameters::prove_sign(region, value, signs, budget)?)
             }
             Question::Powers { starts, matrix } => {

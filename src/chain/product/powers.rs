@@ -4,7 +4,7 @@ use super::matrices::{multiplications, scaled_product};
 use super::transformed::Transform;
 use super::{inverse, longest, matrix_vector, row_length, vector_matrix};
 use crate::chain::{Matrix, Vector};
-use crate::limits::{Budget, Exceeded};
+use crate::limits::{Budget, Exceeded, Pace};
 use crate::number::{IBig, Scalar, Sum, cleared, lowest_terms, parallel};
 use num_integer::Integer;
 
@@ -42,7 +42,11 @@ pub fn vector_power(
     budget.allow_work(exponent.saturating_mul(3 * matrix.stored() as u64))?;
     let (weights, common) = cleared(mu.pool().iter(), size, budget)?;
     let (columns, start) = (first.whole.transpose(), mu.unscaled().with_pool(weights));
-    let end = (0..exponent).try_fold(start, |mu, _| matrix_vector(&columns, &mu, budget))?;
+    let mut pace = Pace::new(exponent, budget);
+    let end = (0..exponent).try_fold(start, |mu, done| {
+        pace.check(done, budget)?;
+        matrix_vector(&columns, &mu, budget)
+    })?;
     let denominator = first.denominator.pow(exponent as usize) * common;
     Ok(end.scaled(&(mu.scale() * &inverse(&denominator))))
 }

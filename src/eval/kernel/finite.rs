@@ -126,9 +126,11 @@ impl Plan {
     ) -> Outcome<()> {
         let (mut row, mut last) = (Row::of(Vec::new()), None);
         self.reserve(machine);
-        for state in states {
+        let left = machine.space.states.len() as u64 - u64::from(states.start);
+        let mut watch = machine.meter.uneven(machine.meter.admit_loop(left, 0, false)?, left);
+        for (done, state) in (1..).zip(states) {
             self.fill(machine, state, &mut row)?;
-            machine.meter.pay(MOVE_COST * row.moves.len() as u64)?;
+            machine.meter.pay_for_pass(MOVE_COST * row.moves.len() as u64, done, &mut watch)?;
             let mut is_suspect = false;
             for own in &row.moves {
                 let words = own.weight.as_words();

@@ -137,9 +137,9 @@ impl Machine<'_> {
             (Kind::Items(_), [part]) => {
                 let source = self.collection(part)?;
                 let (count, cost) = (self.space.count(&source).unwrap_or(0), pass_cost(&source, 0));
-                let deadline = self.meter.admit_loop(count, cost, gather.searches())?;
-                for item in self.space.items(&source) {
-                    self.meter.pay_for_pass(cost, deadline)?;
+                let mut watch = self.meter.admit_loop(count, cost, gather.searches())?;
+                for (place, item) in (0..).zip(self.space.items(&source)) {
+                    self.meter.pay_for_pass(cost, place, &mut watch)?;
                     if self.include(&mut total, item, part)? == Flow::Stop {
                         break;
                     }

@@ -94,9 +94,12 @@ impl Machine<'_> {
             true => LEAST_PASS_COST,
             false => cost.saturating_add(least_loop_work(self.space, clauses, at + 1, parts)),
         };
-        let deadline = self.meter.admit_loop(count, least, clauses.searches)?;
+        let mut watch = self.meter.admit_loop(count, least, clauses.searches)?;
+        if clauses.roles[at..].iter().any(|role| matches!(role, Clause::If)) {
+            watch = self.meter.uneven(watch, count);
+        }
         for place in 0..count {
-            self.meter.pay_for_pass(cost, deadline)?;
+            self.meter.pay_for_pass(cost, place, &mut watch)?;
             self.bind(pattern, self.space.item(source, place))?;
             match self.descend(clauses, at + 1, parts, visit) {
                 Ok(Flow::Continue) => {}

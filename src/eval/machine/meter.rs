@@ -1,9 +1,9 @@
-//! Pays for work as it is done, and refuses beforehand a loop that is known to be too long.
+//! Pays for work as it is done, and refuses early a loop that is known or forecast to be too long.
 
 use crate::eval::code::{Clause, Clauses, Code, Kind};
 use crate::eval::halt::Outcome;
 use crate::eval::values::{Datum, Space};
-use crate::limits::{Budget, Exceeded};
+use crate::limits::{Budget, Exceeded, Pace};
 
 /// The budget is shared among threads, so it is paid only once this many units are owed.
 const INSTALMENT: u64 = 1 << 16;
@@ -20,15 +20,31 @@ pub struct Meter<'a> {
     /// Work units so far. What is added here is paid for with the next instalment.
     pub worked: u64,
     paid: u64,
+    /// Whether all the work on the budget is this machine's, as no other thread runs beside it.
+    is_alone: bool,
 }
 
-/// The count of work done at which a loop is given up.
-#[derive(Clone, Copy)]
-pub struct Deadline(u64);
+/// When a loop is given up, in counts of work.
+pub struct Watch {
+    deadline: u64,
+    pace: Pace,
+    /// Until then, no forecast stops it.
+    grace: u64,
+}
 
 impl<'a> Meter<'a> {
     pub fn new(budget: &'a Budget) -> Self {
-        Self { budget, worked: 0, paid: 0 }
+        Self { budget, worked: 0, paid: 0, is_alone: false }
+    }
+
+    pub fn of_file(budget: &'a Budget) -> Self {
+        Self { is_alone: true, ..Self::new(budget) }
+    }
+
+    /// The work that forecasts go by, which is the same whatever other threads do.
+    #[inline]
+    fn spent(&self) -> u64 {
+        if self.is_alone { self.budget.spent() } else { self.worked }
     }
 
     #[inline]
@@ -58,21 +74,29 @@ impl<'a> Meter<'a> {
     /// Refuses a loop if all its passes, at `each` units, are beyond the limit. One that `searches`
     /// may stop early, so it is given a tenth of the limit to do that.
     #[inline]
-    pub fn admit_loop(&self, passes: u64, each: u64, searches: bool) -> Outcome<Deadline> {
-        let whole = passes.saturating_mul(each);
-        match (whole >= INSTALMENT).then(|| self.budget.allow_work(whole)) {
-            Some(Err(_)) if searches => {
-                let share = self.budget.limits().work.saturating_mul(SEARCH_SHARE);
-                Ok(Deadline(self.worked.saturating_add(share)))
-            }
-            Some(Err(exceeded)) => Err(exceeded.into()),
-            _ => Ok(Deadline(u64::MAX)),
-        }
+    pub fn admit_loop(&self, passes: u64, each: u64, searches: bool) -> Outcome<Watch> {
+        let (whole, spent) = (passes.saturating_mul(each), self.spent());
+        let share = self.budget.limits().work.saturating_mul(SEARCH_SHARE);
+        let deadline = match (whole >= INSTALMENT).then(|| self.budget.allow_work(whole)) {
+            Some(Err(_)) if searches => self.worked.saturating_add(share),
+            Some(Err(exceeded)) => return Err(exceeded.into()),
+            _ => u64::MAX,
+        };
+        let grace = if searches { spent.saturating_add(share) } else { 0 };
+        Ok(Watch { deadline, pace: Pace::starting_at(spent, passes, self.budget), grace })
+    }
+
+    /// For a loop whose work may all lie in its first passes: only a quarter of them are forecast.
+    #[inline]
+    pub fn uneven(&self, watch: Watch, passes: u64) -> Watch {
+        Watch { pace: Pace::starting_at(self.spent(), passes / 4, self.budget), ..watch }
     }
 
     #[inline]
-    pub fn pay_for_pass(&mut self, units: u64, deadline: Deadline) -> Outcome<()> {
-        if self.worked > deadline.0 {
+    pub fn pay_for_pass(&mut self, units: u64, done: u64, watch: &mut Watch) -> Outcome<()> {
+        let spent = self.spent();
+        let is_hopeless = watch.pace.check_at(spent, done, self.budget).is_err();
+        if self.worked > watch.deadline || is_hopeless && spent > watch.grace {
             return Err(Exceeded::Work(self.budget.limits().work).into());
         }
         self.pay(units)

@@ -91,7 +91,7 @@ pub struct Trail {
 impl<'a> Machine<'a> {
     /// The machine of a file. It logs nothing until [`Machine::log`] asks it to.
     pub fn new(space: &'a Space, budget: &'a Budget, prover: &'a mut Prover) -> Self {
-        Self { prover: Some(prover), ..Self::worker(space, budget) }
+        Self { prover: Some(prover), meter: Meter::of_file(budget), ..Self::worker(space, budget) }
     }
 
     /// A machine for another thread.

@@ -73,7 +73,9 @@ pub fn potential(
     let sources = [kernel.states().map(reward).collect()];
     let question = Question::Potentials { kernel: &kernel.value, unknowns, sources: &sources };
     match Solver.answer(page.log.domain(), question, &page.detail.side_budget())? {
-        Witness::Vectors(mut solutions) => solutions.pop().or_fault(),
+        Witness::Vectors(mut solutions) | Witness::Coprime(mut solutions) => {
+            solutions.pop().or_fault()
+        }
         _ => Err(Gap::fault()),
     }
 }

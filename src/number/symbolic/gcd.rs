@@ -36,7 +36,8 @@ impl Polynomial {
         divisor.is_constant() || self.dense_terms(1) < FEW_TERMS || self.has_factor(divisor)
     }
 
-    pub(super) fn has_factor(&self, factor: &Self) -> bool {
+    /// False also if the quotient would be vast.
+    pub fn has_factor(&self, factor: &Self) -> bool {
         self.quotient(factor, &mut Some(MAX_QUOTIENT_BITS)).is_some()
     }
 
@@ -178,19 +179,22 @@ fn gcd_with_all(start: &Polynomial, parts: &[Polynomial]) -> Polynomial {
 
 /// The heuristic of Char, Geddes and Gonnet: with a base above twice the coefficients, a
 /// candidate that divides both is the greatest.
-fn by_packing(x: &Variable, left: &Polynomial, right: &Polynomial, most: u64) -> Option<Polynomial> {
+fn by_packing(
+    x: &Variable,
+    left: &Polynomial,
+    right: &Polynomial,
+    most: u64,
+) -> Option<Polynomial> {
     let common = Polynomial::from(left.content().gcd(&right.content()));
     let (left, right) = (left.primitive(), right.primitive());
     let terms = left.dense_terms(1).max(right.dense_terms(1));
     let height = left.height().max(right.height());
     let lengths = [height + 8, 2 * height + 21, 4 * height + 50];
-    lengths.into_iter().take_while(|bits| bits.saturating_mul(terms) < most).find_map(
-        |bits| {
-            let base = IBig::from(UBig::ONE << bits as usize) + 15;
-            let found = left.pack(x, &base).gcd(&right.pack(x, &base)).unpack(x, &base).primitive();
-            left.divided_by(&found).and(right.divided_by(&found)).map(|_| &found * &common)
-        },
-    )
+    lengths.into_iter().take_while(|bits| bits.saturating_mul(terms) < most).find_map(|bits| {
+        let base = IBig::from(UBig::ONE << bits as usize) + 15;
+        let found = left.pack(x, &base).gcd(&right.pack(x, &base)).unpack(x, &base).primitive();
+        left.divided_by(&found).and(right.divided_by(&found)).map(|_| &found * &common)
+    })
 }
 
 fn by_primitive_parts(x: &Variable, left: &Polynomial, right: &Polynomial) -> Polynomial {

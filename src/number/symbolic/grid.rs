@@ -86,6 +86,7 @@ fn lagrange(points: &[i32], prime: Prime) -> Vec<Vec<i32>> {
         rows.push(points.iter().enumerate().map(next).collect());
     }
     let shares = prime.inverses(&sizes).expect("the points are distinct");
-    let scaled = |row: &Vec<i32>| row.iter().zip(&shares).map(|(&x, &y)| prime.times(x, y)).collect();
+    let scaled =
+        |row: &Vec<i32>| row.iter().zip(&shares).map(|(&x, &y)| prime.times(x, y)).collect();
     rows.iter().rev().map(scaled).collect()
 }

@@ -14,7 +14,7 @@ const MOST_WORK: u64 = 1 << 31;
 impl Polynomial {
     /// True only if no polynomial but a number divides this one and all the others.
     pub fn is_coprime_to(&self, others: &[Self]) -> bool {
-        self.variables().iter().all(|x| self.is_coprime_in(x, others))
+        !self.is_zero() && self.variables().iter().all(|x| self.is_coprime_in(x, others))
     }
 
     /// True only if no common factor holds x.

@@ -7,12 +7,12 @@
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
 mod enclose;
-mod irrational;
-mod laws;
 mod flat;
 mod gcd;
 mod grid;
 mod images;
+mod irrational;
+mod laws;
 mod polynomial;
 mod sign_set;
 mod spelling;

@@ -269,7 +269,8 @@ impl Polynomial {
 
 fn bit_len(number: &IBig) -> u64 {
     let (_, words) = number.as_sign_words();
-    let bits = |top: &Word| words.len() as u64 * u64::from(Word::BITS) - u64::from(top.leading_zeros());
+    let bits =
+        |top: &Word| words.len() as u64 * u64::from(Word::BITS) - u64::from(top.leading_zeros());
     words.last().map_or(0, bits)
 }
 

@@ -22,16 +22,19 @@ impl Checker<'_> {
         }
         let (above, below) = value.fraction();
         let evident = region.evident(&above) * (region.evident(&below) & Signs::NonZero.into());
-        let known = evident & self.proved.get(&value).copied().unwrap_or(SignSet::ANY);
+        let known = evident & self.proved.get(&value).map_or(SignSet::ANY, |proved| proved.0);
         if known.decides(question).is_some() {
             return Ok(known);
         }
-        let asked = Question::Sign { value: &value, signs: question };
+        let is_repeated = self.proved.get(&value).is_some_and(|own| own.1.contains(&question));
+        let asked = Question::Sign { value: &value, signs: question, is_repeated };
         let Witness::Sign(proof) = self.ask(asked)? else {
             return Err(wrong("it is not the proof of a sign"));
         };
         let signs = known & check_signs(&region, &value, &proof, self.budget)?;
-        self.proved.insert(value, signs);
+        let proved = self.proved.entry(value).or_insert((signs, Vec::new()));
+        proved.0 = signs;
+        proved.1.extend((!is_repeated).then_some(question));
         Ok(signs)
     }
 

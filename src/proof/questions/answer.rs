@@ -34,8 +34,14 @@ impl Answer {
         let law = Law::at_horizon(cx, &plan, &mut memories, order)?;
         let derived = Derived::new(cx, &plan, &law, &mut memories)?;
         let infinite = infinite_sign(cx, &law, &derived)?;
-        let mut systems =
-            Systems { plan: &plan, memories: &memories, derived: &derived, solved: Vec::new() };
+        let mut systems = Systems {
+            plan: &plan,
+            memories: &memories,
+            derived: &derived,
+            starts: law.moments.len(),
+            highest: plan.degrees.iter().map(|&degree| degree as usize * order as usize).collect(),
+            solved: Vec::new(),
+        };
         let orders = (0..=order).filter(|_| infinite.is_none());
         let moments = orders.map(|order| moment(cx, &law, &mut systems, order)).try_collect()?;
         Ok(Self { moments, infinite })

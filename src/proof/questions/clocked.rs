@@ -3,6 +3,7 @@
 use super::memory::{Meeting, Memories, When};
 use super::{Flaw, Plan, Tally};
 use crate::chain::{Matrix, State, Vector};
+use crate::limits::Pace;
 use crate::number::{Scalar, cleared};
 use crate::proof::Checker;
 use crate::proof::rules::{Outcome, advance};
@@ -54,7 +55,9 @@ impl Law {
             } else {
                 // No budget lasts for 2⁶³ steps, and where nothing runs the time does not matter.
                 let [first, gap] = [earlier, &gap].map(|x| x.as_i64().unwrap_or(i64::MAX) as u64);
+                let mut pace = Pace::new(gap, cx.budget);
                 for time in first..first + gap {
+                    pace.check(time - first, cx.budget)?;
                     // Once every set is met, nothing more happens until a state is asked for.
                     let is_over = |key: &(usize, State)| plan.is_over(memories.get(key.0));
                     if law.moments.is_empty()

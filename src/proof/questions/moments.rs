@@ -25,6 +25,10 @@ pub(super) struct Systems<'a> {
     pub plan: &'a Plan,
     pub memories: &'a Memories,
     pub derived: &'a Derived,
+    /// How many nodes the law at the horizon has.
+    pub starts: usize,
+    /// The highest powers. No system rests on theirs, so it is solved only for those nodes.
+    pub highest: Vec<usize>,
     pub solved: Vec<System>,
 }
 
@@ -77,10 +81,12 @@ impl Systems<'_> {
     fn solve(&mut self, cx: &mut Checker, weight: &Vector, powers: &[usize]) -> Outcome<Vector> {
         let kernel = &*self.derived.kernel;
         let goal: Vec<_> = weight.states().map(|node| !weight.weight(node).is_zero()).collect();
+        let is_wanted = |node| node < self.starts || powers != self.highest;
+        let wanted: Vec<_> = (0..goal.len()).map(is_wanted).collect();
         if powers.iter().all(|&power| power == 0)
             && weight.pool().iter().all(|x| x.is_zero() || x.is_one())
         {
-            return hitting::probabilities(cx, kernel, &goal);
+            return hitting::probabilities_for(cx, kernel, &goal, &wanted);
         }
         let mut lower = self.splits(cx, powers)?;
         let (_, none, _) = lower.pop().expect("the whole is the last part");
@@ -115,7 +121,8 @@ impl Systems<'_> {
             unknown.iter_mut().zip(&goal).for_each(|(unknown, goal)| *unknown &= !goal);
         }
         let own = vectors::matrix_scaled(cx, &own, &discount)?;
-        let solved = potentials::solve_one(cx, &own, &unknown, vectors::masked(&source, &unknown))?;
+        let source = vectors::masked(&source, &unknown);
+        let solved = potentials::solve_for(cx, &own, &unknown, source, &wanted)?;
         vectors::sum(cx, &settled, &solved)
     }
 

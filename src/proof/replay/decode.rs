@@ -88,6 +88,9 @@ impl Decoder<'_> {
                 Witness::Estimates(all.iter().map(|x| self.estimate(x)).collect::<Result<_, _>>()?)
             }
             wire::Witness::Sign(steps) => Witness::Sign(self.sign_proof(steps)?),
+            wire::Witness::Coprime(vectors) => Witness::Coprime(
+                vectors.into_iter().map(|x| self.vector(x)).collect::<Result<_, _>>()?,
+            ),
             wire::Witness::Vectors(vectors) => Witness::Vectors(
                 vectors.into_iter().map(|x| self.vector(x)).collect::<Result<_, _>>()?,
             ),

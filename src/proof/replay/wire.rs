@@ -141,6 +141,7 @@ pub enum Witness {
     Indices(Vec<u32>),
     Formulas(Vec<Number>),
     Vectors(Vec<Vector>),
+    Coprime(Vec<Vector>),
     Estimates(Vec<Estimate>),
     Sign(Vec<SignStep>),
 }

@@ -31,10 +31,20 @@ fn with_infinities(cx: &Checker, vector: Vector, finite: &[bool]) -> Outcome<Val
 }
 
 pub fn probabilities(cx: &mut Checker, kernel: &Matrix, goal: &[bool]) -> Outcome<Vector> {
+    probabilities_for(cx, kernel, goal, &vec![true; goal.len()])
+}
+
+/// States that are not wanted may have any value.
+pub fn probabilities_for(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    goal: &[bool],
+    wanted: &[bool],
+) -> Outcome<Vector> {
     let Arrival { possible, certain } = potentials::arrival(cx, kernel, goal)?;
     let unknown = without(&possible, &certain);
     let source = potentials::one_step(cx, kernel, &unknown, &certain)?;
-    let solved = potentials::solve_one(cx, kernel, &unknown, source)?;
+    let solved = potentials::solve_for(cx, kernel, &unknown, source, wanted)?;
     vectors::sum(cx, &solved, &vectors::indicator(&certain))
 }
 

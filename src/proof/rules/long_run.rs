@@ -1,22 +1,22 @@
 //! Invariant distributions, the limit of the powers, and the fundamental matrix.
 
 use super::arguments::Argument;
-use super::{Outcome, balance, classes, hitting, potentials, vectors};
-use crate::chain::{Matrix, State, Value, Vector};
+use super::{Outcome, balance, classes, coprime, hitting, potentials, vectors};
+use crate::chain::{Matrix, State, Value, Vector, product};
 use crate::number::{Scalar, Signs};
-use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Question};
+use crate::proof::{Checker, Classes, Fact, Fault, LongRun, Question, Witness};
 use std::sync::Arc;
 
 /// An invariant measure on one closed class is unique up to a factor, which its total fixes.
 pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
-    let measure =
-        cx.ask_vectors(Question::InvariantMeasure { classes: &classes }, 1, cx.space.len())?[0]
-            .unscaled();
-    if measure.states().any(|state| !classes.of(state).closed && !measure.weight(state).is_zero()) {
-        return Err(Fault::Witness("a transient state has mass".into()));
+    let witness = cx.ask(Question::InvariantMeasure { classes: &classes })?;
+    if let Witness::Coprime(measures) = witness {
+        return from_coprime(cx, classes, &measures);
     }
+    let measure = cx.vectors_in(witness, 1, cx.space.len())?[0].unscaled();
+    require_recurrent(&classes, &measure)?;
     if let Some(state) = balance::first_leak(cx, &classes.kernel, &measure)? {
-        return Err(Fault::Witness(format!("the flow into state #{state} is not its mass")));
+        return Err(leak(state));
     }
     let mut scales = vec![Scalar::ZERO; classes.classes.len()];
     for (place, class) in classes.closed() {
@@ -28,6 +28,48 @@ pub fn solve(cx: &mut Checker, classes: Arc<Classes>) -> Outcome<LongRun> {
         scales[place] = cx.divide(&Scalar::ONE, &total)?;
     }
     Ok(LongRun { classes, measure, scales })
+}
+
+fn leak(state: State) -> Fault {
+    Fault::Witness(format!("the flow into state #{state} is not its mass"))
+}
+
+fn require_recurrent(classes: &Classes, measure: &Vector) -> Outcome<()> {
+    let stray = |state| !classes.of(state).closed && !measure.weight(state).is_zero();
+    match measure.states().any(stray) {
+        true => Err(Fault::Witness("a transient state has mass".into())),
+        false => Ok(()),
+    }
+}
+
+/// The total of such weights is nowhere 0. Its sign is not known, so they are divided by it.
+fn from_coprime(cx: &Checker, classes: Arc<Classes>, measures: &[Vector]) -> Outcome<LongRun> {
+    coprime::require_shape(measures, 1, cx.space.len())?;
+    let (kernel, weights) = (&classes.kernel, measures[0].unscaled());
+    require_recurrent(&classes, &weights)?;
+    if !coprime::are_free(&cx.region(), weights.pool().iter().chain(kernel.pool())) {
+        return Err(coprime::refusal());
+    }
+    let inflow = product::vector_matrix(&weights, kernel, cx.budget)?;
+    if let Some(state) = kernel.states().find(|&state| inflow.get(state) != *weights.weight(state))
+    {
+        return Err(leak(state));
+    }
+    let mut masses = vec![Scalar::ZERO; kernel.size()];
+    let mut scales = vec![Scalar::ZERO; classes.classes.len()];
+    for (place, class) in classes.closed() {
+        let own = || class.states.iter().map(|&state| weights.weight(state));
+        if !coprime::share_no_factor(own(), cx.budget)? {
+            return Err(coprime::refusal());
+        }
+        let share = cx.total(own().cloned().map(Ok))?.reciprocal().ok_or_else(coprime::refusal)?;
+        cx.budget.allow_bytes(weights.bytes() + class.states.len() as u64 * share.bytes())?;
+        for &state in &class.states {
+            masses[state as usize] = cx.multiply(weights.weight(state), &share)?;
+        }
+        scales[place] = Scalar::ONE;
+    }
+    Ok(LongRun { measure: masses.into_iter().collect(), classes, scales })
 }
 
 /// The invariant distribution, if there is only one.

@@ -1,9 +1,12 @@
 //! First-step equations x = b + K·x, and the reachability that makes their solution the only one.
 
-use super::{Outcome, vectors};
+use super::{Outcome, coprime, stages, vectors};
 use crate::chain::{Matrix, Search, State, Vector, product};
 use crate::number::Scalar;
-use crate::proof::{Checker, Fault, Question};
+use crate::proof::{Checker, Fault, Question, Witness};
+
+/// With fewer unknowns, a certificate always holds their values.
+const FEWEST_IN_STAGES: usize = 32;
 
 /// Whether the chain reaches a set, from each state. The graph alone settles this.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,22 +65,8 @@ pub fn solve(
     if unknowns.is_empty() || sources.is_empty() {
         return Ok(vec![vectors::indicator(&vec![false; kernel.size()]); sources.len()]);
     }
-    let question = Question::Potentials { kernel, unknowns: &unknowns, sources };
-    let solutions = cx.ask_vectors(question, sources.len(), kernel.size())?;
-    for (x, source) in solutions.iter().zip(sources) {
-        if x.states().any(|state| !unknown[state as usize] && !x.weight(state).is_zero()) {
-            return Err(Fault::Witness("the solution is not 0 where the graph settles it".into()));
-        }
-        let stepped = product::matrix_vector(kernel, &x.unscaled(), cx.budget)?;
-        for &state in &unknowns {
-            let gain =
-                cx.add(x.weight(state), &-&cx.multiply(stepped.weight(state), stepped.scale())?)?;
-            if !cx.equal(&cx.multiply(&gain, x.scale())?, &source.get(state))? {
-                return Err(Fault::Witness(format!("the equation of state #{state} fails")));
-            }
-        }
-    }
-    Ok(solutions)
+    let witness = cx.ask(Question::Potentials { kernel, unknowns: &unknowns, sources })?;
+    confirm(cx, kernel, unknown, sources, witness)
 }
 
 pub fn solve_one(
@@ -86,7 +75,67 @@ pub fn solve_one(
     unknown: &[bool],
     source: Vector,
 ) -> Outcome<Vector> {
-    Ok(solve(cx, kernel, unknown, &[source])?.remove(0))
+    solve_for(cx, kernel, unknown, source, unknown)
+}
+
+/// The same, except that states which are not wanted may have any value.
+pub fn solve_for(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    unknown: &[bool],
+    source: Vector,
+    wanted: &[bool],
+) -> Outcome<Vector> {
+    if marked(unknown).nth(FEWEST_IN_STAGES - 1).is_none() {
+        return Ok(solve(cx, kernel, unknown, &[source])?.remove(0));
+    }
+    let system = stages::System { kernel, unknown, source: &source, wanted };
+    match cx.ask(Question::Stages(system))? {
+        Witness::Indices(labels) => stages::solve(cx, system, &labels),
+        witness => Ok(confirm(cx, kernel, unknown, &[source], witness)?.remove(0)),
+    }
+}
+
+/// Checks each equation.
+fn confirm(
+    cx: &mut Checker,
+    kernel: &Matrix,
+    unknown: &[bool],
+    sources: &[Vector],
+    witness: Witness,
+) -> Outcome<Vec<Vector>> {
+    let is_coprime = matches!(witness, Witness::Coprime(_));
+    let solutions = match witness {
+        Witness::Coprime(solutions) => {
+            coprime::require_shape(&solutions, sources.len(), kernel.size())?;
+            let parts = solutions.iter().chain(sources).flat_map(coprime::parts);
+            let mut holds = coprime::are_free(&cx.region(), parts.chain(kernel.pool()));
+            for x in &solutions {
+                holds &= coprime::is_in_lowest_terms(x, cx.budget)?;
+            }
+            holds.then_some(solutions).ok_or_else(coprime::refusal)?
+        }
+        witness => cx.vectors_in(witness, sources.len(), kernel.size())?,
+    };
+    for (x, source) in solutions.iter().zip(sources) {
+        if x.states().any(|state| !unknown[state as usize] && !x.weight(state).is_zero()) {
+            return Err(Fault::Witness("the solution is not 0 where the graph settles it".into()));
+        }
+        let stepped = product::matrix_vector(kernel, &x.unscaled(), cx.budget)?;
+        let denominator = x.scale().reciprocal().filter(|_| is_coprime);
+        for state in marked(unknown) {
+            let gain =
+                cx.add(x.weight(state), &-&cx.multiply(stepped.weight(state), stepped.scale())?)?;
+            let holds = match &denominator {
+                Some(denominator) => gain == cx.multiply(&source.get(state), denominator)?,
+                None => cx.equal(&cx.multiply(&gain, x.scale())?, &source.get(state))?,
+            };
+            if !holds {
+                return Err(Fault::Witness(format!("the equation of state #{state} fails")));
+            }
+        }
+    }
+    Ok(solutions)
 }
 
 /// For each unknown state, the mean number of visits to it before the chain leaves them all.

@@ -1,6 +1,7 @@
 //! Powers of a matrix with a symbolic exponent, and the characteristic polynomial.
 
 use super::arguments::Argument;
+use super::characteristic::characteristic_polynomial;
 use super::{Outcome, potentials, vectors};
 use crate::chain::{Matrix, MatrixBuilder, Value, Vector, product};
 use crate::number::symbolic::{Definition, Variable};
@@ -90,23 +91,6 @@ fn require_plain(base: &Scalar, t: &Variable) -> Outcome<()> {
 fn require_no_power(part: &Scalar, t: &Variable) -> Outcome<()> {
     let mut inner = part.variables().into_iter().filter(|x| !x.is_parameter());
     inner.try_for_each(|x| require_plain(&x.into(), t))
-}
-
-/// The coefficients of det(x·I − A) by rising degree, by the method of Faddeev and LeVerrier.
-pub fn characteristic_polynomial(cx: &Checker, matrix: &Matrix) -> Outcome<Vec<Scalar>> {
-    let size = matrix.size() as u64;
-    cx.budget.allow_transitions(size * size)?;
-    cx.budget.spend(size.saturating_pow(2).saturating_mul(matrix.stored() as u64 * 20))?;
-    let identity = Matrix::identity(matrix.size());
-    let (mut adjugate, mut coefficients) = (identity.clone(), vec![Scalar::ONE]);
-    for k in 1..=size {
-        let product = product::matrix_matrix(matrix, &adjugate, cx.budget)?;
-        let coefficient = cx.multiply(&vectors::trace(cx, &product)?, &Scalar::ratio(-1, k))?;
-        let diagonal = vectors::matrix_scaled(cx, &identity, &coefficient)?;
-        adjugate = vectors::matrix_sum(cx, &[&product, &diagonal])?;
-        coefficients.insert(0, coefficient);
-    }
-    Ok(coefficients)
 }
 
 pub fn eigenvalues(cx: &mut Checker, x: &Argument) -> Outcome {

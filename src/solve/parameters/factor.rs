@@ -5,6 +5,9 @@ use dashu_int::ops::RemEuclid;
 use dashu_int::{IBig, UBig};
 use num_integer::Integer;
 
+/// Rational roots are not sought in a longer polynomial in one variable.
+const MOST_BITS_FOR_ROOTS: u64 = 1 << 25;
+
 /// A polynomial as an integer times powers of distinct factors.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Factored {
@@ -38,43 +41,48 @@ fn split(whole: Polynomial, exponent: usize, found: &mut Vec<(Polynomial, usize)
     if whole.is_constant() {
         return;
     }
-    match proper_factor(&whole) {
-        Some(factor) => {
-            let (mut rest, mut times) = (whole, 0);
-            while let Some(quotient) = rest.divided_by(&factor) {
-                (rest, times) = (quotient, times + 1);
-            }
-            split(factor, exponent * times, found);
-            split(rest, exponent, found);
-        }
-        None => match found.iter_mut().find(|(factor, _)| *factor == whole) {
+    let factors = proper_factors(&whole);
+    if factors.is_empty() {
+        return match found.iter_mut().find(|(factor, _)| *factor == whole) {
             Some((_, total)) => *total += exponent,
             None => found.push((whole, exponent)),
-        },
+        };
     }
+    let mut rest = whole;
+    for factor in factors {
+        let mut times = 0;
+        while let Some(quotient) = rest.divided_by(&factor) {
+            (rest, times) = (quotient, times + 1);
+        }
+        split(factor, exponent * times, found);
+    }
+    split(rest, exponent, found);
 }
 
-fn proper_factor(whole: &Polynomial) -> Option<Polynomial> {
+/// Some factors, no two of which share one.
+fn proper_factors(whole: &Polynomial) -> Vec<Polynomial> {
     let variables = whole.variables();
     let proper = |factor: &Polynomial| !factor.is_constant() && factor != whole;
     let contents = variables.iter().map(|x| whole.content_in(x));
     let bare = variables.iter().filter(|x| whole.coefficients(x)[0].is_zero());
     if let Some(factor) = bare.map(|x| x.clone().into()).chain(contents).find(proper) {
-        return Some(factor);
+        return vec![factor];
     }
     if variables.iter().any(|x| whole.degree(x) == 1) {
-        return None;
+        return Vec::new();
     }
-    let once = whole.square_free(variables.first()?).upright();
-    Some(once).filter(proper).or_else(|| variables.iter().find_map(|x| linear_factor(whole, x)))
+    let once = variables.first().map(|x| whole.square_free(x).upright()).filter(proper);
+    let mut linear = variables.iter().map(|x| linear_factors(whole, x));
+    once.map(|once| vec![once]).or_else(|| linear.find(|all| !all.is_empty())).unwrap_or_default()
 }
 
-/// Packs the other variables into large integers, finds a rational root in x, and unpacks it.
-fn linear_factor(whole: &Polynomial, x: &Variable) -> Option<Polynomial> {
+/// Packs the other variables into large integers, finds the rational roots in x, and unpacks them.
+fn linear_factors(whole: &Polynomial, x: &Variable) -> Vec<Polynomial> {
     let (mut packed, mut bases) = (whole.clone(), Vec::new());
     let mut bits = 2 * whole.height() + 16;
-    if bits.saturating_mul(whole.dense_terms(1)) > MAX_PACKED_BITS {
-        return None;
+    let most = if whole.variables().len() == 1 { MOST_BITS_FOR_ROOTS } else { MAX_PACKED_BITS };
+    if bits.saturating_mul(whole.dense_terms(1)) > most {
+        return Vec::new();
     }
     for other in whole.variables().into_iter().filter(|other| other != x) {
         let base = IBig::from(UBig::ONE << bits as usize) + 15;
@@ -82,13 +90,14 @@ fn linear_factor(whole: &Polynomial, x: &Variable) -> Option<Polynomial> {
         bits *= whole.degree(&other) as u64 + 1;
         bases.push((other, base));
     }
-    let leading = whole.coefficients(x).pop()?;
-    scaled_roots(&packed, x).into_iter().find_map(|root| {
+    let leading = whole.coefficients(x).swap_remove(whole.degree(x));
+    let factor = |root: Polynomial| {
         let root = bases.iter().rev().fold(root, |root, (other, base)| root.unpack(other, base));
         let multiple = &(&leading * &x.clone().into()) - &root;
         let factor = multiple.without(&multiple.content_in(x)).upright();
-        whole.divided_by(&factor).map(|_| factor)
-    })
+        whole.has_factor(&factor).then_some(factor)
+    };
+    scaled_roots(&packed, x).into_iter().filter_map(factor).collect()
 }
 
 /// Candidates for each rational root times the leading coefficient: the roots modulo a prime,
@@ -122,9 +131,31 @@ fn scaled_roots(whole: &Polynomial, x: &Variable) -> Vec<Polynomial> {
         while modulus < bound {
             modulus = &modulus * &modulus;
             root = (&root - at(&f, &root, &modulus) * &inverse) % &modulus;
+            if let Some(scaled) = short_root(&f, &root, &modulus) {
+                return scaled.into();
+            }
             inverse = &inverse * (2 - at(&slope, &root, &modulus) * &inverse) % &modulus;
         }
         Polynomial::from(root * leading).least_residue(&modulus)
     };
     roots.into_iter().map(lift).collect()
+}
+
+/// A short fraction with this residue, times the leading coefficient, if it is a root. Most
+/// eigenvalues are far shorter than their polynomial's coefficients.
+fn short_root(f: &[IBig], residue: &IBig, modulus: &IBig) -> Option<IBig> {
+    let modulus = i128::try_from(modulus).ok()?;
+    let residue = i128::try_from(residue).ok()?.rem_euclid(modulus);
+    let (mut before, (mut above, mut below)) = ((modulus, 0), (residue, 1));
+    while above > modulus.isqrt() / 2 {
+        let times = before.0 / above;
+        (before, (above, below)) =
+            ((above, below), (before.0 - times * above, before.1 - times * below));
+    }
+    let (above, below, leading) = (IBig::from(above), IBig::from(below), f.last()?);
+    let is_root = || {
+        let step = |(sum, power): (IBig, IBig), c| (sum * &above + c * &power, power * &below);
+        f.iter().rfold((IBig::ZERO, IBig::ONE), step).0.is_zero()
+    };
+    ((leading % &below).is_zero() && is_root()).then(|| leading / &below * &above)
 }

@@ -1,19 +1,21 @@
-//! Solves linear systems over rational functions, without fractions until the end.
+//! The linear systems of a chain with parameters, as systems of polynomials.
 
+use super::elimination::{Row, Solution, singular, solve, without_common_factor};
 use super::{find_point, signs};
 use crate::chain::{Matrix, State, StateSpace, Vector};
 use crate::limits::Budget;
 use crate::number::symbolic::Polynomial;
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::{Point, Region};
-use crate::proof::{Checker, Classes, Fault};
+use crate::proof::{Checker, Classes, Fault, Witness, coprime};
 use crate::solve::Solver;
 use crate::solve::linear::balanced_weights;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// An equation, by column. The columns of the right sides follow those of the unknowns.
-type Row<T> = BTreeMap<usize, T>;
+/// The sign of a total with more terms, or longer ones, is not sought if it can be done without.
+const MOST_TERMS: usize = 128;
+const MOST_HEIGHT: u64 = 128;
 
 pub fn potentials(
     region: &Arc<Region>,
@@ -21,56 +23,92 @@ pub fn potentials(
     unknowns: &[State],
     sources: &[Vector],
     budget: &Budget,
-) -> Result<Vec<Vector>, Fault> {
+) -> Result<Witness, Fault> {
     let right = |state| sources.iter().map(move |source| source.get(state));
     let rows = unknowns
         .iter()
-        .map(|&state| equation(region, kernel, state, unknowns, right(state), budget));
-    let solutions = solve(rows.collect::<Result<_, _>>()?, sources.len(), budget)?;
-    let spread = |(numerators, denominator): (Vec<Polynomial>, Polynomial)| {
+        .map(|&state| Ok(equation(region, kernel, state, unknowns, right(state), budget)?.0));
+    let solutions = solve(&rows.collect::<Result<Vec<_>, Fault>>()?, sources.len(), budget)?;
+    let spread = |(numerators, denominator): Solution| {
+        let parts = without_common_factor(&[vec![denominator], numerators].concat(), budget)?;
         let mut weights = vec![Scalar::ZERO; kernel.size()];
-        unknowns.iter().zip(numerators).for_each(|(&state, x)| weights[state as usize] = x.into());
-        let scale = Scalar::from(denominator).reciprocal().ok_or_else(singular)?;
+        for (&state, numerator) in unknowns.iter().zip(&parts[1..]) {
+            weights[state as usize] = numerator.clone().into();
+        }
+        let scale = Scalar::from(parts[0].clone()).reciprocal().ok_or_else(singular)?;
         Ok(Vector::from_iter(weights).scaled(&scale))
     };
-    solutions.into_iter().map(spread).collect()
+    let vectors = solutions.into_iter().map(spread).collect::<Result<Vec<_>, Fault>>()?;
+    let given = sources.iter().flat_map(coprime::parts).chain(kernel.pool());
+    let mut is_coprime = coprime::are_free(region, given);
+    for vector in &vectors {
+        is_coprime = is_coprime && coprime::is_in_lowest_terms(vector, budget)?;
+    }
+    Ok(if is_coprime { Witness::Coprime(vectors) } else { Witness::Vectors(vectors) })
 }
 
-/// Polynomial weights where their total has one sign, and else weights that sum to 1.
+/// Polynomial weights, if their totals are seen to have one sign or they share no factor. Failing
+/// both, weights that sum to 1.
 pub fn invariant_measure(
     region: &Arc<Region>,
     classes: &Classes,
     budget: &Budget,
-) -> Result<Vector, Fault> {
-    let arrivals = classes.kernel.transpose();
-    let mut weights = vec![Scalar::ZERO; arrivals.size()];
+) -> Result<Witness, Fault> {
+    let kernel = &*classes.kernel;
+    let mut weights = vec![Scalar::ZERO; kernel.size()];
+    let mut is_coprime = coprime::are_free(region, kernel.pool());
     for (_, class) in classes.closed() {
-        let (first, others) = (class.states[0], &class.states[1..]);
-        let masses = match balanced(region, &classes.kernel, &class.states, budget)? {
+        let masses = match balanced(region, kernel, &class.states, budget)? {
             Some(masses) => masses,
-            None => {
-                let right = |state| [arrivals.get(state, first).clone()].into_iter();
-                let rows = others
-                    .iter()
-                    .map(|&state| equation(region, &arrivals, state, others, right(state), budget));
-                let (numerators, denominator) =
-                    solve(rows.collect::<Result<_, _>>()?, 1, budget)?.remove(0);
-                [denominator].into_iter().chain(numerators).map(Scalar::from).collect()
-            }
+            None => class_measure(region, kernel, &class.states, budget)?,
         };
-        let total: Scalar = masses.iter().sum();
-        let scale = match signs::prove(region, &total, Signs::Positive, budget)?.signs.as_signs() {
-            Some(Signs::Positive) => Scalar::ONE,
+        is_coprime = is_coprime && coprime::share_no_factor(masses.iter(), budget)?;
+        class.states.iter().zip(masses).for_each(|(&state, x)| weights[state as usize] = x);
+    }
+    for (_, class) in classes.closed() {
+        let total: Scalar = class.states.iter().map(|&state| &weights[state as usize]).sum();
+        let (above, _) = total.fraction();
+        let is_short = above.height() <= MOST_HEIGHT && above.terms().len() <= MOST_TERMS;
+        let sign = match is_short || !is_coprime {
+            true => signs::prove(region, &total, Signs::Positive, budget)?.signs.as_signs(),
+            false => None,
+        };
+        let scale = match sign {
+            Some(Signs::Positive) => continue,
             Some(Signs::Negative) => -&Scalar::ONE,
+            _ if is_coprime => return Ok(Witness::Coprime(vec![weights.into_iter().collect()])),
             _ => total.reciprocal().ok_or_else(singular)?,
         };
-        class
-            .states
-            .iter()
-            .zip(masses)
-            .for_each(|(&state, x)| weights[state as usize] = &x * &scale);
+        for &state in &class.states {
+            weights[state as usize] = &weights[state as usize] * &scale;
+        }
     }
-    Ok(weights.into_iter().collect())
+    Ok(Witness::Vectors(vec![weights.into_iter().collect()]))
+}
+
+/// With A = D·(I − K) made of polynomials, the measure is y·D where y·A = 0.
+fn class_measure(
+    region: &Arc<Region>,
+    kernel: &Matrix,
+    class: &[State],
+    budget: &Budget,
+) -> Result<Vec<Scalar>, Fault> {
+    // The first state's y is taken as given, and its equation follows from the others.
+    let others = class.len() - 1;
+    let (mut rows, mut multiples) = (vec![Row::new(); others], Vec::new());
+    for (place, &state) in class.iter().enumerate() {
+        let (own, multiple) = equation(region, kernel, state, class, [].into_iter(), budget)?;
+        for (column, entry) in own.range(1..) {
+            let (unknown, entry) =
+                if place == 0 { (others, -entry) } else { (place - 1, entry.clone()) };
+            rows[column - 1].insert(unknown, entry);
+        }
+        multiples.push(multiple);
+    }
+    let (numerators, denominator) = solve(&rows, 1, budget)?.remove(0);
+    let parts = [denominator].into_iter().chain(numerators).zip(&multiples);
+    let masses: Vec<_> = parts.map(|(y, multiple)| &y * multiple).collect();
+    Ok(without_common_factor(&masses, budget)?.into_iter().map(Scalar::from).collect())
 }
 
 /// Polynomial weights in detailed balance. Choices are settled as at one point, which gives the
@@ -136,7 +174,8 @@ fn common_multiple(a: &Polynomial, b: &Polynomial, budget: &Budget) -> Result<Po
     Ok(a * &b.without(&b.gcd(a)))
 }
 
-/// `x(state) − Σ K(state, j)·x(j) = right`, over the unknown states j.
+/// `x(state) − Σ K(state, j)·x(j) = right`, over the unknown states j, and what it was multiplied by
+/// to clear its denominators.
 fn equation(
     region: &Arc<Region>,
     kernel: &Matrix,
@@ -144,9 +183,9 @@ fn equation(
     unknowns: &[State],
     right: impl Iterator<Item = Scalar>,
     budget: &Budget,
-) -> Result<Row<Polynomial>, Fault> {
+) -> Result<(Row, Polynomial), Fault> {
     let column = |state| unknowns.binary_search(&state).ok();
-    let mut row: Row<Scalar> =
+    let mut row: BTreeMap<_, _> =
         kernel.row(state).filter_map(|(j, x)| Some((column(j)?, -x))).collect();
     row.extend(column(state).map(|own| (own, &Scalar::ONE - kernel.get(state, state))));
     row.extend((unknowns.len()..).zip(right));
@@ -157,7 +196,8 @@ fn equation(
     }
     let cleared = |(above, below): (Polynomial, Polynomial)| &above * &multiple.without(&below);
     row.retain(|_, entry| !entry.is_zero());
-    Ok(row.into_iter().map(|(column, entry)| (column, cleared(entry.fraction()))).collect())
+    let row = row.into_iter().map(|(column, entry)| (column, cleared(entry.fraction()))).collect();
+    Ok((row, multiple))
 }
 
 /// A solution in terms of choices would be far longer than one for each case, so this asks for those.
@@ -172,63 +212,4 @@ pub(super) fn without_choices(
         Some(choice) => Err(Fault::Split { value: choice.test.clone(), signs: choice.signs }),
         None => Ok(value),
     }
-}
-
-fn singular() -> Fault {
-    Fault::Undecided("the equations have no single solution as formulas".into())
-}
-
-/// For each right side, numerators over one denominator, by Bareiss's elimination. The matrix is
-/// I − Q for a substochastic Q or its transpose, so the pivots can be taken down the diagonal.
-fn solve(
-    rows: Vec<Row<Polynomial>>,
-    sides: usize,
-    budget: &Budget,
-) -> Result<Vec<(Vec<Polynomial>, Polynomial)>, Fault> {
-    let times = |a: &Polynomial, b: &Polynomial| {
-        budget.allow_bits(a.bits().max(b.bits()))?;
-        budget.spend((a.bits() / 64 + 4) * (b.bits() / 64 + 4) * 3)?;
-        Ok::<_, Fault>(a * b)
-    };
-    // A row that a step leaves alone is only scaled, so that waits: it keeps its last divisor.
-    let mut rows: Vec<_> = rows.into_iter().map(|row| (row, Polynomial::ONE)).collect();
-    let (size, mut determinant) = (rows.len(), Polynomial::ONE);
-    for k in 0..size {
-        budget.spend(20 * size as u64)?;
-        let ((pivot_row, divisor), later) = rows[k..].split_first_mut().expect("k is a row");
-        if *divisor != determinant {
-            for entry in pivot_row.values_mut() {
-                *entry = times(entry, &determinant)?.without(divisor);
-            }
-        }
-        determinant = pivot_row.get(&k).ok_or_else(singular)?.clone();
-        for (row, divisor) in later {
-            let Some(lead) = row.remove(&k) else { continue };
-            for entry in row.values_mut() {
-                *entry = times(entry, &determinant)?;
-            }
-            for (&column, above) in pivot_row.range(k + 1..) {
-                let entry = row.entry(column).or_insert(Polynomial::ZERO);
-                *entry = &*entry - &times(&lead, above)?;
-            }
-            row.retain(|_, entry| !entry.is_zero());
-            row.values_mut().for_each(|entry| *entry = entry.without(divisor));
-            *divisor = determinant.clone();
-        }
-    }
-    let substitute = |side: usize| {
-        let mut x = vec![Polynomial::ZERO; size];
-        for (k, (row, _)) in rows.iter().enumerate().rev() {
-            let mut sum =
-                times(row.get(&(size + side)).unwrap_or(&Polynomial::ZERO), &determinant)?;
-            for (&column, entry) in row.range(k + 1..size) {
-                sum = &sum - &times(entry, &x[column])?;
-            }
-            x[k] = sum.without(&row[&k]);
-        }
-        budget.spend((determinant.bits() / 64).pow(2) * size as u64)?;
-        let common = x.iter().fold(determinant.clone(), |common, part| common.gcd(part));
-        Ok((x.iter().map(|part| part.without(&common)).collect(), determinant.without(&common)))
-    };
-    (0..sides).map(substitute).collect()
 }

@@ -3,8 +3,10 @@
 mod bounds;
 mod choices;
 mod describe;
+pub mod elimination;
 mod explore;
 mod factor;
+pub mod interpolation;
 mod linear;
 mod piecewise;
 mod plausible;

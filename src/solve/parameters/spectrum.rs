@@ -2,13 +2,14 @@
 
 use super::linear;
 use crate::chain::{Matrix, Shape, StateSpace, Vector, product};
-use crate::limits::Budget;
+use crate::limits::{Budget, Pace};
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::Region;
 use crate::proof::{Checker, Fault, characteristic_polynomial, induction_variable};
 use crate::solve::Solver;
 use itertools::Itertools;
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 /// Closed forms are sought for chains of at most this many states.
@@ -47,7 +48,13 @@ impl Spectrum {
 
 pub(super) fn in_variable(coefficients: &[Scalar], x: &Variable) -> Polynomial {
     let x = Scalar::from(x.clone());
-    coefficients.iter().rev().fold(Scalar::ZERO, |sum, next| &(&sum * &x) + next).fraction().0
+    let (mut power, mut parts) = (x, coefficients.to_vec());
+    while parts.len() > 1 {
+        let join = |pair: &[Scalar]| pair.iter().rfold(Scalar::ZERO, |sum, c| &(&sum * &power) + c);
+        parts = parts.chunks(2).map(join).collect();
+        power = &power * &power;
+    }
+    parts.iter().sum::<Scalar>().fraction().0
 }
 
 /// `start·Kᵗ` for each start, in the variable of the induction.
@@ -78,8 +85,16 @@ pub fn closed_forms(
     let space = StateSpace::new(Shape::Range { first: 0, len: matrix.size() as u64 }, budget)?;
     let polynomial = characteristic_polynomial(&Checker::new(&space, &mut Solver, budget), matrix)?;
     let roots = Spectrum::of(&polynomial).roots;
-    starts.iter().map(|start| rows.closed_form(&start.entries(), &roots)).collect()
+    let mut pace = Pace::new(starts.len() as u64, budget);
+    let formula = |(done, start): (u64, &Vector)| {
+        pace.check(done, budget)?;
+        rows.closed_form(&start.entries(), &roots)
+    };
+    (0..).zip(&starts).map(formula).collect()
 }
+
+/// A root, and its multiplicity.
+type Eigenvalue = (Scalar, usize);
 
 /// Arithmetic on row vectors.
 struct Rows<'a> {
@@ -105,33 +120,74 @@ impl Rows<'_> {
         self.plus(&stepped.entries(), &-root, v)
     }
 
+    /// For each root, `v` times the factors (K − μ)ᵐ of all the others. Halves share their work.
+    fn isolated(&self, v: Vec<Scalar>, roots: &[Eigenvalue]) -> Result<Vec<Vec<Scalar>>, Fault> {
+        if roots.len() <= 1 {
+            return Ok(vec![v; roots.len()]);
+        }
+        let (first, second) = roots.split_at(roots.len() / 2);
+        let without = |others: &[Eigenvalue]| {
+            let mut factors = others.iter().flat_map(|(root, times)| repeat_n(root, *times));
+            factors.try_fold(v.clone(), |v, root| self.shifted(&v, root))
+        };
+        Ok([self.isolated(without(second)?, first)?, self.isolated(without(first)?, second)?]
+            .concat())
+    }
+
+    /// The series in N for the inverse of those factors, each of which is λ − μ + N.
+    fn undoing(&self, own: &Eigenvalue, roots: &[Eigenvalue]) -> Result<Vec<Scalar>, Fault> {
+        let mut series = vec![Scalar::ZERO; own.1];
+        series[0] = Scalar::ONE;
+        for (other, times) in roots.iter().filter(|other| other.0 != own.0) {
+            let inverse = (&own.0 - other).reciprocal().ok_or(Fault::DivisionByZero)?;
+            for _ in 0..*times {
+                let mut before = Scalar::ZERO;
+                for term in &mut series {
+                    self.budget.allow_bits(term.bits())?;
+                    self.budget.spend(term.sum_cost(&before) + term.cost_with(&inverse))?;
+                    *term = &(&*term - &before) * &inverse;
+                    before = term.clone();
+                }
+            }
+        }
+        Ok(series)
+    }
+
+    /// The sum of some vectors, by halves, as a sum of formulas takes as long as the longer one.
+    fn total(&self, terms: &[Vec<Scalar>]) -> Result<Vec<Scalar>, Fault> {
+        match terms {
+            [] => Ok(vec![Scalar::ZERO; self.matrix.size()]),
+            [only] => Ok(only.clone()),
+            _ => {
+                let (first, second) = terms.split_at(terms.len() / 2);
+                self.plus(&self.total(first)?, &Scalar::ONE, &self.total(second)?)
+            }
+        }
+    }
+
     /// Splits the start into a part u for each eigenvalue λ, on which N = K − λ is nilpotent.
     /// Then u·Kᵗ = Σ C(t, j)·λᵗ⁻ʲ·u·Nʲ.
-    fn closed_form(&self, start: &[Scalar], roots: &[(Scalar, usize)]) -> Result<Vector, Fault> {
+    fn closed_form(&self, start: &[Scalar], roots: &[Eigenvalue]) -> Result<Vector, Fault> {
         let (t, zero) = (Scalar::from(induction_variable()), vec![Scalar::ZERO; start.len()]);
-        let (mut formula, mut missing) = (zero.clone(), start.to_vec());
-        for (root, multiplicity) in roots {
-            let mut part = start.to_vec();
-            for (other, times) in roots.iter().filter(|other| other.0 != *root) {
-                let inverse = (root - other).reciprocal().ok_or(Fault::DivisionByZero)?;
-                // (K − μ) removes μ's part; the series for 1/(λ − μ + N) undoes it on λ's.
-                for _ in 0..*times {
-                    part = self.shifted(&part, other)?;
-                }
-                for _ in 0..*times {
-                    let mut term = self.plus(&zero, &inverse, &part)?;
-                    part = term.clone();
-                    for _ in 1..*multiplicity {
-                        term = self.plus(&zero, &-&inverse, &self.shifted(&term, root)?)?;
-                        part = self.plus(&part, &Scalar::ONE, &term)?;
-                    }
-                }
+        let (mut terms, mut missing) = (Vec::new(), start.to_vec());
+        for (own, mut isolated) in roots.iter().zip(self.isolated(start.to_vec(), roots)?) {
+            let (root, multiplicity) = own;
+            let mut part = zero.clone();
+            for share in self.undoing(own, roots)? {
+                part = self.plus(&part, &share, &isolated)?;
+                isolated = self.shifted(&isolated, root)?;
+            }
+            if !isolated.iter().all(Scalar::is_zero) {
+                return Err(irrational());
             }
             missing = self.plus(&missing, &-&Scalar::ONE, &part)?;
             let mut weight = root.raised(&t, self.budget)?;
             for j in 1..=*multiplicity as i64 {
-                formula = self.plus(&formula, &weight, &part)?;
+                terms.push(self.plus(&zero, &weight, &part)?);
                 part = self.shifted(&part, root)?;
+                if part.iter().all(Scalar::is_zero) {
+                    break;
+                }
                 weight = match (root * &j.into()).reciprocal() {
                     Some(share) => &(&weight * &share) * &(&t - &(j - 1).into()),
                     None => {
@@ -139,12 +195,9 @@ impl Rows<'_> {
                     }
                 };
             }
-            if !part.iter().all(Scalar::is_zero) {
-                return Err(irrational());
-            }
         }
         match missing.iter().all(Scalar::is_zero) {
-            true => Ok(formula.into_iter().collect()),
+            true => Ok(self.total(&terms)?.into_iter().collect()),
             false => Err(irrational()),
         }
     }

@@ -100,3 +100,30 @@ fn distinct_values_are_counted_with_the_table_that_holds_them() {
         assert_eq!(checked(&file("1"), &budget()), [""; 0], "{law}");
     }
 }
+
+#[test]
+fn a_hopeless_job_is_refused_long_before_the_limit() {
+    let walk =
+        "states k in 0..99\nkernel K { k -> min(k + 1, 99): 1/3, 0: rest }\nchain X = K from 0";
+    let hopeless = [
+        "let f(n) = sum(1/i for i in 1..n)\nstates k in 0..f(100000)".to_owned(),
+        "states k in 0..sum(sum(j for j in 1..i) for i in 1..20000)".to_owned(),
+        format!("{walk}\nshow probability(hit(X, 99) < 20000)"),
+    ];
+    for source in hopeless {
+        assert!(is_refused(&source) < 15, "{source}");
+    }
+}
+
+#[test]
+fn a_job_whose_work_comes_first_is_not_refused() {
+    let bodies = [
+        "sum(sum(j for j in i..900) for i in 1..900)",
+        "sum(sum(j for j in 1..1000) for i in 1..1200 if i <= 400)",
+    ];
+    for body in bodies {
+        let budget = Budget::new(Limits { work: 60, ..Limits::default() });
+        assert_eq!(checked(&format!("states 0..({body} mod 2)"), &budget), [""; 0], "{body}");
+        assert!(budget.spent() > 30_000_000);
+    }
+}

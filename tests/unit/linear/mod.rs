@@ -6,3 +6,4 @@ mod numbers;
 mod products;
 mod search;
 mod solving;
+mod stages;

@@ -4,6 +4,7 @@ mod agreement;
 mod defined;
 mod files;
 mod formulas;
+mod long;
 mod random;
 mod rules;
 mod signs;
