@@ -45,16 +45,35 @@ fn rounded(interval: &Interval, exponent: i64) -> Option<String> {
     (lo == hi).then(|| text(&lo, exponent))
 }
 
-/// Two decimals that enclose an interval, with a few figures beyond those that they share.
+/// Two decimals of at most a dozen figures that enclose an interval.
 pub fn outward(interval: &Interval) -> [String; 2] {
+    outward_until(interval, |_| true).1
+}
+
+/// [`outward`], with more figures if those are too few for a purpose, and the interval between them.
+pub fn outward_until(
+    interval: &Interval,
+    suffices: impl Fn(&Interval) -> bool,
+) -> (Interval, [String; 2]) {
     let first = magnitude(interval.abs().hi()).unwrap_or(0);
-    let exponent =
-        magnitude(&interval.width()).map_or(first - 11, |width| width - 1).max(first - 60);
-    let down = |end: &Scalar| {
-        let units = (end * &power_of_ten(-exponent)).to_ratio().expect("an end is a number");
-        units.numer().div_floor(units.denom())
+    let finest = magnitude(&interval.width()).unwrap_or(first - 11) - 1;
+    let at = |exponent: i64| {
+        let down = |end: &Scalar| {
+            let units = (end * &power_of_ten(-exponent)).to_ratio().expect("an end is a number");
+            units.numer().div_floor(units.denom())
+        };
+        let ends = [down(interval.lo()), -down(&-interval.hi())];
+        let [lo, hi] = ends.clone().map(|units| &Scalar::from(units) * &power_of_ten(exponent));
+        (Interval::between(lo, hi), ends.map(|units| text(&units, exponent)))
     };
-    [text(&down(interval.lo()), exponent), text(&-down(&-interval.hi()), exponent)]
+    let (mut exponent, last) = (finest.max(first - 11), finest - 30);
+    loop {
+        let found = at(exponent);
+        if exponent <= last || suffices(&found.0) {
+            return found;
+        }
+        exponent -= 3 + (first - exponent) / 16;
+    }
 }
 
 impl Term {
@@ -70,9 +89,14 @@ impl Term {
             .map_or(Self::Ellipsis, Self::Decimal)
     }
 
-    /// `lo ≤ this ≤ hi`
+    /// `lo ≤ this ≤ hi`, for two decimals.
     pub fn within(self, interval: &Interval) -> Self {
-        let [lo, hi] = outward(interval).map(Self::Decimal);
+        self.enclosed(outward(interval))
+    }
+
+    /// [`Term::within`], with the decimals given.
+    pub fn enclosed(self, ends: [String; 2]) -> Self {
+        let [lo, hi] = ends.map(Self::Decimal);
         lo.related(super::Relation::LessOrEqual, self).related(super::Relation::LessOrEqual, hi)
     }
 

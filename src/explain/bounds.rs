@@ -3,9 +3,11 @@
 use super::prelude::*;
 use super::working::statement::clause;
 use crate::chain::bounds::{Bounds, Kind};
-use crate::derivation::digits::outward;
+use crate::derivation::digits::{outward, outward_until};
 use crate::number::{Interval, Signs};
 use crate::proof::bounds::Bounded;
+use crate::proof::{Checker, Fact};
+use crate::solve::Solver;
 use std::collections::BTreeSet;
 
 /// How many steps behind one result are looked at.
@@ -39,21 +41,56 @@ pub fn from_bounds(page: &mut Page, node: Node) -> Outcome {
     if bounded(log, node).is_some_and(|x| x.kind != Kind::List && x.bounds.is_none()) {
         return Ok(());
     }
-    let (mut methods, mut stated) = (0, Vec::new());
+    let results = if bounded(log, node).is_some() { &[node][..] } else { log.operands(node) };
+    let mut methods = 0;
     for step in unseen_steps(page, node) {
         if methods < page.detail.at_most(FEW) && page.wrote(|page| method(page, step))? {
             methods += 1;
-            stated.extend(state_bounds(page, step));
+            let is_result = results.iter().any(|&result| log.definition(result) == step);
+            if let Some(interval) = interval_of(log, step).filter(|_| !is_result) {
+                page.display(page.names.of(step).within(&interval));
+            }
         }
         page.note_seen(Topic::Node(step), step);
     }
-    let results = if bounded(log, node).is_some() { &[node][..] } else { log.operands(node) };
-    for &result in results.iter().take(page.detail.at_most(FEW)) {
-        if !stated.contains(&page.names.of(result)) {
-            state_bounds(page, result);
-        }
+    // What is printed must itself settle the question.
+    let mut known: Vec<_> = results.iter().map(|&result| known_bounds(log, result)).collect();
+    for (place, &result) in results.iter().enumerate().take(page.detail.at_most(FEW)) {
+        let Some(interval) = interval_of(log, result) else { continue };
+        let (printed, ends) = outward_until(&interval, |wider| {
+            let mut sides = known.clone();
+            sides[place] = Some(wider.clone());
+            settles(log, node, &sides)
+        });
+        known[place] = Some(printed);
+        page.display(page.names.of(result).enclosed(ends));
     }
     conclude(page, node)
+}
+
+/// The bounds on a number, which meet if it is a fraction.
+fn known_bounds(log: LogView, node: Node) -> Option<Interval> {
+    let exact = || log.number(node).ok()?.enclose(4096, &allowance(50)).ok()?;
+    interval_of(log, node).or_else(exact)
+}
+
+/// Whether these bounds on its operands give a step its result.
+fn settles(log: LogView, node: Node, sides: &[Option<Interval>]) -> bool {
+    let Ok(result) = log.value_of(node) else { return true };
+    match (log.op(node), sides) {
+        (&Op::Compare(signs), [Some(x), Some(y)]) => (x - y).has_signs(signs).is_some(),
+        (op @ (Op::Round | Op::Floor | Op::Ceil), [Some(x), ..]) => {
+            [x.lo(), x.hi()].into_iter().all(|end| {
+                let (end, budget) = (Fact::from(end.clone()), Budget::default());
+                let digits = log.operands(node).get(1).and_then(|&digits| log.fact(digits).ok());
+                let arguments: Vec<_> = [&end].into_iter().chain(digits).collect();
+                Checker::new(log.space(), &mut Solver, &budget)
+                    .apply(op, &arguments)
+                    .is_ok_and(|found| found.value() == result)
+            })
+        }
+        _ => true,
+    }
 }
 
 /// The steps with bounds that this one rests on and that the reader has not seen, in order.
@@ -67,13 +104,6 @@ fn unseen_steps(page: &Page, node: Node) -> BTreeSet<Node> {
         }
     }
     found
-}
-
-/// Gives the bounds on a number, and returns what it is called there.
-fn state_bounds(page: &mut Page, node: Node) -> Option<Term> {
-    let (name, interval) = (page.names.of(node), interval_of(page.log, node)?);
-    page.display(name.clone().within(&interval));
-    Some(name)
 }
 
 /// Says how a step finds bounds of its own. One that only carries bounds through arithmetic needs nothing.
@@ -100,12 +130,15 @@ const ROUNDED_DOWN: &str = "Each product is worked in integers to a fixed number
 /// The bounds of a step that takes a chain through the steps of a power.
 fn rounded_steps(page: &mut Page, node: Node, power: Node) -> Outcome {
     let name = page.names.of(power);
-    page.say(sentence![
-        "The exact entries of ",
-        name,
-        " are far longer than is needed. ",
-        ROUNDED_DOWN
-    ]);
+    match page.note_seen(Topic::RoundingDown, node) {
+        true => page.say(sentence![
+            "The exact entries of ",
+            name,
+            " are far longer than is needed. ",
+            ROUNDED_DOWN
+        ]),
+        false => page.say(sentence!["Again ", name, " is found with each product rounded down."]),
+    }
     match bounded(page.log, node).and_then(|x| x.bounds.as_deref()) {
         Some(Bounds::Vector(x)) if let Some(lost) = &x.spread => {
             page.say(sentence!["Here at most ", at_most(lost), " is missing."]);

@@ -1,5 +1,6 @@
 //! Tests of the private layers. They are compiled into the library, so that they can reach them.
 
+mod bounds;
 mod countable;
 mod eval;
 mod explain;

@@ -4,6 +4,7 @@ pub mod letters;
 pub mod notation;
 pub mod spelling;
 
+use super::bounds::rests_on_bounds;
 use super::prelude::*;
 use notation::Notation;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -118,6 +119,15 @@ impl<'a> Names<'a> {
                             .value_of(operand)
                             .map_or(Term::Ellipsis, |state| self.printed(&state)),
                     )
+                }
+                // Beside bounds, a fraction is read against their decimals.
+                Op::Literal(Value::Number(number))
+                    if matches!(op, Op::Compare(_))
+                        && rests_on_bounds(self.log, node)
+                        && let Some(decimal) =
+                            typed_decimal(number).filter(|_| number.bits() > 5) =>
+                {
+                    decimal
                 }
                 _ => self.name_within(operand, room),
             })

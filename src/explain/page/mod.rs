@@ -24,6 +24,8 @@ pub enum Topic {
     Notation,
     BalanceGivesInvariance,
     KemenyConvention,
+    /// Why rounding down gives bounds.
+    RoundingDown,
     Balance(Node, Node),
     /// Some named distribution is invariant for this kernel.
     Invariance(Node),

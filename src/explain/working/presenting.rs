@@ -94,6 +94,13 @@ pub fn present_as(page: &mut Page, node: Node, exact: bool) -> Outcome {
         _ if small && rounded_to(page.log, node).is_some() => {
             state_value(page, name, printed_value(page, node))
         }
+        Value::Vector(vector) if let Some(digits) = rounded_to(page.log, node) => {
+            let entry =
+                |state| vector.get(state).to_decimal(digits).map_or(Term::Ellipsis, Term::Decimal);
+            table_of_states(page, name, exact, |_, state| entry(state).into(), None);
+        }
+        // The headline has its first rows and columns as decimals.
+        Value::Matrix(_) if exact && rounded_to(page.log, node).is_some() => {}
         Value::Bounded(..) => {
             let name = name.unwrap_or(Term::Ellipsis);
             page.display(name.related(Relation::Approximately, printed_value(page, node)));
@@ -153,28 +160,37 @@ pub fn present_vector(page: &mut Page, name: Option<Term>, vector: &Value, exact
             return state_value(page, name, tuple);
         }
     }
+    let denominator = name_denominator(&page.names, vector);
+    let entry = |page: &Page, state: State| {
+        let entry = item_at(vector, &[state as usize]).unwrap_or(Value::Infinity);
+        let over = denominator.as_ref().zip(entry.as_number().filter(|x| x.is_symbolic()));
+        let over = over.and_then(|(z, x)| Some(Term::from(x * &z.value()?).over(z.clone()).into()));
+        over.unwrap_or_else(|| cell(page, &entry, exact))
+    };
+    let note = denominator.clone().and_then(|z| Some(z.clone().equals(z.value()?.into())));
+    table_of_states(page, name, exact, entry, note);
+}
+
+/// The entries of the first states, and then what a letter in them stands for.
+fn table_of_states(
+    page: &mut Page,
+    name: Option<Term>,
+    exact: bool,
+    entry: impl Fn(&Page, State) -> Sentence,
+    note: Option<Term>,
+) {
+    let size = page.log.space().len();
     let shown = match size {
         _ if exact && size <= LISTED => size,
         _ if exact && !page.detail.is_full() => DOZEN,
         _ => page.detail.shown(size),
     };
-    let denominator = name_denominator(&page.names, vector);
-    let row = |state| {
-        let entry = item_at(vector, &[state]).unwrap_or(Value::Infinity);
-        let over = denominator.as_ref().zip(entry.as_number().filter(|x| x.is_symbolic()));
-        let over = over.and_then(|(z, x)| Some(Term::from(x * &z.value()?).over(z.clone()).into()));
-        vec![
-            page.notation.state(state as State).into(),
-            over.unwrap_or_else(|| cell(page, &entry, exact)),
-        ]
-    };
-    let mut rows: Vec<_> = (0..shown).map(row).collect();
+    let row = |state| vec![page.notation.state(state).into(), entry(page, state)];
+    let mut rows: Vec<_> = (0..shown as State).map(row).collect();
     if shown < size {
         rows.push(vec![Term::Ellipsis.into(), counted(size - shown, "more state").into()]);
     }
-    if let Some((letter, total)) = denominator.and_then(|z| Some((z.clone(), z.value()?))) {
-        rows.push(vec!["where".into(), letter.equals(total.into()).into()]);
-    }
+    rows.extend(note.map(|note| vec!["where".into(), note.into()]));
     page.table(["state".into(), name.map_or_else(|| "value".into(), Sentence::from)], rows);
 }
 
