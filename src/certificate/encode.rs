@@ -124,5 +124,8 @@ fn countable(of: &Countable) -> wire::Value {
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
             wire::Value::CountableWeights(piecewise(masses, Scalar::spelling))
         }
+        Countable::States { .. } | Countable::Unsummed { .. } => {
+            unreachable!("the core admits no such literal, and no such result is stored")
+        }
     }
 }

@@ -1,5 +1,6 @@
 //! Chains on the integers: a stretch of states listed one by one, and a formula for each tail.
 
+use super::ranges::Range;
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::number::symbolic::{NoValue, Variable};
@@ -50,7 +51,8 @@ pub type Rows = Piecewise<Moves>;
 /// Listed weights. A tail holds the ratio of each weight to the one before it, going outwards.
 pub type Masses = Piecewise<Scalar>;
 
-/// A matrix or vector over a countable space. Only a proof rule makes the last kind.
+/// A value that belongs to a countable space. Only the first two kinds can be written down; a
+/// proof rule makes the others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Countable {
     Rows(Rows),
@@ -60,6 +62,10 @@ pub enum Countable {
         masses: Masses,
         normalized: bool,
     },
+    /// Infinitely many states, as rising ranges with gaps between them.
+    States { line: Line, ranges: Vec<Range> },
+    /// The finite sum of a series, of which only this is known: it lies strictly within these ends.
+    Unsummed { line: Line, above: Option<i64>, below: Option<i64> },
 }
 
 impl Line {
@@ -265,6 +271,7 @@ impl Countable {
         match self {
             Self::Rows(rows) => &rows.line,
             Self::Masses(masses) | Self::Distribution { masses, .. } => &masses.line,
+            Self::States { line, .. } | Self::Unsummed { line, .. } => line,
         }
     }
 
@@ -292,6 +299,7 @@ impl Countable {
                     *formula = new(formula)?;
                 }
             }
+            Self::States { .. } | Self::Unsummed { .. } => {}
         }
         Ok(changed)
     }

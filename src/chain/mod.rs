@@ -2,6 +2,7 @@
 
 pub mod bounds;
 pub mod countable;
+pub mod ranges;
 mod matrix;
 mod pool;
 pub mod product;

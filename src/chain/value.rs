@@ -60,8 +60,12 @@ impl Value {
             Self::Matrix(_) => "a matrix",
             Self::Table(table) if table.columns.is_some() => "a matrix with infinite entries",
             Self::Table(_) => "a vector with infinite entries",
-            Self::Countable(countable) if countable.rows().is_some() => "a countable matrix",
-            Self::Countable(_) => "a countable vector",
+            Self::Countable(countable) => match **countable {
+                Countable::Rows(_) => "a countable matrix",
+                Countable::Masses(_) | Countable::Distribution { .. } => "a countable vector",
+                Countable::States { .. } => "an infinite set",
+                Countable::Unsummed { .. } => "a sum with no closed form",
+            },
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Relation, Term};
 use crate::chain::countable::{Countable, Destination, Masses, Moves, Piecewise, Tail};
+use crate::chain::ranges::Range;
 use crate::number::Scalar;
 
 /// How many listed states are written out.
@@ -23,6 +24,20 @@ impl Term {
             Countable::Distribution { masses, .. } => {
                 Self::Spaced(vec![Self::word("a constant times"), by_cases(masses)])
             }
+            Countable::States { line, ranges } if ranges[..] == [Range::whole(line)] => {
+                Self::word("states")
+            }
+            Countable::States { line, ranges } => {
+                let k = Self::from(Scalar::from(line.variable.clone()));
+                let conditions = ranges.iter().map(|&range| in_range(k.clone(), range));
+                let any = itertools::intersperse(conditions, Self::word("or")).collect();
+                Self::Set(vec![Self::Related(k.into(), vec![(Relation::SuchThat, Self::Spaced(any))])])
+            }
+            Countable::Unsummed { above, below, .. } => Self::word(match (above, below) {
+                (Some(above), Some(below)) => format!("a number strictly between {above} and {below}"),
+                (Some(above), None) => format!("a finite number above {above}"),
+                _ => "a finite number".into(),
+            }),
         }
     }
 }
@@ -51,6 +66,16 @@ pub fn within(tail: &Tail) -> Term {
     beside(tail, 0).related(relation, tail.from.into())
 }
 
+/// `k = 0`, `1 ≤ k ≤ 4`, `k ≥ 5` or `k ∈ ℤ`
+pub fn in_range(k: Term, range: Range) -> Term {
+    match (range.low, range.high) {
+        (Some(low), Some(high)) if low == high => k.equals(low.into()),
+        (Some(low), high) => k.between(low.into(), high.map_or(Term::Infinity, Term::from)),
+        (None, Some(high)) => k.related(Relation::LessOrEqual, high.into()),
+        (None, None) => k.related(Relation::In, Term::word("ℤ")),
+    }
+}
+
 fn listed<T>(of: &Piecewise<T>, term: impl Fn(&T) -> Term) -> impl Iterator<Item = (Term, Term)> {
     let k = beside(&of.tail(1).0, 0);
     let cases = of
@@ -69,7 +94,7 @@ fn row(tail: &Tail, moves: &Moves) -> Term {
 }
 
 /// Each tail starts as early as its ratio holds, so that a geometric law is one formula.
-fn by_cases(masses: &Masses) -> Term {
+pub fn shortest(masses: &Masses) -> Masses {
     let (mut masses, budget) = (masses.clone(), Default::default());
     for &sign in masses.line.signs() {
         let continues = |masses: &Masses| {
@@ -83,6 +108,11 @@ fn by_cases(masses: &Masses) -> Term {
             masses.first += i64::from(sign < 0);
         }
     }
+    masses
+}
+
+fn by_cases(masses: &Masses) -> Term {
+    let masses = shortest(masses);
     let formula = |(tail, ratio): (Tail, &Scalar)| {
         (closed_form(&tail, masses.edge(tail.sign), ratio), within(&tail))
     };

@@ -56,7 +56,7 @@ pub(super) fn diagram(
         Some(Place::Pair(from, to)) => node(from)
             .zip(node(to))
             .map(|(from, to)| Counterexample::Pair { from, to, cycle: Vec::new() }),
-        Some(Place::Barrier(..)) | None => None,
+        Some(Place::Barrier(..) | Place::Escape(_)) | None => None,
     };
     marked.iter().for_each(|counterexample| diagram.mark(counterexample));
     Some(diagram)

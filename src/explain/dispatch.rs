@@ -2,7 +2,7 @@
 
 use super::balance::{exact, tolerance};
 use super::bounds;
-use super::countable::{self, balance, birth_death, is_countable, kernels};
+use super::countable::{self, balance, birth_death, is_countable, kernels, moments, passage, recurrence, window};
 use super::hitting::{arrival, returns, visits};
 use super::kernels::entries::{self, Place};
 use super::kernels::{declaration, paths, samplers};
@@ -50,13 +50,15 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Round => finite(arithmetic::rounding),
         Op::Entry => both(arithmetic::entry, kernels::countable_entry),
         Op::StartingAt => finite(arithmetic::entry),
-        Op::Expect => finite(arithmetic::expectation),
+        Op::PowerEntry => both(window::power_entry, window::power_entry),
+        Op::Expect => both(arithmetic::expectation, moments::moment),
         Op::Trace => finite(arithmetic::trace),
         Op::Eigenvalues => finite(eigenvalues::eigenvalues),
-        Op::Compare(_) => finite(logic::comparison),
+        Op::Compare(_) => both(logic::comparison, logic::comparison),
+        Op::AllStates => both(recurrence::all_states, recurrence::all_states),
         Op::In => finite(logic::membership),
         Op::Not | Op::And | Op::Or | Op::Count => finite(logic::connective),
-        Op::If => finite(logic::conditional),
+        Op::If => both(logic::conditional, logic::conditional),
         Op::Invariant => both(exact::invariance, balance::countable_invariance),
         Op::DetailedBalance => both(exact::detailed_balance, balance::countable_balance),
         Op::InvariantWithin | Op::DetailedBalanceWithin => finite(tolerance::within_tolerance),
@@ -73,12 +75,13 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         }
         Op::Gibbs => (Entries(samplers::gibbs), None),
         Op::Irreducible => both(classes::irreducibility, birth_death::countable_irreducibility),
-        Op::Classes | Op::ClosedClasses | Op::Transient | Op::Recurrent => {
-            finite(classes::class_sets)
+        Op::Classes | Op::ClosedClasses => finite(classes::class_sets),
+        Op::Transient | Op::Recurrent | Op::PositiveRecurrent | Op::NullRecurrent => {
+            both(classes::class_sets, recurrence::recurrence_set)
         }
-        Op::Aperiodic | Op::Converges => finite(periods::aperiodicity),
+        Op::Aperiodic | Op::Converges => both(periods::aperiodicity, recurrence::aperiodicity),
         Op::Ergodic => finite(periods::ergodicity),
-        Op::Period => both(periods::period, birth_death::countable_period),
+        Op::Period => both(periods::period, recurrence::period),
         Op::Stationary | Op::InvariantDistributions => {
             both(stationary::stationary, birth_death::countable_stationary)
         }
@@ -87,14 +90,14 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Kemeny => finite(fundamental::kemeny),
         Op::Tv => finite(mixing::total_variation),
         Op::MixingTime => finite(mixing::mixing_time),
-        Op::HittingProbability | Op::HittingTime => (FromStart(arrival::hitting), None),
+        Op::HittingProbability | Op::HittingTime => (FromStart(arrival::hitting), Some(passage::hitting)),
         Op::Visits => (FromStart(visits::visits), None),
-        Op::ReturnProbability => finite(returns::return_probability),
-        Op::ReturnTime => finite(returns::return_time),
+        Op::ReturnProbability => both(returns::return_probability, passage::hitting),
+        Op::ReturnTime => both(returns::return_time, passage::hitting),
         Op::PathProbability => finite(paths::path_probability),
         Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total => (Given, None),
-        Op::Probability | Op::PathMean | Op::PathVariance => finite(questions::question),
-        Op::Variance => finite(variances::variance),
+        Op::Probability | Op::PathMean | Op::PathVariance => both(questions::question, questions::question),
+        Op::Variance => both(variances::variance, moments::moment),
         Op::AsymptoticVariance => finite(variances::asymptotic_variance),
         Op::Lumpable => finite(lumps::lumpability),
         Op::Lump => finite(lumps::lump),

@@ -5,7 +5,6 @@ use super::countable::is_missing_law;
 use super::names::spelling::as_matrix;
 use super::prelude::*;
 use super::working::statement::in_words;
-use crate::chain::countable::Countable;
 
 /// `name = written = value`. A long vector or matrix is cut to `most` states.
 pub fn headline(
@@ -50,7 +49,7 @@ pub fn headline(
     };
     if let (Ok(Value::Countable(law)), false) =
         (log.value_of(node), matches!(value, Term::Cases(_)))
-        && !matches!(*law, Countable::Rows(_))
+        && law.masses().is_some()
     {
         let state = Scalar::from(law.line().variable.clone());
         return sentence![stated_as(log, title, node, value), " at state ", &state];

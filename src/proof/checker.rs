@@ -43,6 +43,19 @@ impl<'a> Checker<'a> {
         self.region.clone().unwrap_or_default()
     }
 
+    /// Does some work on other states, with the same parameters and the same source of witnesses.
+    pub(super) fn on_space<T>(
+        &mut self,
+        space: &StateSpace,
+        work: impl FnOnce(&mut Checker) -> T,
+    ) -> T {
+        let mut inner = Checker::new(space, &mut *self.oracle, self.budget);
+        inner.region.clone_from(&self.region);
+        let result = work(&mut inner);
+        self.witnesses.append(&mut inner.witnesses);
+        result
+    }
+
     /// Runs the rule of one operation. This logs nothing, so rule bodies can use it too.
     pub fn apply(&mut self, op: &Op, arguments: &[&Fact]) -> Result<Fact, Fault> {
         self.apply_within(op, arguments, None)

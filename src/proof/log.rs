@@ -68,6 +68,11 @@ impl Log {
         self.space = space;
     }
 
+    /// A log with no steps on other states, for the same values of the parameters.
+    pub fn beside(&self, space: Arc<StateSpace>) -> Self {
+        Self { space, domain: Domain::of_region(self.domain()), ..Self::default() }
+    }
+
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -100,7 +105,7 @@ impl Log {
             }
         };
         let steps = (0..).zip(&self.steps).map(step).collect();
-        Self { space: self.space.clone(), steps, domain: Domain::of_case(case), ..*self }
+        Self { space: self.space.clone(), steps, domain: Domain::of_region(&case.region), ..*self }
     }
 
     /// Checks one more step, asking the oracle for any witness that its rule needs.

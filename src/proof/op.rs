@@ -91,6 +91,8 @@ operations! {
 
         /// `[x, set or sequence]`
         In "in" 2..=2, [];
+        /// `[set]`: it holds every state of a countable space.
+        AllStates "all_states" 1..=1, [];
         Not "not" 1..=1, [];
         /// Operands after the first false one are not looked at.
         And "and" 0..=MANY, [];
@@ -138,6 +140,8 @@ operations! {
 
         /// `[mu, matrix, n]`: `mu * matrix^n`, without forming the power.
         Evolve "evolve" 3..=3, [Vector, Matrix];
+        /// `[K, n, s, s]`: an entry of Kⁿ on a countable space.
+        PowerEntry "power_entry" 4..=4, [Kernel];
         /// `[vector, s]` or `[matrix, s, s]`
         Entry "entry" 2..=3, [];
         /// `[vector, s or mu]`: the entry, or the mean under mu.
@@ -187,6 +191,8 @@ operations! {
         ClosedClasses "closed_classes" 1..=1, [Classes];
         Transient "transient" 1..=1, [Classes];
         Recurrent "recurrent" 1..=1, [Classes];
+        PositiveRecurrent "positive_recurrent" 1..=1, [Classes];
+        NullRecurrent "null_recurrent" 1..=1, [Classes];
         /// `[K]` or `[K, s]`
         Period "period" 1..=2, [Classes];
 
@@ -202,9 +208,9 @@ operations! {
         /// `[K, eps]`
         MixingTime "mixing_time" 2..=2, [LongRun];
 
-        /// `[K, s or set]`: a vector, by starting state.
-        HittingProbability "hitting_probability" 2..=2, [Kernel];
-        HittingTime "hitting_time" 2..=2, [Kernel];
+        /// `[K, s or set]`: a vector, by starting state. On a countable space, `[K, s, s or set]`.
+        HittingProbability "hitting_probability" 2..=3, [Kernel];
+        HittingTime "hitting_time" 2..=3, [Kernel];
         /// `[K, s]`
         ReturnProbability "return_probability" 2..=2, [Classes];
         ReturnTime "return_time" 2..=2, [LongRun];

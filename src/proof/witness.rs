@@ -36,6 +36,9 @@ pub enum Question<'a> {
     /// [`Witness::Formulas`]: the R of least growth with R(k − 1) = ratio(k)·(1 + R(k)), counting
     /// outwards along the tail, or none.
     Remainder { tail: &'a Tail, ratio: &'a Scalar },
+    /// [`Witness::Formulas`]: F, c and R with R(k − 1) = ratio(k)·(F(k) − c + R(k)), or none. F is
+    /// `edge` at the state before the tail, and then F(k) = growth(k)·F(k − 1); c is constant.
+    Centre { tail: &'a Tail, ratio: &'a Scalar, growth: &'a Scalar, edge: &'a Scalar },
     /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
     /// What an earlier answer to the same question proved is still known.
     Sign { value: &'a Scalar, signs: Signs, is_repeated: bool },

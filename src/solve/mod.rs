@@ -75,6 +75,9 @@ impl Oracle for Solver {
             Question::Remainder { tail, ratio } => {
                 Witness::Formulas(Vec::from_iter(telescope::remainder(tail, ratio, budget)?))
             }
+            Question::Centre { tail, ratio, growth, edge } => {
+                Witness::Formulas(telescope::centre(tail, ratio, growth, edge, budget)?)
+            }
             // A second search would get no further.
             Question::Sign { value, is_repeated: true, .. } => {
                 let parts = 1 + usize::from(!value.fraction().1.is_constant());

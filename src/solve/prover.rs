@@ -54,6 +54,11 @@ impl Prover {
         }
     }
 
+    /// One that goes on from a log with no steps.
+    pub fn of_log(log: Log, budget: Budget) -> Self {
+        Self { log, ..Self::new(budget) }
+    }
+
     pub fn declare(&mut self, space: Arc<StateSpace>) {
         self.log.declare(space);
     }

@@ -67,9 +67,15 @@ pub static BUILTINS: &[Builtin] = &[
     entry(STRUCTURE, "closed_classes", "closed_classes(K)", Apply(Op::ClosedClasses, &[Kernel]),
         "The classes that no move leaves, as a set of sets of states."),
     entry(STRUCTURE, "transient", "transient(K)", Apply(Op::Transient, &[Kernel]),
-        "The set of states outside every closed class."),
+        "The set of states that the chain may leave for ever. On a finite space, those outside \
+         every closed class."),
     entry(STRUCTURE, "recurrent", "recurrent(K)", Apply(Op::Recurrent, &[Kernel]),
-        "The set of states in closed classes."),
+        "The set of states to which a return is certain. On a finite space, those in closed classes."),
+    entry(STRUCTURE, "positive_recurrent", "positive_recurrent(K)",
+        Apply(Op::PositiveRecurrent, &[Kernel]),
+        "The set of recurrent states with a finite mean return time. On a finite space, all of them."),
+    entry(STRUCTURE, "null_recurrent", "null_recurrent(K)", Apply(Op::NullRecurrent, &[Kernel]),
+        "The set of recurrent states with an infinite mean return time. On a finite space it is empty."),
     entry(STRUCTURE, "period", "period(K, s)", Apply(Op::Period, &[Kernel, Optional]),
         "The greatest common divisor of the times at which s can return; an error if it cannot. \
          `period(K)` is the period of an irreducible chain."),

@@ -382,10 +382,15 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
             "no multiple of these weights sums to 1; they must fall faster than 1/k",
         ),
         Defect::NoInvariant => (&codes::DIVERGES, "`show stationary(K)` prints the proof"),
+        Defect::NoMean => (&codes::DIVERGES, "ask for the mean of one part, such as that of `max(f(k), 0)`"),
+        Defect::Reducible => (&codes::REDUCIBLE, "`period(K, s)` is the period of one state"),
+        Defect::NoReturn(_) => (&codes::UNDEFINED, "ask about a state that can return"),
+        Defect::Absorbing(_) => (&codes::UNDEFINED, "ask about a state that can be left"),
+        Defect::NeedsStart => (&codes::ARGUMENTS, "give both, as in `hitting_time(K, 3, 0)` or `hitting_time(K, 3, {0, 9})`"),
         Defect::NeedsFinite => {
             let what = attempt.map_or_else(|| "this".to_owned(), |attempt| operation(&attempt.op));
             return super::needs_finite(&what).help(
-                "a countable chain has `invariant`, `detailed_balance`, `metropolis` and `barker`, and a birth–death chain also `irreducible`, `period` and `stationary`",
+                "a countable chain has `invariant`, `detailed_balance`, `metropolis`, `barker`, entries such as `(K^5)(0, 1)` and questions at fixed times; birth–death chains and success runs also have `irreducible`, `period`, `stationary`, `recurrent`, `hitting_time` and the like",
             );
         }
     };
@@ -396,7 +401,6 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
 fn operation(op: &Op) -> String {
     match op {
         _ if let Some(builtin) = Builtin::of(op) => return format!("`{}`", builtin.name),
-        Op::Process => "a question about the path",
         Op::Power | Op::Evolve => "a power of a kernel",
         Op::Add | Op::Subtract | Op::Negate | Op::Multiply | Op::Divide => {
             "arithmetic on whole kernels or distributions"

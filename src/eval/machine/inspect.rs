@@ -136,7 +136,9 @@ impl<'m> Inspector<'m> {
                 Value::Vector(_) => Some(1),
                 Value::Matrix(_) => Some(2),
                 Value::Bounded(kind, _) => kind.dimensions().filter(|&count| count > 0),
-                Value::Countable(countable) => Some(1 + usize::from(countable.rows().is_some())),
+                Value::Countable(countable) => {
+                    countable.rows().map(|_| 2).or(countable.masses().map(|_| 1))
+                }
                 Value::Table(table) => Some(1 + usize::from(table.columns.is_some())),
                 Value::Sequence(items) => Some(1 + items.first().and_then(of).unwrap_or(0)),
                 _ => None,

@@ -121,7 +121,7 @@ impl Machine<'_> {
         function: &Function,
         argument: &Datum,
     ) -> Outcome<Option<Datum>> {
-        if !self.inspect().is_random_state(argument) {
+        if !self.inspect().is_random_state(argument) || self.space.line.is_some() {
             return Ok(None);
         }
         // The function is given plain states, so the loops around the call cannot reach into it.

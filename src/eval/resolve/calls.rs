@@ -103,6 +103,10 @@ impl Resolver<'_> {
                 self.require_states(span);
                 (Kind::Apply(op.clone()), self.all(arguments))
             }
+            // There is no vector over all the starts of a countable space.
+            (FromStart(op), [_, _, _]) if self.scope.line.is_some() && *op != Op::Visits => {
+                (Kind::Apply(op.clone()), self.all(arguments))
+            }
             (FromStart(op), [kernel, from, to]) => {
                 self.require_states(span);
                 let (kernel, from, to) = (self.expr(kernel), self.expr(from), self.expr(to));

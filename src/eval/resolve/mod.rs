@@ -167,6 +167,7 @@ impl<'a> Resolver<'a> {
             ExprKind::Power(parts) => (Kind::Power, self.all(&**parts)),
             ExprKind::Arithmetic(run) => self.arithmetic(run),
             ExprKind::Comparison(run) if let Some(test) = self.on_line(run, expr.span) => test,
+            ExprKind::Comparison(run) if let Some(test) = self.whole_line(run, expr.span) => test,
             ExprKind::Comparison(run) => {
                 let tests = run.links.iter().map(|link| Test::new(link.operator, &link.operand));
                 (Kind::Comparison(tests.collect()), self.all(run.operands()))
@@ -185,15 +186,34 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    fn is_states(&self, expr: &Expr) -> bool {
+        matches!(&expr.ungrouped().kind, ExprKind::Name(name) if &**name == "states")
+            && !self.is_local("states")
+            && self.scope.get("states").is_none()
+    }
+
+    /// On a countable space, `A == states` and `A != states` ask about A alone.
+    fn whole_line(&mut self, run: &Run<Relation>, span: Span) -> Option<Resolved> {
+        let ([link], Some(_)) = (&run.links[..], &self.scope.line) else { return None };
+        let Test::Compare(signs @ (Signs::Zero | Signs::NonZero)) = Test::new(link.operator, &link.operand) else {
+            return None;
+        };
+        let set = match (self.is_states(&run.first), self.is_states(&link.operand)) {
+            (true, false) => self.expr(&link.operand),
+            (false, true) => self.expr(&run.first),
+            _ => return None,
+        };
+        let (kind, parts) = (Kind::Apply(Op::AllStates), vec![set]);
+        Some(if signs == Signs::Zero { (kind, parts) } else { (Kind::Not, vec![self.node(span, kind, parts)]) })
+    }
+
     /// On a countable space, `x in states` is `floor(x) == x >= first`.
     fn on_line(&mut self, run: &Run<Relation>, span: Span) -> Option<Resolved> {
         let ([link], start) = (&run.links[..], self.scope.line.as_ref()?.start) else {
             return None;
         };
-        let is_states = matches!(&link.operand.kind, ExprKind::Name(name) if &**name == "states");
         let Test::In { negated, .. } = Test::new(link.operator, &link.operand) else { return None };
-        let item = (is_states && !self.is_local("states") && self.scope.get("states").is_none())
-            .then(|| self.expr(&run.first))?;
+        let item = self.is_states(&link.operand).then(|| self.expr(&run.first))?;
         let first = start.map(|first| self.node(span, Kind::Constant(Datum::Integer(first)), []));
         let whole = self.node(span, Kind::Apply(Op::Floor), [item.clone()]);
         let parts: Vec<_> = [whole, item].into_iter().chain(first).collect();

@@ -119,7 +119,7 @@ impl Resolver<'_> {
             Constant::Truth(truth) => Kind::Constant(Datum::Truth(truth)),
             Constant::States if self.scope.line.is_some() => {
                 self.report(errors::needs_finite("a list of all the states").label(span, "").help(
-                    "`x in states` works here; a loop needs a range with an end, such as `0..20`",
+                    "`x in states` and `recurrent(K) == states` work here; a loop needs a range with an end, such as `0..20`",
                 ))
             }
             Constant::States => {

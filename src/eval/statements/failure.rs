@@ -205,6 +205,7 @@ fn entries_behind(
             Place::Inflow(to) => (to - NEAR..=to + NEAR).map(|from| (from, to)).collect(),
             Place::Pair(i, j) => vec![(i, j), (j, i)],
             Place::Barrier(from, to) => vec![(from, to)],
+            Place::Escape(_) => Vec::new(),
         },
         _ => Vec::new(),
     }

@@ -34,6 +34,8 @@ fn called(name: &str, arguments: usize) -> Option<(&'static str, &'static str)> 
         ("closed_classes", 1) => return plural("the closed classes of {0}"),
         ("transient", 1) => return plural("the transient states of {0}"),
         ("recurrent", 1) => return plural("the recurrent states of {0}"),
+        ("positive_recurrent", 1) => return plural("the positive recurrent states of {0}"),
+        ("null_recurrent", 1) => return plural("the null recurrent states of {0}"),
         ("eigenvalues" | "characteristic_polynomial", 1) => {
             return plural("the eigenvalues of {0}");
         }

@@ -1,10 +1,11 @@
 //! Invariance and detailed balance on a countable space.
 
+use super::explosion::explosion;
 use super::{NamedMasses, NamedRows, beside, for_every, named_masses, named_rows, within};
 use crate::chain::countable::{Destination, Tail};
 use crate::explain::balance::exact::{
     balance_in_letters, define_invariance, equal_flows, recall_balance, unequal_flows,
-    unequal_inflow,
+    unequal_inflow, define_rate_balance, equal_rates, unequal_rates,
 };
 use crate::explain::prelude::*;
 use crate::proof::countable::{self, Boundary, InflowTerms, Place};
@@ -30,12 +31,19 @@ impl Chain<'_> {
         let near: BTreeSet<_> =
             rows.states().chain(state - reach..=state + reach).filter(moves_here).collect();
         let mut flows = Vec::new();
-        for from in near.into_iter().filter(|&from| rows.line.contains(from)) {
+        for from in near.into_iter().filter(|&from| rows.line.contains(from) && (from != state || !self.kernel.is_rates)) {
             if !rows.entry(from, state, &Budget::default())?.is_zero() {
                 flows.push(self.flow(from, state)?);
             }
         }
         Ok(flows)
+    }
+
+    /// The two sides of a state's equation: its inflow and its mass, or its rates in and out.
+    fn sides(&self, page: &Page, state: i64) -> Outcome<[Term; 2]> {
+        let (inflow, mass) = (sum_of(page, &self.inflows(state)?, Term::clone)?, self.pi.at(state)?);
+        let leaving = -&self.kernel.entry(state, state, &Budget::default())?;
+        Ok([inflow, if self.kernel.is_rates { mass.times(leaving.into()) } else { mass }])
     }
 
     /// The pairs with a move between them that no identity covers.
@@ -74,18 +82,44 @@ fn countable_chain<'a>(page: &mut Page<'a>, node: Node) -> Outcome<Chain<'a>> {
 
 pub fn countable_invariance(page: &mut Page, node: Node) -> Outcome {
     let chain = countable_chain(page, node)?;
-    if let Some(&Counterexample::Countable(Place::Inflow(state))) = page.log.failure(node)? {
-        let inflow = sum_of(page, &chain.inflows(state)?, Term::clone)?;
-        return unequal_inflow(page, state.into(), inflow, chain.pi.at(state)?);
-    }
-    define_invariance(page, &chain.kernel.name, &chain.pi.name);
+    let (kernel, pi) = (&chain.kernel, &chain.pi);
+    let escape = match page.log.failure(node)? {
+        Some(&Counterexample::Countable(Place::Inflow(state))) => {
+            let [inflow, out] = chain.sides(page, state)?;
+            let unequal = if kernel.is_rates { unequal_rates } else { unequal_inflow };
+            return unequal(page, state.into(), inflow, out);
+        }
+        Some(&Counterexample::Countable(Place::Escape(sign))) => Some(sign),
+        _ => None,
+    };
     let hubs = &chain.boundary.hubs;
+    if let Some(sign) = escape {
+        page.say(match hubs.is_empty() {
+            true => "The rate into each state equals the rate out of it, but that is not enough: the chain explodes, making infinitely many jumps in a finite time.",
+            false => "The rates in and out are equal far out, but that is not enough.",
+        });
+        return explosion(page, kernel, pi, sign);
+    }
+    let define = if kernel.is_rates { define_rate_balance } else { define_invariance };
+    define(page, &kernel.name, &pi.name);
     let states: Vec<_> = chain.boundary.states(0).filter(|state| !hubs.contains(state)).collect();
-    page.check_each(&states, "boundary state", |page, state| {
-        let inflow = sum_of(page, &chain.inflows(state)?, Term::clone)?;
-        write_working(page, Term::from(state), None, inflow, Some(chain.pi.at(state)?))
+    page.check_each(&states, "boundary state", |page, state| match chain.sides(page, state)? {
+        sides if kernel.is_rates => equal_rates(page, Term::from(state), sides),
+        [inflow, mass] => write_working(page, Term::from(state), None, inflow, Some(mass)),
     })?;
     chain.boundary.inflow.iter().try_for_each(|tail| tail_inflow(page, &chain, tail))?;
+    if kernel.is_rates {
+        page.say("On an infinite space this makes the distribution invariant only if the chain does not explode.");
+        kernel.line.signs().iter().try_for_each(|&sign| explosion(page, kernel, pi, sign))?;
+        return hubs.iter().try_for_each(|&hub| {
+            page.close_with(sentence![
+                "That leaves the equation of state ",
+                Term::from(hub),
+                ", which infinitely many states feed. The flow through the states far out tends to 0, \
+                 so none is lost or gained there, and this equation is the sum of all the others."
+            ])
+        });
+    }
     for &hub in hubs {
         page.say(sentence![
             "That leaves state ",
@@ -107,6 +141,7 @@ fn tail_inflow(page: &mut Page, chain: &Chain, tail: &Tail) -> Outcome {
     )?;
     let mut flows: Vec<_> = terms
         .iter()
+        .filter(|(step, ..)| *step != 0 || !chain.kernel.is_rates)
         .map(|(step, weight, chance)| chain.flow_in(tail, [-step, 0], weight, chance))
         .collect();
     if tail.sign > 0 {
@@ -114,10 +149,23 @@ fn tail_inflow(page: &mut Page, chain: &Chain, tail: &Tail) -> Outcome {
     }
     let (inflow, mass) = (Term::sum(flows), chain.pi.near(tail, [0]).known(own));
     let unit = chain.pi.near(tail, [-base]).known(Scalar::ONE);
+    let stay = chain.kernel.in_tail(tail, Destination::Step(0)).value().or_fault()?;
+    let mass = if chain.kernel.is_rates { mass.times((-&stay).into()) } else { mass };
     if inflow.value() != mass.value() {
         return unequal_formulas(page, tail, &unit, inflow, mass);
     }
     page.say(sentence![for_every(tail), ", each mass here is a known multiple of ", &unit, "."]);
+    if chain.kernel.is_rates {
+        let line = |(word, side): (&str, Term)| {
+            let name = Term::word(word).known(side.value().or_fault()?);
+            let worked = in_units(page.detail, &unit, side)?;
+            let sides = worked.rest().iter().map(|(_, side)| side.clone());
+            Ok(Equation::equal([name, worked.first().clone()].into_iter().chain(sides))?)
+        };
+        let lines = [("in", inflow), ("out", mass)].into_iter().map(line).collect::<Outcome<_>>()?;
+        page.equations(within(tail), lines);
+        return Ok(());
+    }
     page.equation(within(tail), in_units(page.detail, &unit, inflow)?.then(Relation::Equal, mass)?);
     Ok(())
 }

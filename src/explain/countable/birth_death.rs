@@ -1,21 +1,19 @@
-//! Irreducibility, period and the product formula of a countable birth–death chain.
+//! Irreducibility and the invariant distributions of a birth–death or success-run chain.
 
 use super::masses::{normalised, summability};
-use super::{NamedMasses, for_every, named_rows, within};
+use super::recurrence::classification;
+use super::series::trimmed;
+use super::{NamedMasses, NamedRows, for_every, named_rows, stated, within};
 use crate::chain::countable::Destination;
 use crate::explain::parameters::ask_core;
 use crate::explain::prelude::*;
 use crate::proof::countable::{self, Place};
 
-/// `K(i, j) = value`
-fn stated(entry: Term) -> Outcome<Term> {
-    let value = entry.value().or_fault()?;
-    Ok(entry.equals(value.into()))
-}
-
 pub fn countable_irreducibility(page: &mut Page, node: Node) -> Outcome {
     let kernel = named_rows(page, page.log.operand(node, 0)?)?;
-    if let Some(&Counterexample::Countable(Place::Barrier(from, to))) = page.log.failure(node)? {
+    if !countable::is_birth_death(&kernel) {
+        return run_irreducibility(page, &kernel, node);
+    } else if let Some(&Counterexample::Countable(Place::Barrier(from, to))) = page.log.failure(node)? {
         let behind = kernel.line.tail(from, from - to);
         return page.close_with(sentence![
             "The chain moves by at most one step, and ",
@@ -42,36 +40,61 @@ pub fn countable_irreducibility(page: &mut Page, node: Node) -> Outcome {
     Ok(())
 }
 
-pub fn countable_period(page: &mut Page, node: Node) -> Outcome {
-    let kernel = named_rows(page, page.log.operand(node, 0)?)?;
-    page.say(
-        "The chain is irreducible, so all its states have one period. Each can return in two \
-         steps.",
-    );
-    if !page.log.number(node)?.is_one() {
-        return page.close_with(
-            "No state can stay put, so each step changes the parity of the state, and every \
-             return takes an even number.",
-        );
+fn run_irreducibility(page: &mut Page, kernel: &NamedRows, node: Node) -> Outcome {
+    let first = Term::from(kernel.first);
+    page.say(sentence!["The chain goes up by one step at a time, and can get down only by a move to ", &first, "."]);
+    if let Some(&Counterexample::Countable(Place::Barrier(from, to))) = page.log.failure(node)? {
+        let behind = within(&kernel.line.tail(from, if to > from { -1 } else { 1 }));
+        return page.close_with(match to > from {
+            true => sentence!["As ", stated(kernel.at(from, to)?)?, ", it never leaves the states ", behind, "."],
+            false => sentence!["No state ", behind, " has such a move, so the chain never leaves these states."],
+        });
     }
-    let tails = kernel
-        .each_tail()
-        .flat_map(|(tail, _)| (0..DOZEN as i64).map(move |steps| tail.state(steps)));
-    let stays = |state: &i64| {
-        kernel.entry(*state, *state, &Budget::default()).is_ok_and(|chance| !chance.is_zero())
-    };
-    let state = kernel.states().chain(tails).find(stays).ok_or(Gap::TooLong)?;
-    page.close_with(sentence![
-        "State ",
-        Term::from(state),
-        " can also return in one, as ",
-        stated(kernel.at(state, state)?)?,
-        ", and the gcd of 1 and 2 is 1."
-    ])
+    let positive = |entry| Outcome::Ok(stated(entry)?.related(Relation::Greater, 0.into()));
+    let tail = kernel.ladder(page)?.tail(1).skip(-2);
+    let states: Vec<_> = (kernel.first..tail.from).collect();
+    page.check_each(&states, "listed state", |page, from| {
+        page.close_with(sentence!["From ", Term::from(from), ", ", positive(kernel.at(from, from + 1)?)?, "."])
+    })?;
+    let [up, back] = [Destination::Step(1), Destination::Fixed(kernel.first)].map(|to| positive(kernel.in_tail(&tail, to)));
+    page.say(sentence![for_every(&tail), ", ", up?, " and ", back?, "."]);
+    page.close_with(sentence!["So ", &first, " leads to every state, and every state back to ", first, "."])
 }
 
 pub fn countable_stationary(page: &mut Page, node: Node) -> Outcome {
     let kernel = named_rows(page, page.log.operand(node, 0)?)?;
+    let ladder = kernel.ladder(page)?;
+    if !kernel.is_rates && !ladder.falls && ladder.blocks().len() == 1 {
+        return by_product_formula(page, &kernel, node);
+    }
+    classification(page, &kernel, &ladder, true)?;
+    match ask_core(page.log, |cx| ladder.positive_classes(cx))?[..] {
+        [] => page.close_with("An invariant distribution has mass only on positive recurrent states, so there is none."),
+        [class] if *page.log.op(node) == Op::Stationary => {
+            let measure = trimmed(page, ask_core(page.log, |cx| ladder.measure(cx, class))?);
+            let weights: NamedMasses = kernel.with(page.names.weight_letter(), measure);
+            page.say(sentence![
+                "The one invariant distribution is therefore proportional to the invariant measure ",
+                &weights.name,
+                " of the states ",
+                kernel.range(class),
+                ", with ",
+                stated(weights.at(ladder.base(class))?)?,
+                "."
+            ]);
+            name_law(page, &weights, node)
+        }
+        _ => page.close_with("Each positive recurrent class has one invariant distribution: its invariant measure over the total."),
+    }
+}
+
+fn name_law(page: &mut Page, weights: &NamedMasses, node: Node) -> Outcome {
+    let letter = page.names.alias(node).unwrap_or_else(|| page.names.letter(&["π", "μ"]));
+    page.names.set_alias(node, letter);
+    normalised(page, weights, node)
+}
+
+fn by_product_formula(page: &mut Page, kernel: &NamedRows, node: Node) -> Outcome {
     let formula = ask_core(page.log, |cx| countable::product_formula(cx, &kernel.value))?;
     let weights: NamedMasses = kernel.with(page.names.weight_letter(), formula);
     let (tail, first) = (weights.tail(1).0, weights.first);
@@ -100,7 +123,5 @@ pub fn countable_stationary(page: &mut Page, node: Node) -> Outcome {
     if *page.log.op(node) != Op::Stationary {
         return Ok(());
     }
-    let letter = page.names.alias(node).unwrap_or_else(|| page.names.letter(&["π", "μ"]));
-    page.names.set_alias(node, letter);
-    normalised(page, &weights, node)
+    name_law(page, &weights, node)
 }

@@ -2,9 +2,10 @@
 
 use super::{NamedMasses, beside, countable_value, for_every, within};
 use crate::chain::countable::{Countable, Tail};
-use crate::explain::parameters::ask_core;
+use crate::explain::parameters::{ask_core, is_surely};
 use crate::explain::prelude::*;
-use crate::proof::countable::{self, Convergence};
+use crate::number::Signs;
+use crate::proof::countable::{self, Convergence, TailSum};
 
 pub fn countable_masses(page: &mut Page, node: Node) -> Outcome {
     let is_weighted = *page.log.op(node) == Op::Normalize;
@@ -21,34 +22,53 @@ pub fn countable_masses(page: &mut Page, node: Node) -> Outcome {
     if is_weighted {
         normalised(page, &weights, node)
     } else {
-        total_mass(page, &weights).map(drop)
+        total_mass(page, &weights, None).map(drop)
     }
 }
 
 /// The ratio test on each tail, and whether all of them pass.
 pub fn summability(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
-    for (tail, ratio) in weights.each_tail() {
-        let test = ask_core(page.log, |cx| countable::convergence(cx, &weights.value, tail.sign))?;
-        let [own, before] = [0, -1].map(|steps| weights.near(&tail, [steps]));
-        if let Convergence::Ends(state) = test {
-            let rest = tail.past(state - tail.sign);
-            page.say(sentence![for_every(&rest), ", ", own.equals(0.into()), "."]);
-            continue;
-        }
-        let stated = own.over(before).equals(ratio.into());
-        page.say(sentence![for_every(&tail), ", ", stated, ". ", verdict(&tail, ratio, &test)]);
-        if matches!(test, Convergence::Diverges { .. }) {
+    for &sign in weights.line.signs() {
+        if !tail_test(page, weights, sign)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-/// Works the sum of all the weights out, and says whether it could be.
-fn total_mass(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
-    let Some(sums) = ask_core(page.log, |cx| countable::tail_sums(cx, &weights.value))? else {
-        return Ok(false);
+/// The ratio test on one tail, and whether it passes.
+pub fn tail_test(page: &mut Page, weights: &NamedMasses, sign: i64) -> Outcome<bool> {
+    let test = ask_core(page.log, |cx| countable::convergence(cx, &weights.value, sign))?;
+    tested(page, weights, sign, &test);
+    Ok(!matches!(test, Convergence::Diverges { .. }))
+}
+
+/// Writes the outcome of the test on the sizes of a tail's terms.
+pub fn tested(page: &mut Page, terms: &NamedMasses, sign: i64, test: &Convergence) {
+    let (tail, ratio) = terms.tail(sign);
+    let [own, before] = [0, -1].map(|steps| terms.near(&tail, [steps]));
+    if let &Convergence::Ends(state) = test {
+        let rest = tail.past(state - tail.sign);
+        return page.say(sentence![for_every(&rest), ", ", own.equals(0.into()), "."]);
+    }
+    let first = tail.at(ratio, tail.from, &Budget::default());
+    let alternates = first.is_ok_and(|first| is_surely(page.log, &first, Signs::Negative) == Ok(true));
+    let (quotient, size) = match alternates {
+        true => (own.over(before).abs(), -ratio),
+        false => (own.over(before), ratio.clone()),
     };
+    let verdict = verdict(&tail, &size, test);
+    page.say(sentence![for_every(&tail), ", ", quotient.equals(size.into()), ". ", verdict]);
+}
+
+/// Works the sum of all the weights out, under any name, and says whether it could be.
+pub fn total_mass(page: &mut Page, weights: &NamedMasses, name: Option<Term>) -> Outcome<bool> {
+    let sums = ask_core(page.log, |cx| countable::tail_sums(cx, &weights.value))?;
+    sums.map_or(Ok(false), |sums| write_total(page, weights, sums, name).map(|()| true))
+}
+
+/// The listed terms, and the sum of each tail.
+pub fn write_total(page: &mut Page, weights: &NamedMasses, sums: Vec<TailSum>, name: Option<Term>) -> Outcome {
     let listed = weights.states().map(|state| weights.at(state)).collect::<Outcome<Vec<_>>>()?;
     let mut parts = vec![sum_of(page, &listed, Term::clone)?];
     for ((tail, ratio), (sum, remainder)) in weights.each_tail().zip(sums) {
@@ -58,8 +78,8 @@ fn total_mass(page: &mut Page, weights: &NamedMasses) -> Outcome<bool> {
         }
         parts.extend((!sum.is_zero()).then_some(whole));
     }
-    page.equation("", answer(page.detail, None, Term::sum(parts))?);
-    Ok(true)
+    page.equation("", answer(page.detail, name, Term::sum(parts))?);
+    Ok(())
 }
 
 fn tail_total(
@@ -104,7 +124,7 @@ pub fn normalised(page: &mut Page, weights: &NamedMasses, node: Node) -> Outcome
             " over its total, for which no formula was found."
         ]);
     };
-    total_mass(page, weights)?;
+    total_mass(page, weights, None)?;
     page.say("Divide each weight by the total.");
     page.display(name.call([beside(&masses.tail(1).0, 0)]).equals(Term::from_countable(&law)));
     Ok(())
@@ -132,7 +152,7 @@ fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
         Convergence::Geometric(limit) => ratio_test(limit, Relation::Less).and("is finite."),
         Convergence::Polynomial(power) => gauss(power, Relation::Greater).and("is finite."),
         Convergence::Diverges { .. } if ratio.is_one() => {
-            "The weights do not fall, so their sum diverges.".into()
+            "The terms do not fall, so their sum diverges.".into()
         }
         Convergence::Diverges { power: Some(power), .. } => {
             gauss(power, Relation::LessOrEqual).and("diverges.")

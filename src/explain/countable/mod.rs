@@ -2,8 +2,14 @@
 
 pub mod balance;
 pub mod birth_death;
+mod explosion;
 pub mod kernels;
 pub mod masses;
+pub mod moments;
+pub mod passage;
+pub mod recurrence;
+mod series;
+pub mod window;
 
 use super::prelude::*;
 use crate::chain::countable::{Countable, Masses, Rows, Tail};
@@ -40,6 +46,16 @@ impl NamedMasses<'_> {
 
 fn for_every(tail: &Tail) -> Sentence {
     sentence!["For every ", within(tail)]
+}
+
+/// `K(i, j) = value`
+fn stated(entry: Term) -> Outcome<Term> {
+    let value = entry.value().or_fault()?;
+    Ok(entry.equals(value.into()))
+}
+
+fn state(page: &Page, node: Node) -> Outcome<i64> {
+    page.log.number(node)?.as_i64().or_fault()
 }
 
 fn countable_value(log: LogView, node: Node) -> Outcome<Arc<Countable>> {

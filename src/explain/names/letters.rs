@@ -2,6 +2,7 @@
 
 use crate::derivation::greek;
 use crate::explain::prelude::*;
+use crate::proof::Step;
 use rustc_hash::FxHashSet;
 
 /// How many of the listed states have their names avoided.
@@ -60,6 +61,11 @@ impl Names<'_> {
         self.letter(&["I", "Id"])
     }
 
+    /// The names and letters that mean something here.
+    pub fn in_use(&self) -> std::rc::Rc<[String]> {
+        self.own_names().into_iter().chain(self.aliases.values().map(Term::to_string)).collect()
+    }
+
     fn is_free(&self, letter: &str) -> bool {
         !self.taken.get_or_init(|| self.own_names()).contains(letter)
             && !self.is_alias(&Term::symbol(letter))
@@ -75,6 +81,11 @@ impl Names<'_> {
         names.extend(self.declared.iter().cloned());
         let parameters = self.log.domain().parameters().iter();
         names.extend(parameters.filter_map(|it| Some(it.variable.name()?.to_string())));
+        let variable = |step: &Step| match &step.op {
+            Op::Literal(Value::Countable(value)) => value.line().variable.name().map(String::from),
+            _ => None,
+        };
+        names.extend(self.log.steps().iter().find_map(variable));
         let space = self.log.space();
         for state in space.states().take(MOST_STATES) {
             match space.value(state) {

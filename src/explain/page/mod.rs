@@ -6,6 +6,7 @@ pub mod gap;
 use super::hitting::arrival::Hit;
 use super::prelude::*;
 use crate::derivation::{Derivation, Step};
+use crate::proof::Log;
 use crate::proof::parameters::Case;
 use rustc_hash::FxHashMap;
 
@@ -154,6 +155,19 @@ impl<'a> Page<'a> {
         let (written, flaws) = self.in_case(case, write);
         self.flaws.extend(flaws);
         written
+    }
+
+    /// Goes on with this item, from the steps of another log.
+    pub fn aside(&mut self, log: &Log, write: impl FnOnce(&mut Page) -> Outcome) -> Outcome {
+        let mut inner = Page::new(LogView(log), self.detail);
+        inner.names.declared = self.names.in_use();
+        inner.names.in_decimals = self.names.in_decimals;
+        inner.names.reset(true);
+        (inner.focus.brief, inner.draft.depth) = (self.focus.brief, self.draft.depth);
+        let written = write(&mut inner);
+        self.flaws.append(&mut inner.flaws);
+        self.draft.is_incomplete |= inner.draft.is_incomplete;
+        written.map(|()| self.draft.steps.append(&mut inner.draft.steps))
     }
 
     /// Whether `write` succeeded. If not, it leaves nothing on the page. A fault is recorded, and a

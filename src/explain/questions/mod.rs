@@ -23,6 +23,7 @@ mod setting;
 mod tally;
 pub mod variances;
 
+use super::countable::window;
 use super::prelude::*;
 use reading::{Event, is_random};
 use setting::{Setting, Sign, names};
@@ -37,7 +38,9 @@ const LONGEST_NAME: usize = 24;
 pub fn question(page: &mut Page, node: Node) -> Outcome {
     let (log, operands) = (page.log, page.log.operands(node));
     let value = log.operand(node, 0)?;
-    if !is_random(log, value) {
+    if window::is_on_endless_path(log, node) {
+        return window::question(page, node);
+    } else if !is_random(log, value) {
         operand_lemma(page, value)?;
         return page.close_with(sentence![page.names.of(value), " does not depend on the path."]);
     }

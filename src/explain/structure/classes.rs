@@ -123,8 +123,14 @@ pub fn class_sets(page: &mut Page, node: Node) -> Outcome {
     } else {
         classification(page, &kernel, classes)?;
     }
-    if matches!(page.log.op(node), Op::Transient | Op::Recurrent) {
-        page.say("The closed classes are finite, so recurrent. Any other state is transient.");
+    match page.log.op(node) {
+        Op::Transient | Op::Recurrent => {
+            page.say("The closed classes are finite, so recurrent. Any other state is transient.");
+        }
+        Op::PositiveRecurrent | Op::NullRecurrent => page.say(
+            "The closed classes are finite, so positive recurrent. Any other state is transient.",
+        ),
+        _ => {}
     }
     Ok(())
 }

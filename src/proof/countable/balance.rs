@@ -1,11 +1,11 @@
 //! Invariance and detailed balance: near the listed states one by one, and beyond by identities.
 
-use super::{Place, stochastic, undecided};
+use super::{Place, explosion, stochastic, undecided};
 use crate::chain::countable::{Destination, Line, Masses, Moves, Rows, Tail};
 use crate::limits::Budget;
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Checker, Counterexample, Fact};
+use crate::proof::{Checker, Counterexample, Fact, Time};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
@@ -149,7 +149,8 @@ pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
     let (rows, masses) = stochastic::chain(cx, k, pi)?;
     let boundary = Boundary::new(&rows, &masses);
     let weights = boundary.weights(&masses, cx.budget)?;
-    let mut inflows = BTreeMap::new();
+    // With rates the diagonal takes the outflow away, so that nothing may be left.
+    let (mut inflows, kept) = (BTreeMap::new(), Scalar::from(k.time().row_total()));
     for from in boundary.sources() {
         for (to, chance) in rows.row(from, cx.budget)? {
             let inflow = inflows.entry(to).or_insert(Scalar::ZERO);
@@ -159,7 +160,7 @@ pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
     for state in boundary.states(0).filter(|state| !boundary.hubs.contains(state)) {
         if !cx.equal(
             inflows.get(&state).unwrap_or(&Scalar::ZERO),
-            &weights.weight(state, cx.budget)?,
+            &(&weights.weight(state, cx.budget)? * &kept),
         )? {
             return refuted(Place::Inflow(state));
         }
@@ -168,11 +169,17 @@ pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
         let InflowTerms { base, terms, own } = inflow_terms(&rows, &masses, tail.sign, cx.budget)?;
         let inflow =
             cx.total(terms.iter().map(|(_, weight, chance)| cx.multiply(weight, chance)))?;
-        if let Some(state) = first_excess(cx, &masses, tail, base, &cx.add(&inflow, &-&own)?)? {
+        if let Some(state) = first_excess(cx, &masses, tail, base, &cx.add(&inflow, &-&(&own * &kept))?)? {
             return refuted(Place::Inflow(state));
         }
     }
-    // Inflows and masses have the same finite sum, so one state cannot be alone in differing.
+    if k.time() == Time::Continuous
+        && let Some(sign) = explosion::leaking_tail(cx, &rows, &masses)?
+    {
+        return refuted(Place::Escape(sign));
+    }
+    // Inflows and masses have the same finite sum, so one state cannot be alone in differing. With
+    // rates that is so since no flow is lost or gained at infinity.
     match boundary.hubs.len() {
         0 | 1 => Ok(Fact::unless(None)),
         _ => Err(undecided(

@@ -1,27 +1,11 @@
 //! Chains that move by at most one step.
 
 use super::sums::{self, Convergence};
-use super::{Defect, Place, state, stochastic, undecided};
-use crate::chain::Value;
+use super::{Place, stochastic};
 use crate::chain::countable::{Countable, Destination, Masses, Moves, Rows};
 use crate::number::{Scalar, Signs};
-use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Checker, Counterexample, Fact, Fault, Time};
-
-fn birth_death(cx: &mut Checker, k: &Argument) -> Outcome<Rows> {
-    let rows = stochastic::chain_rows(cx, k, Time::Steps)?;
-    let near =
-        |(from, moves): (i64, &Moves)| moves.keys().all(|to| (to.leaving(from) - from).abs() <= 1);
-    let short = |to: &Destination| matches!(to, Destination::Step(-1..=1));
-    if rows.states().zip(&rows.listed).all(near)
-        && rows.tails.iter().flat_map(Moves::keys).all(short)
-    {
-        return Ok(rows);
-    }
-    Err(undecided(
-        "on a countable space this is decided only for birth–death chains, which move by at most 1",
-    ))
-}
+use crate::proof::Checker;
+use crate::proof::rules::Outcome;
 
 fn chance(moves: &Moves, step: i64) -> &Scalar {
     static ZERO: Scalar = Scalar::ZERO;
@@ -43,7 +27,8 @@ fn step_without(cx: &mut Checker, rows: &Rows, step: i64, signs: Signs) -> Outco
     Ok(None)
 }
 
-fn barrier(cx: &mut Checker, rows: &Rows) -> Outcome<Option<Place>> {
+/// A step between neighbours that is never taken, unless the chain is irreducible.
+pub fn barrier(cx: &mut Checker, rows: &Rows) -> Outcome<Option<Place>> {
     for step in [1, -1] {
         if let Some(from) = step_without(cx, rows, step, Signs::Positive)? {
             return Ok(Some(Place::Barrier(from, from + step)));
@@ -52,21 +37,10 @@ fn barrier(cx: &mut Checker, rows: &Rows) -> Outcome<Option<Place>> {
     Ok(None)
 }
 
-pub fn irreducible(cx: &mut Checker, k: &Argument) -> Outcome {
-    let rows = birth_death(cx, k)?;
-    Ok(Fact::unless(barrier(cx, &rows)?.map(Counterexample::Countable)))
-}
-
-const REDUCIBLE: &str = "on a countable space this is found only for irreducible chains";
-
-/// Every state can return in two steps, and in an odd number only if some state can stay put.
-pub fn period(cx: &mut Checker, k: &Argument, s: Option<&Argument>) -> Outcome {
-    let rows = birth_death(cx, k)?;
-    let state = s.map(|s| state(&rows.line, s)).transpose()?;
-    if barrier(cx, &rows)?.is_some() {
-        return Err(state.map_or(Fault::Reducible { absorbing: false }, |_| undecided(REDUCIBLE)));
-    }
-    Ok(if step_without(cx, &rows, 0, Signs::Zero)?.is_some() { 1 } else { 2 }.into())
+/// For an irreducible chain. Every state can return in two steps, and in an odd number only if some
+/// state can stay put.
+pub fn period(cx: &mut Checker, rows: &Rows) -> Outcome<i64> {
+    Ok(if step_without(cx, rows, 0, Signs::Zero)?.is_some() { 1 } else { 2 })
 }
 
 /// The weights that balance each pair of neighbours of an irreducible birth–death chain, with 1 at
@@ -91,22 +65,10 @@ pub fn product_formula(cx: &mut Checker, rows: &Rows) -> Outcome<Masses> {
     Ok(Masses { line: rows.line.clone(), first, listed, tails })
 }
 
-pub fn stationary(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(invariant_law(cx, k)?.ok_or(Defect::NoInvariant)?.into())
-}
-
-pub fn invariant_distributions(cx: &mut Checker, k: &Argument) -> Outcome {
-    Ok(Value::Sequence(invariant_law(cx, k)?.into_iter().map(Value::from).collect()).into())
-}
-
 /// Under an invariant distribution the net flow between neighbours is the same everywhere, and so
-/// is 0. It is therefore the product formula, if that has a finite sum.
-fn invariant_law(cx: &mut Checker, k: &Argument) -> Outcome<Option<Countable>> {
-    let rows = birth_death(cx, k)?;
-    if barrier(cx, &rows)?.is_some() {
-        return Err(undecided(REDUCIBLE));
-    }
-    let masses = product_formula(cx, &rows)?;
+/// is 0. For an irreducible kernel it is therefore the product formula, if that has a finite sum.
+pub fn invariant_law(cx: &mut Checker, rows: &Rows) -> Outcome<Option<Countable>> {
+    let masses = product_formula(cx, rows)?;
     for &sign in masses.line.signs() {
         if let Convergence::Diverges { .. } = sums::convergence(cx, &masses, sign)? {
             return Ok(None);

@@ -2,25 +2,43 @@
 
 mod balance;
 mod birth_death;
+mod classes;
+mod compare;
+mod explosion;
+mod ladder;
+pub mod moments;
+mod passage;
 mod samplers;
 mod stochastic;
 mod sums;
 mod tails;
+mod window;
 
 pub use balance::{Boundary, InflowTerms, inflow_terms, pair_flows};
 pub use birth_death::product_formula;
-pub use sums::{Convergence, convergence, tail_sums};
+pub use classes::Block;
+pub use explosion::Explosion;
+pub use ladder::{Ladder, Risk, is_birth_death};
+pub use passage::{Passage, Route, terms_before};
+pub use sums::{Amount, Convergence, TailSum, amount, convergence, tail_sums};
+pub use window::Window;
 
 pub(super) use balance::{detailed_balance, invariant};
-pub(super) use birth_death::{invariant_distributions, irreducible, period, stationary};
+pub(super) use classes::{
+    aperiodic, invariant_distributions, irreducible, period, recurrence_set, stationary,
+};
+pub(super) use compare::{all_states, compare, member};
+pub(super) use passage::hitting;
 pub(super) use samplers::accept_or_stay;
 pub(super) use stochastic::{admit, chain_rows, distribution, entry, normalize};
+pub(super) use window::power_entry;
 
 use super::rules::{Argument, Outcome};
 use super::{Fault, Op};
 use crate::chain::Value;
 use crate::chain::countable::{Countable, Line};
 use crate::number::Scalar;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 /// A state or pair where a claim about a countable chain fails.
@@ -30,8 +48,10 @@ pub enum Place {
     Inflow(i64),
     /// The two flows differ; the lesser state is first.
     Pair(i64, i64),
-    /// A birth–death chain never steps from the first state to the second.
+    /// The chain never moves from the first state, or from any beyond it, to the second.
     Barrier(i64, i64),
+    /// The rates balance, but mass is lost along the tail with this sign.
+    Escape(i64),
 }
 
 /// What a countable kernel or distribution lacks.
@@ -45,8 +65,18 @@ pub enum Defect {
     NegativeMass { state: i64, value: Scalar },
     #[error("the sum of the weights diverges")]
     Diverges,
-    #[error("there is no invariant distribution: the weights of the product formula diverge")]
+    #[error("there is no invariant distribution, as no state is positive recurrent")]
     NoInvariant,
+    #[error("this has no mean, as its positive and negative parts both have infinite sums")]
+    NoMean,
+    #[error("this needs an irreducible chain, but some state does not lead to every other")]
+    Reducible,
+    #[error("state {0} cannot return, so it has no period")]
+    NoReturn(i64),
+    #[error("state {0} is absorbing, so it is never entered again")]
+    Absorbing(i64),
+    #[error("on a countable space this needs one state to start from, and finitely many to reach")]
+    NeedsStart,
     #[error("this needs a finite state space")]
     NeedsFinite,
 }
@@ -58,14 +88,18 @@ impl From<Countable> for Value {
 }
 
 /// Why an operation with no rule for countable spaces has no result on one.
-pub(super) fn refusal(op: &Op) -> Fault {
+pub(super) fn refusal(op: &Op, arguments: &[Argument]) -> Fault {
     match op {
-        Op::Aperiodic => undecided(
-            "this claim needs a finite state space; for a birth–death chain, ask whether its `period` is 1",
-        ),
         Op::Ergodic | Op::Converges | Op::DoublyStochastic => {
             undecided("this claim needs a finite state space")
         }
+        _ => arguments.iter().find(|x| x.is_countable()).map_or(Fault::Arity, refusal_of),
+    }
+}
+
+fn refusal_of(x: &Argument) -> Fault {
+    match countable(x).as_deref() {
+        Ok(Countable::Unsummed { .. }) => compare::unsummed(),
         _ => Defect::NeedsFinite.into(),
     }
 }
@@ -77,9 +111,15 @@ fn countable(x: &Argument) -> Outcome<Arc<Countable>> {
     }
 }
 
-fn state(line: &Line, s: &Argument) -> Outcome<i64> {
+pub(super) fn state(line: &Line, s: &Argument) -> Outcome<i64> {
     let state = i64::try_from(s.integer()?).ok().filter(|&state| line.contains(state));
     state.ok_or_else(|| Fault::NotAState(s.value()))
+}
+
+/// One state, or a set of them.
+pub(super) fn states(line: &Line, set: &Argument) -> Outcome<BTreeSet<i64>> {
+    let Value::Set(items) = set.value() else { return Ok([state(line, set)?].into()) };
+    items.iter().map(|item| state(line, &Argument { fact: &item.clone().into(), ..*set })).collect()
 }
 
 fn undecided(reason: &str) -> Fault {

@@ -23,6 +23,7 @@ pub fn admit(cx: &mut Checker, written: &Countable) -> Outcome {
         Countable::Masses(masses) | Countable::Distribution { masses, .. } => {
             Ok(Countable::Masses(map(cx, masses, |cx, formula| cx.admit(formula))?).into())
         }
+        Countable::States { .. } | Countable::Unsummed { .. } => Err(Defect::NeedsFinite.into()),
         Countable::Rows(rows) => {
             let rows = map(cx, rows, |cx, moves| map_moves(moves, |formula| cx.admit(formula)))?;
             let on_line =
@@ -155,7 +156,7 @@ pub fn distribution(cx: &mut Checker, pi: &Argument) -> Outcome {
 }
 
 /// The weights of a distribution, and whether they are its masses.
-fn weights(cx: &mut Checker, pi: &Argument) -> Outcome<(Masses, bool)> {
+pub fn weights(cx: &mut Checker, pi: &Argument) -> Outcome<(Masses, bool)> {
     match &*countable(pi)? {
         Countable::Distribution { masses, normalized } => Ok((masses.clone(), *normalized)),
         Countable::Masses(masses) => {
@@ -189,6 +190,7 @@ pub fn normalize(cx: &mut Checker, x: &Argument) -> Outcome {
             check_weights(cx, masses)?;
             return Ok(proportional(cx, masses.clone())?.into());
         }
+        _ => return Err(x.expected("weights")),
     };
     check_entries(cx, &rows, Time::Steps)?;
     let shares = |cx: &mut Checker, moves: &Moves| {
@@ -216,9 +218,9 @@ fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
     Ok(masses.weight(state(&masses.line, s)?, cx.budget)?)
 }
 
-/// A kernel, and the weights of a distribution on the same states.
+/// A kernel or rates, and the weights of a distribution on the same states.
 pub fn chain(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome<(Rows, Masses)> {
-    let (rows, (masses, _)) = (chain_rows(cx, k, Time::Steps)?, weights(cx, pi)?);
+    let (rows, (masses, _)) = (chain_rows(cx, k, k.time())?, weights(cx, pi)?);
     if rows.line == masses.line {
         Ok((rows, masses))
     } else {

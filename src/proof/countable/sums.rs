@@ -68,7 +68,7 @@ fn remainder(cx: &mut Checker, tail: &Tail, ratio: &Scalar) -> Outcome<Option<Sc
 }
 
 /// The sum of a tail's weights, with the remainder that gives it, if one does.
-type TailSum = (Scalar, Option<Scalar>);
+pub type TailSum = (Scalar, Option<Scalar>);
 
 fn tail_sum(cx: &mut Checker, masses: &Masses, sign: i64) -> Outcome<Option<TailSum>> {
     let (tail, ratio) = masses.tail(sign);
@@ -76,7 +76,18 @@ fn tail_sum(cx: &mut Checker, masses: &Masses, sign: i64) -> Outcome<Option<Tail
         Some(state) => Convergence::Ends(state),
         None => convergence(cx, masses, sign)?,
     };
-    if let Convergence::Ends(end) = test {
+    tested_sum(cx, masses, sign, &test)
+}
+
+/// The sum of a tail whose terms pass this test, at least in size.
+pub fn tested_sum(
+    cx: &mut Checker,
+    masses: &Masses,
+    sign: i64,
+    test: &Convergence,
+) -> Outcome<Option<TailSum>> {
+    let (tail, ratio) = masses.tail(sign);
+    if let &Convergence::Ends(end) = test {
         let longer = masses.extended(end..=end, cx.budget)?;
         let weights =
             longer.states().zip(&longer.listed).filter(|(state, _)| tail.contains(*state));
@@ -105,7 +116,81 @@ pub fn tail_sums(cx: &mut Checker, masses: &Masses) -> Outcome<Option<Vec<TailSu
 }
 
 pub fn total(cx: &mut Checker, masses: &Masses) -> Outcome<Option<Scalar>> {
-    let Some(tails) = tail_sums(cx, masses)? else { return Ok(None) };
-    let parts = masses.listed.iter().cloned().chain(tails.into_iter().map(|(sum, _)| sum));
-    cx.total(parts.map(Ok)).map(Some)
+    tail_sums(cx, masses)?.map(|tails| with_listed(cx, masses, tails)).transpose()
+}
+
+/// The whole sum, given those of the tails.
+pub fn with_listed(cx: &Checker, masses: &Masses, tails: Vec<TailSum>) -> Outcome<Scalar> {
+    cx.total(masses.listed.iter().cloned().chain(tails.into_iter().map(|(sum, _)| sum)).map(Ok))
+}
+
+/// A quantity that is not negative.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Amount {
+    Exact(Scalar),
+    /// Finite and positive, but not found.
+    Unknown,
+    Infinite,
+}
+
+impl From<Scalar> for Amount {
+    fn from(number: Scalar) -> Self {
+        Self::Exact(number)
+    }
+}
+
+impl Amount {
+    pub fn plus(self, cx: &Checker, other: &Self) -> Outcome<Self> {
+        Ok(match (self, other) {
+            (Self::Exact(x), Self::Exact(y)) => cx.add(&x, y)?.into(),
+            (Self::Infinite, _) | (_, Self::Infinite) => Self::Infinite,
+            _ => Self::Unknown,
+        })
+    }
+
+    /// The factor is positive.
+    pub fn times(self, cx: &Checker, factor: &Scalar) -> Outcome<Self> {
+        Ok(if let Self::Exact(x) = self { cx.multiply(&x, factor)?.into() } else { self })
+    }
+}
+
+/// The sum of a series with no negative term, in which each tail is all 0 or all positive.
+pub fn amount(cx: &mut Checker, terms: &Masses) -> Outcome<Amount> {
+    for &sign in terms.line.signs() {
+        if let Convergence::Diverges { .. } = convergence(cx, terms, sign)? {
+            return Ok(Amount::Infinite);
+        }
+    }
+    Ok(total(cx, terms)?.map_or(Amount::Unknown, Amount::Exact))
+}
+
+/// The part of a tail on which a formula keeps one sign, and that sign.
+pub fn last_sign(cx: &mut Checker, tail: &Tail, formula: &Scalar) -> Outcome<(Tail, Signs)> {
+    let mut tail = tail.clone();
+    loop {
+        let first = tail.at(formula, tail.from, cx.budget)?;
+        let signs = match cx.holds(&first, Signs::Positive)? {
+            true => Signs::Positive,
+            false if cx.is_zero(&first)? => Signs::Zero,
+            false => Signs::Negative,
+        };
+        match cx.first_failure(&tail, formula, signs)? {
+            Some(state) => tail = tail.past(state - tail.sign),
+            None => return Ok((tail, signs)),
+        }
+    }
+}
+
+/// A quotient whose divisor the caller knows not to be 0 at any state where it is used.
+pub fn quotient(cx: &Checker, dividend: &Scalar, divisor: &Scalar) -> Outcome<Scalar> {
+    cx.multiply(dividend, &divisor.reciprocal().ok_or(Fault::DivisionByZero)?)
+}
+
+/// The ratio of a tail's terms once each has a factor, which is 0 or else positive there and at the
+/// state before.
+pub fn ratio_with(cx: &Checker, tail: &Tail, ratio: &Scalar, factor: &Scalar) -> Outcome<Scalar> {
+    if factor.is_zero() {
+        return Ok(Scalar::ZERO);
+    }
+    quotient(cx, &cx.multiply(ratio, factor)?, &tail.shifted(factor, -1, cx.budget)?)
 }

@@ -169,8 +169,8 @@ impl Log {
 }
 
 impl Domain {
-    pub fn of_case(case: &Case) -> Self {
-        Self { region: case.region.clone(), ..Self::default() }
+    pub fn of_region(region: &Arc<Region>) -> Self {
+        Self { region: region.clone(), ..Self::default() }
     }
 }
 

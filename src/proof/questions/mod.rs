@@ -6,6 +6,7 @@
 
 mod answer;
 mod clocked;
+mod countable;
 mod derived;
 mod memory;
 mod moments;
@@ -15,6 +16,7 @@ mod tally;
 
 pub use answer::Answer;
 pub use clocked::Law;
+pub use countable::Reading;
 pub use derived::{Derived, Ending};
 pub use memory::{Meeting, Memory};
 pub use plan::Plan;
@@ -22,6 +24,7 @@ pub use random::{Form, Hit, Random};
 pub use tally::{Payment, Tally};
 
 pub(super) use answer::{mean, probability, variance};
+pub(super) use countable::on_countable_space;
 pub(super) use random::{clock, hit, lift, process, total};
 
 use super::Fault;

@@ -32,6 +32,8 @@ pub struct Random {
     pub process: Option<Arc<Process>>,
     /// Whether this depends on the path after every fixed time.
     pub endless: bool,
+    /// Whether its chain is countable. Its form is then an operation that is not yet applied.
+    pub is_countable: bool,
     depth: usize,
     /// The number of nodes, with shared ones counted each time.
     pub(super) size: u64,
@@ -60,9 +62,10 @@ pub(super) struct Linear<'a> {
 }
 
 impl Random {
-    fn fact(cx: &Checker, form: Form, parts: Vec<Fact>, own: Option<Arc<Process>>) -> Outcome {
+    pub(super) fn fact(cx: &Checker, form: Form, parts: Vec<Fact>, own: Option<Arc<Process>>) -> Outcome {
         let endless = matches!(form, Form::Hit(_) | Form::Total);
-        let mut new = Self { form, parts: Vec::new(), process: own, endless, depth: 1, size: 1 };
+        let is_countable = matches!(form, Form::Apply(Op::Process));
+        let mut new = Self { form, parts: Vec::new(), process: own, endless, is_countable, depth: 1, size: 1 };
         for part in parts.iter().filter_map(Fact::random) {
             if let (Some(one), Some(other)) = (&new.process, &part.process)
                 && !Arc::ptr_eq(one, other)
@@ -71,6 +74,7 @@ impl Random {
             }
             new.process = new.process.or(part.process.clone());
             new.endless |= part.endless;
+            new.is_countable |= part.is_countable;
             new.depth = new.depth.max(part.depth + 1);
             new.size = new.size.saturating_add(part.size);
         }

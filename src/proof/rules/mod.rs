@@ -52,9 +52,10 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         arguments.iter().enumerate().map(|(place, fact)| Argument { place, fact }).collect();
     let (x, size) = (&arguments[..], cx.space.len());
     let endless = x.iter().any(Argument::is_countable);
+    let on_endless_path = x.iter().any(|x| x.fact.random().is_some_and(|it| it.is_countable));
     if !op.arity().contains(&x.len()) {
         return Err(Fault::Arity);
-    } else if op.needs_states() && size == 0 && !endless {
+    } else if op.needs_states() && size == 0 && !endless && !on_endless_path {
         return Err(Fault::NoStates);
     } else if let Some(bits) = bits {
         return bounds::apply(cx, op, x, bits.into());
@@ -74,7 +75,9 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         }
         _ if x.iter().any(|x| x.fact.bounded().is_some()) => bounds::settle(cx, op, x),
 
-        Op::Process if endless => Err(countable::refusal(op)),
+        _ if on_endless_path || *op == Op::Process && x[0].is_countable() => {
+            questions::on_countable_space(cx, op, x)
+        }
         Op::Process => questions::process(cx, &x[0], &x[1], x.get(2)),
         Op::Clock => questions::clock(cx),
         Op::Hit => questions::hit(cx, &x[0], &x[1], 0),
@@ -119,7 +122,22 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Stationary => long_run::stationary(cx, &x[0]),
         Op::InvariantDistributions if endless => countable::invariant_distributions(cx, &x[0]),
         Op::InvariantDistributions => long_run::invariant_distributions(cx, &x[0]),
-        _ if endless => Err(countable::refusal(op)),
+        Op::Aperiodic if endless => countable::aperiodic(cx, &x[0]),
+        Op::Transient | Op::Recurrent | Op::PositiveRecurrent | Op::NullRecurrent if endless => {
+            countable::recurrence_set(cx, op, &x[0])
+        }
+        Op::HittingProbability | Op::HittingTime | Op::ReturnProbability | Op::ReturnTime
+            if endless || x.len() == 3 =>
+        {
+            countable::hitting(cx, op, x)
+        }
+        Op::Expect if endless => countable::moments::expect(cx, &x[0], &x[1]),
+        Op::Variance if endless => countable::moments::variance(cx, &x[0], &x[1]),
+        Op::Compare(signs) if endless => countable::compare(cx, *signs, &x[0], &x[1]),
+        Op::In if endless => countable::member(&x[0], &x[1]),
+        Op::AllStates => countable::all_states(cx, &x[0]),
+        Op::PowerEntry => countable::power_entry(cx, x),
+        _ if endless => Err(countable::refusal(op, x)),
 
         Op::Add => arithmetic::add(cx, x),
         Op::Multiply => arithmetic::multiply(cx, x),
@@ -187,7 +205,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Classes => classes::classes(cx, &x[0], |_| true),
         Op::ClosedClasses => classes::classes(cx, &x[0], |class| class.closed),
         Op::Transient => classes::states(cx, &x[0], |class| !class.closed),
-        Op::Recurrent => classes::states(cx, &x[0], |class| class.closed),
+        Op::Recurrent | Op::PositiveRecurrent => classes::states(cx, &x[0], |class| class.closed),
+        Op::NullRecurrent => classes::states(cx, &x[0], |_| false),
 
         Op::Limit => long_run::limit(cx, &x[0]),
         Op::LimitEntry => long_run::limit_entry(cx, &x[0], &x[1], &x[2]),

@@ -95,6 +95,7 @@ fn one_step(cx: &Checker, rates: &Matrix, length: &Scalar) -> Outcome<Matrix> {
 pub fn goes_by_steps(op: &Op) -> bool {
     use Op::*;
     matches!(op, Classify | Irreducible | Classes | ClosedClasses | Transient | Recurrent)
+        || matches!(op, PositiveRecurrent | NullRecurrent)
         || matches!(op, LongRun | Stationary | InvariantDistributions | Limit | LimitEntry)
         || matches!(op, HittingProbability | HittingTime | Visits | ReturnProbability | ReturnTime)
 }

@@ -48,7 +48,7 @@ fn is_instance(log: &Log, case: &Case, form: &Value, budget: &Budget) -> bool {
         let general = checker.apply(&Op::Literal(form.clone()), &[])?;
         checker.apply(&Op::Compare(Signs::Zero), &[&general, &Fact::from(case.fact.value())])
     };
-    compare().is_ok_and(|same| same.truth() == Some(true))
+    *form == case.fact.value() || compare().is_ok_and(|same| same.truth() == Some(true))
 }
 
 /// Exactly where a claim holds, if its cases cover the domain: where all the conditions of some
