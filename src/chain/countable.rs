@@ -63,9 +63,16 @@ pub enum Countable {
         normalized: bool,
     },
     /// Infinitely many states, as rising ranges with gaps between them.
-    States { line: Line, ranges: Vec<Range> },
+    States {
+        line: Line,
+        ranges: Vec<Range>,
+    },
     /// The finite sum of a series, of which only this is known: it lies strictly within these ends.
-    Unsummed { line: Line, above: Option<i64>, below: Option<i64> },
+    Unsummed {
+        line: Line,
+        above: Option<i64>,
+        below: Option<i64>,
+    },
 }
 
 impl Line {

@@ -2,10 +2,10 @@
 
 pub mod bounds;
 pub mod countable;
-pub mod ranges;
 mod matrix;
 mod pool;
 pub mod product;
+pub mod ranges;
 mod search;
 mod space;
 mod value;

@@ -31,10 +31,15 @@ impl Term {
                 let k = Self::from(Scalar::from(line.variable.clone()));
                 let conditions = ranges.iter().map(|&range| in_range(k.clone(), range));
                 let any = itertools::intersperse(conditions, Self::word("or")).collect();
-                Self::Set(vec![Self::Related(k.into(), vec![(Relation::SuchThat, Self::Spaced(any))])])
+                Self::Set(vec![Self::Related(
+                    k.into(),
+                    vec![(Relation::SuchThat, Self::Spaced(any))],
+                )])
             }
             Countable::Unsummed { above, below, .. } => Self::word(match (above, below) {
-                (Some(above), Some(below)) => format!("a number strictly between {above} and {below}"),
+                (Some(above), Some(below)) => {
+                    format!("a number strictly between {above} and {below}")
+                }
                 (Some(above), None) => format!("a finite number above {above}"),
                 _ => "a finite number".into(),
             }),

@@ -2,7 +2,9 @@
 
 use super::balance::{exact, tolerance};
 use super::bounds;
-use super::countable::{self, balance, birth_death, is_countable, kernels, moments, passage, recurrence, window};
+use super::countable::{
+    self, balance, birth_death, is_countable, kernels, moments, passage, recurrence, window,
+};
 use super::hitting::{arrival, returns, visits};
 use super::kernels::entries::{self, Place};
 use super::kernels::{declaration, paths, samplers};
@@ -90,13 +92,17 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Kemeny => finite(fundamental::kemeny),
         Op::Tv => finite(mixing::total_variation),
         Op::MixingTime => finite(mixing::mixing_time),
-        Op::HittingProbability | Op::HittingTime => (FromStart(arrival::hitting), Some(passage::hitting)),
+        Op::HittingProbability | Op::HittingTime => {
+            (FromStart(arrival::hitting), Some(passage::hitting))
+        }
         Op::Visits => (FromStart(visits::visits), None),
         Op::ReturnProbability => both(returns::return_probability, passage::hitting),
         Op::ReturnTime => both(returns::return_time, passage::hitting),
         Op::PathProbability => finite(paths::path_probability),
         Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total => (Given, None),
-        Op::Probability | Op::PathMean | Op::PathVariance => both(questions::question, questions::question),
+        Op::Probability | Op::PathMean | Op::PathVariance => {
+            both(questions::question, questions::question)
+        }
         Op::Variance => both(variances::variance, moments::moment),
         Op::AsymptoticVariance => finite(variances::asymptotic_variance),
         Op::Lumpable => finite(lumps::lumpability),

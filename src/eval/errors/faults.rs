@@ -382,11 +382,16 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
             "no multiple of these weights sums to 1; they must fall faster than 1/k",
         ),
         Defect::NoInvariant => (&codes::DIVERGES, "`show stationary(K)` prints the proof"),
-        Defect::NoMean => (&codes::DIVERGES, "ask for the mean of one part, such as that of `max(f(k), 0)`"),
+        Defect::NoMean => {
+            (&codes::DIVERGES, "ask for the mean of one part, such as that of `max(f(k), 0)`")
+        }
         Defect::Reducible => (&codes::REDUCIBLE, "`period(K, s)` is the period of one state"),
         Defect::NoReturn(_) => (&codes::UNDEFINED, "ask about a state that can return"),
         Defect::Absorbing(_) => (&codes::UNDEFINED, "ask about a state that can be left"),
-        Defect::NeedsStart => (&codes::ARGUMENTS, "give both, as in `hitting_time(K, 3, 0)` or `hitting_time(K, 3, {0, 9})`"),
+        Defect::NeedsStart => (
+            &codes::ARGUMENTS,
+            "give both, as in `hitting_time(K, 3, 0)` or `hitting_time(K, 3, {0, 9})`",
+        ),
         Defect::NeedsFinite => {
             let what = attempt.map_or_else(|| "this".to_owned(), |attempt| operation(&attempt.op));
             return super::needs_finite(&what).help(

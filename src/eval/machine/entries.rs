@@ -50,7 +50,9 @@ impl Machine<'_> {
         let (head, places) = code.parts.split_first().expect("an entry has a head");
         let whole = match (head.constant(), &*head.parts, places) {
             (Some(constant), ..) => constant,
-            (_, [power], [_, _]) if matches!(power.kind, Kind::Power) && self.space.line.is_some() => {
+            (_, [power], [_, _])
+                if matches!(power.kind, Kind::Power) && self.space.line.is_some() =>
+            {
                 let parts = [&power.parts, places].concat();
                 let values = self.values(&parts)?;
                 return self.apply(Op::PowerEntry, &values, &parts);

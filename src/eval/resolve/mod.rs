@@ -195,7 +195,9 @@ impl<'a> Resolver<'a> {
     /// On a countable space, `A == states` and `A != states` ask about A alone.
     fn whole_line(&mut self, run: &Run<Relation>, span: Span) -> Option<Resolved> {
         let ([link], Some(_)) = (&run.links[..], &self.scope.line) else { return None };
-        let Test::Compare(signs @ (Signs::Zero | Signs::NonZero)) = Test::new(link.operator, &link.operand) else {
+        let Test::Compare(signs @ (Signs::Zero | Signs::NonZero)) =
+            Test::new(link.operator, &link.operand)
+        else {
             return None;
         };
         let set = match (self.is_states(&run.first), self.is_states(&link.operand)) {
@@ -204,7 +206,11 @@ impl<'a> Resolver<'a> {
             _ => return None,
         };
         let (kind, parts) = (Kind::Apply(Op::AllStates), vec![set]);
-        Some(if signs == Signs::Zero { (kind, parts) } else { (Kind::Not, vec![self.node(span, kind, parts)]) })
+        Some(if signs == Signs::Zero {
+            (kind, parts)
+        } else {
+            (Kind::Not, vec![self.node(span, kind, parts)])
+        })
     }
 
     /// On a countable space, `x in states` is `floor(x) == x >= first`.

@@ -4,8 +4,8 @@ use super::explosion::explosion;
 use super::{NamedMasses, NamedRows, beside, for_every, named_masses, named_rows, within};
 use crate::chain::countable::{Destination, Tail};
 use crate::explain::balance::exact::{
-    balance_in_letters, define_invariance, equal_flows, recall_balance, unequal_flows,
-    unequal_inflow, define_rate_balance, equal_rates, unequal_rates,
+    balance_in_letters, define_invariance, define_rate_balance, equal_flows, equal_rates,
+    recall_balance, unequal_flows, unequal_inflow, unequal_rates,
 };
 use crate::explain::prelude::*;
 use crate::proof::countable::{self, Boundary, InflowTerms, Place};
@@ -31,7 +31,10 @@ impl Chain<'_> {
         let near: BTreeSet<_> =
             rows.states().chain(state - reach..=state + reach).filter(moves_here).collect();
         let mut flows = Vec::new();
-        for from in near.into_iter().filter(|&from| rows.line.contains(from) && (from != state || !self.kernel.is_rates)) {
+        for from in near
+            .into_iter()
+            .filter(|&from| rows.line.contains(from) && (from != state || !self.kernel.is_rates))
+        {
             if !rows.entry(from, state, &Budget::default())?.is_zero() {
                 flows.push(self.flow(from, state)?);
             }
@@ -41,7 +44,8 @@ impl Chain<'_> {
 
     /// The two sides of a state's equation: its inflow and its mass, or its rates in and out.
     fn sides(&self, page: &Page, state: i64) -> Outcome<[Term; 2]> {
-        let (inflow, mass) = (sum_of(page, &self.inflows(state)?, Term::clone)?, self.pi.at(state)?);
+        let (inflow, mass) =
+            (sum_of(page, &self.inflows(state)?, Term::clone)?, self.pi.at(state)?);
         let leaving = -&self.kernel.entry(state, state, &Budget::default())?;
         Ok([inflow, if self.kernel.is_rates { mass.times(leaving.into()) } else { mass }])
     }
@@ -162,7 +166,8 @@ fn tail_inflow(page: &mut Page, chain: &Chain, tail: &Tail) -> Outcome {
             let sides = worked.rest().iter().map(|(_, side)| side.clone());
             Ok(Equation::equal([name, worked.first().clone()].into_iter().chain(sides))?)
         };
-        let lines = [("in", inflow), ("out", mass)].into_iter().map(line).collect::<Outcome<_>>()?;
+        let lines =
+            [("in", inflow), ("out", mass)].into_iter().map(line).collect::<Outcome<_>>()?;
         page.equations(within(tail), lines);
         return Ok(());
     }

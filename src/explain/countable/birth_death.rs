@@ -13,7 +13,9 @@ pub fn countable_irreducibility(page: &mut Page, node: Node) -> Outcome {
     let kernel = named_rows(page, page.log.operand(node, 0)?)?;
     if !countable::is_birth_death(&kernel) {
         return run_irreducibility(page, &kernel, node);
-    } else if let Some(&Counterexample::Countable(Place::Barrier(from, to))) = page.log.failure(node)? {
+    } else if let Some(&Counterexample::Countable(Place::Barrier(from, to))) =
+        page.log.failure(node)?
+    {
         let behind = kernel.line.tail(from, from - to);
         return page.close_with(sentence![
             "The chain moves by at most one step, and ",
@@ -42,23 +44,50 @@ pub fn countable_irreducibility(page: &mut Page, node: Node) -> Outcome {
 
 fn run_irreducibility(page: &mut Page, kernel: &NamedRows, node: Node) -> Outcome {
     let first = Term::from(kernel.first);
-    page.say(sentence!["The chain goes up by one step at a time, and can get down only by a move to ", &first, "."]);
+    page.say(sentence![
+        "The chain goes up by one step at a time, and can get down only by a move to ",
+        &first,
+        "."
+    ]);
     if let Some(&Counterexample::Countable(Place::Barrier(from, to))) = page.log.failure(node)? {
         let behind = within(&kernel.line.tail(from, if to > from { -1 } else { 1 }));
         return page.close_with(match to > from {
-            true => sentence!["As ", stated(kernel.at(from, to)?)?, ", it never leaves the states ", behind, "."],
-            false => sentence!["No state ", behind, " has such a move, so the chain never leaves these states."],
+            true => sentence![
+                "As ",
+                stated(kernel.at(from, to)?)?,
+                ", it never leaves the states ",
+                behind,
+                "."
+            ],
+            false => sentence![
+                "No state ",
+                behind,
+                " has such a move, so the chain never leaves these states."
+            ],
         });
     }
     let positive = |entry| Outcome::Ok(stated(entry)?.related(Relation::Greater, 0.into()));
     let tail = kernel.ladder(page)?.tail(1).skip(-2);
     let states: Vec<_> = (kernel.first..tail.from).collect();
     page.check_each(&states, "listed state", |page, from| {
-        page.close_with(sentence!["From ", Term::from(from), ", ", positive(kernel.at(from, from + 1)?)?, "."])
+        page.close_with(sentence![
+            "From ",
+            Term::from(from),
+            ", ",
+            positive(kernel.at(from, from + 1)?)?,
+            "."
+        ])
     })?;
-    let [up, back] = [Destination::Step(1), Destination::Fixed(kernel.first)].map(|to| positive(kernel.in_tail(&tail, to)));
+    let [up, back] = [Destination::Step(1), Destination::Fixed(kernel.first)]
+        .map(|to| positive(kernel.in_tail(&tail, to)));
     page.say(sentence![for_every(&tail), ", ", up?, " and ", back?, "."]);
-    page.close_with(sentence!["So ", &first, " leads to every state, and every state back to ", first, "."])
+    page.close_with(sentence![
+        "So ",
+        &first,
+        " leads to every state, and every state back to ",
+        first,
+        "."
+    ])
 }
 
 pub fn countable_stationary(page: &mut Page, node: Node) -> Outcome {

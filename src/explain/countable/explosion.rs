@@ -34,7 +34,8 @@ pub fn explosion(page: &mut Page, rates: &NamedRows, pi: &NamedMasses, sign: i64
                 "."
             ]);
             tail_test(page, &terms, sign)?;
-            return page.close_with("So only finitely many jumps are made out here in a finite time.");
+            return page
+                .close_with("So only finitely many jumps are made out here in a finite time.");
         }
         Explosion::Walk { odds, .. } => {
             let odds: NamedMasses = pi.with(odds_letter(page), odds.clone());

@@ -52,7 +52,8 @@ pub fn tested(page: &mut Page, terms: &NamedMasses, sign: i64, test: &Convergenc
         return page.say(sentence![for_every(&rest), ", ", own.equals(0.into()), "."]);
     }
     let first = tail.at(ratio, tail.from, &Budget::default());
-    let alternates = first.is_ok_and(|first| is_surely(page.log, &first, Signs::Negative) == Ok(true));
+    let alternates =
+        first.is_ok_and(|first| is_surely(page.log, &first, Signs::Negative) == Ok(true));
     let (quotient, size) = match alternates {
         true => (own.over(before).abs(), -ratio),
         false => (own.over(before), ratio.clone()),
@@ -68,7 +69,12 @@ pub fn total_mass(page: &mut Page, weights: &NamedMasses, name: Option<Term>) ->
 }
 
 /// The listed terms, and the sum of each tail.
-pub fn write_total(page: &mut Page, weights: &NamedMasses, sums: Vec<TailSum>, name: Option<Term>) -> Outcome {
+pub fn write_total(
+    page: &mut Page,
+    weights: &NamedMasses,
+    sums: Vec<TailSum>,
+    name: Option<Term>,
+) -> Outcome {
     let listed = weights.states().map(|state| weights.at(state)).collect::<Outcome<Vec<_>>>()?;
     let mut parts = vec![sum_of(page, &listed, Term::clone)?];
     for ((tail, ratio), (sum, remainder)) in weights.each_tail().zip(sums) {

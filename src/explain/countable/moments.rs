@@ -10,7 +10,10 @@ use crate::proof::countable::moments::{self, Mean};
 /// `expect(pi, f)` and `variance(pi, f)`.
 pub fn moment(page: &mut Page, node: Node) -> Outcome {
     let [law, function] = page.log.arguments(node)?;
-    let normalized = !matches!(*countable_value(page.log, law)?, Countable::Distribution { normalized: false, .. });
+    let normalized = !matches!(
+        *countable_value(page.log, law)?,
+        Countable::Distribution { normalized: false, .. }
+    );
     let law_name = page.names.of(law);
     let pi = named_masses(page, law)?;
     let values = countable_value(page.log, function)?.masses().cloned().or_fault()?;
@@ -34,13 +37,20 @@ pub fn moment(page: &mut Page, node: Node) -> Outcome {
     let formula = second.minus(first.power(2.into()));
     match page.log.value_of(node)? {
         Value::Number(_) if formula.value().is_some() => conclude(page, node, formula),
-        Value::Infinity => page.close_with("The mean is finite and the mean square is not, so the variance is infinite."),
+        Value::Infinity => page.close_with(
+            "The mean is finite and the mean square is not, so the variance is infinite.",
+        ),
         _ => page.close_with(sentence!["The variance is ", formula, ", which is finite."]),
     }
 }
 
 /// Works Σ f·π out, given f at k, and gives its value if that is a number.
-fn mean(page: &mut Page, (pi, normalized): (&NamedMasses, bool), (f, at_k): (&Masses, Term), name: Term) -> Outcome<Option<Scalar>> {
+fn mean(
+    page: &mut Page,
+    (pi, normalized): (&NamedMasses, bool),
+    (f, at_k): (&Masses, Term),
+    name: Term,
+) -> Outcome<Option<Scalar>> {
     let series = ask_core(page.log, |cx| Mean::of(cx, &pi.value, f))?;
     let terms: NamedMasses = pi.with(page.names.letter(&["a", "t", "g"]), series.terms.clone());
     let any = pi.tail(1).0;
@@ -56,8 +66,14 @@ fn mean(page: &mut Page, (pi, normalized): (&NamedMasses, bool), (f, at_k): (&Ma
     let found = ask_core(page.log, |cx| moments::mean(cx, (&pi.value, normalized), f))?;
     let Value::Number(value) = found else {
         page.say(match series.infinite {
-            Some(true) => sentence!["Those terms are positive, so ", name.equals(Term::Infinity), "."],
-            Some(false) => sentence!["Those terms are negative, so ", name.equals(Term::Infinity.negative()), "."],
+            Some(true) => {
+                sentence!["Those terms are positive, so ", name.equals(Term::Infinity), "."]
+            }
+            Some(false) => sentence![
+                "Those terms are negative, so ",
+                name.equals(Term::Infinity.negative()),
+                "."
+            ],
             None => "So the mean is finite, but no closed form was found for it.".into(),
         });
         return Ok(None);
@@ -73,17 +89,26 @@ fn mean(page: &mut Page, (pi, normalized): (&NamedMasses, bool), (f, at_k): (&Ma
 }
 
 /// Σ (f − c)·w = 0
-fn centred_sum(page: &mut Page, pi: &NamedMasses, (f, at_k): (&Masses, Term), centre: &Scalar) -> Outcome {
+fn centred_sum(
+    page: &mut Page,
+    pi: &NamedMasses,
+    (f, at_k): (&Masses, Term),
+    centre: &Scalar,
+) -> Outcome {
     let [weights, f] = ask_core(page.log, |cx| moments::aligned(cx, &pi.value, f))?;
-    let (pi, letter): (NamedMasses, _) = (pi.with(pi.name.clone(), weights), page.names.letter(&["T", "S"]));
-    let listed: Vec<_> = pi.states().zip(&f.listed).map(|(state, value)| {
-        Ok(Term::from(value).minus(centre.into()).times(pi.at(state)?))
-    }).collect::<Outcome<_>>()?;
+    let (pi, letter): (NamedMasses, _) =
+        (pi.with(pi.name.clone(), weights), page.names.letter(&["T", "S"]));
+    let listed: Vec<_> = pi
+        .states()
+        .zip(&f.listed)
+        .map(|(state, value)| Ok(Term::from(value).minus(centre.into()).times(pi.at(state)?)))
+        .collect::<Outcome<_>>()?;
     let mut parts = vec![sum_of(page, &listed, Term::clone)?];
     let any = pi.tail(1).0;
     let term = at_k.minus(centre.into()).times(pi.near(&any, [0]));
     for (tail, _) in pi.each_tail().filter(|(_, ratio)| !ratio.is_zero()) {
-        let found = ask_core(page.log, |cx| moments::centred(cx, &pi.value, &f, tail.sign))?.or_fault()?;
+        let found =
+            ask_core(page.log, |cx| moments::centred(cx, &pi.value, &f, tail.sign))?.or_fault()?;
         let at = |steps| letter.clone().call([beside(&tail, steps)]);
         page.say(sentence![
             for_every(&tail),

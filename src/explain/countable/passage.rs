@@ -20,9 +20,15 @@ pub fn hitting(page: &mut Page, node: Node) -> Outcome {
     let (kernel, from) = (named_rows(page, operands[0])?, state(page, page.log.operand(node, 1)?)?);
     let target = page.log.value_of(operands[operands.len() - 1])?;
     let goals = target.items().unwrap_or_else(|| [target].into());
-    let goals = goals.iter().map(|goal| goal.as_number()?.as_i64()).collect::<Option<_>>().or_fault()?;
-    let passage = ask_core(page.log, |cx| Passage::new(cx, (*kernel.value).clone(), kernel.time(), goals))?;
-    let way = Way { kernel: &kernel, passage: &passage, is_time: matches!(op, Op::HittingTime | Op::ReturnTime) };
+    let goals =
+        goals.iter().map(|goal| goal.as_number()?.as_i64()).collect::<Option<_>>().or_fault()?;
+    let passage =
+        ask_core(page.log, |cx| Passage::new(cx, (*kernel.value).clone(), kernel.time(), goals))?;
+    let way = Way {
+        kernel: &kernel,
+        passage: &passage,
+        is_time: matches!(op, Op::HittingTime | Op::ReturnTime),
+    };
     way.derive(page, from, operands.len() == 2, page.names.of(node))
 }
 
@@ -73,9 +79,12 @@ impl Way<'_, '_> {
         match found {
             Amount::Exact(value) => evaluate(page, name.known(value.clone()), formula),
             Amount::Infinite => page.close_with(sentence!["So ", name.equals(Term::Infinity), "."]),
-            Amount::Unknown if self.is_time => page.close_with(sentence!["So ", name, " is finite."]),
+            Amount::Unknown if self.is_time => {
+                page.close_with(sentence!["So ", name, " is finite."])
+            }
             Amount::Unknown => {
-                let between = Term::from(0).related(Relation::Less, name).related(Relation::Less, 1.into());
+                let between =
+                    Term::from(0).related(Relation::Less, name).related(Relation::Less, 1.into());
                 page.close_with(sentence!["So ", between, "."])
             }
         }
@@ -89,7 +98,11 @@ impl Way<'_, '_> {
         let moves = ask_core(page.log, |cx| self.passage.moves(cx, from))?;
         let found = ask_core(page.log, |cx| self.passage.find_later(cx, from, self.is_time))?;
         if moves.is_empty() {
-            return page.close_with(sentence!["State ", Term::from(from), " is absorbing, so the chain stays there."]);
+            return page.close_with(sentence![
+                "State ",
+                Term::from(from),
+                " is absorbing, so the chain stays there."
+            ]);
         }
         let letter = self.letter(page);
         page.say(match (self.kernel.is_rates, self.is_time) {
@@ -111,7 +124,8 @@ impl Way<'_, '_> {
             terms.push(self.kernel.at(from, to)?.times(with_amount(value, &amount)));
         }
         let sum = Term::sum(terms);
-        let formula = if self.kernel.is_rates { sum.over((-&stay.value().or_fault()?).into()) } else { sum };
+        let formula =
+            if self.kernel.is_rates { sum.over((-&stay.value().or_fault()?).into()) } else { sum };
         if found == Amount::Unknown {
             page.display(name.clone().equals(formula.clone()));
         }
@@ -129,14 +143,17 @@ impl Way<'_, '_> {
                 }
                 page.close_with(no_way(from, self.goal()))
             }
-            Route::Confined(window) if !window.stops.iter().any(|it| self.passage.goals.contains(it)) => {
+            Route::Confined(window)
+                if !window.stops.iter().any(|it| self.passage.goals.contains(it)) =>
+            {
                 page.close_with(no_way(from, self.goal()))
             }
             Route::Confined(window) => {
                 let when = sentence!["From ", Term::from(from), " until it reaches ", self.goal()];
                 on_window(page, self.kernel, (&window, when), |prover, chain| {
                     let op = if self.is_time { Op::HittingTime } else { Op::HittingProbability };
-                    let (goals, from) = (prover.literal(self.passage.goals_in(&window))?, prover.literal(from)?);
+                    let (goals, from) =
+                        (prover.literal(self.passage.goals_in(&window))?, prover.literal(from)?);
                     let by_start = prover.apply(op, &[chain, goals])?;
                     Ok(prover.apply(Op::StartingAt, &[by_start, from])?)
                 })
@@ -167,7 +184,12 @@ impl Way<'_, '_> {
     }
 
     fn walk_chance(&self, page: &mut Page, from: i64, base: i64, sign: i64) -> Outcome<Term> {
-        let odds = Series::odds(page, self.kernel, self.passage.ladder()?, self.kernel.line.tail(base, sign))?;
+        let odds = Series::odds(
+            page,
+            self.kernel,
+            self.passage.ladder()?,
+            self.kernel.line.tail(base, sign),
+        )?;
         page.say(sentence![
             "By the first-step equations, the chances of reaching ",
             Term::from(base),
@@ -181,9 +203,13 @@ impl Way<'_, '_> {
         ]);
         Ok(match odds.work_out(page)? {
             Amount::Exact(total) => {
-                let near = ask_core(page.log, |cx| countable::terms_before(cx, &odds.terms.value, base, from))?;
+                let near = ask_core(page.log, |cx| {
+                    countable::terms_before(cx, &odds.terms.value, base, from)
+                })?;
                 let near: Vec<_> = (0..).map(|steps| base + sign * steps).zip(near).collect();
-                let near = sum_of(page, &near, |(state, term)| odds.terms.of([&(*state).into()]).known(term.clone()))?;
+                let near = sum_of(page, &near, |(state, term)| {
+                    odds.terms.of([&(*state).into()]).known(term.clone())
+                })?;
                 Term::from(1).minus(near.over(odds.sum().known(total)))
             }
             _ => 1.into(),
@@ -192,7 +218,12 @@ impl Way<'_, '_> {
 
     /// Whether arrival is certain, as a finite mean needs.
     fn is_certain(&self, page: &mut Page, from: i64, sign: i64) -> Outcome<bool> {
-        let escapes = escape_test(page, self.kernel, self.passage.ladder()?, self.kernel.line.tail(from, sign))?;
+        let escapes = escape_test(
+            page,
+            self.kernel,
+            self.passage.ladder()?,
+            self.kernel.line.tail(from, sign),
+        )?;
         if escapes {
             page.say("The chain may therefore never arrive.");
         }
@@ -200,10 +231,22 @@ impl Way<'_, '_> {
     }
 
     /// The mean times spent at each state from one outwards, before the chain first gets back past it.
-    fn stays<'a>(&self, page: &mut Page, kernel: &NamedRows<'a>, from: i64, sign: i64) -> Outcome<Series<'a>> {
+    fn stays<'a>(
+        &self,
+        page: &mut Page,
+        kernel: &NamedRows<'a>,
+        from: i64,
+        sign: i64,
+    ) -> Outcome<Series<'a>> {
         let ladder = self.passage.ladder()?;
         let terms = ask_core(page.log, |cx| ladder.stays(cx, from, sign))?;
-        let stays = Series::new(page, kernel, page.names.weight_letter(), terms, kernel.line.tail(from, sign));
+        let stays = Series::new(
+            page,
+            kernel,
+            page.names.weight_letter(),
+            terms,
+            kernel.line.tail(from, sign),
+        );
         page.say(sentence![
             "From ",
             Term::from(from),
@@ -220,7 +263,13 @@ impl Way<'_, '_> {
         Ok(stays)
     }
 
-    fn walk_time(&self, page: &mut Page, from: i64, [goal, base]: [i64; 2], sign: i64) -> Outcome<Term> {
+    fn walk_time(
+        &self,
+        page: &mut Page,
+        from: i64,
+        [goal, base]: [i64; 2],
+        sign: i64,
+    ) -> Outcome<Term> {
         if !self.is_certain(page, base, sign)? {
             return Ok(Term::Infinity);
         }
@@ -247,10 +296,12 @@ impl Way<'_, '_> {
         ]);
         let times = ask_core(page.log, |cx| self.passage.crossings(cx, from, goal, first))?;
         let state = |place: usize| from - sign * place as i64;
-        let time = |place: usize| letter.clone().call([state(place).into()]).known(times[place].clone());
+        let time =
+            |place: usize| letter.clone().call([state(place).into()]).known(times[place].clone());
         let places: Vec<_> = (0..times.len()).collect();
         page.check_each(&places[1..], "state", |page, place| {
-            let [out, back] = [sign, -sign].map(|step| self.kernel.at(state(place), state(place) + step));
+            let [out, back] =
+                [sign, -sign].map(|step| self.kernel.at(state(place), state(place) + step));
             let formula = Term::from(1).plus(out?.times(time(place - 1))).over(back?);
             write_working(page, "", Some(time(place)), formula, None)
         })?;
@@ -259,7 +310,11 @@ impl Way<'_, '_> {
 
     fn run(&self, page: &mut Page, from: i64) -> Outcome<Term> {
         let (ladder, first) = (self.passage.ladder()?, self.kernel.first);
-        page.say(sentence!["The chain can get down only by a move to ", Term::from(first), ", which ends its run."]);
+        page.say(sentence![
+            "The chain can get down only by a move to ",
+            Term::from(first),
+            ", which ends its run."
+        ]);
         let span = self.kernel.line.tail(from, 1);
         let own = match (escape_test(page, self.kernel, ladder, span.clone())?, self.is_time) {
             (true, true) => return Ok(Term::Infinity),
@@ -271,8 +326,15 @@ impl Way<'_, '_> {
             (true, false) => {
                 let stays = self.stays(page, self.kernel, from, 1)?;
                 let terms = ask_core(page.log, |cx| ladder.endings(cx, from))?;
-                let endings = Series::new(page, self.kernel, page.names.letter(&["f", "g", "v"]), terms, span);
-                let [own, time] = [&endings, &stays].map(|series| series.terms.near(&stays.span, [0]));
+                let endings = Series::new(
+                    page,
+                    self.kernel,
+                    page.names.letter(&["f", "g", "v"]),
+                    terms,
+                    span,
+                );
+                let [own, time] =
+                    [&endings, &stays].map(|series| series.terms.near(&stays.span, [0]));
                 let definition = own.equals(time.times(fall(self.kernel, &stays.span)));
                 page.say(sentence!["So the run ends there with probability ", definition, "."]);
                 with_amount(endings.sum(), &endings.work_out(page)?)

@@ -16,7 +16,7 @@ impl NamedRows<'_> {
     }
 
     pub fn ladder(&self, page: &Page) -> Outcome<Ladder> {
-        ask_core(page.log, |cx| Ladder::new(cx, &self.value, self.time()))
+        ask_core(page.log, |cx| Ladder::new(cx, &self.value))
     }
 
     /// `1 ≤ k ≤ 4`
@@ -33,7 +33,12 @@ pub fn recurrence_set(page: &mut Page, node: Node) -> Outcome {
 }
 
 /// Each class and whether it recurs; if `is_finer`, also whether it does so in a finite mean time.
-pub fn classification(page: &mut Page, kernel: &NamedRows, ladder: &Ladder, is_finer: bool) -> Outcome {
+pub fn classification(
+    page: &mut Page,
+    kernel: &NamedRows,
+    ladder: &Ladder,
+    is_finer: bool,
+) -> Outcome {
     let blocks = ladder.blocks();
     let is_new = page.note_seen(Topic::Classes(kernel.node), kernel.node);
     let is_whole = blocks.len() == 1;
@@ -71,16 +76,33 @@ fn described(kernel: &NamedRows, ladder: &Ladder, block: &Block) -> Outcome<Sent
     let states = kernel.range(block.states);
     let Some((from, sign)) = block.exit else {
         return Ok(match single {
-            Some(state) => sentence!["State ", Term::from(state), " is absorbing, so it is positive recurrent."],
+            Some(state) => sentence![
+                "State ",
+                Term::from(state),
+                " is absorbing, so it is positive recurrent."
+            ],
             None if block.is_one_class => {
-                sentence!["The states ", states, " form a finite closed class, so they are positive recurrent."]
+                sentence![
+                    "The states ",
+                    states,
+                    " form a finite closed class, so they are positive recurrent."
+                ]
             }
-            None => sentence!["Every state ", states, " is absorbing, so it is positive recurrent."],
+            None => {
+                sentence!["Every state ", states, " is absorbing, so it is positive recurrent."]
+            }
         });
     };
-    let exit = stated(kernel.at(from, ladder.neighbour(from, sign))?)?.related(Relation::Greater, 0.into());
+    let exit = stated(kernel.at(from, ladder.neighbour(from, sign))?)?
+        .related(Relation::Greater, 0.into());
     Ok(match single {
-        Some(state) => sentence!["State ", Term::from(state), " can be left for good, as ", exit, ", so it is transient."],
+        Some(state) => sentence![
+            "State ",
+            Term::from(state),
+            " can be left for good, as ",
+            exit,
+            ", so it is transient."
+        ],
         None if block.is_one_class => sentence![
             "The states ",
             states,
@@ -118,7 +140,11 @@ fn endless_class(
             break;
         }
     }
-    page.say(sentence![lead(is_fresh), subject.clone(), if recurs { " is recurrent." } else { " is transient." }]);
+    page.say(sentence![
+        lead(is_fresh),
+        subject.clone(),
+        if recurs { " is recurrent." } else { " is transient." }
+    ]);
     if !recurs || !is_finer {
         return Ok(());
     }
@@ -146,11 +172,13 @@ pub fn all_states(page: &mut Page, node: Node) -> Outcome {
     page.nested(|page| derive(page, set))?;
     match page.log.value_of(set)? {
         _ if page.log.truth(node)? => Ok(()),
-        Value::Countable(states) if let Countable::States { .. } = *states => page.close_with(sentence![
-            "So the set is ",
-            printed_value(page, set),
-            ", which leaves some state out."
-        ]),
+        Value::Countable(states) if let Countable::States { .. } = *states => {
+            page.close_with(sentence![
+                "So the set is ",
+                printed_value(page, set),
+                ", which leaves some state out."
+            ])
+        }
         _ => page.close_with(sentence!["So the set is only ", printed_value(page, set), "."]),
     }
 }
@@ -162,9 +190,12 @@ pub fn aperiodicity(page: &mut Page, node: Node) -> Outcome {
     if let Some(class) = ask_core(page.log, |cx| ladder.periodic_class(cx))? {
         return class_period(page, &kernel, &ladder, class);
     }
-    let is_long = |block: &Block| block.is_one_class && block.states.cut_to(&ladder.core).nth(1).is_some();
+    let is_long =
+        |block: &Block| block.is_one_class && block.states.cut_to(&ladder.core).nth(1).is_some();
     let (long, single): (Vec<_>, Vec<_>) = ladder.blocks().into_iter().partition(is_long);
-    page.check_each(&long, "class", |page, block| class_period(page, &kernel, &ladder, block.states))?;
+    page.check_each(&long, "class", |page, block| {
+        class_period(page, &kernel, &ladder, block.states)
+    })?;
     if !single.is_empty() {
         page.say("A state that is a class by itself can return only by staying put, in one step.");
     }
@@ -173,7 +204,8 @@ pub fn aperiodicity(page: &mut Page, node: Node) -> Outcome {
 
 pub fn period(page: &mut Page, node: Node) -> Outcome {
     let kernel = named_rows(page, page.log.operand(node, 0)?)?;
-    let state = page.log.operands(node).get(1).map(|&state| super::state(page, state)).transpose()?;
+    let state =
+        page.log.operands(node).get(1).map(|&state| super::state(page, state)).transpose()?;
     let ladder = kernel.ladder(page)?;
     class_period(page, &kernel, &ladder, ladder.class_of(state.unwrap_or(kernel.first)))
 }
@@ -182,22 +214,47 @@ fn class_period(page: &mut Page, kernel: &NamedRows, ladder: &Ladder, class: Ran
     let (period, stayer) = ask_core(page.log, |cx| ladder.period(cx, class))?;
     let stay = |state| stated(kernel.at(state, state)?);
     if let Some(state) = stayer.filter(|&state| class == Range::single(state)) {
-        return page.close_with(sentence!["State ", Term::from(state), " can return in one step, as ", stay(state)?, "."]);
+        return page.close_with(sentence![
+            "State ",
+            Term::from(state),
+            " can return in one step, as ",
+            stay(state)?,
+            "."
+        ]);
     }
     let shared = match class == Range::whole(&kernel.line) {
         true => "The chain is irreducible, so all its states have one period.".into(),
-        false => sentence!["The states ", kernel.range(class), " form a class, so they have one period."],
+        false => {
+            sentence!["The states ", kernel.range(class), " form a class, so they have one period."]
+        }
     };
     if ladder.falls {
         let ends = class.cut_to(&ladder.core).filter(|&state| ladder.can(state, -1));
         let lengths: Vec<_> = ends.map(|state| state - kernel.first + 1).collect();
         let shown = Term::clipped(lengths.len(), DOZEN, |place| lengths[place].into());
         let first = Term::from(kernel.first);
-        page.say(sentence![shared, " A run can return to ", first, " in ", Sentence::list(shown), " steps."]);
+        page.say(sentence![
+            shared,
+            " A run can return to ",
+            first,
+            " in ",
+            Sentence::list(shown),
+            " steps."
+        ]);
         return page.close_with(match stayer {
-            Some(state) => sentence!["As ", stay(state)?, ", state ", Term::from(state), " can return in one step, so the period is 1."],
+            Some(state) => sentence![
+                "As ",
+                stay(state)?,
+                ", state ",
+                Term::from(state),
+                " can return in one step, so the period is 1."
+            ],
             None if period == 1 => "The gcd of these is 1.".into(),
-            None => sentence!["No state can stay put, so every return is made of these, and their gcd is ", Term::from(period), "."],
+            None => sentence![
+                "No state can stay put, so every return is made of these, and their gcd is ",
+                Term::from(period),
+                "."
+            ],
         });
     }
     page.say(sentence![shared, " Each can return in two steps."]);

@@ -56,8 +56,12 @@ impl<'a> Series<'a> {
         let amount = ask_core(page.log, |cx| countable::amount(cx, &self.terms.value))?;
         self.test(page)?;
         match &amount {
-            Amount::Exact(sum) => drop(total_mass(page, &self.terms, Some(self.sum().known(sum.clone())))?),
-            Amount::Unknown => page.say("It is neither geometric nor telescoping, so its value is not found."),
+            Amount::Exact(sum) => {
+                total_mass(page, &self.terms, Some(self.sum().known(sum.clone())))?;
+            }
+            Amount::Unknown => {
+                page.say("It is neither geometric nor telescoping, so its value is not found.")
+            }
             Amount::Infinite => {}
         }
         Ok(amount)
@@ -90,7 +94,8 @@ pub fn weight_ratio(kernel: &NamedRows, ladder: &Ladder, tail: &Tail) -> Term {
 pub fn risk_test(page: &mut Page, tail: &Tail, risk: &Risk) {
     let q = page.names.letter(&["q", "e", "ε"]).call([beside(tail, 0)]);
     let lasting = Term::from(1).minus(q.clone()).group();
-    let lasting = Term::BigOperator { product: true, under: beside(tail, 0).into(), body: lasting.into() };
+    let lasting =
+        Term::BigOperator { product: true, under: beside(tail, 0).into(), body: lasting.into() };
     page.say(sentence![
         for_every(tail),
         ", the next move from ",
@@ -107,7 +112,9 @@ pub fn risk_test(page: &mut Page, tail: &Tail, risk: &Risk) {
     let scaled = size.clone().times(q.clone());
     page.say(match &risk.limit {
         _ if risk.chance.is_zero() => "Here its terms are 0, so it is finite.".into(),
-        _ if !tail.varies(&risk.chance) => "Its terms are equal and positive, so it diverges.".into(),
+        _ if !tail.varies(&risk.chance) => {
+            "Its terms are equal and positive, so it diverges.".into()
+        }
         _ if risk.is_summable => sentence![
             "Here ",
             scaled,
@@ -129,7 +136,12 @@ pub fn risk_test(page: &mut Page, tail: &Tail, risk: &Risk) {
 }
 
 /// Whether the chain may never come back from the states beyond one, with the working.
-pub fn escape_test(page: &mut Page, kernel: &NamedRows, ladder: &Ladder, span: Tail) -> Outcome<bool> {
+pub fn escape_test(
+    page: &mut Page,
+    kernel: &NamedRows,
+    ladder: &Ladder,
+    span: Tail,
+) -> Outcome<bool> {
     if ladder.falls {
         let tail = ladder.tail(1).skip(-2);
         let entries = [1, -1].map(|sign| ladder.formula(&tail, sign));

@@ -33,9 +33,14 @@ pub fn on_window(
         ", which moves as ",
         &kernel.name,
         " does",
-        if stops.is_empty() { ".".into() } else { sentence![" but stops at ", Sentence::list(stops), "."] }
+        if stops.is_empty() {
+            ".".into()
+        } else {
+            sentence![" but stops at ", Sentence::list(stops), "."]
+        }
     ]);
-    let summary = format!("It has {}, and was solved exactly.", counted(window.states.len(), "state"));
+    let summary =
+        format!("It has {}, and was solved exactly.", counted(window.states.len(), "state"));
     page.or_say(summary, |page| {
         if window.states.len() > page.detail.at_most(MOST_STATES) {
             return Err(Gap::TooLong);
@@ -67,16 +72,22 @@ pub fn power_entry(page: &mut Page, node: Node) -> Outcome {
     let (from, to) = (state(page, from)?, state(page, to)?);
     let chain = (&*kernel.value, kernel.time());
     let window = ask_core(page.log, |cx| Window::within(cx, chain, (from, &[to].into()), steps))?;
-    on_window(page, &kernel, (&window, sentence![in_steps(steps), " from ", Term::from(from)]), |prover, chain| {
-        let [steps, from, to] = [steps as i64, from, to].map(|number| prover.literal(number));
-        let power = prover.apply(Op::Power, &[chain, steps?])?;
-        Ok(prover.apply(Op::Entry, &[power, from?, to?])?)
-    })
+    on_window(
+        page,
+        &kernel,
+        (&window, sentence![in_steps(steps), " from ", Term::from(from)]),
+        |prover, chain| {
+            let [steps, from, to] = [steps as i64, from, to].map(|number| prover.literal(number));
+            let power = prover.apply(Op::Power, &[chain, steps?])?;
+            Ok(prover.apply(Op::Entry, &[power, from?, to?])?)
+        },
+    )
 }
 
 /// Whether a question is about the path of a countable chain.
 pub fn is_on_endless_path(log: LogView, node: Node) -> bool {
-    let is_endless = |&part: &Node| log.fact(part).is_ok_and(|it| it.random().is_some_and(|it| it.is_countable));
+    let is_endless =
+        |&part: &Node| log.fact(part).is_ok_and(|it| it.random().is_some_and(|it| it.is_countable));
     log.operands(node).iter().any(is_endless)
 }
 
@@ -87,17 +98,20 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
     let operands = operands.collect::<Outcome<Vec<_>>>()?;
     let mut process = node;
     while *log.op(process) != Op::Process {
-        let is_endless = |&&part: &&Node| *log.op(part) == Op::Process || is_on_endless_path(log, part);
+        let is_endless =
+            |&&part: &&Node| *log.op(part) == Op::Process || is_on_endless_path(log, part);
         process = *log.operands(process).iter().find(is_endless).or_fault()?;
     }
     let kernel = named_rows(page, log.operand(process, 0)?)?;
     match ask_core(log, |cx| Reading::of(cx, log.op(node), &operands))? {
-        Reading::Fixed(window, steps) => on_window(page, &kernel, (&window, in_steps(steps)), |prover, chain| {
-            let mut copier = Copier { log, prover, chain, copies: FxHashMap::default() };
-            let operands = log.operands(node).iter().map(|&operand| copier.copy(operand));
-            let operands = operands.collect::<Outcome<Vec<_>>>()?;
-            Ok(prover.apply(log.op(node).clone(), &operands)?)
-        }),
+        Reading::Fixed(window, steps) => {
+            on_window(page, &kernel, (&window, in_steps(steps)), |prover, chain| {
+                let mut copier = Copier { log, prover, chain, copies: FxHashMap::default() };
+                let operands = log.operands(node).iter().map(|&operand| copier.copy(operand));
+                let operands = operands.collect::<Outcome<Vec<_>>>()?;
+                Ok(prover.apply(log.op(node).clone(), &operands)?)
+            })
+        }
         Reading::Passage { passage, from, is_later, is_time, is_missed } => {
             let asked = page.names.of(node);
             let arrival = if is_missed { page.names.chance_letter() } else { asked.clone() };
@@ -132,13 +146,19 @@ impl Copier<'_> {
         let (op, mut operands) = (self.log.op(node), self.log.operands(node).to_vec());
         let copy = match self.log.value_of(node)? {
             Value::Countable(_) => return Err(Gap::Unsuited),
-            value if value != Value::Random && !matches!(op, Op::Define(_)) => self.prover.literal(value)?,
+            value if value != Value::Random && !matches!(op, Op::Define(_)) => {
+                self.prover.literal(value)?
+            }
             _ => {
                 if let Op::Define(_) = op {
                     operands = vec![self.log.definition(node)];
                 }
                 for (place, operand) in operands.iter_mut().enumerate() {
-                    *operand = if (op, place) == (&Op::Process, 0) { self.chain } else { self.copy(*operand)? };
+                    *operand = if (op, place) == (&Op::Process, 0) {
+                        self.chain
+                    } else {
+                        self.copy(*operand)?
+                    };
                 }
                 self.prover.apply(op.clone(), &operands)?
             }

@@ -169,7 +169,9 @@ pub fn invariant(cx: &mut Checker, k: &Argument, pi: &Argument) -> Outcome {
         let InflowTerms { base, terms, own } = inflow_terms(&rows, &masses, tail.sign, cx.budget)?;
         let inflow =
             cx.total(terms.iter().map(|(_, weight, chance)| cx.multiply(weight, chance)))?;
-        if let Some(state) = first_excess(cx, &masses, tail, base, &cx.add(&inflow, &-&(&own * &kept))?)? {
+        if let Some(state) =
+            first_excess(cx, &masses, tail, base, &cx.add(&inflow, &-&(&own * &kept))?)?
+        {
             return refuted(Place::Inflow(state));
         }
     }

@@ -33,7 +33,8 @@ impl Ladder {
         let (mut blocks, mut first) = (Vec::new(), low);
         for last in self.core.clone().filter(|&state| !joins_next(state)) {
             let has_start = first > low || self.rows.line.start.is_some();
-            let states = Range { low: has_start.then_some(first), high: (last < high).then_some(last) };
+            let states =
+                Range { low: has_start.then_some(first), high: (last < high).then_some(last) };
             let is_one_class = first < last || states.open_ends().next().is_none();
             let leaves = |&(state, sign): &(i64, i64)| {
                 self.can(state, sign) && (!is_one_class || states.end(sign).is_some())
@@ -97,8 +98,10 @@ impl Ladder {
     pub fn period(&self, cx: &mut Checker, class: Range) -> Outcome<(i64, Option<i64>)> {
         let states = class.cut_to(&self.core);
         cx.budget.spend(20 * (states.end() - states.start()) as u64)?;
-        let goes_back = |&state: &i64| self.can(state, -1) && class.contains(self.neighbour(state, -1));
-        let lengths = states.clone().filter(goes_back).map(|state| state - self.neighbour(state, -1) + 1);
+        let goes_back =
+            |&state: &i64| self.can(state, -1) && class.contains(self.neighbour(state, -1));
+        let lengths =
+            states.clone().filter(goes_back).map(|state| state - self.neighbour(state, -1) + 1);
         let period = lengths.fold(0, |period, length| length.gcd(&period));
         for state in states.filter(|_| period != 1) {
             if !cx.is_zero(&self.rows.entry(state, state, cx.budget)?)? {
@@ -123,7 +126,9 @@ impl Ladder {
 
     /// The first class whose period is above 1.
     pub fn periodic_class(&self, cx: &mut Checker) -> Outcome<Option<Range>> {
-        let is_long = |block: &Block| block.is_one_class && block.states.low.is_none_or(|low| block.states.high != Some(low));
+        let is_long = |block: &Block| {
+            block.is_one_class && block.states.low.is_none_or(|low| block.states.high != Some(low))
+        };
         for block in self.blocks().into_iter().filter(is_long) {
             if self.period(cx, block.states)?.0 > 1 {
                 return Ok(Some(block.states));
@@ -162,10 +167,12 @@ pub fn irreducible(cx: &mut Checker, k: &Argument) -> Outcome {
     let barrier = match is_birth_death(&rows) {
         true => birth_death::barrier(cx, &rows)?,
         false => {
-            let ladder = Ladder::new(cx, &rows, k.time())?;
+            let ladder = Ladder::new(cx, &rows)?;
             let wall = ladder.core.clone().find(|&state| !ladder.can(state, 1));
             let never_falls = ladder.class_of(rows.first).high.map(|last| (last + 1, rows.first));
-            wall.map(|state| (state, state + 1)).or(never_falls).map(|(from, to)| Place::Barrier(from, to))
+            wall.map(|state| (state, state + 1))
+                .or(never_falls)
+                .map(|(from, to)| Place::Barrier(from, to))
         }
     };
     Ok(Fact::unless(barrier.map(Counterexample::Countable)))
@@ -177,7 +184,7 @@ pub fn period(cx: &mut Checker, k: &Argument, s: Option<&Argument>) -> Outcome {
     if is_irreducible_walk(cx, &rows)? {
         return Ok(birth_death::period(cx, &rows)?.into());
     }
-    let ladder = Ladder::new(cx, &rows, Time::Steps)?;
+    let ladder = Ladder::new(cx, &rows)?;
     let class = ladder.class_of(state.unwrap_or(rows.first));
     if state.is_none() && class != Range::whole(&rows.line) {
         return Err(Defect::Reducible.into());
@@ -190,14 +197,14 @@ pub fn period(cx: &mut Checker, k: &Argument, s: Option<&Argument>) -> Outcome {
 
 pub fn aperiodic(cx: &mut Checker, k: &Argument) -> Outcome {
     let rows = stochastic::chain_rows(cx, k, Time::Steps)?;
-    let periodic = Ladder::new(cx, &rows, Time::Steps)?.periodic_class(cx)?;
+    let periodic = Ladder::new(cx, &rows)?.periodic_class(cx)?;
     Ok(Value::Truth(periodic.is_none()).into())
 }
 
 /// `transient`, `recurrent`, `positive_recurrent` or `null_recurrent`. A finite set is listed.
 pub fn recurrence_set(cx: &mut Checker, op: &Op, k: &Argument) -> Outcome {
     let rows = rows(cx, k)?;
-    let (ladder, mut ranges) = (Ladder::new(cx, &rows, k.time())?, Vec::<Range>::new());
+    let (ladder, mut ranges) = (Ladder::new(cx, &rows)?, Vec::<Range>::new());
     for block in ladder.blocks() {
         let is_member = match (op, ladder.is_recurrent(cx, &block)?) {
             (Op::Transient, recurs) => !recurs,
@@ -239,7 +246,7 @@ fn invariant_laws(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Countable>> {
     if k.time() == Time::Steps && is_irreducible_walk(cx, &rows)? {
         return Ok(Vec::from_iter(birth_death::invariant_law(cx, &rows)?));
     }
-    let ladder = Ladder::new(cx, &rows, k.time())?;
+    let ladder = Ladder::new(cx, &rows)?;
     let classes = ladder.positive_classes(cx)?;
     let law = |class| {
         let measure = ladder.measure(cx, class)?;

@@ -27,10 +27,14 @@ pub fn compare(cx: &mut Checker, signs: Signs, x: &Argument, y: &Argument) -> Ou
         }
         (Countable::States { .. }, Value::Set(_)) => Ordering::Greater,
         // Ranges are as long as they can be, so a set has one form.
-        (Countable::States { ranges, .. }, Value::Countable(other))
-            if let Countable::States { ranges: others, .. } = &*other =>
+        (Countable::States { ranges, .. }, Value::Countable(ref other))
+            if let Countable::States { ranges: others, .. } = &**other =>
         {
-            if ranges == others { Ordering::Equal } else { Ordering::Greater }
+            if ranges == others {
+                Ordering::Equal
+            } else {
+                Ordering::Greater
+            }
         }
         (Countable::States { .. }, _) => {
             let (left, right) = (x.value().kind(), y.value().kind());
@@ -68,7 +72,7 @@ pub fn member(x: &Argument, set: &Argument) -> Outcome {
 pub fn all_states(cx: &Checker, set: &Argument) -> Outcome {
     let is_all = match set.value() {
         Value::Set(_) if cx.space.is_empty() => false,
-        Value::Countable(set) if let Countable::States { line, ranges } = &*set => {
+        Value::Countable(ref set) if let Countable::States { line, ranges } = &**set => {
             ranges[..] == [Range::whole(line)]
         }
         _ => return Err(set.expected("a set of states of a countable space")),

@@ -20,7 +20,10 @@ pub enum Explosion {
     /// None: the mean rate of jumps, Σ π(k)·q(k), is finite. These are its terms far out.
     FewJumps(Masses),
     /// The jump chain is a birth–death chain here, with these products of odds.
-    Walk { odds: Masses, escapes: bool },
+    Walk {
+        odds: Masses,
+        escapes: bool,
+    },
     /// The jump chain is a success run here.
     Run(Tail, Risk),
     Unknown,
@@ -45,7 +48,8 @@ impl Explosion {
             Destination::Step(step) => sign * step > 0 || has_hub && step != 0,
             Destination::Fixed(_) => false,
         };
-        let (steps, mut is_linear): (Vec<_>, _) = (moves.keys().filter(counts).copied().collect(), true);
+        let (steps, mut is_linear): (Vec<_>, _) =
+            (moves.keys().filter(counts).copied().collect(), true);
         for step in &steps {
             let slope = sums::quotient(cx, &moves[step], &tail.outwards())?;
             is_linear = is_linear && cx.limit_on(&tail, &slope)?.is_some();
@@ -54,7 +58,8 @@ impl Explosion {
             return Ok(Self::Linear(steps));
         }
 
-        let rate = |step| moves.get(&Destination::Step(sign * step)).cloned().unwrap_or(Scalar::ZERO);
+        let rate =
+            |step| moves.get(&Destination::Step(sign * step)).cloned().unwrap_or(Scalar::ZERO);
         let (outward, inward, total) = (rate(1), rate(-1), -&rate(0));
         let (far, can_leave) = sums::last_sign(cx, &tail, &total)?;
         let (far, can_climb) = sums::last_sign(cx, &far, &outward)?;
@@ -78,7 +83,8 @@ impl Explosion {
             let (far, _) = sums::last_sign(cx, &far, &inward)?;
             let mut odds = Masses { first: far.state(-1), listed: vec![Scalar::ONE], ..jumps };
             odds.tails[place] = sums::quotient(cx, &inward, &outward)?;
-            let escapes = !matches!(sums::convergence(cx, &odds, sign)?, Convergence::Diverges { .. });
+            let escapes =
+                !matches!(sums::convergence(cx, &odds, sign)?, Convergence::Diverges { .. });
             Ok(if has_hub && !escapes { Self::Unknown } else { Self::Walk { odds, escapes } })
         } else {
             Ok(Self::Unknown)

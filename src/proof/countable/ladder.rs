@@ -4,8 +4,8 @@ use super::sums::{self, Convergence};
 use super::undecided;
 use crate::chain::countable::{Destination, Line, Masses, Moves, Rows, Tail};
 use crate::number::{Scalar, Signs};
+use crate::proof::Checker;
 use crate::proof::rules::Outcome;
-use crate::proof::{Checker, Time};
 use std::ops::RangeInclusive;
 
 /// A chain with one move up from each state and one back, of which it is known which are possible.
@@ -13,7 +13,6 @@ use std::ops::RangeInclusive;
 #[derive(Clone, Debug)]
 pub struct Ladder {
     pub rows: Rows,
-    pub time: Time,
     /// Whether the move back leads to the first state, and not to the one before.
     pub falls: bool,
     /// The two states at an open end lie in the tail, and have the same moves as all beyond them.
@@ -31,7 +30,8 @@ struct Sides {
 /// Whether each move goes up by one, stays put, or goes back in this way.
 fn goes_back_by(rows: &Rows, back: Destination) -> bool {
     let fits = |from: i64, to: i64| to == from || to == from + 1 || to == back.leaving(from);
-    let is_listed = |(from, moves): (i64, &Moves)| moves.keys().all(|to| fits(from, to.leaving(from)));
+    let is_listed =
+        |(from, moves): (i64, &Moves)| moves.keys().all(|to| fits(from, to.leaving(from)));
     let is_far = |to: &Destination| *to == back || matches!(to, Destination::Step(0 | 1));
     rows.states().zip(&rows.listed).all(is_listed)
         && rows.tails.iter().flat_map(Moves::keys).all(is_far)
@@ -49,14 +49,14 @@ pub(super) fn not_a_ladder<T>() -> Outcome<T> {
 
 impl Ladder {
     /// `None` for a chain of any other shape.
-    pub fn find(cx: &mut Checker, rows: &Rows, time: Time) -> Outcome<Option<Self>> {
+    pub fn find(cx: &mut Checker, rows: &Rows) -> Outcome<Option<Self>> {
         let falls = !is_birth_death(rows);
         let runs = |first| goes_back_by(rows, Destination::Fixed(first));
         if falls && !rows.line.start.is_some_and(runs) {
             return Ok(None);
         }
         let (core, possible) = (rows.states(), Vec::new());
-        let mut ladder = Self { rows: rows.clone(), time, falls, core, possible };
+        let mut ladder = Self { rows: rows.clone(), falls, core, possible };
         for (mut tail, moves) in rows.each_tail() {
             for formula in [-1, 1].iter().filter_map(|&sign| moves.get(&ladder.destination(sign))) {
                 tail = sums::last_sign(cx, &tail, formula)?.0;
@@ -76,8 +76,8 @@ impl Ladder {
         Ok(Some(ladder))
     }
 
-    pub fn new(cx: &mut Checker, rows: &Rows, time: Time) -> Outcome<Self> {
-        Self::find(cx, rows, time)?.map_or_else(not_a_ladder, Ok)
+    pub fn new(cx: &mut Checker, rows: &Rows) -> Outcome<Self> {
+        Self::find(cx, rows)?.map_or_else(not_a_ladder, Ok)
     }
 
     pub fn destination(&self, sign: i64) -> Destination {
@@ -129,15 +129,20 @@ impl Ladder {
         let count = sign * (tail.from - from);
         cx.budget.allow_states(count as u64)?;
         let at = |state| -> Outcome<_> {
-            Ok(Sides { outward: self.entry(cx, state, sign)?, inward: self.entry(cx, state, -sign)? })
+            Ok(Sides {
+                outward: self.entry(cx, state, sign)?,
+                inward: self.entry(cx, state, -sign)?,
+            })
         };
-        let factor = |last: &Scalar, [top, bottom]: [Scalar; 2]| match last.is_zero() || top.is_zero() {
-            true => Ok(Scalar::ZERO),
-            false => sums::quotient(cx, &top, &bottom),
-        };
+        let factor =
+            |last: &Scalar, [top, bottom]: [Scalar; 2]| match last.is_zero() || top.is_zero() {
+                true => Ok(Scalar::ZERO),
+                false => sums::quotient(cx, &top, &bottom),
+            };
         let (mut listed, mut last, mut bytes) = (Vec::new(), first, 0);
         for state in (1..count).map(|steps| from + sign * steps) {
-            let next = cx.multiply(&last, &factor(&last, ratio(&at(state - sign)?, &at(state)?))?)?;
+            let next =
+                cx.multiply(&last, &factor(&last, ratio(&at(state - sign)?, &at(state)?))?)?;
             bytes += next.bytes();
             cx.budget.allow_bytes(bytes)?;
             listed.push(std::mem::replace(&mut last, next));
@@ -196,7 +201,9 @@ impl Ladder {
     pub fn escapes(&self, cx: &mut Checker, from: i64, sign: i64) -> Outcome<bool> {
         if self.falls {
             let tail = self.tail(1);
-            return Ok(Risk::of(cx, &tail, [1, -1].map(|sign| self.formula(&tail, sign)))?.is_summable);
+            return Ok(
+                Risk::of(cx, &tail, [1, -1].map(|sign| self.formula(&tail, sign)))?.is_summable
+            );
         }
         let odds = self.odds(cx, from, sign)?;
         Ok(!matches!(sums::convergence(cx, &odds, sign)?, Convergence::Diverges { .. }))

@@ -20,10 +20,9 @@ pub struct Mean {
     pub infinite: Option<bool>,
 }
 
-/// On a tail, f is `function`, and `remainder`·π at a state is the sum of (f − `centre`)·π past it.
+/// On a tail, `remainder`·π at a state is the sum of (f − `centre`)·π past it.
 #[derive(Clone, Debug)]
 pub struct Centred {
-    pub function: Scalar,
     pub centre: Scalar,
     pub remainder: Scalar,
 }
@@ -79,7 +78,9 @@ impl Mean {
 /// For aligned weights and values, a tail on which the sum of (f − c)·π telescopes for some c.
 pub fn centred(cx: &mut Checker, pi: &Masses, f: &Masses, sign: i64) -> Outcome<Option<Centred>> {
     let ((tail, ratio), (_, growth), edge) = (pi.tail(sign), f.tail(sign), f.edge(sign));
-    let Witness::Formulas(offered) = cx.ask(Question::Centre { tail: &tail, ratio, growth, edge })? else {
+    let Witness::Formulas(offered) =
+        cx.ask(Question::Centre { tail: &tail, ratio, growth, edge })?
+    else {
         return Err(Fault::Witness("it is not a list of formulas".into()));
     };
     let admit = |cx: &mut Checker| offered.iter().map(|x| cx.admit(x)).collect::<Outcome<Vec<_>>>();
@@ -107,7 +108,7 @@ pub fn centred(cx: &mut Checker, pi: &Masses, f: &Masses, sign: i64) -> Outcome<
         let test = sums::convergence(cx, pi, sign)?;
         outruns(cx, &tail, &test, &remainder)?
     };
-    Ok(vanishes.then_some(Centred { function, centre, remainder }))
+    Ok(vanishes.then_some(Centred { centre, remainder }))
 }
 
 /// Whether weights that pass this test, times a rational function, tend to 0.
@@ -162,7 +163,8 @@ pub fn mean(cx: &mut Checker, (pi, normalized): (&Masses, bool), f: &Masses) -> 
 fn operands(cx: &mut Checker, pi: &Argument, f: &Argument) -> Outcome<(Masses, bool, Masses)> {
     let (masses, normalized) = stochastic::weights(cx, pi)?;
     match &*countable(f)? {
-        Countable::Masses(values) | Countable::Distribution { masses: values, normalized: true }
+        Countable::Masses(values)
+        | Countable::Distribution { masses: values, normalized: true }
             if values.line == masses.line =>
         {
             Ok((masses, normalized, values.clone()))

@@ -30,14 +30,18 @@ pub enum Route {
     Blocked(Option<(i64, i64)>),
     /// A birth–death chain can step from here to `goal`, and go on for ever in the direction `sign`,
     /// where no goal lies. Once at `base`, it never gets further from the goal.
-    Walk { goal: i64, base: i64, sign: i64 },
+    Walk {
+        goal: i64,
+        base: i64,
+        sign: i64,
+    },
     /// A run can go up for ever, and every goal lies below it.
     Run,
 }
 
 impl Passage {
     pub fn new(cx: &mut Checker, rows: Rows, time: Time, goals: BTreeSet<i64>) -> Outcome<Self> {
-        Ok(Self { ladder: Ladder::find(cx, &rows, time)?, rows, time, goals })
+        Ok(Self { ladder: Ladder::find(cx, &rows)?, rows, time, goals })
     }
 
     pub fn ladder(&self) -> Outcome<&Ladder> {
@@ -95,12 +99,15 @@ impl Passage {
         Ok(match self.route(cx, from)? {
             Route::Arrived => Scalar::ONE.into(),
             Route::Blocked(_) => Scalar::ZERO.into(),
-            Route::Confined(window) => self.in_window(cx, &Op::HittingProbability, &window, from)?,
+            Route::Confined(window) => {
+                self.in_window(cx, &Op::HittingProbability, &window, from)?
+            }
             Route::Walk { base, sign, .. } => {
                 let odds = self.ladder()?.odds(cx, base, sign)?;
                 match sums::amount(cx, &odds)? {
                     Amount::Exact(total) => {
-                        let near = cx.total(terms_before(cx, &odds, base, from)?.into_iter().map(Ok))?;
+                        let near =
+                            cx.total(terms_before(cx, &odds, base, from)?.into_iter().map(Ok))?;
                         cx.add(&Scalar::ONE, &-&sums::quotient(cx, &near, &total)?)?.into()
                     }
                     Amount::Unknown => Amount::Unknown,
@@ -153,11 +160,21 @@ impl Passage {
     }
 
     /// The mean time of each step from a state to the goal, given that of the first.
-    pub fn crossings(&self, cx: &Checker, from: i64, goal: i64, first: Scalar) -> Outcome<Vec<Scalar>> {
+    pub fn crossings(
+        &self,
+        cx: &Checker,
+        from: i64,
+        goal: i64,
+        first: Scalar,
+    ) -> Outcome<Vec<Scalar>> {
         let (ladder, sign, mut times) = (self.ladder()?, (from - goal).signum(), vec![first]);
         for state in (1..sign * (from - goal)).map(|steps| from - sign * steps) {
             let detour = cx.multiply(&ladder.entry(cx, state, sign)?, &times[times.len() - 1])?;
-            let time = sums::quotient(cx, &cx.add(&Scalar::ONE, &detour)?, &ladder.entry(cx, state, -sign)?)?;
+            let time = sums::quotient(
+                cx,
+                &cx.add(&Scalar::ONE, &detour)?,
+                &ladder.entry(cx, state, -sign)?,
+            )?;
             cx.budget.allow_bytes(time.bytes() * times.len() as u64)?;
             times.push(time);
         }
@@ -193,7 +210,9 @@ impl Passage {
         }
         let (stay, moves) = (self.rows.entry(from, from, cx.budget)?, self.moves(cx, from)?);
         let mut total = Amount::from(match (self.time, is_time) {
-            (Time::Continuous, true) if moves.is_empty() => return Err(Defect::Absorbing(from).into()),
+            (Time::Continuous, true) if moves.is_empty() => {
+                return Err(Defect::Absorbing(from).into());
+            }
             (Time::Continuous, false) if moves.is_empty() => return Ok(Scalar::ONE.into()),
             (_, true) => Scalar::ONE,
             (Time::Continuous, false) => Scalar::ZERO,

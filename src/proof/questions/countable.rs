@@ -87,7 +87,8 @@ impl Subject {
         let parts = &chain.ok_or(Fault::Undefined("a question with no chain"))?.parts;
         let time = argument(parts, 0).time();
         let rows = countable::chain_rows(cx, &argument(parts, 0), time)?;
-        let (from, mut goals) = (countable::state(&rows.line, &argument(parts, 2))?, BTreeSet::new());
+        let (from, mut goals) =
+            (countable::state(&rows.line, &argument(parts, 2))?, BTreeSet::new());
         for set in sets {
             goals.extend(countable::states(&rows.line, &set)?);
         }
@@ -100,7 +101,12 @@ impl Subject {
 }
 
 /// The same value for the finite chain of a window, on whose space the checker works.
-fn remade(cx: &mut Checker, fact: &Fact, chain: &Fact, known: &mut FxHashMap<usize, Fact>) -> Outcome {
+fn remade(
+    cx: &mut Checker,
+    fact: &Fact,
+    chain: &Fact,
+    known: &mut FxHashMap<usize, Fact>,
+) -> Outcome {
     let Some((random, op, parts)) = made_by(fact) else { return Ok(fact.clone()) };
     if let Some(fact) = known.get(&plan::address(random)) {
         return Ok(fact.clone());
@@ -142,7 +148,9 @@ fn about_arrival(op: &Op, operands: &[Fact]) -> Option<(bool, bool)> {
     let (signs, time) = match (op, operands) {
         (Op::PathMean, [time]) => return Some((is_later(time)?, false)),
         (Op::Probability, [event]) => match made_by(event)? {
-            (_, Op::Compare(signs), [time, end]) if end.value() == Value::Infinity => (*signs, time),
+            (_, Op::Compare(signs), [time, end]) if end.value() == Value::Infinity => {
+                (*signs, time)
+            }
             (_, Op::Compare(signs), [end, time]) if end.value() == Value::Infinity => {
                 (signs.mirrored(), time)
             }
@@ -162,7 +170,8 @@ impl Reading {
         let subject = Subject::of(cx, operands)?;
         if let Some((is_later, is_missed)) = about_arrival(op, operands) {
             let Subject { rows, time, from, goals } = subject;
-            let (passage, is_time) = (Passage::new(cx, rows, time, goals)?.into(), *op == Op::PathMean);
+            let (passage, is_time) =
+                (Passage::new(cx, rows, time, goals)?.into(), *op == Op::PathMean);
             return Ok(Self::Passage { passage, from, is_later, is_time, is_missed });
         } else if subject.time == Time::Continuous {
             return beyond("this question is not covered for rates");
@@ -170,10 +179,12 @@ impl Reading {
         // What a question must remember does not depend on the moves.
         let still = subject.window(cx, 0)?;
         let plan = in_window(cx, &still, operands, |cx, operands| {
-            let arguments: Vec<_> = (0..operands.len()).map(|place| argument(operands, place)).collect();
+            let arguments: Vec<_> =
+                (0..operands.len()).map(|place| argument(operands, place)).collect();
             Plan::new(cx, &random::values(&arguments)?[0], operands.get(1))
         })?;
-        if plan.watchers.iter().any(|watchers| watchers.endless) || plan.payments().next().is_some() {
+        if plan.watchers.iter().any(|watchers| watchers.endless) || plan.payments().next().is_some()
+        {
             return beyond(
                 "a question is about fixed times, or else is `expect(T)` or `probability(T < infinity)` for a hitting time T",
             );

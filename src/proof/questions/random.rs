@@ -62,10 +62,23 @@ pub(super) struct Linear<'a> {
 }
 
 impl Random {
-    pub(super) fn fact(cx: &Checker, form: Form, parts: Vec<Fact>, own: Option<Arc<Process>>) -> Outcome {
+    pub(super) fn fact(
+        cx: &Checker,
+        form: Form,
+        parts: Vec<Fact>,
+        own: Option<Arc<Process>>,
+    ) -> Outcome {
         let endless = matches!(form, Form::Hit(_) | Form::Total);
         let is_countable = matches!(form, Form::Apply(Op::Process));
-        let mut new = Self { form, parts: Vec::new(), process: own, endless, is_countable, depth: 1, size: 1 };
+        let mut new = Self {
+            form,
+            parts: Vec::new(),
+            process: own,
+            endless,
+            is_countable,
+            depth: 1,
+            size: 1,
+        };
         for part in parts.iter().filter_map(Fact::random) {
             if let (Some(one), Some(other)) = (&new.process, &part.process)
                 && !Arc::ptr_eq(one, other)
