@@ -56,6 +56,10 @@ impl Pool {
         &self.values[id as usize]
     }
 
+    pub fn len(&self) -> usize {
+        self.values.len()
+    }
+
     /// The memory that the values and their table take.
     pub fn bytes(&self) -> u64 {
         self.bytes

@@ -58,7 +58,7 @@ impl Scalar {
         let (numerator, denominator) = (numerator.into(), denominator.into());
         match (i64::try_from(&numerator), i64::try_from(&denominator)) {
             (Ok(n), Ok(d)) if d > 0 => {
-                let common = n.unsigned_abs().gcd(&d.unsigned_abs()) as i64;
+                let common = gcd(n, d);
                 Self::from_lowest_terms((n / common).into(), (d / common).into())
             }
             _ => BigRatio::new(numerator, denominator).into(),
@@ -279,9 +279,21 @@ impl Scalar {
     }
 }
 
+/// Stein's method, with no branch that is hard to predict. One of the two is not 0.
 #[inline]
 fn gcd(a: i64, b: i64) -> i64 {
-    if a == 1 || b == 1 { 1 } else { a.unsigned_abs().gcd(&b.unsigned_abs()) as i64 }
+    let (mut a, mut b) = (a.unsigned_abs(), b.unsigned_abs());
+    if a <= 1 || b <= 1 {
+        return if a == 1 || b == 1 { 1 } else { (a | b) as i64 };
+    }
+    let (twos, mut zeros) = ((a | b).trailing_zeros(), a.trailing_zeros());
+    b >>= b.trailing_zeros();
+    while a != 0 {
+        a >>= zeros;
+        zeros = a.wrapping_sub(b).trailing_zeros();
+        (a, b) = (a.abs_diff(b), a.min(b));
+    }
+    (b << twos) as i64
 }
 
 impl Add for &Scalar {

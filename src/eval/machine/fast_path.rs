@@ -31,6 +31,11 @@ pub fn form(code: &Code) -> Form {
         (Kind::Arithmetic(_) | Kind::Apply(Op::Negate), parts) if parts.iter().all(integer) => {
             Form::Integer
         }
+        (Kind::Listed(Gather::Min | Gather::Max), parts @ [_, _, ..])
+            if parts.iter().all(integer) =>
+        {
+            Form::Integer
+        }
         (Kind::Index, [whole, place]) if is_leaf(whole) && integer(place) => Form::Integer,
         (Kind::Index, [whole, places]) if packed(whole) && range(places) => Form::Packed,
         (Kind::Listed(Gather::Sequence), items @ [_, ..]) if items.iter().all(letter) => {
@@ -90,6 +95,11 @@ impl FastPath<'_> {
                     total = on_integers(operators[place], total, self.integer(part)?)?;
                 }
                 Some(total)
+            }
+            (Kind::Listed(gather @ (Gather::Min | Gather::Max)), [first, later @ ..]) => {
+                let better = if *gather == Gather::Min { i64::min } else { i64::max };
+                let first = self.integer(first)?;
+                later.iter().try_fold(first, |best, part| Some(better(best, self.integer(part)?)))
             }
             (Kind::Apply(Op::Negate), [operand]) => Some(-self.integer(operand)?),
             _ => None,

@@ -15,6 +15,14 @@ use std::sync::Arc;
 /// Stands for infinity among the ids of a vector's values.
 const INFINITE: u32 = u32::MAX;
 
+/// Whether so many of the first values differ that looking for repeats costs more than it saves.
+fn is_varied(pool: &Pool, seen: usize, count: usize) -> bool {
+    seen == 1 << 15
+        && count <= 1 << 21
+        && 4 * pool.len() > 3 * seen
+        && pool.bytes() < 64 * pool.len() as u64
+}
+
 impl Machine<'_> {
     /// The vector that a function stands for, under its name. It serves every case.
     #[inline(never)]
@@ -59,16 +67,25 @@ impl Machine<'_> {
     fn finite_values(&mut self, function: &Function) -> Outcome<Value> {
         let (count, budget) = (self.space.states.len(), self.budget);
         let (mut pool, mut ids) = (Pool::default(), Vec::with_capacity(count));
+        let (mut varied, mut bytes) = (Vec::new(), 0);
         let body = self.folded_body(function);
         self.meter.admit_loop(count as u64, least_work(self.space, body), false)?;
         let at_state = |machine: &mut Machine, state| {
             machine.at_state(function, machine.space.datum(state as State)).map(Some)
         };
         self.spread(count as u64, &at_state, |entry| {
-            ids.push(entry.map_or(INFINITE, |number| pool.id(number)));
-            Ok(budget.allow_bytes(pool.bytes() + 4 * ids.len() as u64)?)
+            ids.push(entry.map_or(INFINITE, |number| {
+                if !varied.is_empty() || is_varied(&pool, ids.len(), count) {
+                    bytes += number.bytes();
+                    varied.push(number);
+                    return (pool.len() + varied.len() - 1) as u32;
+                }
+                pool.id(number)
+            }));
+            Ok(budget.allow_bytes(pool.bytes() + bytes + 4 * ids.len() as u64)?)
         })?;
-        let pool = pool.into_values();
+        varied.splice(..0, pool.into_values());
+        let pool = varied;
         if ids.contains(&INFINITE) {
             let entries = ids.iter().map(|&id| pool.get(id as usize).cloned()).collect();
             return Ok(Value::Table(Arc::new(Table { columns: None, entries })));

@@ -1,8 +1,9 @@
 //! Bounds on the solutions of a chain's linear systems, from estimates that need not be right.
 //!
 //! Write (L·x)(i) for Σ K(i, j)·(x(j) − x(i)), which is K·x − x for probabilities and Q·x for rates.
-//! The callers know that no entry off the diagonal is negative. Each function asks for estimates that
-//! give a width of about 2^−`bits`; worse ones only give wider bounds.
+//! The callers know that no entry off the diagonal is negative, and that nothing has parameters.
+//! Each function asks for estimates that give a width of about 2^−`bits`; worse ones only give
+//! wider bounds.
 
 use super::residual::{imbalances, residuals, row_slack};
 use crate::chain::{Matrix, State, Vector};
@@ -24,7 +25,6 @@ pub fn potential(
     source: &Vector,
     bits: u32,
 ) -> Outcome<(Vector, Vector)> {
-    require_numbers(kernel, Some(source))?;
     let unknowns: Vec<_> = potentials::marked(unknown).collect();
     if unknowns.iter().all(|&state| source.weight(state).is_zero()) {
         let zero = Vector::constant(kernel.size(), Scalar::ZERO);
@@ -47,9 +47,8 @@ pub fn mean(
     f: &Vector,
     bits: u32,
 ) -> Outcome<Interval> {
-    require_numbers(kernel, Some(f))?;
     cx.budget.spend(class.len() as u64)?;
-    if class.iter().map(|&state| f.ids()[state as usize]).all_equal() {
+    if !f.is_symbolic() && class.iter().map(|&state| f.weight(state)).all_equal() {
         return Ok(Interval::point(cx.multiply(f.weight(class[0]), f.scale())?));
     }
     let h = &ask(cx, Question::NearPoisson { kernel, class, f, bits }, 1, kernel, class)?[0];
@@ -69,7 +68,6 @@ pub fn stationary(
     class: &[State],
     bits: u32,
 ) -> Outcome<(Vector, Scalar)> {
-    require_numbers(kernel, None)?;
     if let [only] = *class {
         return Ok((Vector::point(kernel.size(), only), Scalar::ZERO));
     }
@@ -87,21 +85,14 @@ pub fn stationary(
     cx.budget.spend(3 * Sum::term_cost(v.bits() + 64, y.bits()) * class.len() as u64)?;
     let mut slack = vec![0_u64; kernel.size()];
     for &from in class {
-        slack[from as usize] += kernel.cells(from).len() as u64;
-        kernel.successors(from).for_each(|to| slack[to as usize] += 1);
+        slack[from as usize] += 2 * kernel.cells(from).len() as u64;
+        kernel.successors(from).for_each(|to| slack[to as usize] += 2);
     }
     let gains = imbalances(kernel, v, cx.budget)?.into_iter().zip(slack);
     let error: IBig = gains.zip(&y.units).map(|((gain, slack), y)| (gain.abs() + slack) * y).sum();
     let share = Scalar::ratio(1, total);
     let distance = cx.divide(&cx.multiply(&(error * 2_u8).into(), &share)?, &fall)?;
     Ok((vector(cx, v, share)?, distance))
-}
-
-fn require_numbers(kernel: &Matrix, vector: Option<&Vector>) -> Outcome<()> {
-    match kernel.pool().iter().any(Scalar::is_symbolic) || vector.is_some_and(Vector::is_symbolic) {
-        true => Err(Fault::Undecided("bounds are found only where there is no parameter".into())),
-        false => Ok(()),
-    }
 }
 
 /// So many estimates, each of which is 0 off some states.

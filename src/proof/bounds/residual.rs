@@ -1,16 +1,19 @@
 //! How far an estimate is from solving a chain's equations, in the estimate's own units.
 //!
 //! Only moves between different states count, so probabilities and rates are treated alike. Each
-//! product is cut to whole units, which is an error of less than one unit.
+//! product is cut to whole units, which is an error of less than one unit. An irrational factor is
+//! first replaced by a fraction so near that this adds at most one more.
 
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::{Budget, Exceeded};
-use crate::number::{Fixed, IBig, Scalar, Sum, parallel};
+use crate::number::{Fixed, IBig, Interval, Scalar, Sum, parallel};
+use crate::proof::Fault;
+use itertools::Itertools;
 
 const BLOCK: usize = 4096;
 
 /// For each state i given, b(i) + Σ K(i, j)·(x(j) − x(i)), to within [`row_slack`]. They are handed
-/// to `gather` a block at a time. Nothing has parameters.
+/// to `gather` a block at a time.
 pub fn residuals<T: Send>(
     kernel: &Matrix,
     states: &[State],
@@ -18,18 +21,31 @@ pub fn residuals<T: Send>(
     x: &Fixed,
     budget: &Budget,
     gather: impl Fn(&[IBig]) -> T + Sync,
-) -> Result<Vec<T>, Exceeded> {
-    let source_bits = longest(source.pool()) + source.scale().bits();
-    let bits = x.bits().max(x.shift.into());
-    let cost = pay(kernel, longest(kernel.pool()).max(source_bits), bits, budget)?;
+) -> Result<Vec<T>, Fault> {
+    let bits = x.bits();
+    let kernel = &rational_moves(kernel, bits + 1, budget)?;
+    let source = &match source.is_symbolic() {
+        true => {
+            let near = |weight| rational(&(weight * source.scale()), x.shift.into(), budget);
+            source.unscaled().with_pool(source.pool().iter().map(near).try_collect()?)
+        }
+        false => source.clone(),
+    };
+    let entry_bits = longest(kernel.pool()).max(longest(source.pool()) + source.scale().bits());
+    let cost = pay(kernel, entry_bits, bits.max(x.shift.into()), budget)?;
     let (above, below) = source.scale().to_ratio().expect("it is a number").into_raw();
     let above = above << x.shift as usize;
     let scale = i128::try_from(&above).ok().zip(i64::try_from(&below).ok());
-    let word = |state: State| i128::try_from(&x.units[state as usize]).ok();
+    // A compact copy stays in the cache, where moves lead far apart.
+    let compact: Option<Vec<i64>> = x.units.iter().map(|units| units.try_into().ok()).collect();
+    let word = |state: State| match &compact {
+        Some(words) => Some(words[state as usize].into()),
+        None => i128::try_from(&x.units[state as usize]).ok(),
+    };
     let in_words = |from: State| {
         let ((n, d), (above, below)) = (source.weight(from).as_words()?, scale?);
         let (own, mut sum) = (word(from)?, cut_words((n, d.checked_mul(below)?), above)?);
-        for (to, entry) in kernel.row(from) {
+        for (to, entry) in kernel.row(from).filter(|_| bits > 0) {
             sum = sum.checked_add(cut_words(entry.as_words()?, word(to)?.checked_sub(own)?)?)?;
         }
         Some(IBig::from(sum))
@@ -44,14 +60,15 @@ pub fn residuals<T: Send>(
     Ok(parallel::map(states.chunks(BLOCK).collect(), cost, block))
 }
 
-/// A bound on the error of each of the [`residuals`]: a unit for each move, and two for the source.
+/// A bound on the error of each of the [`residuals`]: two units for each move, and three for the source.
 pub fn row_slack(kernel: &Matrix) -> usize {
-    kernel.states().map(|state| kernel.cells(state).len()).max().unwrap_or(0) + 2
+    2 * kernel.states().map(|state| kernel.cells(state).len()).max().unwrap_or(0) + 3
 }
 
 /// For each state, the flow into it less the flow out of it, when `v` gives the masses. Each flow is
-/// wrong by less than a unit, and so by that much at both of its ends.
-pub fn imbalances(kernel: &Matrix, v: &Fixed, budget: &Budget) -> Result<Vec<IBig>, Exceeded> {
+/// wrong by less than two units, and so by that much at both of its ends.
+pub fn imbalances(kernel: &Matrix, v: &Fixed, budget: &Budget) -> Result<Vec<IBig>, Fault> {
+    let kernel = &rational_moves(kernel, v.bits(), budget)?;
     pay(kernel, longest(kernel.pool()), v.bits(), budget)?;
     let mut gains = vec![IBig::ZERO; kernel.size()];
     for (from, mass) in (0..).zip(&v.units).filter(|(_, mass)| !mass.is_zero()) {
@@ -62,6 +79,24 @@ pub fn imbalances(kernel: &Matrix, v: &Fixed, budget: &Budget) -> Result<Vec<IBi
         }
     }
     Ok(gains)
+}
+
+/// A fraction within 2^−`places` of a constant.
+fn rational(number: &Scalar, places: u64, budget: &Budget) -> Result<Scalar, Fault> {
+    if !number.is_symbolic() {
+        return Ok(number.clone());
+    }
+    let unit = Scalar::ratio(1, IBig::ONE << places as usize);
+    let is_narrow = |bounds: &Interval| bounds.width().compare(&unit).is_some_and(|x| x.is_le());
+    let near = number.by_bounds(places, budget, |x| is_narrow(x).then(|| x.lo().clone()))?;
+    near.ok_or_else(|| Fault::Undecided(format!("no bounds on {number} were found")))
+}
+
+fn rational_moves(kernel: &Matrix, places: u64, budget: &Budget) -> Result<Matrix, Fault> {
+    match kernel.pool().iter().any(Scalar::is_symbolic) {
+        true => kernel.map(|entry| rational(entry, places, budget)),
+        false => Ok(kernel.clone()),
+    }
 }
 
 /// A number times some units, rounded towards 0.

@@ -3,6 +3,7 @@
 use super::Outcome;
 use super::arguments::Argument;
 use crate::chain::{Matrix, Search, State, Value};
+use crate::number::parallel;
 use crate::proof::{Checker, Class, Classes, Counterexample, Fact, Fault, Question};
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
@@ -30,22 +31,24 @@ pub fn classify(cx: &mut Checker, kernel: Arc<Matrix>) -> Outcome<Classes> {
     }
 
     let roots = || classes.iter().map(|class| class.states[0]);
-    let inside = |from: State, to: State| labels[from as usize] == labels[to as usize];
+    let is_whole = classes.len() == 1;
+    let inside = |from: State, to: State| is_whole || labels[from as usize] == labels[to as usize];
     let within = |graph: &Matrix| {
         let moves = |from| graph.successors(from).filter(move |&to| inside(from, to));
-        let mut search = Search::new(graph.size(), roots(), moves);
-        let mut depth = vec![None; graph.size()];
-        while let Some(state) = search.next() {
-            let parent = search.parent(state).and_then(|parent| depth[parent as usize]);
-            depth[state as usize] = Some(parent.map_or(0, |steps: u32| steps + 1));
-        }
-        depth.into_iter().collect::<Option<Vec<_>>>()
+        Search::new(graph.size(), roots(), moves).depths()
     };
-    let (Some(depth), Some(_)) = (within(&kernel), within(&kernel.transpose())) else {
+    let (Some(depth), Some(_)) = parallel::join(
+        10 * kernel.stored() as u64,
+        || within(&kernel),
+        || within(&kernel.transpose()),
+    ) else {
         return Err(Fault::Witness("two states with one label do not communicate".into()));
     };
     for from in kernel.states() {
         let class = &mut classes[class_of[from as usize] as usize];
+        if is_whole && class.period == Some(1) {
+            break;
+        }
         for to in kernel.successors(from) {
             if labels[to as usize] < labels[from as usize] {
                 return Err(Fault::Witness("a move lowers the label".into()));

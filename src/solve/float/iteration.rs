@@ -13,9 +13,9 @@ pub struct Iteration<'a> {
     system: &'a System,
     /// 1 over each outflow.
     shares: Vec<f64>,
-    /// A system with no leak is singular. It is solved for b less a constant, and the mean of x
-    /// stands for that constant. This is what sweeps make of a source of ones, with a sum of 1.
-    border: Option<Vec<f64>>,
+    /// A system with no leak is singular. It is solved for b less a constant, which the sum of x
+    /// stands for. This is what sweeps make of a source of ones, and 1 over its sum.
+    border: Option<(Vec<f64>, f64)>,
 }
 
 impl<'a> Iteration<'a> {
@@ -27,8 +27,7 @@ impl<'a> Iteration<'a> {
             let mut border = vec![0.0; system.len()];
             iteration.sweep(&mut border, |_| 1.0);
             let share = sum(&border).recip();
-            border.iter_mut().for_each(|entry| *entry *= share);
-            iteration.border = Some(border);
+            iteration.border = Some((border, share));
         }
         iteration
     }
@@ -36,20 +35,25 @@ impl<'a> Iteration<'a> {
     /// Updates each state in turn, forwards and then backwards.
     #[inline]
     fn sweep(&self, x: &mut [f64], source: impl Fn(usize) -> f64) {
-        let mut update = |state: usize| {
+        let last = x.len() - 1;
+        for turn in 0..=2 * last {
+            let state = turn.min(2 * last - turn);
             let terms = self.system.moves(state).map(|(to, weight)| weight * x[to]);
             x[state] = terms.fold(source(state), |sum, term| sum + term) * self.shares[state];
-        };
-        (0..self.shares.len()).for_each(&mut update);
-        (0..self.shares.len()).rev().for_each(update);
+        }
+    }
+
+    /// The constant that was taken from the source of this solution.
+    pub fn constant(&self, x: &[f64]) -> f64 {
+        self.border.as_ref().map_or(0.0, |(_, share)| share * sum(x))
     }
 
     /// What is left of a residual after it is added to the solution.
     fn reduce(&self, residual: &mut [f64], budget: &Budget) -> Result<(), Exceeded> {
         budget.spend(2 * self.system.ends.len() as u64 + 4 * residual.len() as u64)?;
-        let total = self.border.as_ref().map(|border| (border, sum(residual)));
+        let constant = self.constant(residual);
         self.sweep(residual, |_| -0.0);
-        total.inspect(|(border, total)| add_multiple(residual, -total, border));
+        self.border.as_ref().inspect(|(border, _)| add_multiple(residual, -constant, border));
         Ok(())
     }
 

@@ -57,7 +57,7 @@ pub fn potential(
     })
 }
 
-/// h with f + K·h − h nearly constant on a closed class of two or more states.
+/// h with f + K·h − h nearly constant on a closed class.
 pub fn poisson(
     kernel: &Matrix,
     class: &[State],
@@ -66,11 +66,12 @@ pub fn poisson(
     budget: &Budget,
 ) -> Result<Vec<Fixed>, Fault> {
     let job = Job::new(kernel, class, budget)?;
+    let start = || Fixed::zeros(kernel.size(), bits.saturating_add(1 + job.guard));
+    if class.len() == 1 {
+        return Ok(vec![start()]);
+    }
     job.run(|plan| {
-        let solve = |refiner: Refiner| {
-            let start = Fixed::zeros(kernel.size(), bits.saturating_add(1 + job.guard));
-            Ok(vec![refiner.potential(f, true, start)?])
-        };
+        let solve = |refiner: Refiner| Ok(vec![refiner.potential(f, true, start())?]);
         let Some(plan) = plan else {
             let iteration = Iteration::new(&job.system, &job.system);
             return solve(job.refiner(Method::Iterate(&iteration), None));
@@ -146,9 +147,9 @@ impl<'a> Job<'a> {
     fn new(kernel: &'a Matrix, states: &'a [State], budget: &'a Budget) -> Result<Self, Fault> {
         budget.allow_bytes(2 * kernel.bytes() + 80 * kernel.size() as u64)?;
         budget.spend(10 * (kernel.stored() + kernel.size() + kernel.pool().len()) as u64)?;
-        let system = System::new(kernel, states);
+        let system = System::new(kernel, states, budget)?;
         let fastest = largest(&system.weights).max(largest(&system.leaks)).clamp(1.0, f64::MAX);
-        let guard = 10 + row_slack(kernel).ilog2() + fastest.log2() as u32;
+        let guard = 9 + row_slack(kernel).ilog2() + fastest.log2() as u32;
         Ok(Self { kernel, states, system, guard, budget })
     }
 
@@ -170,7 +171,7 @@ impl<'a> Job<'a> {
             },
         };
         outcome.map_err(|stop| match stop {
-            Stop::Limit(exceeded) => exceeded.into(),
+            Stop::Fault(fault) => fault,
             Stop::Stalled => Fault::Undecided("no close estimate of the solution was found".into()),
         })
     }

@@ -7,6 +7,7 @@ use super::system::{to_float, to_integer, two_to};
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::{Budget, Exceeded};
 use crate::number::{Fixed, IBig};
+use crate::proof::Fault;
 use crate::proof::bounds::{imbalances, residuals};
 use dashu_int::ops::BitTest;
 use std::borrow::Cow;
@@ -20,12 +21,12 @@ const LEAST_GAIN: u64 = 8;
 pub enum Stop {
     /// Floats overflow, or their corrections do not help.
     Stalled,
-    Limit(Exceeded),
+    Fault(Fault),
 }
 
-impl From<Exceeded> for Stop {
-    fn from(exceeded: Exceeded) -> Self {
-        Self::Limit(exceeded)
+impl<T: Into<Fault>> From<T> for Stop {
+    fn from(fault: T) -> Self {
+        Self::Fault(fault.into())
     }
 }
 
@@ -104,12 +105,10 @@ impl Refiner<'_> {
             }
             match self.method {
                 Method::Iterate(iteration) => {
-                    self.add(&mut x, iteration.solve(&floats, gain, self.budget)?, exponent)?;
-                    if is_closed {
-                        let first = |block: &[IBig]| block[0].clone();
-                        constant = residuals(kernel, &states[..1], source, &x, self.budget, first)?
-                            .remove(0);
-                    }
+                    let change = iteration.solve(&floats, gain, self.budget)?;
+                    let mean = iteration.constant(&change);
+                    self.add(&mut x, change, exponent)?;
+                    constant += to_integer(mean, exponent);
                 }
                 Method::Eliminate(factors, masses) => {
                     if is_closed {
@@ -166,7 +165,7 @@ impl Refiner<'_> {
         match excess {
             0 => Ok(None),
             _ if progress.setbacks > allowed => Err(Stop::Stalled),
-            _ => Ok(Some((excess + 2).clamp(2 * LEAST_GAIN, MOST_GAIN))),
+            _ => Ok(Some((excess + 3).clamp(2 * LEAST_GAIN, MOST_GAIN))),
         }
     }
 

@@ -1,7 +1,8 @@
 //! The moves among some states, in floats.
 
 use crate::chain::{Matrix, State};
-use crate::number::{IBig, Scalar};
+use crate::limits::{Budget, Exceeded};
+use crate::number::{IBig, Interval, Scalar};
 use dashu_int::ops::BitTest;
 use std::ops::Range;
 
@@ -18,9 +19,19 @@ pub struct System {
 }
 
 impl System {
-    pub fn new(kernel: &Matrix, states: &[State]) -> Self {
+    pub fn new(kernel: &Matrix, states: &[State], budget: &Budget) -> Result<Self, Exceeded> {
         const OUTSIDE: u32 = u32::MAX;
-        let floats: Vec<_> = kernel.pool().iter().map(approximate).collect();
+        let float = |entry: &Scalar| match entry.is_symbolic() {
+            false => Ok(approximate(entry)),
+            true => {
+                let sharp = |bounds: &Interval| {
+                    let [lo, hi] = [bounds.lo(), bounds.hi()].map(approximate);
+                    (hi - lo <= lo.abs() * f64::EPSILON * 4.0).then_some(hi)
+                };
+                entry.by_bounds(60, budget, sharp).map(|near| near.unwrap_or(0.0))
+            }
+        };
+        let floats = kernel.pool().iter().map(float).collect::<Result<Vec<_>, _>>()?;
         let mut places = vec![OUTSIDE; kernel.size()];
         (0..).zip(states).for_each(|(place, &state)| places[state as usize] = place);
         let mut system = Self::with_room(states.len(), kernel.stored());
@@ -37,7 +48,7 @@ impl System {
             system.leaks.push(leak);
             system.starts.push(system.ends.len() as u32);
         }
-        system
+        Ok(system)
     }
 
     fn with_room(size: usize, moves: usize) -> Self {
@@ -129,8 +140,8 @@ impl System {
     }
 }
 
-/// A number as a float.
-pub fn approximate(number: &Scalar) -> f64 {
+/// A fraction as a float.
+fn approximate(number: &Scalar) -> f64 {
     if let Some((numerator, denominator)) = number.as_words() {
         return numerator as f64 / denominator as f64;
     }
