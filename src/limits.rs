@@ -95,6 +95,12 @@ impl Budget {
         Self { is_trial: true, ..Self::new(limits) }
     }
 
+    /// The same account, for a job that is given up after about so much more work.
+    pub fn capped(&self, units: u64) -> Self {
+        let work = self.spent().saturating_add(units).div_ceil(MILLION).min(self.limits.work);
+        Self { limits: Limits { work, ..self.limits }, ..self.clone() }
+    }
+
     pub fn limits(&self) -> Limits {
         self.limits
     }

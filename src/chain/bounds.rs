@@ -11,6 +11,8 @@ pub enum Kind {
     Distribution,
     Matrix,
     Kernel,
+    /// Hitting times, some of which are infinite. The bounds there are 0, and mean nothing.
+    Times,
     /// A chain whose invariant distributions have not been solved for.
     LongRun,
     /// A sequence with a bounded item.
@@ -24,7 +26,7 @@ impl Kind {
             Self::Number => Some(0),
             Self::Vector | Self::Distribution => Some(1),
             Self::Matrix | Self::Kernel => Some(2),
-            Self::LongRun | Self::List => None,
+            Self::Times | Self::LongRun | Self::List => None,
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Digits that are proved by bounds: how the bounds arise, and why they settle the question.
 
+use super::estimates;
 use super::prelude::*;
 use super::working::statement::clause;
 use crate::chain::bounds::{Bounds, Kind};
@@ -37,6 +38,8 @@ pub fn from_bounds(page: &mut Page, node: Node) -> Outcome {
     let log = page.log;
     if *log.op(node) == Op::MixingTime {
         return mixing_time(page, node);
+    } else if matches!(log.value_of(node)?, Value::Infinity) {
+        return estimates::infinite_time(page, node);
     }
     if bounded(log, node).is_some_and(|x| x.kind != Kind::List && x.bounds.is_none()) {
         return Ok(());
@@ -116,6 +119,7 @@ fn method(page: &mut Page, node: Node) -> Outcome {
     let unbounded = |step: &&Node| bounded(log, **step).is_some_and(|x| x.bounds.is_none());
     let behind = log.operands(node).iter().filter(unbounded).copied().find(is_passage);
     match log.op(node) {
+        _ if estimates::has_estimates(log, node) => estimates::method(page, node),
         Op::Evolve => rounded_steps(page, node, node),
         Op::Power if is_passage(&node) => rounded_steps(page, node, node),
         Op::Entry | Op::Multiply if let Some(power) = behind => rounded_steps(page, node, power),

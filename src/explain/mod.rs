@@ -11,6 +11,7 @@ mod bounds;
 mod countable;
 mod data;
 mod dispatch;
+mod estimates;
 mod hitting;
 mod items;
 mod kernels;

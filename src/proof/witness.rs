@@ -19,14 +19,14 @@ pub enum Question<'a> {
     /// [`Witness::Vectors`]: for each source b, the x with x = b + K·x on `unknowns` and 0
     /// elsewhere. The unknowns rise, each has a path out of them, and b is 0 elsewhere.
     Potentials { kernel: &'a Matrix, unknowns: &'a [State], sources: &'a [Vector] },
-    /// [`Witness::Estimates`]: one of [`Question::Potentials`] to within about 2^−`bits`, and roughly
+    /// [`Witness::Estimates`]: one of [`Question::Potentials`] to within about 2^−`bits`, and a bound on
     /// the mean time to leave the unknowns. Only moves between different states count, here and below.
-    NearPotential { kernel: &'a Matrix, unknowns: &'a [State], source: &'a Vector, bits: u32 },
+    NearPotential { kernel: &'a Matrix, unknowns: &'a [State], source: &'a Vector, bits: u64 },
     /// [`Witness::Estimates`]: an h on a closed class, such that f + K·h − h varies by about 2^−`bits`.
-    NearPoisson { kernel: &'a Matrix, class: &'a [State], f: &'a Vector, bits: u32 },
+    NearPoisson { kernel: &'a Matrix, class: &'a [State], f: &'a Vector, bits: u64 },
     /// [`Witness::Estimates`]: an invariant measure of a closed class to within about 2^−`bits` of its
-    /// total, and roughly the mean times to reach one of its states.
-    NearBalance { kernel: &'a Matrix, class: &'a [State], bits: u32 },
+    /// total, and bounds on the mean times to reach one of its states.
+    NearBalance { kernel: &'a Matrix, class: &'a [State], bits: u64 },
     /// [`Witness::Indices`]: a label for each state that no move among the unknowns lowers, by
     /// which the core then solves the system. Or else the answer to [`Question::Potentials`].
     Stages(stages::System<'a>),

@@ -27,6 +27,10 @@ pub enum Topic {
     KemenyConvention,
     /// Why rounding down gives bounds.
     RoundingDown,
+    /// Why the residual of an estimate bounds its error.
+    Residuals,
+    /// Why an invariant mean lies within the range of f + K·h − h.
+    Poisson,
     Balance(Node, Node),
     /// Some named distribution is invariant for this kernel.
     Invariance(Node),

@@ -1,7 +1,7 @@
 //! Carries bounds through arithmetic, entries, means and distances.
 
 use super::operands::{self, SPARE_BITS, dimensions};
-use super::{Need, Passage};
+use super::{Need, Passage, systems};
 use crate::chain::bounds::{Bounds, Kind, MatrixBounds, VectorBounds};
 use crate::chain::{Vector, product};
 use crate::number::{Interval, Scalar};
@@ -105,7 +105,7 @@ fn kept_bits(bits: u64) -> u64 {
 }
 
 /// The result of one operation on intervals, paid for and kept short.
-fn kept(cx: &Checker, interval: Interval, bits: u64) -> Outcome<Interval> {
+pub fn kept(cx: &Checker, interval: Interval, bits: u64) -> Outcome<Interval> {
     cx.budget.spend(interval.cost())?;
     cx.budget.allow_bits(interval.bits())?;
     Ok(interval.shortened(kept_bits(bits)))
@@ -229,13 +229,16 @@ fn as_probability(interval: Interval) -> Interval {
     interval.meet(&Interval::between(Scalar::ZERO, Scalar::ONE)).unwrap_or(interval)
 }
 
-/// One entry of a power needs only its row.
+/// One entry of a power needs only its row, and one invariant mass is a mean.
 pub fn entry(cx: &mut Checker, x: &Argument, at: &[Argument], bits: u64) -> Outcome<Interval> {
     let states = operands::states(cx, at)?;
     let interval = match (Passage::unbounded(cx, x)?, &states[..]) {
         (Some(passage), &[from, to]) => {
             let start = VectorBounds::uniform(Vector::point(cx.space.len(), from), Scalar::ZERO);
             passage.forward(cx, &start, bits)?.get(to)
+        }
+        (_, &[state]) if let Some(classes) = systems::unbounded_law(cx, x)? => {
+            systems::mean(cx, &classes, &Vector::point(cx.space.len(), state), bits)?
         }
         _ => operands::bounds(cx, x, bits)?.at(&states).ok_or(Need::Exact)?,
     };
@@ -244,6 +247,9 @@ pub fn entry(cx: &mut Checker, x: &Argument, at: &[Argument], bits: u64) -> Outc
 }
 
 pub fn expect(cx: &mut Checker, mu: &Argument, f: &Argument, bits: u64) -> Outcome<Interval> {
+    if let Some(classes) = systems::unbounded_law(cx, mu)? {
+        return systems::expect(cx, &classes, f, bits);
+    }
     let (mu, f) = (operands::vector(cx, mu, bits)?, operands::vector(cx, f, bits)?);
     kept(cx, dot(cx, &mu, &f)?, bits)
 }

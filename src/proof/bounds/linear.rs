@@ -6,36 +6,39 @@
 //! wider bounds.
 
 use super::residual::{imbalances, residuals, row_slack};
+use crate::chain::bounds::VectorBounds;
 use crate::chain::{Matrix, State, Vector};
 use crate::number::{Fixed, IBig, Interval, Scalar, Sum};
-use crate::proof::rules::{Outcome, potentials};
+use crate::proof::rules::{Outcome, potentials, vectors};
 use crate::proof::{Checker, Fault, Question, Witness};
 use dashu_int::ops::Abs;
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// `(centre, radius)` for the x that is 0 off the unknown states and has b + L·x = 0 on them.
+/// Bounds on the x that is 0 off the unknown states and has b + L·x = 0 on them.
 ///
-/// If −L·y ≥ m > 0 on those states, y/m bounds the mean time to leave them. The error of x̃ is the
-/// mean total of its residual until then.
+/// If −L·y ≥ 1 on those states, y bounds the mean time to leave them. The error of x̃ is the
+/// mean total of its residual until then. The radius is y, scaled by the largest residual.
 pub fn potential(
     cx: &mut Checker,
     kernel: &Matrix,
     unknown: &[bool],
     source: &Vector,
-    bits: u32,
-) -> Outcome<(Vector, Vector)> {
+    bits: u64,
+) -> Outcome<VectorBounds> {
     let unknowns: Vec<_> = potentials::marked(unknown).collect();
     if unknowns.iter().all(|&state| source.weight(state).is_zero()) {
-        let zero = Vector::constant(kernel.size(), Scalar::ZERO);
-        return Ok((zero.clone(), zero));
+        let zero = vectors::indicator(&vec![false; kernel.size()]);
+        return Ok(VectorBounds::uniform(zero, Scalar::ZERO));
     }
     let question = Question::NearPotential { kernel, unknowns: &unknowns, source, bits };
     let estimates = ask(cx, question, 2, kernel, &unknowns)?;
     let (x, y) = (&estimates[0], &estimates[1]);
     let (least, most) = residual_range(cx, kernel, &unknowns, source, x)?;
-    let factor = cx.divide(&x.number(most.max(-least)), &least_fall(cx, kernel, &unknowns, y)?)?;
-    Ok((vector(cx, x, x.number(IBig::ONE))?, vector(cx, y, factor)?))
+    require_times(cx, kernel, &unknowns, y)?;
+    let factor = cx.multiply(&x.number(most.max(-least)), &y.number(IBig::ONE))?;
+    let (centre, radius) = (vector(cx, x, x.number(IBig::ONE))?, vector(cx, y, factor)?);
+    Ok(VectorBounds { centre, radius, spread: None })
 }
 
 /// Bounds on the mean of f under the invariant distribution π of a closed class. As π·L = 0, it is
@@ -45,7 +48,7 @@ pub fn mean(
     kernel: &Matrix,
     class: &[State],
     f: &Vector,
-    bits: u32,
+    bits: u64,
 ) -> Outcome<Interval> {
     cx.budget.spend(class.len() as u64)?;
     if !f.is_symbolic() && class.iter().map(|&state| f.weight(state)).all_equal() {
@@ -56,20 +59,19 @@ pub fn mean(
     Ok(Interval::between(h.number(least), h.number(most)))
 }
 
-/// A distribution, and a bound on the sum of its differences from the invariant distribution of a
-/// closed class. No one difference is more than half of that.
+/// Bounds on the invariant distribution of a closed class.
 ///
 /// Let v be the invariant measure that agrees with ṽ at the first state where y is 0. A flow that ṽ
-/// fails to balance is carried along until it reaches that state, so ‖v − ṽ‖₁ ≤ Σ |r(i)|·y(i)/m.
+/// fails to balance is carried along until it reaches that state, so ‖v − ṽ‖₁ ≤ Σ |r(i)|·y(i).
 /// Dividing each by its own total at most doubles the distance, as a share of the total of ṽ.
 pub fn stationary(
     cx: &mut Checker,
     kernel: &Matrix,
     class: &[State],
-    bits: u32,
-) -> Outcome<(Vector, Scalar)> {
+    bits: u64,
+) -> Outcome<VectorBounds> {
     if let [only] = *class {
-        return Ok((Vector::point(kernel.size(), only), Scalar::ZERO));
+        return Ok(VectorBounds::with_spread(Vector::point(kernel.size(), only), Scalar::ZERO));
     }
     let estimates = ask(cx, Question::NearBalance { kernel, class, bits }, 2, kernel, class)?;
     let (v, y) = (&estimates[0], &estimates[1]);
@@ -80,7 +82,7 @@ pub fn stationary(
     let mut others = class.to_vec();
     let ground = others.iter().position(|&state| y.units[state as usize].is_zero());
     others.remove(ground.ok_or_else(|| Fault::Witness("no state has the time 0".into()))?);
-    let fall = least_fall(cx, kernel, &others, y)?;
+    require_times(cx, kernel, &others, y)?;
 
     cx.budget.spend(3 * Sum::term_cost(v.bits() + 64, y.bits()) * class.len() as u64)?;
     let mut slack = vec![0_u64; kernel.size()];
@@ -91,8 +93,11 @@ pub fn stationary(
     let gains = imbalances(kernel, v, cx.budget)?.into_iter().zip(slack);
     let error: IBig = gains.zip(&y.units).map(|((gain, slack), y)| (gain.abs() + slack) * y).sum();
     let share = Scalar::ratio(1, total);
-    let distance = cx.divide(&cx.multiply(&(error * 2_u8).into(), &share)?, &fall)?;
-    Ok((vector(cx, v, share)?, distance))
+    let spread = cx.multiply(&y.number(error * 2_u8), &share)?;
+    let mut inside = vec![false; kernel.size()];
+    class.iter().for_each(|&state| inside[state as usize] = true);
+    let radius = vectors::indicator(&inside).scaled(&spread);
+    Ok(VectorBounds { centre: vector(cx, v, share)?, radius, spread: Some(spread) })
 }
 
 /// So many estimates, each of which is 0 off some states.
@@ -141,13 +146,13 @@ fn residual_range(
     Ok((least - slack, most + slack))
 }
 
-/// A positive m with −L·y ≥ m on some states, in the units of y. As y is 0 wherever else they lead,
-/// it is then positive on them, and each has a path out: look at where y is least.
-fn least_fall(cx: &Checker, kernel: &Matrix, states: &[State], y: &Fixed) -> Outcome<Scalar> {
-    let none = Vector::constant(kernel.size(), Scalar::ZERO);
-    match residual_range(cx, kernel, states, &none, y)? {
-        (_, most) if most < IBig::ZERO => Ok((-most).into()),
-        _ => Err(Fault::Witness("the times do not fall on average at every step".into())),
+/// Checks that −L·y ≥ 1 on some states. As y is 0 wherever else they lead, it is then positive on
+/// them, and each has a path out: look at where y is least.
+fn require_times(cx: &Checker, kernel: &Matrix, states: &[State], y: &Fixed) -> Outcome<()> {
+    let ones = Vector::constant(kernel.size(), Scalar::ONE);
+    match residual_range(cx, kernel, states, &ones, y)? {
+        (_, most) if most <= IBig::ZERO => Ok(()),
+        _ => Err(Fault::Witness("the times do not fall by 1 on average at every step".into())),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The mixing time from powers that are rounded down. It is exact, or else not found.
 
 use super::grid::{Grid, Rounded, Rows, with_places};
-use super::{Need, operands, passage};
+use super::{Need, linear, operands, passage, systems};
 use crate::chain::bounds::VectorBounds;
 use crate::chain::{Matrix, Value};
 use crate::number::{IBig, Interval, Scalar, Signs, UBig};
@@ -13,20 +13,28 @@ use crate::proof::rules::{Argument, Outcome, long_run, vectors};
 const SPARE_PLACES: u64 = 24;
 
 pub fn mixing_time(cx: &mut Checker, k: &Argument, epsilon: &Argument, bits: u64) -> Outcome {
-    let is_plain = |x: &Argument| x.fact.bounded().is_none() && !x.value().has_parameters();
+    let chain = systems::chain(k)?;
     // No bounds show that a distance is 0.
-    if !is_plain(k)
-        || !is_plain(epsilon)
+    if chain.fact.is_rates()
+        || epsilon.fact.bounded().is_some()
         || epsilon.number()?.compare(&Scalar::ZERO).is_none_or(|x| x.is_eq())
     {
         return Err(Need::Exact.into());
     }
-    let long_run = k.long_run(cx)?;
-    let pi = operands::near(cx, &long_run::unique(&long_run)?, bits)?;
-    let Some(eps) = mixing::attainable(cx, &long_run.classes, epsilon)? else {
+    let (classes, pi) = if k.fact.bounded().is_some() {
+        let classes = systems::classes(cx, &chain)?;
+        let (class, size) = (systems::only_closed(cx, &classes)?, cx.space.len().ilog2());
+        let pi =
+            linear::stationary(cx, &classes.kernel, class, bits + SPARE_PLACES + u64::from(size))?;
+        (classes, pi)
+    } else {
+        let long_run = k.long_run(cx)?;
+        (long_run.classes.clone(), operands::near(cx, &long_run::unique(&long_run)?, bits)?)
+    };
+    let Some(eps) = mixing::attainable(cx, &classes, epsilon)? else {
         return Ok(Value::Infinity.into());
     };
-    let kernel = &long_run.classes.kernel;
+    let kernel = &classes.kernel;
     let time = with_places!(bits + SPARE_PLACES, search(cx, kernel, &pi, eps))?;
     Ok(time.map(|time| Scalar::from(time as i64)).into())
 }

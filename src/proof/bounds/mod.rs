@@ -13,10 +13,12 @@ mod passage;
 mod poisson;
 mod residual;
 mod settle;
+pub(super) mod systems;
 
 use passage::Passage;
 pub use residual::{imbalances, residuals, row_slack};
 pub(super) use settle::settle;
+pub use systems::is_system;
 
 use super::rules::{Argument, Outcome};
 use super::{Checker, Fact, Fault, Op};
@@ -33,6 +35,8 @@ pub struct Bounded {
     pub arguments: Vec<Fact>,
     /// `None` while nothing has needed them.
     pub bounds: Option<Arc<Bounds>>,
+    /// Of hitting times, which are finite.
+    finite: Vec<bool>,
     depth: usize,
 }
 
@@ -54,6 +58,10 @@ pub enum Need {
 
 impl Bounded {
     fn fact(kind: Kind, op: &Op, x: &[Argument], bounds: Option<Bounds>) -> Outcome {
+        Ok(Fact::Bounded(Arc::new(Self::new(kind, op, x, bounds)?)))
+    }
+
+    fn new(kind: Kind, op: &Op, x: &[Argument], bounds: Option<Bounds>) -> Outcome<Self> {
         let depths = x.iter().filter_map(|x| x.fact.bounded()).map(|inner| inner.depth + 1);
         let depth = depths.max().unwrap_or(0);
         if depth >= MAX_NESTING {
@@ -61,7 +69,7 @@ impl Bounded {
         }
         let arguments = x.iter().map(|x| x.fact.clone()).collect();
         let bounds = bounds.map(Arc::new);
-        Ok(Fact::Bounded(Arc::new(Self { kind, op: op.clone(), arguments, bounds, depth })))
+        Ok(Self { kind, op: op.clone(), arguments, bounds, finite: Vec::new(), depth })
     }
 
     pub fn value(&self) -> Value {
@@ -82,8 +90,19 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Out
     cx.budget.allow_bits(bits)?;
     if *op == Op::MixingTime {
         return mixing::mixing_time(cx, &x[0], &x[1], bits);
+    } else if is_system(op) {
+        return systems::apply(cx, op, x, bits);
     }
-    let kind = kind(cx, op, x)?;
+    let times = |x: &Argument| x.fact.bounded().is_some_and(|x| x.kind == Kind::Times);
+    let kind = match (op, x) {
+        (Op::Entry | Op::StartingAt, [of, from]) | (Op::Expect, [from, of]) if times(of) => {
+            if systems::is_infinite(cx, op, of, from)? {
+                return Ok(Value::Infinity.into());
+            }
+            Kind::Number
+        }
+        _ => kind(cx, op, x)?,
+    };
     let bounds = if bits == 0 { None } else { Some(enclose(cx, op, x, bits)?) };
     Bounded::fact(kind, op, x, bounds)
 }

@@ -62,10 +62,7 @@ pub fn bounds(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Bounds> {
         return Ok(Bounds::clone(bounded.bounds.as_ref().ok_or(Need::Argument(x.place))?));
     }
     Ok(match exact(cx, x)? {
-        Value::Number(number) => Bounds::Number(match number.is_symbolic() {
-            true => number.enclose(bits + SPARE_BITS, cx.budget)?.ok_or(Need::Tighter)?,
-            false => Interval::point(number),
-        }),
+        Value::Number(number) => Bounds::Number(interval(cx, &number, bits)?),
         Value::Matrix(matrix) if matrix.pool().iter().any(Scalar::is_symbolic) => {
             let (whole, unit) = on_grid(cx, matrix.pool(), &Scalar::ONE, bits)?;
             let centre = matrix.with_pool(whole.iter().map(|units| units * &unit).collect());
@@ -77,6 +74,14 @@ pub fn bounds(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Bounds> {
         }
         _ => return Err(Need::Exact.into()),
     })
+}
+
+/// Bounds on a constant.
+pub fn interval(cx: &Checker, number: &Scalar, bits: u64) -> Outcome<Interval> {
+    match number.is_symbolic() {
+        true => Ok(number.enclose(bits + SPARE_BITS, cx.budget)?.ok_or(Need::Tighter)?),
+        false => Ok(Interval::point(number.clone())),
+    }
 }
 
 pub fn number(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Interval> {

@@ -8,11 +8,11 @@ use crate::number::Scalar;
 use crate::proof::{Checker, Classes};
 use std::sync::Arc;
 
-fn without(marks: &[bool], removed: &[bool]) -> Vec<bool> {
+pub fn without(marks: &[bool], removed: &[bool]) -> Vec<bool> {
     marks.iter().zip(removed).map(|(&mark, &removed)| mark && !removed).collect()
 }
 
-fn only(size: usize, state: State) -> Vec<bool> {
+pub fn only(size: usize, state: State) -> Vec<bool> {
     (0..size).map(|other| other == state as usize).collect()
 }
 

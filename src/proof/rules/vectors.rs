@@ -65,10 +65,15 @@ pub fn times(cx: &Checker, vector: &Vector, factor: &Scalar) -> Outcome<Vector> 
 
 /// The vector on the marked states, and 0 elsewhere.
 pub fn masked(vector: &Vector, marks: &[bool]) -> Vector {
-    let zero = vector.pool().len() as u32;
-    let ids = vector.ids().iter().zip(marks).map(|(&id, &mark)| if mark { id } else { zero });
-    let weights = Vector::from_ids(ids.collect(), [vector.pool(), &[Scalar::ZERO]].concat());
-    weights.expect("the pool has gained a zero").scaled(vector.scale())
+    overlaid(vector, |state| !marks[state], Scalar::ZERO)
+}
+
+/// The vector with another weight on some states.
+pub fn overlaid(vector: &Vector, chosen: impl Fn(usize) -> bool, weight: Scalar) -> Vector {
+    let new = vector.pool().len() as u32;
+    let ids = vector.ids().iter().enumerate().map(|(i, &id)| if chosen(i) { new } else { id });
+    let weights = Vector::from_ids(ids.collect(), [vector.pool(), &[weight]].concat());
+    weights.expect("the pool has gained a weight").scaled(vector.scale())
 }
 
 pub fn first_difference(cx: &mut Checker, left: &Vector, right: &Vector) -> Outcome<Option<State>> {

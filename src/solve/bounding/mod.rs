@@ -5,6 +5,7 @@
 //! states the same steps whichever way they were found, and each is checked once when it is replayed.
 
 mod policy;
+mod systems;
 
 use super::{Prover, Solver};
 use crate::chain::Value;
@@ -22,6 +23,8 @@ pub struct Dependents {
     users: FxHashMap<Node, Vec<Node>>,
     /// The steps whose arguments have changed.
     stale: BTreeSet<Node>,
+    /// The systems whose exact solution has been tried, and whether that was for an equality.
+    tried: BTreeSet<(Node, bool)>,
 }
 
 /// A step that is being worked out, for the first time or again.
@@ -46,6 +49,7 @@ impl Prover {
         // Cases of the parameters are replayed by the ordinary rules.
         let is_open = arguments.iter().any(|&argument| self.log.fact(argument).is_err());
         let job = Job { old: None, op, arguments };
+        self.solve_light_systems(op, arguments)?;
         self.up_to_date(|this| {
             if is_open {
                 this.force_all(arguments).map_err(without_digits)?;
@@ -175,7 +179,7 @@ impl Prover {
         };
         let was_bounded = self.is_bounded(node);
         self.log.replace(node, bits, &mut Solver, &self.budget)?;
-        let Dependents { users, stale } = &mut self.dependents;
+        let Dependents { users, stale, .. } = &mut self.dependents;
         stale.remove(&node);
         stale.extend(users.get(&node).filter(|_| was_bounded).into_iter().flatten());
         Ok(node)

@@ -7,7 +7,7 @@ use crate::proof::{Checker, Fact, Fault, Log, Node, Op};
 use crate::solve::Solver;
 
 /// Work units up to which a value is found exactly, so that its solution can be worked by hand.
-const LIGHT: u64 = 3_000_000;
+pub const LIGHT: u64 = 3_000_000;
 /// The bits that are tried in turn for the digits of a shown value.
 pub const SHOWN_BITS: [u32; 3] = [40, 100, 400];
 /// Bounds with more bits than this, and than was first asked, that settle nothing suggest a tie.
@@ -29,7 +29,7 @@ pub fn is_heavy(log: &Log, op: &Op, arguments: &[Node]) -> bool {
         Op::Power => long_power(0, log.space().len()),
         Op::Evolve => long_power(1, 1),
         Op::MixingTime => passes_allowance(log, op, arguments),
-        _ => false,
+        _ => super::systems::is_heavy(log, op, arguments),
     }
 }
 

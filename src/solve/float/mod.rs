@@ -11,7 +11,7 @@ mod substitution;
 mod system;
 
 use crate::chain::{Matrix, State, Vector};
-use crate::limits::Budget;
+use crate::limits::{Budget, Exceeded};
 use crate::number::{Fixed, IBig, Scalar};
 use crate::proof::Fault;
 use crate::proof::bounds::row_slack;
@@ -20,32 +20,34 @@ use fronts::Fronts;
 use iteration::{Iteration, largest};
 use refine::{Method, Refiner, Stop};
 use system::System;
+pub use system::seems_reversible;
 
 /// No wider system can be factored in the usual memory, unless it is nearly a tree.
 const WIDEST: usize = 6000;
 /// About what iteration costs for each move, in work units, when it is not quick.
 const ITERATION_COST: u64 = 1500;
 
-/// x̃ with x ≈ b + K·x on the unknown states, and y with y − K·y near 1 there.
+/// x̃ with x ≈ b + K·x on the unknown states, and y with y − K·y near 2 there.
 pub fn potential(
     kernel: &Matrix,
     unknowns: &[State],
     source: &Vector,
-    bits: u32,
+    bits: u64,
     budget: &Budget,
 ) -> Result<Vec<Fixed>, Fault> {
     let job = Job::new(kernel, unknowns, budget)?;
     job.run(|plan| {
         let both = |refiner: Refiner| {
             let times = job.times(&refiner)?;
-            let shift = bits.saturating_add(2 + whole_bits(&times) + job.guard);
-            let mut start = Fixed::zeros(kernel.size(), shift);
-            if source.scale().is_one() && unknowns.iter().all(|&i| source.weight(i).is_one()) {
-                let more = shift.saturating_sub(times.shift);
-                budget.allow_bytes(kernel.size() as u64 * u64::from(more) / 8)?;
-                let units = times.units.iter().map(|units| units << more as usize).collect();
-                start = Fixed { shift: times.shift + more, units };
-            }
+            let shift = job.shift(bits, 2 + whole_bits(&times) + job.guard)?;
+            let is_time =
+                source.scale().is_one() && unknowns.iter().all(|&i| source.weight(i).is_one());
+            let start = match shift.checked_sub(times.shift + 1).filter(|_| is_time) {
+                Some(more) => {
+                    Fixed { shift, units: times.units.iter().map(|x| x << more as usize).collect() }
+                }
+                None => Fixed::zeros(kernel.size(), shift),
+            };
             Ok(vec![refiner.potential(source, false, start)?, times])
         };
         let Some(plan) = plan else {
@@ -62,11 +64,12 @@ pub fn poisson(
     kernel: &Matrix,
     class: &[State],
     f: &Vector,
-    bits: u32,
+    bits: u64,
     budget: &Budget,
 ) -> Result<Vec<Fixed>, Fault> {
     let job = Job::new(kernel, class, budget)?;
-    let start = || Fixed::zeros(kernel.size(), bits.saturating_add(1 + job.guard));
+    let shift = job.shift(bits, 1 + job.guard)?;
+    let start = || Fixed::zeros(kernel.size(), shift);
     if class.len() == 1 {
         return Ok(vec![start()]);
     }
@@ -81,12 +84,12 @@ pub fn poisson(
     })
 }
 
-/// ṽ with v ≈ v·K on a closed class of two or more states, and y with y − K·y near 1 on all of them
+/// ṽ with v ≈ v·K on a closed class of two or more states, and y with y − K·y near 2 on all of them
 /// but one.
 pub fn balance(
     kernel: &Matrix,
     class: &[State],
-    bits: u32,
+    bits: u64,
     budget: &Budget,
 ) -> Result<Vec<Fixed>, Fault> {
     let job = Job::new(kernel, class, budget)?;
@@ -97,9 +100,7 @@ pub fn balance(
         // a deep well moves its whole mass. The bits that allow for this are dropped at the end.
         let spare = size_bits + (whole_bits(&times) + job.guard).saturating_sub(40);
         let guard = job.guard + spare;
-        let shift = bits.saturating_add(3 + whole_bits(&times) + size_bits + guard);
-        budget.allow_bits(shift.into())?;
-        budget.allow_bytes(kernel.size() as u64 * u64::from(shift) / 8)?;
+        let shift = job.shift(bits, 3 + whole_bits(&times) + size_bits + guard)?;
         let mut start = Fixed::zeros(kernel.size(), shift);
         for (&state, &mass) in class.iter().zip(masses) {
             start.units[state as usize] = system::to_integer(mass, shift.into());
@@ -184,15 +185,23 @@ impl<'a> Job<'a> {
         (0..system.len()).flat_map(edges).count() <= system.len() + system.len() / 4
     }
 
+    /// The places of an estimate, if there is room for it.
+    fn shift(&self, bits: u64, more: u32) -> Result<u32, Exceeded> {
+        let shift = bits.saturating_add(more.into());
+        self.budget.allow_bits(shift)?;
+        self.budget.allow_bytes(shift.saturating_mul(self.kernel.size() as u64) / 4)?;
+        shift.try_into().map_err(|_| Exceeded::Bits(u32::MAX.into()))
+    }
+
     fn refiner(&'a self, method: Method<'a>, ground: Option<usize>) -> Refiner<'a> {
         let Self { kernel, states, guard, budget, .. } = *self;
         Refiner { kernel, states, method, ground, guard, budget }
     }
 
-    /// The mean times to leave the states or to reach the ground, with a residual below 1/8.
+    /// Twice the mean times to leave the states or to reach the ground, with a residual below 1/2.
     fn times(&self, refiner: &Refiner) -> Result<Fixed, Stop> {
-        let ones = Vector::constant(self.kernel.size(), Scalar::ONE);
-        refiner.potential(&ones, false, Fixed::zeros(ones.len(), 3 + self.guard))
+        let twos = Vector::constant(self.kernel.size(), Scalar::from(2));
+        refiner.potential(&twos, false, Fixed::zeros(twos.len(), 1 + self.guard))
     }
 
     /// The factors of a closed class with one state of fair mass grounded, its place, and the masses.

@@ -83,7 +83,6 @@ impl Refiner<'_> {
     /// Improves an estimate of the x with b + K·x − x = 0, or on a closed class with that constant,
     /// until no residual has more than `guard` bits.
     pub fn potential(&self, source: &Vector, is_closed: bool, mut x: Fixed) -> Result<Fixed, Stop> {
-        self.budget.allow_bits(x.shift.into())?;
         let (mut constant, mut progress) = (IBig::ZERO, Progress::default());
         let (kernel, skipped) = (self.kernel, self.ground.filter(|_| !is_closed));
         let mut states = Cow::from(self.states);

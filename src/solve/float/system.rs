@@ -4,6 +4,7 @@ use crate::chain::{Matrix, State};
 use crate::limits::{Budget, Exceeded};
 use crate::number::{IBig, Interval, Scalar};
 use dashu_int::ops::BitTest;
+use std::collections::VecDeque;
 use std::ops::Range;
 
 /// The matrix A with (A·x)(i) = leak(i)·x(i) + Σ weight(i, j)·(x(i) − x(j)). Its diagonal is never
@@ -21,17 +22,7 @@ pub struct System {
 impl System {
     pub fn new(kernel: &Matrix, states: &[State], budget: &Budget) -> Result<Self, Exceeded> {
         const OUTSIDE: u32 = u32::MAX;
-        let float = |entry: &Scalar| match entry.is_symbolic() {
-            false => Ok(approximate(entry)),
-            true => {
-                let sharp = |bounds: &Interval| {
-                    let [lo, hi] = [bounds.lo(), bounds.hi()].map(approximate);
-                    (hi - lo <= lo.abs() * f64::EPSILON * 4.0).then_some(hi)
-                };
-                entry.by_bounds(60, budget, sharp).map(|near| near.unwrap_or(0.0))
-            }
-        };
-        let floats = kernel.pool().iter().map(float).collect::<Result<Vec<_>, _>>()?;
+        let floats = floats(kernel, budget)?;
         let mut places = vec![OUTSIDE; kernel.size()];
         (0..).zip(states).for_each(|(place, &state)| places[state as usize] = place);
         let mut system = Self::with_room(states.len(), kernel.stored());
@@ -138,6 +129,43 @@ impl System {
         }
         state
     }
+}
+
+/// The entries in a matrix's pool.
+fn floats(kernel: &Matrix, budget: &Budget) -> Result<Vec<f64>, Exceeded> {
+    let float = |entry: &Scalar| match entry.is_symbolic() {
+        false => Ok(approximate(entry)),
+        true => {
+            let sharp = |bounds: &Interval| {
+                let [lo, hi] = [bounds.lo(), bounds.hi()].map(approximate);
+                (hi - lo <= lo.abs() * f64::EPSILON * 4.0).then_some(hi)
+            };
+            entry.by_bounds(60, budget, sharp).map(|near| near.unwrap_or(0.0))
+        }
+    };
+    kernel.pool().iter().map(float).collect()
+}
+
+/// Whether some weights are in detailed balance with the moves, as far as floats can tell.
+pub fn seems_reversible(kernel: &Matrix, budget: &Budget) -> Result<bool, Exceeded> {
+    budget.spend(10 * (kernel.stored() + kernel.pool().len()) as u64)?;
+    let logs: Vec<_> = floats(kernel, budget)?.into_iter().map(f64::ln).collect();
+    let (mut levels, mut pending) = (vec![None; kernel.size()], VecDeque::new());
+    for root in kernel.states() {
+        pending.extend(levels[root as usize].is_none().then_some((root, 0.0)));
+        levels[root as usize].get_or_insert(0.0);
+        while let Some((from, own)) = pending.pop_front() {
+            for &(to, id) in kernel.cells(from).iter().filter(|cell| cell.0 != from) {
+                let Some(back) = kernel.id(to, from) else { return Ok(false) };
+                let level: f64 = own + logs[id as usize] - logs[back as usize];
+                pending.extend(levels[to as usize].is_none().then_some((to, level)));
+                if (*levels[to as usize].get_or_insert(level) - level).abs() > 1e-7 {
+                    return Ok(false);
+                }
+            }
+        }
+    }
+    Ok(true)
 }
 
 /// A fraction as a float.

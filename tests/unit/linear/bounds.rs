@@ -1,6 +1,7 @@
 //! Bounds from estimates hold the exact value, and are narrow unless the estimates are wrong.
 
 use super::chains::{integer, kernel, matrix};
+use crate::chain::bounds::VectorBounds;
 use crate::chain::{Matrix, State, StateSpace, Vector};
 use crate::limits::Budget;
 use crate::number::{Fixed, IBig, Interval, Scalar};
@@ -56,7 +57,7 @@ fn exact_stationary(kernel: &Matrix) -> Vec<Scalar> {
 }
 
 /// The widths of the three kinds of bound on a random chain, each checked against the exact value.
-fn widths(rng: &mut Rng, oracle: &mut dyn Oracle, bits: u32) -> [Result<Scalar, Fault>; 3] {
+fn widths(rng: &mut Rng, oracle: &mut dyn Oracle, bits: u64) -> [Result<Scalar, Fault>; 3] {
     let size = rng.usize(2..16);
     let (kernel, f) = (chain(rng, size), values(rng, size));
     let (pi, all) = (exact_stationary(&kernel), kernel.states().collect::<Vec<_>>());
@@ -69,7 +70,7 @@ fn widths(rng: &mut Rng, oracle: &mut dyn Oracle, bits: u32) -> [Result<Scalar, 
         &solve::linear::potentials(&kernel, &unknowns, &sources, &Budget::default()).unwrap()[0];
 
     let potential = run(oracle, |cx| linear::potential(cx, &kernel, &unknown, &f, bits));
-    let potential = potential.map(|(centre, radius)| {
+    let potential = potential.map(|VectorBounds { centre, radius, .. }| {
         let bounds = |i| Interval::around(&centre.get(i), &radius.get(i));
         assert!(kernel.states().all(|i| bounds(i).contains(&x.get(i))), "{kernel:?}");
         radius.entries().into_iter().max_by(|a, b| a.compare(b).unwrap()).unwrap()
@@ -79,7 +80,8 @@ fn widths(rng: &mut Rng, oracle: &mut dyn Oracle, bits: u32) -> [Result<Scalar, 
         assert!(bounds.contains(&exact), "{kernel:?}");
         bounds.width()
     });
-    let law = run(oracle, |cx| linear::stationary(cx, &kernel, &all, bits)).map(|(law, radius)| {
+    let law = run(oracle, |cx| linear::stationary(cx, &kernel, &all, bits)).map(|found| {
+        let (law, radius) = (found.centre, found.spread.unwrap());
         let gap =
             |(exact, near): (&Scalar, Scalar)| Interval::point(exact - &near).abs().hi().clone();
         assert!(at_most(&pi.iter().zip(law.entries()).map(gap).sum(), &radius), "{kernel:?}");
@@ -165,19 +167,19 @@ fn estimates_of_the_wrong_shape_are_rejected() {
     let law = |all: &[&[i64]]| {
         run(&mut offer(all), |cx| linear::stationary(cx, &walk, &[0, 1, 2, 3], 4)).map(drop)
     };
-    let (open, good, flat) = ([false, true, true, true], &[0, 6, 10, 12][..], &[1, 1, 1, 1][..]);
+    let (open, good, flat) = ([false, true, true, true], &[0, 12, 20, 24][..], &[1, 1, 1, 1][..]);
     assert_eq!([times(open, &[good, good]), law(&[flat, good])], [Ok(()), Ok(())]);
     let wrong = [
         times(open, &[good]),
         times(open, &[good, &good[..3]]),
         times(open, &[&[1, 7, 11, 13], good]),
-        times(open, &[good, &[-9, -3, 1, 3]]),
-        times(open, &[good, &[0, 6, 12, 14]]),
+        times(open, &[good, &[-9, 3, 11, 15]]),
+        times(open, &[good, &[0, 5, 8, 10]]),
         times([true; 4], &[good, good]),
         law(&[&[0; 4], good]),
         law(&[&[1, 1, 1, -1], good]),
-        law(&[flat, &[1, 7, 11, 13]]),
-        law(&[flat, &[0, 6, 10, 0]]),
+        law(&[flat, &[1, 13, 21, 25]]),
+        law(&[flat, &[0, 12, 12, 0]]),
     ];
     for (place, outcome) in wrong.into_iter().enumerate() {
         assert!(matches!(outcome, Err(Fault::Witness(_))), "{place}: {outcome:?}");
@@ -203,15 +205,12 @@ fn large_chains_are_factored_or_iterated() {
         let (point, share) = (Vector::point(size, 5), Scalar::ratio(1, size));
         let mass = run(&mut Solver, |cx| linear::mean(cx, &kernel, &all, &point, 60)).unwrap();
         assert!(mass.contains(&share) && at_most(&mass.width(), &tiny(59)));
-        let (law, radius) =
-            run(&mut Solver, |cx| linear::stationary(cx, &kernel, &all, 30)).unwrap();
-        assert!(
-            Interval::around(&law.get(7), &radius).contains(&share) && at_most(&radius, &tiny(29))
-        );
+        let law = run(&mut Solver, |cx| linear::stationary(cx, &kernel, &all, 30)).unwrap();
+        assert!(law.get(7).contains(&share) && at_most(&law.spread.unwrap(), &tiny(29)));
 
         let unknown: Vec<_> = (0..size).map(|i| i > 0).collect();
         let ones = Vector::constant(size, Scalar::ONE);
-        let (centre, radius) =
+        let VectorBounds { centre, radius, .. } =
             run(&mut Solver, |cx| linear::potential(cx, &kernel, &unknown, &ones, 40)).unwrap();
         let [centre, radius] = [centre, radius]
             .map(|x| kernel.row(0).map(|(to, chance)| chance * &x.get(to)).sum::<Scalar>());
