@@ -77,7 +77,11 @@ fn potential(page: &mut Page, node: Node) -> Outcome {
         }
         Op::Visits => (
             page.names.letter(&["v", "n", "g"]),
-            if letters.is_rates { "the mean time spent in " } else { "the mean number of visits to " },
+            if letters.is_rates {
+                "the mean time spent in "
+            } else {
+                "the mean number of visits to "
+            },
             Some(Term::Square(Box::new(i.clone().equals(target.clone())))),
         ),
         _ => (page.names.chance_letter(), "the probability of ever reaching ", None),
@@ -94,8 +98,10 @@ fn potential(page: &mut Page, node: Node) -> Outcome {
         letters.first_step(&x, Relation::Equal, gain.clone()),
         "."
     ]);
-    let [u, r, y] = [["u", "w"], ["r", "e"], ["y", "z"]]
-        .map(|choices| page.names.letter_unless(&choices, |letter| [&x, i, &letters.j].contains(&&Term::symbol(letter))));
+    let [u, r, y] = [["w", "a"], ["r", "d"], ["b", "z"]].map(|choices| {
+        page.names
+            .letter_unless(&choices, |letter| [&x, i, &letters.j].contains(&&Term::symbol(letter)))
+    });
     let times = estimates(log, node).and_then(|all| all.get(1)).or_fault()?;
     let residual = call(&r, [i]).equals(letters.drift(gain, &u));
     let condition = letters.first_step(&y, Relation::GreaterOrEqual, Some(1.into()));
@@ -127,7 +133,8 @@ fn potential(page: &mut Page, node: Node) -> Outcome {
         ]);
     }
     let below = |term: Term, most: &Scalar| term.related(Relation::LessOrEqual, at_most(most));
-    if let Some(Bounds::Vector(found)) = log.fact(node)?.bounded().and_then(|x| x.bounds.as_deref()) {
+    if let Some(Bounds::Vector(found)) = log.fact(node)?.bounded().and_then(|x| x.bounds.as_deref())
+    {
         let worst = found.radius.scale() * &(IBig::ONE << times.shift as usize).into();
         let error = call(&x, [i]).minus(call(&u, [i])).abs();
         page.say(sentence![
@@ -151,13 +158,21 @@ fn invariant_mean(page: &mut Page, node: Node) -> Outcome {
     let [first, second] = log.arguments(node)?;
     let is_mean_from_law = *log.op(node) == Op::StartingAt && log.state_of(second).is_err();
     let [law, of] = if is_mean_from_law { [second, first] } else { [first, second] };
-    let (letters, pi) = (Letters::of(page, log.operand(log.definition(law), 0)?), page.names.of(law));
+    let letters = Letters::of(page, log.operand(log.definition(law), 0)?);
     let (f, h) = match page.names.of(of) {
-        name @ Term::Symbol(_) if log.state_of(of).is_err() => (name, page.names.letter(&["h", "u"])),
+        name @ Term::Symbol(_) if log.state_of(of).is_err() => {
+            (name, page.names.letter(&["h", "u"]))
+        }
         name => {
             let f = page.names.letter(&["f", "g"]);
             page.say(match log.state_of(of) {
-                Ok(_) => sentence!["This mass is the mean of the ", &f, " that is 1 at ", name, " and 0 elsewhere."],
+                Ok(_) => sentence![
+                    "This mass is the mean of the ",
+                    &f,
+                    " that is 1 at ",
+                    name,
+                    " and 0 elsewhere."
+                ],
                 Err(_) => sentence!["Write ", &f, " for ", name, "."],
             });
             (f, page.names.letter(&["h", "u"]))
@@ -173,7 +188,7 @@ fn invariant_mean(page: &mut Page, node: Node) -> Outcome {
             " that makes this nearly constant."
         ]);
     }
-    page.say(sentence!["As ", &pi, " is invariant, ", &f, " has the same mean under it as"]);
+    page.say(sentence!["Under an invariant distribution, ", &f, " has the same mean as"]);
     page.display(shifted);
     page.close_with(sentence![
         "whatever ",
@@ -190,13 +205,12 @@ fn whole_law(page: &mut Page, node: Node) -> Outcome {
     let (letters, pi) = (Letters::of(page, log.operand(node, 0)?), page.names.of(node));
     let bounds = log.fact(node)?.bounded().and_then(|x| x.bounds.as_deref());
     let Some(Bounds::Vector(found)) = bounds else { return Err(Gap::fault()) };
-    let [v, r, y] = [["v", "w"], ["r", "e"], ["y", "z"]]
-        .map(|choices| page.names.letter_unless(&choices, |letter| letters.j == Term::symbol(letter)));
+    let [v, r, y] = [["v", "w"], ["r", "d"], ["b", "z"]].map(|choices| {
+        page.names.letter_unless(&choices, |letter| letters.j == Term::symbol(letter))
+    });
     let i = &letters.i;
     page.say(sentence![
-        "The exact masses of ",
-        &pi,
-        " are far longer than is needed, so an estimate ",
+        "The exact masses are far longer than is needed, so an estimate ",
         &v,
         " with total 1 was found in floating point. Let ",
         call(&r, [i]),
