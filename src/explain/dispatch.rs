@@ -70,8 +70,8 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Additive | Op::Multiplicative => (Entries(entries::reversiblization), None),
         Op::Lazy => (Entries(entries::lazy), None),
         Op::Stopped => (Entries(entries::stopped), None),
-        Op::JumpChain => (Entries(entries::jump_chain), None),
-        Op::Uniformized => (Entries(entries::uniformized), None),
+        Op::JumpChain => (Entries(entries::jump_chain), Some(kernels::from_rates)),
+        Op::Uniformized => (Entries(entries::uniformized), Some(kernels::from_rates)),
         Op::Metropolis | Op::Barker => {
             (Entries(samplers::accept_or_stay), Some(kernels::countable_sampler))
         }

@@ -224,6 +224,8 @@ impl<'p> Pass<'p> {
         }
         if let Some(rewritten) = self.builtin(&term).or_else(|| self.entry(&term)) {
             return rewritten;
+        } else if let Some(words) = self.kind_of_all(&term) {
+            return words::spaced(words);
         }
         match term {
             Term::Sum(_) if let Some((value, true)) = self.hidden_sum(&term) => value.into(),

@@ -117,7 +117,7 @@ fn filled(template: &str, arguments: &[Term]) -> Option<Sentence> {
 }
 
 /// Words, to stand within a formula.
-fn spaced(sentence: Sentence) -> Term {
+pub(super) fn spaced(sentence: Sentence) -> Term {
     let part = |phrase| match phrase {
         Phrase::Words(words) => Term::word(words.trim()),
         Phrase::Math(term) => term,
@@ -206,8 +206,30 @@ impl Pass<'_> {
         Some(spaced(claim(name, &arguments, holds)?.and(within.unwrap_or_default())))
     }
 
+    /// `recurrent(K) = states` as "every state of K is recurrent".
+    pub(super) fn kind_of_all(&mut self, term: &Term) -> Option<Sentence> {
+        let Term::Related(set, rest) = term else { return None };
+        let (name @ ("transient" | "recurrent" | "positive_recurrent" | "null_recurrent"), [kernel]) =
+            set.as_builtin().filter(|_| !self.book.verbatim)?
+        else {
+            return None;
+        };
+        let which = match &rest[..] {
+            [(Relation::Equal, all)] if all.is_word("states") => "every",
+            [(Relation::NotEqual, all)] if all.is_word("states") => "not every",
+            [(Relation::Equal, Term::Set(none))] if none.is_empty() => "no",
+            [(Relation::NotEqual, Term::Set(none))] if none.is_empty() => "some",
+            _ => return None,
+        };
+        let kernel = self.operand(kernel.clone());
+        Some(sentence![format!("{which} state of "), kernel, format!(" is {}", name.replace('_', " "))])
+    }
+
     /// `period(K) = 2` as "the period of K is 2", and `Z = fundamental(K)` as "Z is the …".
     pub(super) fn equation_in_words(&mut self, term: &Term) -> Option<Sentence> {
+        if let Some(words) = self.kind_of_all(term) {
+            return Some(words);
+        }
         let Term::Related(first, rest) = term else { return None };
         let (name, noun, rest) = match (&**first, &rest[..]) {
             (_, [(Relation::Equal | Relation::Approximately, _), ..])

@@ -21,8 +21,8 @@ pub fn explosion(page: &mut Page, rates: &NamedRows, pi: &NamedMasses, sign: i64
                 for_every(&tail),
                 ", ",
                 Sentence::list(rates.collect::<Outcome<Vec<_>>>()?),
-                if steps.len() == 1 { ". This grows" } else { ". These grow" },
-                " at most linearly, so the chain cannot run off this way in a finite time."
+                if steps.len() == 1 { ". This is" } else { ". These are" },
+                " at most linear in the state, so the chain cannot run off this way in a finite time."
             ]);
         }
         Explosion::FewJumps(terms) => {
@@ -53,11 +53,7 @@ pub fn explosion(page: &mut Page, rates: &NamedRows, pi: &NamedMasses, sign: i64
         Explosion::Unknown => return Err(Gap::fault()),
     }
     page.close_with(match found.loses_mass() {
-        Some(true) => sentence![
-            "So the states far out are transient. An invariant distribution has no mass on such states, but ",
-            &pi.name,
-            " does."
-        ],
-        _ => "So the jump chain keeps coming back, and cannot run off this way.".into(),
+        Some(true) => "So the states far out are transient. They have mass here, which no invariant distribution gives them.",
+        _ => "So the jump chain keeps coming back, and cannot run off this way.",
     })
 }

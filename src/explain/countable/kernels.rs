@@ -50,6 +50,20 @@ pub fn countable_rows(page: &mut Page, node: Node) -> Outcome {
     })
 }
 
+/// `jump_chain` and `uniformized`.
+pub fn from_rates(page: &mut Page, node: Node) -> Outcome {
+    let rates = named_rows(page, page.log.operand(node, 0)?)?;
+    page.say(match page.log.operands(node) {
+        &[_, clock] => {
+            let clock = Term::from(page.log.number(clock)?);
+            let formula = page.names.identity_letter().plus(rates.name.over(clock.clone()));
+            sentence!["No state is left at a rate above ", clock, ", so the kernel is ", formula, "."]
+        }
+        _ => "Each rate is divided by the total rate of its state; an absorbing state stays put.".into(),
+    });
+    countable_rows(page, node)
+}
+
 pub fn countable_sampler(page: &mut Page, node: Node) -> Outcome {
     let [proposal, target] = page.log.arguments(node)?;
     let (q, pi, kernel) =

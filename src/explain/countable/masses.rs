@@ -59,7 +59,7 @@ pub fn tested(page: &mut Page, terms: &NamedMasses, sign: i64, test: &Convergenc
         false => (own.over(before), ratio.clone()),
     };
     let verdict = verdict(&tail, &size, test);
-    page.say(sentence![for_every(&tail), ", ", quotient.equals(size.into()), ". ", verdict]);
+    page.say(sentence![for_every(&tail), ", ", quotient.equals(far_out(&tail, &size)), ". ", verdict]);
 }
 
 /// Works the sum of all the weights out, under any name, and says whether it could be.
@@ -136,6 +136,16 @@ pub fn normalised(page: &mut Page, weights: &NamedMasses, node: Node) -> Outcome
     Ok(())
 }
 
+/// A ratio whose two parts are positive far out: `2k/(k − 1)`, and not `−2k/(1 − k)`.
+fn far_out(tail: &Tail, ratio: &Scalar) -> Term {
+    let (above, below) = ratio.fraction();
+    let leading = below.coefficients(&tail.variable).pop().filter(|_| tail.sign > 0);
+    match leading.is_some_and(|leading| leading.starts_negative()) {
+        true => Term::from(Scalar::from(-&above)).over(Scalar::from(-&below).into()),
+        false => ratio.into(),
+    }
+}
+
 fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
     let compared = |value: &Scalar, relation| Term::from(value).related(relation, 1.into());
     let ratio_test = |limit, relation| match (tail.varies(ratio), relation) {
@@ -144,7 +154,7 @@ fn verdict(tail: &Tail, ratio: &Scalar, test: &Convergence) -> Sentence {
         (false, _) => "As this is above 1, the sum ".into(),
     };
     let gauss = |power, relation| {
-        let gap = Term::from(tail.outwards()).times(Term::from(1).minus(ratio.into()));
+        let gap = Term::from(tail.outwards()).times(Term::from(1).minus(far_out(tail, ratio)));
         sentence![
             "This ratio tends to 1, and ",
             gap,

@@ -16,6 +16,7 @@ use crate::chain::countable::{Countable, Masses, Rows, Tail};
 use crate::derivation::countable::{beside, within};
 use kernels::countable_rows;
 use masses::countable_masses;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 pub type NamedRows<'a> = Named<'a, Rows>;
@@ -69,6 +70,23 @@ fn countable_value(log: LogView, node: Node) -> Outcome<Arc<Countable>> {
 pub fn is_countable(log: LogView, node: Node) -> bool {
     let first = log.operands(node).first().filter(|_| *log.op(node) != Op::If);
     first.into_iter().chain([&node]).any(|&node| countable_value(log, node).is_ok())
+}
+
+/// Whether a claim uses a series of a countable chain, whose test differs from case to case.
+pub fn rests_on_series(log: LogView, claim: Node) -> bool {
+    use Op::*;
+    let is_series = |op: &Op| {
+        matches!(op, Transient | Recurrent | PositiveRecurrent | NullRecurrent)
+            || matches!(op, HittingProbability | HittingTime | ReturnProbability | ReturnTime)
+    };
+    let (mut pending, mut seen) = (vec![claim], FxHashSet::default());
+    while let Some(node) = pending.pop().filter(|_| log.space().is_empty()) {
+        if is_series(log.op(node)) {
+            return true;
+        }
+        pending.extend(log.operands(node).iter().filter(|&&operand| seen.insert(operand)));
+    }
+    false
 }
 
 /// Rows or masses, as they were given.

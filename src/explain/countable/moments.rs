@@ -51,6 +51,13 @@ fn mean(
     (f, at_k): (&Masses, Term),
     name: Term,
 ) -> Outcome<Option<Scalar>> {
+    let found = ask_core(page.log, |cx| moments::mean(cx, (&pi.value, normalized), f))?;
+    if let Value::Number(value) = &found
+        && !page.note_seen(Topic::Working(pi.node, format!("mean of {at_k}")), pi.node)
+    {
+        page.say(sentence!["As shown above, ", name.equals(value.into()), "."]);
+        return Ok(Some(value.clone()));
+    }
     let series = ask_core(page.log, |cx| Mean::of(cx, &pi.value, f))?;
     let terms: NamedMasses = pi.with(page.names.letter(&["a", "t", "g"]), series.terms.clone());
     let any = pi.tail(1).0;
@@ -63,7 +70,6 @@ fn mean(
     for ((tail, _), test) in terms.each_tail().zip(&series.tests) {
         tested(page, &terms, tail.sign, test);
     }
-    let found = ask_core(page.log, |cx| moments::mean(cx, (&pi.value, normalized), f))?;
     let Value::Number(value) = found else {
         page.say(match series.infinite {
             Some(true) => {

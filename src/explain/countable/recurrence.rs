@@ -140,20 +140,24 @@ fn endless_class(
             break;
         }
     }
+    let goes_on = recurs && is_finer;
+    let is_finer_fresh = goes_on && is_new(page, "mean return");
+    if is_fresh || is_finer_fresh || !goes_on {
     page.say(sentence![
         lead(is_fresh),
         subject.clone(),
         if recurs { " is recurrent." } else { " is transient." }
     ]);
-    if !recurs || !is_finer {
+    }
+    if !goes_on {
         return Ok(());
     }
-    let is_fresh = is_new(page, "mean return");
+    let is_fresh = is_finer_fresh;
     for span in spans().filter(|_| is_fresh) {
         let weights = ask_core(page.log, |cx| ladder.weights(cx, base, span.sign, Scalar::ONE))?;
         let weights = Series::new(page, kernel, page.names.weight_letter(), weights, span);
         page.say(sentence![
-            "The mean return times are finite only if the invariant measure has a finite total. It has ",
+            "The mean return times are finite exactly when the invariant measure has a finite total. It has ",
             weights.definition(weight_ratio(kernel, ladder, &weights.span))?,
             if kernel.is_rates { ", which counts the holding times." } else { "." }
         ]);
@@ -238,7 +242,7 @@ fn class_period(page: &mut Page, kernel: &NamedRows, ladder: &Ladder, class: Ran
             " A run can return to ",
             first,
             " in ",
-            Sentence::list(shown),
+            Sentence::joined(shown, " or "),
             " steps."
         ]);
         return page.close_with(match stayer {

@@ -4,6 +4,7 @@ use super::eigenvalues::eigenvalue_list;
 use super::spectral::power_in_surds;
 use super::{alternatives, budget, case_name, values};
 use crate::derivation::{Derivation, Step};
+use crate::explain::countable::rests_on_series;
 use crate::explain::items::argument;
 use crate::explain::page::the_others;
 use crate::explain::prelude::*;
@@ -59,7 +60,7 @@ pub fn claim_by_cases(
     for (place, case) in cases[..shown].iter().enumerate() {
         let headline = sentence!["Case ", case_name(page.log, &case.conditions)];
         // The first case is the general one; the others mostly repeat its working.
-        let brief = brief || (place > 0 && !page.detail.is_full());
+        let brief = brief || (place > 0 && !page.detail.is_full() && !rests_on_series(page.log, node));
         let mut working = page.written_in(case, |inner| argument(inner, node, brief));
         working.extend(working.is_empty().then(|| Step::Say("The claim holds here.".into())));
         steps.push(Step::Part(Derivation { headline, steps: working }));

@@ -5,6 +5,7 @@ mod birth_death;
 mod classes;
 mod compare;
 mod explosion;
+pub(super) mod jumps;
 mod ladder;
 pub mod moments;
 mod passage;
@@ -75,6 +76,8 @@ pub enum Defect {
     NoReturn(i64),
     #[error("state {0} is absorbing, so it is never entered again")]
     Absorbing(i64),
+    #[error("state {state} is left at rate {rate}, which is above that of the clock")]
+    SlowClock { state: i64, rate: Scalar },
     #[error("on a countable space this needs one state to start from, and finitely many to reach")]
     NeedsStart,
     #[error("this needs a finite state space")]

@@ -122,6 +122,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Stationary => long_run::stationary(cx, &x[0]),
         Op::InvariantDistributions if endless => countable::invariant_distributions(cx, &x[0]),
         Op::InvariantDistributions => long_run::invariant_distributions(cx, &x[0]),
+        Op::JumpChain if endless => countable::jumps::jump_chain(cx, &x[0]),
+        Op::Uniformized if endless => countable::jumps::uniformized(cx, &x[0], &x[1]),
         Op::Aperiodic if endless => countable::aperiodic(cx, &x[0]),
         Op::Transient | Op::Recurrent | Op::PositiveRecurrent | Op::NullRecurrent if endless => {
             countable::recurrence_set(cx, op, &x[0])

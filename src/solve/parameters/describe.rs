@@ -103,7 +103,13 @@ pub fn shortened(region: &Region, conditions: &[Condition], budget: &Budget) -> 
         let absent = [Signs::Negative, Signs::Positive].into_iter().find(never);
         absent.map_or_else(|| condition.clone(), |signs| with(signs.mirrored()))
     };
-    drop_where(conditions.to_vec(), follows).into_iter().map(sharpened).collect()
+    // `p ≥ 1/2 and p ≠ 1/2` is `p > 1/2`.
+    let merged = |own: &Condition| {
+        let alike = conditions.iter().filter(|other| other.polynomial == own.polynomial);
+        let signs = alike.fold(SignSet::ANY, |signs, other| signs & other.signs.into());
+        Condition { signs: signs.as_signs().unwrap_or(own.signs), ..own.clone() }
+    };
+    drop_where(conditions.iter().map(merged).collect(), follows).into_iter().map(sharpened).collect()
 }
 
 /// Drops each condition in turn that is spare beside those that are left.

@@ -2,7 +2,9 @@
 
 mod claims;
 mod faults;
+mod ladders;
 mod planted;
+mod recurrence;
 mod tails;
 mod witnesses;
 

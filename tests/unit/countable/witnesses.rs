@@ -54,3 +54,16 @@ fn a_remainder_must_telescope_and_vanish() {
         .map(|r| format!(r#"{{"formulas":["{}"]}}"#, r.spelling()));
     assert!(rejection(source, &honest, &inflated).contains("does not tend to 0"));
 }
+
+#[test]
+fn a_centred_sum_must_be_of_the_function_and_telescope() {
+    let source = "states k in 0..
+        target pi(k) ~ 3^k / factorial(k)
+        let size(k) = k
+        check expect(pi, size) == 3";
+    let honest = r#"{"formulas":["k","3","3"]}"#;
+    for forged in [r#"["k","4","3"]"#, r#"["k","3","2"]"#, r#"["1 + k","4","3"]"#, r#"["k","k","0"]"#] {
+        let forged = format!(r#"{{"formulas":{forged}}}"#);
+        assert!(rejection(source, honest, &forged).contains("does not telescope"), "{forged}");
+    }
+}
