@@ -388,7 +388,10 @@ fn countable(defect: &Defect, attempt: Option<&Attempt>) -> Diagnostic {
         Defect::Reducible => (&codes::REDUCIBLE, "`period(K, s)` is the period of one state"),
         Defect::NoReturn(_) => (&codes::UNDEFINED, "ask about a state that can return"),
         Defect::Absorbing(_) => (&codes::UNDEFINED, "ask about a state that can be left"),
-        Defect::SlowClock { .. } => (&codes::NEGATIVE, "the clock must be at least as fast as every state; for unbounded rates, use `jump_chain`"),
+        Defect::SlowClock { .. } => (
+            &codes::NEGATIVE,
+            "the clock must be at least as fast as every state; for unbounded rates, use `jump_chain`",
+        ),
         Defect::NeedsStart => (
             &codes::ARGUMENTS,
             "give both, as in `hitting_time(K, 3, 0)` or `hitting_time(K, 3, {0, 9})`",

@@ -209,8 +209,10 @@ impl Pass<'_> {
     /// `recurrent(K) = states` as "every state of K is recurrent".
     pub(super) fn kind_of_all(&mut self, term: &Term) -> Option<Sentence> {
         let Term::Related(set, rest) = term else { return None };
-        let (name @ ("transient" | "recurrent" | "positive_recurrent" | "null_recurrent"), [kernel]) =
-            set.as_builtin().filter(|_| !self.book.verbatim)?
+        let (
+            name @ ("transient" | "recurrent" | "positive_recurrent" | "null_recurrent"),
+            [kernel],
+        ) = set.as_builtin().filter(|_| !self.book.verbatim)?
         else {
             return None;
         };
@@ -222,7 +224,11 @@ impl Pass<'_> {
             _ => return None,
         };
         let kernel = self.operand(kernel.clone());
-        Some(sentence![format!("{which} state of "), kernel, format!(" is {}", name.replace('_', " "))])
+        Some(sentence![
+            format!("{which} state of "),
+            kernel,
+            format!(" is {}", name.replace('_', " "))
+        ])
     }
 
     /// `period(K) = 2` as "the period of K is 2", and `Z = fundamental(K)` as "Z is the …".

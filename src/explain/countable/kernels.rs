@@ -57,9 +57,16 @@ pub fn from_rates(page: &mut Page, node: Node) -> Outcome {
         &[_, clock] => {
             let clock = Term::from(page.log.number(clock)?);
             let formula = page.names.identity_letter().plus(rates.name.over(clock.clone()));
-            sentence!["No state is left at a rate above ", clock, ", so the kernel is ", formula, "."]
+            sentence![
+                "No state is left at a rate above ",
+                clock,
+                ", so the kernel is ",
+                formula,
+                "."
+            ]
         }
-        _ => "Each rate is divided by the total rate of its state; an absorbing state stays put.".into(),
+        _ => "Each rate is divided by the total rate of its state; an absorbing state stays put."
+            .into(),
     });
     countable_rows(page, node)
 }

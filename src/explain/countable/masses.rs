@@ -59,7 +59,13 @@ pub fn tested(page: &mut Page, terms: &NamedMasses, sign: i64, test: &Convergenc
         false => (own.over(before), ratio.clone()),
     };
     let verdict = verdict(&tail, &size, test);
-    page.say(sentence![for_every(&tail), ", ", quotient.equals(far_out(&tail, &size)), ". ", verdict]);
+    page.say(sentence![
+        for_every(&tail),
+        ", ",
+        quotient.equals(far_out(&tail, &size)),
+        ". ",
+        verdict
+    ]);
 }
 
 /// Works the sum of all the weights out, under any name, and says whether it could be.

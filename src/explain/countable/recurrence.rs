@@ -143,11 +143,11 @@ fn endless_class(
     let goes_on = recurs && is_finer;
     let is_finer_fresh = goes_on && is_new(page, "mean return");
     if is_fresh || is_finer_fresh || !goes_on {
-    page.say(sentence![
-        lead(is_fresh),
-        subject.clone(),
-        if recurs { " is recurrent." } else { " is transient." }
-    ]);
+        page.say(sentence![
+            lead(is_fresh),
+            subject.clone(),
+            if recurs { " is recurrent." } else { " is transient." }
+        ]);
     }
     if !goes_on {
         return Ok(());

@@ -60,7 +60,8 @@ pub fn claim_by_cases(
     for (place, case) in cases[..shown].iter().enumerate() {
         let headline = sentence!["Case ", case_name(page.log, &case.conditions)];
         // The first case is the general one; the others mostly repeat its working.
-        let brief = brief || (place > 0 && !page.detail.is_full() && !rests_on_series(page.log, node));
+        let brief =
+            brief || (place > 0 && !page.detail.is_full() && !rests_on_series(page.log, node));
         let mut working = page.written_in(case, |inner| argument(inner, node, brief));
         working.extend(working.is_empty().then(|| Step::Say("The claim holds here.".into())));
         steps.push(Step::Part(Derivation { headline, steps: working }));

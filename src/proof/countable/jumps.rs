@@ -43,7 +43,11 @@ pub fn jump_chain(cx: &mut Checker, q: &Argument) -> Outcome {
 }
 
 /// A state that is left at a rate above this one, with that rate.
-pub fn faster_state(cx: &mut Checker, rates: &Rows, clock: &Scalar) -> Outcome<Option<(i64, Scalar)>> {
+pub fn faster_state(
+    cx: &mut Checker,
+    rates: &Rows,
+    clock: &Scalar,
+) -> Outcome<Option<(i64, Scalar)>> {
     for (state, moves) in rates.states().zip(&rates.listed) {
         let rate = leaving(moves, Destination::Fixed(state));
         if cx.compare(&rate, Signs::Positive, clock)? {
@@ -52,7 +56,9 @@ pub fn faster_state(cx: &mut Checker, rates: &Rows, clock: &Scalar) -> Outcome<O
     }
     for (tail, moves) in rates.each_tail() {
         let rate = leaving(moves, STAY);
-        if let Some(state) = cx.first_failure(&tail, &cx.add(clock, &-&rate)?, Signs::NonNegative)? {
+        if let Some(state) =
+            cx.first_failure(&tail, &cx.add(clock, &-&rate)?, Signs::NonNegative)?
+        {
             return Ok(Some((state, tail.at(&rate, state, cx.budget)?)));
         }
     }

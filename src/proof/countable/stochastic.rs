@@ -209,13 +209,14 @@ pub fn entry(cx: &mut Checker, x: &Argument, s: &Argument, t: Option<&Argument>)
 
 fn mass(cx: &mut Checker, pi: &Argument, s: &Argument) -> Outcome<Scalar> {
     let vector = countable(pi)?;
-    if let Countable::Distribution { normalized: false, .. } = *vector {
+    let masses = vector.masses().ok_or_else(|| pi.expected("a vector"))?;
+    let weight = masses.weight(state(&masses.line, s)?, cx.budget)?;
+    if matches!(*vector, Countable::Distribution { normalized: false, .. }) && !weight.is_zero() {
         return Err(undecided(
             "a single mass needs the sum of the weights, which is neither geometric nor telescoping",
         ));
     }
-    let masses = vector.masses().ok_or_else(|| pi.expected("a vector"))?;
-    Ok(masses.weight(state(&masses.line, s)?, cx.budget)?)
+    Ok(weight)
 }
 
 /// A kernel or rates, and the weights of a distribution on the same states.

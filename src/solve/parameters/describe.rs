@@ -109,7 +109,10 @@ pub fn shortened(region: &Region, conditions: &[Condition], budget: &Budget) -> 
         let signs = alike.fold(SignSet::ANY, |signs, other| signs & other.signs.into());
         Condition { signs: signs.as_signs().unwrap_or(own.signs), ..own.clone() }
     };
-    drop_where(conditions.iter().map(merged).collect(), follows).into_iter().map(sharpened).collect()
+    drop_where(conditions.iter().map(merged).collect(), follows)
+        .into_iter()
+        .map(sharpened)
+        .collect()
 }
 
 /// Drops each condition in turn that is spare beside those that are left.

@@ -41,7 +41,7 @@ fn each_slip_is_named() {
         "target pi(k) ~ (1/2)^k + (1/3)^k",
         "target pi(k) ~ 0",
         "target pi { 0: 1 }",
-        "kernel K { k -> k + 1: 1 }\nshow hitting_time(K, 0, 3)",
+        "kernel K { k -> k + 1: 1 }\nshow visits(K, 0, 3)",
         "kernel K { k -> k + 1: 1 }\nshow K(-1, 0)",
         "kernel K { k -> k + 1: 1/2, max(k - 1, 0): 1/2 }\ntarget pi = stationary(K)",
     ];

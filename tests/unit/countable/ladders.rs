@@ -37,7 +37,8 @@ impl Chain {
 
     fn source(&self) -> String {
         let tenths = |side: usize| {
-            let near = self.near.iter().map(|(k, pair)| format!("if k == {k} then {} else ", pair[side]));
+            let near =
+                self.near.iter().map(|(k, pair)| format!("if k == {k} then {} else ", pair[side]));
             let [below, above] = self.tails.map(|pair| pair[side]);
             format!("({}if k < 0 then {below} else {above}) / 10", near.format(""))
         };
@@ -47,14 +48,19 @@ impl Chain {
             None => ("integers".into(), "k - 1".into()),
         };
         let (kind, rest) = if self.is_rates { ("rates", "") } else { ("kernel", ", k: rest") };
-        format!("states k in {states}\n{kind} K {{ k -> k + 1: {}, {back}: {}{rest} }}\n", tenths(0), tenths(1))
+        format!(
+            "states k in {states}\n{kind} K {{ k -> k + 1: {}, {back}: {}{rest} }}\n",
+            tenths(0),
+            tenths(1)
+        )
     }
 
     /// The moves to other states.
     fn moves(&self, from: i64) -> BTreeMap<i64, f64> {
         let [up, back] = *self.near.get(&from).unwrap_or(&self.tails[usize::from(from > 0)]);
         let lowest = self.first.unwrap_or(i64::MIN);
-        let moves = [(from + 1, up), (if self.falls { lowest } else { lowest.max(from - 1) }, back)];
+        let moves =
+            [(from + 1, up), (if self.falls { lowest } else { lowest.max(from - 1) }, back)];
         let is_move = |&(to, tenths): &(i64, i64)| to != from && tenths > 0;
         moves.into_iter().filter(is_move).map(|(to, tenths)| (to, tenths as f64 / 10.0)).collect()
     }
@@ -67,7 +73,8 @@ impl Chain {
             return (1.0, 0.0);
         }
         let states = (self.first.unwrap_or(-FAR)..=FAR).filter(|state| !goals.contains(state));
-        let mut rows: BTreeMap<_, _> = states.map(|state| (state, (self.moves(state), 1.0))).collect();
+        let mut rows: BTreeMap<_, _> =
+            states.map(|state| (state, (self.moves(state), 1.0))).collect();
         for state in rows.keys().copied().filter(|&state| state != from).rev().collect_vec() {
             let (mut moves, time) = rows.remove(&state).unwrap();
             moves.remove(&state);
@@ -78,7 +85,9 @@ impl Chain {
             for (others, cost) in rows.values_mut() {
                 let Some(entry) = others.remove(&state) else { continue };
                 *cost += entry * time / total;
-                moves.iter().for_each(|(&to, x)| *others.entry(to).or_default() += entry * x / total);
+                moves
+                    .iter()
+                    .for_each(|(&to, x)| *others.entry(to).or_default() += entry * x / total);
             }
         }
         let (mut moves, time) = rows.remove(&from).unwrap();
@@ -125,7 +134,8 @@ fn float(number: &Scalar) -> f64 {
 /// Each expression has its value, a sound working and a certificate. Truth counts as 1.
 #[track_caller]
 fn agrees(setting: &str, wanted: &[(String, f64)]) {
-    let source = format!("{setting}{}", wanted.iter().map(|(asked, _)| format!("show {asked}\n")).join(""));
+    let source =
+        format!("{setting}{}", wanted.iter().map(|(asked, _)| format!("show {asked}\n")).join(""));
     verdicts(&source);
     let report = check(&source);
     let shown = report.items.iter().filter_map(|item| match &item.kind {
@@ -139,7 +149,9 @@ fn agrees(setting: &str, wanted: &[(String, f64)]) {
             Value::Truth(truth) => f64::from(*truth),
             other => panic!("{setting}{asked} is {other}"),
         };
-        let is_close = found == *wanted || (found / wanted - 1.0).abs() < 1e-8 || (found - wanted).abs() < 1e-12;
+        let is_close = found == *wanted
+            || (found / wanted - 1.0).abs() < 1e-8
+            || (found - wanted).abs() < 1e-12;
         assert!(is_close, "{setting}{asked} is {found}, not {wanted}");
     }
 }
@@ -161,7 +173,12 @@ fn hitting_returning_and_recurrence_agree_with_elimination() {
         let recurs = chance > 1.0 - 1e-11;
         wanted.push((format!("return_probability(K, {s})"), chance));
         wanted.extend((time > 0.0).then(|| (format!("return_time(K, {s})"), time)));
-        for (set, holds) in [("recurrent", recurs), ("transient", !recurs), ("positive_recurrent", recurs), ("null_recurrent", false)] {
+        for (set, holds) in [
+            ("recurrent", recurs),
+            ("transient", !recurs),
+            ("positive_recurrent", recurs),
+            ("null_recurrent", false),
+        ] {
             wanted.push((format!("{s} in {set}(K)"), f64::from(holds)));
         }
         let lowest = chain.first.unwrap_or(-NEAR - 2);
@@ -216,13 +233,23 @@ fn means_and_variances_agree_with_long_partial_sums() {
         let (text, weight): (_, Box<dyn Fn(i64) -> f64>) = match rng.u8(..3) {
             0 => (format!("({c}/6)^k"), Box::new(|k| (c as f64 / 6.0).powi(k as i32))),
             1 => (format!("(k + {c}) / 2^k"), Box::new(|k| (k + c) as f64 / 2f64.powi(k as i32))),
-            _ => (format!("{c}^k / factorial(k)"), Box::new(|k| (c as f64).powi(k as i32) / factorial(k))),
+            _ => (
+                format!("{c}^k / factorial(k)"),
+                Box::new(|k| (c as f64).powi(k as i32) / factorial(k)),
+            ),
         };
-        let sum = |power| (0..160).map(|k| ((a * k * k + b * k + d) as f64).powi(power) * weight(k)).sum::<f64>();
+        let sum = |power| {
+            (0..160).map(|k| ((a * k * k + b * k + d) as f64).powi(power) * weight(k)).sum::<f64>()
+        };
         let mean = sum(1) / sum(0);
         agrees(
-            &format!("states k in 0..\ntarget pi(k) ~ {text}\nlet f(k) = {a} * k^2 + {b} * k + {d}\n"),
-            &[("expect(pi, f)".into(), mean), ("variance(pi, f)".into(), sum(2) / sum(0) - mean * mean)],
+            &format!(
+                "states k in 0..\ntarget pi(k) ~ {text}\nlet f(k) = {a} * k^2 + {b} * k + {d}\n"
+            ),
+            &[
+                ("expect(pi, f)".into(), mean),
+                ("variance(pi, f)".into(), sum(2) / sum(0) - mean * mean),
+            ],
         );
     }
 }

@@ -86,7 +86,9 @@ fn a_sum_that_is_not_found_settles_only_what_its_ends_do() {
         rates Q { k -> k + 1: 1, k - 1: k }
         let h = return_probability(K, 0)
         let t = hitting_time(Q, 1, 0)\n";
-    passes(&format!("{setting}check 0 < h < 1 and h != 2 and 0 < t < infinity\nrefute h >= 1 or t == 0\nshow h"));
+    passes(&format!(
+        "{setting}check 0 < h < 1 and h != 2 and 0 < t < infinity\nrefute h >= 1 or t == 0\nshow h"
+    ));
     let open = ["h < 0.99", "h > 0.01", "h != 1/2", "h == h", "t > 1", "t < 1000", "1 - h > 0"];
     let claims: String = open.iter().map(|claim| format!("check {claim}\n")).collect();
     assert_eq!(verdicts(&format!("{setting}{claims}")), [Verdict::Undecided; 7]);
@@ -173,7 +175,10 @@ fn a_mean_needs_a_series_that_converges() {
         check expect(geometric, signed) == 1/3 and expect(positive, size) < infinity"
     ));
     // Its tail telescopes about 1, but its first state does not fit.
-    assert_eq!(verdicts(&format!("{setting}check expect(positive, size) == 1")), [Verdict::Undecided]);
+    assert_eq!(
+        verdicts(&format!("{setting}check expect(positive, size) == 1")),
+        [Verdict::Undecided]
+    );
 }
 
 #[test]
@@ -205,7 +210,7 @@ fn what_has_no_value_is_an_error() {
         ("show return_time(Q, 0)", "state 0 is absorbing"),
         ("show hitting_time(Stuck, 0)", "needs one state to start from"),
         ("show hitting_time(Stuck, pi, 0)", "needs one state to start from"),
-        ("show hitting_time(Stuck, 1/2, 0)", "is not a state"),
+        ("show hitting_time(Stuck, 1/2, 0)", "expected an integer"),
         ("show uniformized(Q, 100)", "state 11 is left at rate 121"),
         ("check transient(Stuck) < {1}", "an order between sets"),
         ("check transient(Stuck) == 1", "cannot compare"),

@@ -62,7 +62,9 @@ fn a_centred_sum_must_be_of_the_function_and_telescope() {
         let size(k) = k
         check expect(pi, size) == 3";
     let honest = r#"{"formulas":["k","3","3"]}"#;
-    for forged in [r#"["k","4","3"]"#, r#"["k","3","2"]"#, r#"["1 + k","4","3"]"#, r#"["k","k","0"]"#] {
+    for forged in
+        [r#"["k","4","3"]"#, r#"["k","3","2"]"#, r#"["1 + k","4","3"]"#, r#"["k","k","0"]"#]
+    {
         let forged = format!(r#"{{"formulas":{forged}}}"#);
         assert!(rejection(source, honest, &forged).contains("does not telescope"), "{forged}");
     }
