@@ -11,7 +11,8 @@ target pi = [1/4, 1/4, 1/4, 1/4]
 kernel K { (x, y) -> (1 - x, y): 1/2, (x, y): rest }
 show trace(gibbs(pi, x) * gibbs(pi, y))
 check all(n >= 0 for n in 0..3)";
-const ON_THE_INTEGERS: &str = "states k in integers\nkernel K { k -> k + 1: 1/2, k - 1: 1/2 }";
+const ON_THE_INTEGERS: &str = "states k in integers\nkernel K { k -> k + 1: 1/2, k - 1: 1/2 }
+    check null_recurrent(K) == states and 0 not in positive_recurrent(K)";
 /// Books write these as the program does.
 const IN_BOOKS: [&str; 2] = ["min", "max"];
 
