@@ -41,6 +41,15 @@ impl Shape {
         }
     }
 
+    fn holds_sets(&self) -> bool {
+        match self {
+            Self::Listed(values) => values.iter().any(Value::holds_set),
+            Self::Range { .. } => false,
+            Self::Product(factors) => factors.iter().any(Self::holds_sets),
+            Self::Permutations(items) => items.holds_sets(),
+        }
+    }
+
     /// The value at a rank below [`Shape::count`].
     pub fn value(&self, mut rank: u64) -> Value {
         match self {
@@ -96,34 +105,71 @@ impl Shape {
     }
 }
 
-/// The states of a chain: a shape, or the part of one that a `where` keeps.
+/// The states of a chain: a shape, or some of its values in any order. Its sets are canonical.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StateSpace {
     shape: Shape,
     kept: Option<Vec<u64>>,
+    /// The states by rising rank, unless that is their own order.
+    by_rank: Option<Vec<(u64, State)>>,
     len: usize,
     mixes_kinds: bool,
+    holds_sets: bool,
+    is_reached: bool,
 }
 
 impl StateSpace {
     pub fn new(shape: Shape, budget: &Budget) -> Result<Self, Exceeded> {
         budget.allow_states(shape.count())?;
-        Ok(Self {
-            len: shape.count() as usize,
-            mixes_kinds: shape.mixes_kinds(),
-            shape,
-            kept: None,
-        })
+        Ok(Self::whole(shape))
     }
 
-    /// The values of `shape` at the given ranks, which must rise and lie within it.
-    pub fn filtered(shape: Shape, kept: Vec<u64>, budget: &Budget) -> Result<Self, Exceeded> {
-        assert!(kept.is_sorted_by(|a, b| a < b) && kept.iter().all(|&rank| rank < shape.count()));
+    fn whole(shape: Shape) -> Self {
+        Self {
+            len: shape.count() as usize,
+            mixes_kinds: shape.mixes_kinds(),
+            holds_sets: shape.holds_sets(),
+            shape,
+            kept: None,
+            by_rank: None,
+            is_reached: false,
+        }
+    }
+
+    /// The values of `shape` at the given ranks; `None` if one is repeated or lies outside it.
+    pub fn filtered(
+        shape: Shape,
+        kept: Vec<u64>,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Exceeded> {
         budget.allow_states(kept.len() as u64)?;
-        if shape.count() == u64::MAX {
+        let count = shape.count();
+        if count == u64::MAX {
             return Err(Exceeded::States(budget.limits().states));
         }
-        Ok(Self { len: kept.len(), mixes_kinds: shape.mixes_kinds(), shape, kept: Some(kept) })
+        let by_rank: Option<Vec<_>> = (!kept.is_sorted_by(|a, b| a < b))
+            .then(|| kept.iter().copied().zip(0..).sorted_unstable_by_key(|own| own.0).collect());
+        let is_sound = kept.iter().all(|&rank| rank < count)
+            && by_rank.iter().all(|sorted| sorted.is_sorted_by(|a, b| a.0 < b.0));
+        Ok(is_sound.then(|| Self {
+            len: kept.len(),
+            kept: Some(kept),
+            by_rank,
+            ..Self::whole(shape)
+        }))
+    }
+
+    /// Notes that these are the states that can be reached from the first. No proof rests on it.
+    pub fn reached(self) -> Self {
+        Self { is_reached: true, ..self }
+    }
+
+    pub fn is_reached(&self) -> bool {
+        self.is_reached
+    }
+
+    pub fn holds_sets(&self) -> bool {
+        self.holds_sets
     }
 
     pub fn shape(&self) -> &Shape {
@@ -161,9 +207,12 @@ impl StateSpace {
     /// The state at a rank of the shape, unless `where` drops it.
     #[inline]
     pub fn at_shape_rank(&self, rank: u64) -> Option<State> {
-        match &self.kept {
-            Some(kept) => kept.binary_search(&rank).ok().map(|state| state as State),
-            None => Some(rank as State),
+        match (&self.kept, &self.by_rank) {
+            (None, _) => Some(rank as State),
+            (Some(kept), None) => kept.binary_search(&rank).ok().map(|state| state as State),
+            (_, Some(sorted)) => {
+                Some(sorted[sorted.binary_search_by_key(&rank, |own| own.0).ok()?].1)
+            }
         }
     }
 
@@ -172,13 +221,14 @@ impl StateSpace {
     }
 
     pub fn state(&self, value: &Value) -> Option<State> {
-        self.at_shape_rank(self.shape.rank(value)?)
+        let canonical = self.holds_sets.then(|| value.canonical());
+        self.at_shape_rank(self.shape.rank(canonical.as_ref().unwrap_or(value))?)
     }
 }
 
 /// The space of a file that has not declared its states yet.
 impl Default for StateSpace {
     fn default() -> Self {
-        Self { shape: Shape::Range { first: 0, len: 0 }, kept: None, len: 0, mixes_kinds: false }
+        Self::whole(Shape::Range { first: 0, len: 0 })
     }
 }

@@ -5,6 +5,7 @@ use super::countable::Countable;
 use super::{Matrix, Vector};
 use crate::number::Scalar;
 use itertools::Itertools;
+use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -105,6 +106,41 @@ impl Value {
             },
             _ => return None,
         })
+    }
+
+    /// The canonical order: numbers by size, names by spelling, sequences and sets item by item.
+    /// It is total on values with no formula in them whose sets are [canonical](Self::canonical).
+    pub fn order(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Number(x), Self::Number(y)) => match (x.is_symbolic(), y.is_symbolic()) {
+                (false, false) => x.compare(y).unwrap_or(Ordering::Equal),
+                (x, y) => x.cmp(&y),
+            },
+            (Self::Name(x), Self::Name(y)) => x.cmp(y),
+            (Self::Truth(x), Self::Truth(y)) => x.cmp(y),
+            (Self::Sequence(x), Self::Sequence(y)) | (Self::Set(x), Self::Set(y)) => {
+                let mut places = x.iter().zip(y.iter()).map(|(x, y)| x.order(y));
+                places.find(|order| order.is_ne()).unwrap_or(x.len().cmp(&y.len()))
+            }
+            _ => self.kind().cmp(other.kind()),
+        }
+    }
+
+    /// The same value, with the items of each set in [order](Self::order).
+    pub fn canonical(&self) -> Self {
+        match self {
+            Self::Set(items) => {
+                Self::Set(items.iter().map(Self::canonical).sorted_by(Self::order).collect())
+            }
+            Self::Sequence(items) => Self::Sequence(items.iter().map(Self::canonical).collect()),
+            _ => self.clone(),
+        }
+    }
+
+    /// Whether this is a set, or a sequence with one somewhere in it.
+    pub fn holds_set(&self) -> bool {
+        matches!(self, Self::Set(_))
+            || matches!(self, Self::Sequence(items) if items.iter().any(Self::holds_set))
     }
 
     /// How many sequences and sets enclose the innermost item.

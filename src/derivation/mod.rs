@@ -19,6 +19,6 @@ pub use brackets::Joint;
 pub use equation::{Equation, Unconfirmed};
 pub use nouns::{counted, greek};
 pub(crate) use step::sentence;
-pub use step::{Derivation, Phrase, Relation, Sentence, Step};
+pub use step::{Derivation, Instruction, Phrase, Relation, Sentence, Step};
 pub use term::Term;
 pub use text::{chopped, moved, shortened, visible};

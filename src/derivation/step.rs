@@ -27,6 +27,17 @@ pub enum Step {
     },
     /// A lemma, a case or one side of a comparison.
     Part(Derivation),
+    Algorithm(Vec<Instruction>),
+}
+
+/// One line of an algorithm.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instruction {
+    /// Its line in the file.
+    pub line: usize,
+    /// How many blocks lie around it.
+    pub depth: usize,
+    pub words: Sentence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

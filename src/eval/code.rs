@@ -1,6 +1,7 @@
 //! Expressions with their names resolved: what the machine runs.
 
 use super::builtins::{Edit, Gather};
+use super::family::Family;
 use super::values::Datum;
 use crate::diagnostic::Span;
 use crate::number::Signs;
@@ -73,6 +74,18 @@ pub enum Kind {
     /// The one part, with a list read as the vector or matrix that it stands for.
     Tabular,
     Edit(Edit),
+    Union,
+    Without,
+    /// `is_nested` says that its probability has a `chance` in it too.
+    Chance {
+        is_nested: bool,
+    },
+    /// Its one part reads this name of a program, which some branch may not have set.
+    IfSet(Arc<str>),
+    /// One kernel of a family, at the arguments that its parts give.
+    Member(Arc<Family>),
+    /// The argument at this place, within a family.
+    Argument(usize),
     Apply(Op),
     /// Stands for an expression whose error is reported.
     Invalid,

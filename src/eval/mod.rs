@@ -6,10 +6,12 @@
 mod builtins;
 mod code;
 mod errors;
+mod family;
 mod halt;
 mod kernel;
 mod machine;
 mod parameters;
+mod program;
 mod resolve;
 mod scope;
 mod statements;

@@ -3,6 +3,7 @@
 use super::builtins::Input;
 use super::code::Function;
 use super::errors::codes;
+use super::family::Family;
 use super::values::Datum;
 use crate::chain::countable::Line;
 use crate::diagnostic::{Diagnostic, Span};
@@ -26,6 +27,7 @@ pub struct Scope {
     pub variables: Vec<Arc<str>>,
     /// Those with errors too, so that a later line is not read as being about another.
     pub kernels: Vec<Arc<str>>,
+    pub families: Vec<Arc<Family>>,
     pub target: Option<Arc<str>>,
     /// The first distribution that is not the target.
     pub other_law: Option<Arc<str>>,
@@ -55,6 +57,8 @@ pub enum States {
     /// They were needed before their declaration, and that is reported.
     Missed,
     Failed,
+    /// They are whatever the first kernel reaches, and that has not been run yet.
+    Pending,
     Declared,
 }
 
@@ -74,6 +78,7 @@ pub enum Meaning {
     Variable(usize),
     Value(Datum),
     Function(Arc<Function>),
+    Family(Arc<Family>),
     /// Its declaration has an error, which is reported.
     Failed,
 }

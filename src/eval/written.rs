@@ -50,6 +50,25 @@ impl<'a> Writer<'a> {
         left.related(relation, right)
     }
 
+    /// Within a family, with its arguments.
+    pub fn within(mut self, arguments: &'a [Name]) -> Self {
+        self.locals.extend(arguments.iter().map(|argument| &*argument.text));
+        self
+    }
+
+    /// The kernel and the state of a draw such as `from K(s)`.
+    pub fn row(&mut self, law: &'a Expr) -> Option<(Term, Term)> {
+        let ExprKind::Call(call) = &law.ungrouped().kind else { return None };
+        if let ExprKind::Name(name) = &call.callee.kind
+            && !matches!(self.scope.get(name)?.meaning, Meaning::Value(_))
+        {
+            return None;
+        }
+        let mut places = self.terms(&call.arguments);
+        let state = if places.len() == 1 { places.remove(0) } else { Term::Tuple(places) };
+        Some((self.term(&call.callee), state))
+    }
+
     /// Such as "k → k + 1 with probability p if k < N".
     pub fn rule(&mut self, rule: &'a GeneralRule, noun: &str) -> Sentence {
         let clauses = self.clauses(&rule.clauses);
@@ -292,7 +311,8 @@ impl<'a> Writer<'a> {
         clauses.iter().map(clause).collect()
     }
 
-    fn pattern(&mut self, pattern: &'a Pattern) -> Term {
+    /// Its names stay in scope.
+    pub fn pattern(&mut self, pattern: &'a Pattern) -> Term {
         match pattern {
             Pattern::Name(name) => {
                 self.locals.push(&name.text);

@@ -5,7 +5,7 @@ use super::kernels::declaration::is_formula;
 use super::long_run::fundamental::convention;
 use super::prelude::*;
 use super::working::statement::{chain_in_words, matrix_noun};
-use crate::derivation::{Derivation, Step};
+use crate::derivation::{Derivation, Instruction, Step};
 use rustc_hash::FxHashSet;
 
 /// A declaration, as its file gives it.
@@ -17,11 +17,37 @@ pub struct Declared<'d> {
     pub written: Option<&'d Term>,
     /// A kernel's rules, if any has a variable.
     pub rules: &'d [Sentence],
+    /// Its lines, if it is a program.
+    pub program: &'d [Instruction],
+}
+
+impl Declared<'_> {
+    /// Its rules or its program.
+    pub(super) fn moves(&self) -> Vec<Step> {
+        let program = (!self.program.is_empty()).then(|| Step::Algorithm(self.program.to_vec()));
+        self.rules.iter().cloned().map(Step::Say).chain(program).collect()
+    }
+
+    /// A function, or a family of kernels. Neither has a step.
+    pub(super) fn unlogged(&self) -> Option<Derivation> {
+        let (written, steps) = (self.written?, self.moves());
+        let headline = if steps.is_empty() { written.into() } else { self.defined(written, false) };
+        Some(Derivation { headline, steps })
+    }
+
+    fn defined(&self, name: &Term, is_rates: bool) -> Sentence {
+        let how = if self.program.is_empty() {
+            " with the following moves"
+        } else {
+            " of the following algorithm"
+        };
+        sentence![name, " is the ", matrix_noun(is_rates), how]
+    }
 }
 
 pub fn given(page: &mut Page, declared: Declared) -> Option<Derivation> {
     let stated = |headline: Sentence| Some(Derivation { headline, steps: Vec::new() });
-    let Some(node) = declared.node else { return stated(declared.written?.into()) };
+    let Some(node) = declared.node else { return declared.unlogged() };
     page.note_seen(Topic::Node(node), node);
     let (name, log) = (Term::symbol(declared.name), page.log);
     if let Some(chain) = chain_in_words(&page.names, node) {
@@ -29,10 +55,9 @@ pub fn given(page: &mut Page, declared: Declared) -> Option<Derivation> {
     }
     let body = log.definition(node);
     let has_weights = *log.op(body) == Op::Normalize;
-    if !declared.rules.is_empty() {
-        let kind = matrix_noun(log.is_rates(node));
-        let headline = sentence![name, " is the ", kind, " with the following moves"];
-        let mut steps: Vec<_> = declared.rules.iter().cloned().map(Step::Say).collect();
+    let mut steps = declared.moves();
+    if !steps.is_empty() {
+        let headline = declared.defined(&name, log.is_rates(node));
         let scaled = "Each move is made with probability proportional to its weight.";
         steps.extend(has_weights.then(|| Step::Say(scaled.into())));
         return Some(Derivation { headline, steps });

@@ -1,6 +1,6 @@
 //! Which argument is written for each operation.
 
-use super::balance::{exact, tolerance};
+use super::balance::{exact, parts, tolerance};
 use super::bounds;
 use super::countable::{
     self, balance, birth_death, is_countable, kernels, moments, passage, recurrence, window,
@@ -122,6 +122,9 @@ pub fn is_operator(op: &Op) -> bool {
 /// Writes how a step's value is reached, after whatever its operands need.
 pub fn derive(page: &mut Page, node: Node) -> Outcome {
     let node = page.log.subject(node);
+    if let Some(written) = parts::by_parts(page, node) {
+        return written;
+    }
     let is_name = matches!(page.log.op(node), Op::Define(_));
     if bounds::rests_on_bounds(page.log, node) && !is_name {
         bounds::from_bounds(page, node)?;

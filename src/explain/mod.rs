@@ -142,9 +142,9 @@ impl<'a> Explainer<'a> {
         let data = data::first_used(&mut self.page, operands);
         let mut derivation = match declared.node {
             Some(node) => items::declaration(&mut self.page, node, declared.written),
-            None => Derivation { headline: declared.written?.into(), steps: Vec::new() },
+            None => return Some(self.finished(declared.unlogged()?)),
         };
-        derivation.steps.splice(..0, declared.rules.iter().cloned().map(Step::Say).chain(data));
+        derivation.steps.splice(..0, declared.moves().into_iter().chain(data));
         Some(self.finished(derivation))
     }
 

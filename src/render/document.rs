@@ -314,7 +314,7 @@ impl<'a> Builder<'a> {
     }
 
     fn claim(&mut self, item: &Item, claim: &Claim) {
-        let Claim { intent, node, written, decision } = claim;
+        let Claim { intent, node, written, decision, runs } = claim;
         let is_about = |failure: &mut &Diagnostic| match (item.span, failure.labels.first()) {
             (Some(span), Some((label, _))) => span.range().contains(&(label.start as usize)),
             _ => false,
@@ -330,7 +330,11 @@ impl<'a> Builder<'a> {
         let worked = failures.iter().any(|failure| !failure.working.is_empty());
         let derivation = match self.is_brief() || (worked && self.options.format == Format::Text) {
             true => stated(self.explainer.claim_headline(*node, written, decision)),
-            false => self.explainer.claim(*node, written, decision),
+            false => {
+                let mut derivation = self.explainer.claim(*node, written, decision);
+                derivation.steps.extend(runs.iter().cloned());
+                derivation
+            }
         };
         self.push(Block::Argument(kind, derivation));
         self.figure(|log| figures::of_claim(log, *node));
@@ -358,8 +362,8 @@ fn rank(item: &Item) -> Option<Rank> {
 }
 
 fn declared(declaration: &Declaration) -> Declared<'_> {
-    let Declaration { name, node, written, rules, .. } = declaration;
-    Declared { name, node: *node, written: written.as_ref(), rules }
+    let Declaration { name, node, written, rules, program, .. } = declaration;
+    Declared { name, node: *node, written: written.as_ref(), rules, program }
 }
 
 /// Whether it is given by a formula, and not by rules or entries.
@@ -402,6 +406,17 @@ fn states(space: &StateSpace, full: bool) -> Sentence {
     let (count, state) = (space.len(), |place| Term::state(space, place as State));
     match count {
         1 => sentence!["The only state is ", state(0)],
+        _ if space.is_reached() => {
+            let listed =
+                Term::clipped(count, if count <= MOST || full { count } else { FIRST }, state);
+            let head = sentence![
+                "The states are the ",
+                count.to_string(),
+                " that can be reached from ",
+                state(0)
+            ];
+            sentence![head, ": ", Sentence::joined(listed, ", ")]
+        }
         _ if count <= MOST || full => {
             sentence!["The states are ", Sentence::list((0..count).map(state))]
         }

@@ -6,7 +6,7 @@ pub use index::{Index, Rest, Symbol, SymbolKind};
 
 use crate::certificate::{Goal, GoalKind};
 use crate::chain::countable::Line;
-use crate::derivation::{Sentence, Term};
+use crate::derivation::{Instruction, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::proof::{Log, Node};
 use crate::solve::Decision;
@@ -120,6 +120,8 @@ pub struct Declaration {
     pub written: Option<Term>,
     /// A kernel's rules as written, if any has a variable: `k → k + 1 with probability p if k < N`.
     pub rules: Vec<Sentence>,
+    /// The lines of a kernel that is written as a program.
+    pub program: Vec<Instruction>,
 }
 
 impl Declaration {
@@ -130,7 +132,7 @@ impl Declaration {
         node: Option<Node>,
         written: Option<Term>,
     ) -> Self {
-        Self { kind, name: name.to_owned(), node, written, rules: Vec::new() }
+        Self { kind, name: name.to_owned(), node, written, rules: Vec::new(), program: Vec::new() }
     }
 
     fn named_step(&self) -> Option<(&str, Node)> {
@@ -141,6 +143,7 @@ impl Declaration {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeclarationKind {
     Kernel,
+    Family,
     Chain,
     Target,
     Dist,
@@ -156,6 +159,8 @@ pub struct Claim {
     /// The claim as written, with any K and π that were left out put in.
     pub written: Term,
     pub decision: Decision,
+    /// The runs of a program that lie behind its counterexample.
+    pub runs: Vec<Step>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

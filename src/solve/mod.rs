@@ -7,6 +7,7 @@ mod cycles;
 mod float;
 pub mod linear;
 pub mod parameters;
+pub mod parts;
 mod prover;
 mod simplest;
 mod stages;

@@ -127,7 +127,12 @@ impl Prover {
             _ => self.has_random() && arguments.iter().any(|&argument| self.is_random(argument)),
         };
         self.has_rates |= op == Op::Rates;
-        let node = self.push(&op, &arguments, lazily)?;
+        let mut node = self.push(&op, &arguments, lazily)?;
+        if op == Op::Invariant && self.log.fact(node).is_err() && self.is_composition(arguments[0])
+        {
+            let kernel = self.set_apart(arguments[0])?;
+            node = self.push(&op, &[kernel, arguments[1]], lazily)?;
+        }
         self.random.extend(is_random.then_some(node));
         self.known.extend(hash.map(|hash| (hash, node)));
         Ok(node)

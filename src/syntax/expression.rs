@@ -372,7 +372,7 @@ impl<'a> Reader<'a> {
         collection
     }
 
-    fn pattern(&self, pair: Pair<'a>) -> Pattern {
+    pub fn pattern(&self, pair: Pair<'a>) -> Pattern {
         if pair.as_rule() == Rule::name {
             return Pattern::Name(self.name(&pair));
         }

@@ -1,7 +1,8 @@
 //! What kind of text each token is, for an editor's colours.
 
 use super::grammar::{JOINING_WORDS, RESERVED_WORDS, Rule, tokens};
-use super::tree::{File, Keyword};
+use super::program::CommandKind;
+use super::tree::{File, Kernel, KernelBody, Keyword, StatementKind, States};
 use crate::diagnostic::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +22,7 @@ pub fn highlight(source: &str, file: &File) -> impl Iterator<Item = (Span, Class
         let next = file.statements.get(next);
         next.is_some_and(|next| next.span.start == span.start || next.hide == Some(span))
     };
+    let placed = placed_words(file);
     let (mut follows_value, mut open) = (false, 0);
     tokens(source).filter_map(move |token| {
         let text = &source[token.span.range()];
@@ -31,6 +33,7 @@ pub fn highlight(source: &str, file: &File) -> impl Iterator<Item = (Span, Class
             Rule::arrow | Rule::both_ways => Some(Class::Arrow),
             rule => (rule == Rule::not_in
                 || RESERVED_WORDS.contains(&text)
+                || placed.binary_search(&token.span.start).is_ok()
                 || follows_value && JOINING_WORDS.contains(&text)
                 || Keyword::from_word(text).is_some() && starts_statement(token.span))
             .then_some(Class::Keyword),
@@ -42,4 +45,24 @@ pub fn highlight(source: &str, file: &File) -> impl Iterator<Item = (Span, Class
         }
         Some((token.span, class?))
     })
+}
+
+/// Where the words start that only the tree tells from names, in order.
+fn placed_words(file: &File) -> Vec<u32> {
+    let mut starts = Vec::new();
+    for statement in &file.statements {
+        match &statement.kind {
+            StatementKind::States(States::Reachable { words, .. }) => {
+                starts.extend([words.start, words.end - "from".len() as u32]);
+            }
+            StatementKind::Kernel(Kernel { body: KernelBody::Program(program), .. }) => {
+                program.block.walk(&mut |command, _| {
+                    let is_setting = matches!(command.kind, CommandKind::Set(..));
+                    starts.extend((!is_setting).then_some(command.span.start));
+                });
+            }
+            _ => {}
+        }
+    }
+    starts
 }

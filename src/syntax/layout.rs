@@ -21,6 +21,8 @@ pub(super) enum Mode {
     Declaration,
     Rule,
     Entries,
+    /// A line of a program. One that opens a block ends with the `{`.
+    Command,
     /// All the text, whatever ends a line elsewhere.
     Expression,
 }
@@ -75,7 +77,9 @@ impl<'a> Scanner<'a> {
     /// Takes the logical line that starts here, and says whether it ends by opening a block.
     pub fn line(&mut self, mode: Mode) -> (LogicalLine, bool) {
         let start = self.at;
-        let mut state = LineState { end: start, ..LineState::default() };
+        let is_head = mode == Mode::Command && starts_block(self.rest());
+        let mut state = LineState { end: start, is_head, ..LineState::default() };
+        let first_end = start + if is_head { first_word(self.rest()).len() } else { 0 };
         let mut opens_block = false;
         while let Some((lexeme, length)) = lexeme(self.rest()) {
             match lexeme {
@@ -89,7 +93,10 @@ impl<'a> Scanner<'a> {
                 _ if state.ends_before(lexeme, mode) => break,
                 _ => {
                     self.at += length;
-                    opens_block = mode == Mode::Declaration && state.opens_block(lexeme);
+                    opens_block = match mode {
+                        Mode::Declaration => state.opens_block(lexeme),
+                        _ => is_head && state.opens_inner_block(lexeme, state.end == first_end),
+                    };
                     state.take(lexeme, self.at);
                     if opens_block {
                         break;
@@ -118,6 +125,8 @@ struct LineState {
     operations: u32,
     definers: u32,
     has_arrow: bool,
+    /// Whether it is a command that takes a block.
+    is_head: bool,
     /// The last line end passed since the arrow, and the last that was outside all brackets.
     cut: Option<usize>,
     outer_cut: Option<usize>,
@@ -133,6 +142,8 @@ impl LineState {
         };
         let goes_on = if unfinished || self.brackets > 0 {
             !starts_statement(next)
+        } else if mode == Mode::Command {
+            matches!(first_word(next), "then" | "else") || self.is_head && next.starts_with('{')
         } else {
             matches!(first_word(next), "for" | "if" | "then" | "else" | "where")
                 || mode == Mode::Declaration && next.starts_with('{')
@@ -147,7 +158,9 @@ impl LineState {
     fn ends_before(&mut self, lexeme: Lexeme, mode: Mode) -> bool {
         match lexeme {
             Lexeme::Semicolon => self.brackets == 0,
-            Lexeme::Close(b'}') => matches!(mode, Mode::Rule | Mode::Entries) && self.braces == 0,
+            Lexeme::Close(b'}') => {
+                matches!(mode, Mode::Rule | Mode::Entries | Mode::Command) && self.braces == 0
+            }
             // A second arrow belongs to the next rule, so the comma before it was a trailing one.
             Lexeme::Arrow if mode == Mode::Rule => {
                 let cut = if self.brackets == 0 { self.outer_cut } else { self.cut };
@@ -162,6 +175,16 @@ impl LineState {
         lexeme == Lexeme::Open(b'{')
             && self.brackets == 0
             && self.definers == u32::from(self.last == Lexeme::Definer)
+    }
+
+    /// In the head of a command, a brace after a whole value, or after a first word `else`.
+    fn opens_inner_block(&self, lexeme: Lexeme, is_second: bool) -> bool {
+        let follows_value = match self.last {
+            Lexeme::Else => is_second,
+            Lexeme::Literal | Lexeme::Other | Lexeme::Close(_) => !is_second,
+            _ => false,
+        };
+        lexeme == Lexeme::Open(b'{') && self.brackets == 0 && follows_value
     }
 
     #[inline]
@@ -194,6 +217,11 @@ impl LineState {
             self.braces -= u32::from(opener == b'{');
         }
     }
+}
+
+/// Whether a command takes a block. So does `elif`, which is then the only error.
+pub(super) fn starts_block(command: &str) -> bool {
+    matches!(first_word(command), "if" | "else" | "for" | "while" | "elif" | "elseif")
 }
 
 /// Whether a comment is prose. A row of three or more marks is only a ruler.

@@ -5,6 +5,7 @@
 
 mod ambiguity;
 mod codes;
+mod commands;
 mod commas;
 mod expression;
 mod format;
@@ -14,6 +15,7 @@ mod layout;
 mod literal;
 mod parse;
 mod plain;
+mod program;
 mod prose;
 mod reader;
 mod repair;
@@ -29,4 +31,5 @@ pub use highlight::{Class, highlight};
 pub use literal::{Number, normal_form};
 pub use parse::{parse, parse_expression};
 pub use plain::{Plain, PlainItems, PlainValue};
+pub use program::{Block, Command, CommandKind, Program};
 pub use tree::*;

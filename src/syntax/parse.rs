@@ -1,7 +1,9 @@
 //! Reads a file line by line, so that one faulty line hides no other.
 
+use super::commands::starts_program;
 use super::grammar;
 use super::layout::{LogicalLine, Mode, Scanner, first_word, is_space, starts_statement};
+use super::program::Program;
 use super::reader::{Reader, part};
 use super::repair::indentation;
 use super::tree::*;
@@ -10,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use rayon::prelude::*;
 
 /// Past this many errors a file is probably not a spec at all, and the rest is not read.
-const MAX_ERRORS: usize = 50;
+pub(super) const MAX_ERRORS: usize = 50;
 /// Rules are read this many at a time, and so many such batches at once.
 const BATCH: usize = 512;
 const BATCHES: usize = 64;
@@ -100,6 +102,12 @@ impl<'a> Reader<'a> {
         scanner: &mut Scanner<'a>,
     ) -> Option<StatementKind> {
         let known_errors = self.errors.len();
+        if is_kernel && starts_program(self.text(line.span)) {
+            let head = self.read(line, grammar::Rule::block_head, Reader::program_head);
+            let block = self.commands(line.span, scanner, 0);
+            let (head, state) = head.filter(|_| self.errors.len() == known_errors)?;
+            return Some(head.kernel(KernelBody::Program(Program { state: state?, block })));
+        }
         let head = self.read(line, grammar::Rule::block_head, Reader::head);
         let mode = if is_kernel { Mode::Rule } else { Mode::Entries };
         let mut lines = BlockLines { source: self.source, scanner, head: line.span, mode };
@@ -175,11 +183,11 @@ fn read_batch(source: &str, lines: &[LogicalLine]) -> (Vec<Rule>, Vec<Diagnostic
 }
 
 /// The logical lines between a block's braces.
-struct BlockLines<'s, 'a> {
-    source: &'a str,
-    scanner: &'s mut Scanner<'a>,
-    head: Span,
-    mode: Mode,
+pub(super) struct BlockLines<'s, 'a> {
+    pub source: &'a str,
+    pub scanner: &'s mut Scanner<'a>,
+    pub head: Span,
+    pub mode: Mode,
 }
 
 impl Iterator for BlockLines<'_, '_> {
@@ -207,7 +215,7 @@ impl BlockLines<'_, '_> {
     }
 
     /// Takes the closing brace.
-    fn close(self) -> Option<Diagnostic> {
+    pub fn close(self) -> Option<Diagnostic> {
         let end = self.scanner.at;
         self.scanner.skip_separators(false);
         if self.scanner.rest().starts_with('}') {

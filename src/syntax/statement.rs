@@ -28,8 +28,9 @@ impl Head {
     }
 
     pub fn kernel(self, body: KernelBody) -> StatementKind {
-        let is_rates = self.keyword == Rule::rates_word;
-        StatementKind::Kernel(Kernel { name: self.name, is_rates, weights: self.weights, body })
+        let Self { keyword, name, arguments, weights } = self;
+        let is_rates = keyword == Rule::rates_word;
+        StatementKind::Kernel(Kernel { name, arguments, is_rates, weights, body })
     }
 
     pub fn distribution(self, body: DistributionBody) -> StatementKind {
@@ -93,6 +94,12 @@ impl<'a> Reader<'a> {
         Head { keyword, name, arguments: arguments.unwrap_or_default(), weights }
     }
 
+    /// The head of a program, and the names after its `from`.
+    pub fn program_head(&mut self, pairs: Pairs<'a>) -> (Head, Option<Pattern>) {
+        let state = pairs.clone().skip_while(|pair| pair.as_rule() != Rule::from_word).nth(1);
+        (self.head(pairs), state.map(|pair| self.pattern(pair)))
+    }
+
     fn declaration(&mut self, pairs: Pairs<'a>) -> StatementKind {
         let (head, value) = (self.head(pairs.clone()), self.last_expr(pairs));
         head.defined_as(value)
@@ -107,6 +114,13 @@ impl<'a> Reader<'a> {
     }
 
     fn states(&mut self, mut pairs: Pairs<'a>) -> States {
+        if next_rule(&pairs) == Some(Rule::reachable) {
+            let parts = part(&mut pairs).into_inner().collect_tuple();
+            let (variables, reachable, from, start) = parts.expect("it has four parts");
+            let words = self.span(&reachable).to(self.span(&from));
+            let variables = self.pattern(variables);
+            return States::Reachable { variables, words, start: self.expr(start) };
+        }
         if next_rule(&pairs) != Some(Rule::variables) {
             let items = self.items(pairs);
             return States::List(self.list(items));

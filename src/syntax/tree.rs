@@ -5,6 +5,7 @@
 
 use super::literal::Number;
 use super::plain::Plain;
+use super::program::Program;
 use crate::diagnostic::Span;
 use std::borrow::Cow;
 
@@ -108,11 +109,15 @@ pub enum States {
     List(Vec<Expr>),
     /// `states x in A, y in B where CONDITION`.
     Variables { variables: Vec<(Name, Expr)>, condition: Option<Expr> },
+    /// `states (x, y) reachable from START`, with where the two words stand.
+    Reachable { variables: Pattern, words: Span, start: Expr },
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Kernel {
     pub name: Name,
+    /// Those of a family.
+    pub arguments: Vec<Name>,
     /// Whether it is declared with `rates`.
     pub is_rates: bool,
     /// The `~`, if the entries are weights.
@@ -132,6 +137,7 @@ pub struct Chain {
 pub enum KernelBody {
     Matrix(Expr),
     Rules(Vec<Rule>),
+    Program(Program),
 }
 
 #[derive(Clone, Debug, PartialEq)]

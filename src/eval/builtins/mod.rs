@@ -54,6 +54,9 @@ pub(super) enum Meaning {
     Eigenvalues,
     Gather(Gather),
     Edit(Edit),
+    Union,
+    Without,
+    Chance,
     Permutations,
     Constant(Constant),
 }

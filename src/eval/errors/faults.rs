@@ -161,6 +161,9 @@ impl Describer<'_> {
         }
         let (space, len) = (self.space, self.space.len() as State);
         error.help(match space.shape() {
+            _ if space.is_reached() => {
+                format!("the states are the {len} that can be reached from {}", self.state(0))
+            }
             shape if shape.rank(found).is_some() => {
                 "the `where` of the `states` line drops it".to_owned()
             }

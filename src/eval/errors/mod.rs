@@ -180,3 +180,10 @@ pub fn move_twice([from, to]: [String; 2], mut moves: [(Span, &Scalar); 2]) -> D
         .label(first.0, format!("first given as {}", number(first.1)))
         .help("if one replaces the other, remove it or keep it away with `if`; if they add up, write their sum once")
 }
+
+/// Something that needs the states, between `states … reachable from` and the end of its kernel.
+pub fn not_yet_reached(message: &str, span: Span) -> Diagnostic {
+    Diagnostic::error(&codes::NO_STATES, message).label(span, "the states are not known yet").help(
+        "the first kernel finds the states, so only `let`, `param` and `assume` come before it, and it cannot use `states` or a target; give it a weight as a function: `let weight(s) = …`",
+    )
+}

@@ -89,7 +89,11 @@ pub fn state(space: &StateSpace, state: State) -> String {
 
 /// A state by its number: its rank on a finite space, and itself on a countable one.
 pub fn numbered(space: &Space, number: i64) -> String {
-    if space.line.is_some() { number.to_string() } else { state(&space.states, number as State) }
+    match space.roll.as_ref().map(|roll| roll.keys().get(number as usize)) {
+        _ if space.line.is_some() => number.to_string(),
+        Some(key) => key.map_or_else(|| "a new state".into(), |key| value(&key.value(space))),
+        None => state(&space.states, number as State),
+    }
 }
 
 /// The candidate that a name is most likely a slip for. Ties go to the first in the alphabet.

@@ -9,18 +9,23 @@ use crate::eval::code::Code;
 use crate::eval::errors::codes;
 use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::machine::{Machine, asks_for_cases};
+use crate::eval::program::Program;
 use crate::eval::values::Datum;
 use crate::number::Scalar;
 use std::ops::Range;
 
 /// Work units for storing one move.
-const MOVE_COST: u64 = 60;
+pub(super) const MOVE_COST: u64 = 60;
 
 impl Endpoint for State {
     #[inline]
     fn evaluate(machine: &mut Machine, code: &Code, from: Option<Self>) -> Outcome<Self> {
         let datum = machine.value(code)?;
-        machine.space.state(&datum).ok_or_else(|| off_the_edge(machine, from, &datum, code))
+        match machine.space.state(&datum) {
+            Some(state) => Ok(state),
+            None if machine.met.is_some() => machine.meet(&datum).at(code.span),
+            None => Err(off_the_edge(machine, from, &datum, code)),
+        }
     }
 
     #[inline]
@@ -30,7 +35,10 @@ impl Endpoint for State {
 
     #[inline]
     fn datum(self, machine: &Machine) -> Datum {
-        machine.space.datum(self)
+        match machine.met.as_ref().zip(self.checked_sub(machine.space.enrolled_count())) {
+            Some((met, place)) => met.keys()[place as usize].datum(machine.space),
+            None => machine.space.datum(self),
+        }
     }
 
     fn number(self, _: i64) -> i64 {
@@ -39,6 +47,12 @@ impl Endpoint for State {
 }
 
 impl Plan {
+    /// Has a program give the moves.
+    pub fn follow(&mut self, mut program: Program, machine: &mut Machine) {
+        program.fold(machine);
+        self.program = Some(program);
+    }
+
     pub fn add(&mut self, rule: Rule, machine: &mut Machine) -> Outcome<()> {
         if rule.is_per_state() && !rule.both_ways {
             self.rules.push(rule);
@@ -145,7 +159,8 @@ impl Plan {
                 builder.push_id(own.to, id);
             }
             builder.end_row();
-            if is_suspect {
+            // A program has checked each chance as it went.
+            if is_suspect && self.program.is_none() {
                 suspects.note(state, &mut row.moves);
             }
             if state % 64 == 0 || row.large_bytes > 4096 {

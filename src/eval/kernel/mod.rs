@@ -2,17 +2,19 @@
 //!
 //! A [`Rule`] adds moves to a [`Row`], and a [`Plan`] holds all that feeds the rows of one kernel.
 //! They serve any kind of space, through [`row::Endpoint`]. `finite` collects the rows into a
-//! matrix, and `countable` into listed rows and tails.
+//! matrix, `countable` into listed rows and tails, and `reach` finds the states on the way.
 
 mod countable;
 mod finite;
 mod negative;
 mod plan;
+mod reach;
 mod row;
 mod rule;
 
 pub use countable::CountablePlan;
 pub use negative::NegativeMove;
 pub use plan::{Given, Plan};
-pub use row::{Move, Row};
+pub use reach::Search;
+pub use row::{Endpoint, Move, Provenance, Row};
 pub use rule::Rule;

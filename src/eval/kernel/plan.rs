@@ -3,14 +3,17 @@
 
 use super::row::{Endpoint, Move, Provenance, Rest, Row};
 use super::{NegativeMove, Rule};
-use crate::chain::{Pool, State};
+use crate::chain::{Pool, State, Value};
 use crate::diagnostic::Span;
 use crate::eval::errors;
-use crate::eval::halt::Outcome;
-use crate::eval::machine::Machine;
+use crate::eval::halt::{Halt, Outcome};
+use crate::eval::machine::{Machine, asks_for_cases};
+use crate::eval::program::Program;
+use crate::eval::values::Chance;
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::Time;
+use std::collections::BTreeMap;
 
 const LISTED_BYTES: u64 = 28;
 
@@ -22,6 +25,8 @@ pub struct Plan<E = State> {
     pub(super) implies_diagonal: bool,
     /// The `->` rules that are run for each state.
     pub(super) rules: Vec<Rule>,
+    /// If there is one, it gives all the moves.
+    pub program: Option<Program>,
     /// All other moves; in the order of their rows, once the plan is closed.
     pub(super) listed: Vec<Listed<E>>,
     pub(super) weights: Pool,
@@ -66,8 +71,18 @@ impl Plan {
 impl<E: Endpoint> Plan<E> {
     pub fn summing_to(total: i64) -> Self {
         let (rules, listed, weights, rests) = Default::default();
-        let (implies_diagonal, has_zeros) = (false, false);
-        Self { total, implies_diagonal, rules, listed, weights, rests, has_zeros, negative: None }
+        let (implies_diagonal, has_zeros, program, negative) = Default::default();
+        Self {
+            total,
+            implies_diagonal,
+            rules,
+            program,
+            listed,
+            weights,
+            rests,
+            has_zeros,
+            negative,
+        }
     }
 
     /// For the rules of a chain in this time.
@@ -150,7 +165,7 @@ impl<E: Endpoint> Plan<E> {
     }
 
     /// To be called once every rule is added.
-    pub(super) fn close(&mut self) {
+    pub fn close(&mut self) {
         if !self.listed.is_sorted_by_key(|own| own.from) {
             self.listed.sort_unstable_by_key(|own| (own.from, own.at.span));
         }
@@ -159,7 +174,7 @@ impl<E: Endpoint> Plan<E> {
 
     /// Whether some rule is run for each state, so that one slip may spoil many rows.
     pub fn is_general(&self) -> bool {
-        !self.rules.is_empty()
+        !self.rules.is_empty() || self.program.is_some()
     }
 
     /// The moves out of one state, with the places that they are written.
@@ -170,13 +185,72 @@ impl<E: Endpoint> Plan<E> {
     }
 
     pub(super) fn reserve(&self, machine: &mut Machine) {
-        machine.frames.reserve(self.rules.iter().map(|rule| rule.slots).max().unwrap_or(0));
+        let slots = self.rules.iter().map(|rule| rule.slots);
+        machine
+            .frames
+            .reserve(slots.chain(self.program.as_ref().map(|own| own.slots)).max().unwrap_or(0));
     }
 
     /// [`Plan::row`], into a row that is used again, on a machine that has room reserved.
     #[inline]
     pub(super) fn fill(&self, machine: &mut Machine, state: E, row: &mut Row<E>) -> Outcome<()> {
+        if self.program.is_some() {
+            return self.fill_by_cases(machine, state, row);
+        }
+        self.fill_once(machine, state, row)
+    }
+
+    /// [`Plan::fill`]. If the moves depend on the parameters, each weight is a formula with cases.
+    #[inline]
+    pub(super) fn fill_by_cases(
+        &self,
+        machine: &mut Machine,
+        state: E,
+        row: &mut Row<E>,
+    ) -> Outcome<()> {
+        match self.fill_once(machine, state, row) {
+            Err(halt) if asks_for_cases(&halt) => self.join_cases(machine, state, row, halt),
+            filled => filled,
+        }
+    }
+
+    /// The cases are gone through twice: to see where any of them leads, and for the weights.
+    #[cold]
+    fn join_cases(
+        &self,
+        machine: &mut Machine,
+        state: E,
+        row: &mut Row<E>,
+        halt: Box<Halt>,
+    ) -> Outcome<()> {
+        let mut ends = BTreeMap::new();
+        machine.by_cases(halt.clone(), |machine| {
+            self.fill_once(machine, state, row)?;
+            ends.extend(row.moves.iter().map(|own| (own.to, own.at)));
+            Ok(Value::Truth(true))
+        })?;
+        let joined = machine.by_cases(halt, |machine| {
+            self.fill_once(machine, state, row)?;
+            let mut sums: BTreeMap<_, _> = ends.keys().map(|&to| (to, Chance::ZERO)).collect();
+            for own in row.moves.drain(..) {
+                let sum = sums.entry(own.to).or_insert(Chance::ZERO);
+                *sum = machine.plus(sum, &own.weight.into())?;
+            }
+            Ok(Value::Sequence(sums.values().map(|sum| sum.scalar().into()).collect()))
+        })?;
         row.clear();
+        let weights = joined.items().unwrap_or_default();
+        ends.into_iter().zip(weights.iter().filter_map(Value::as_number)).try_for_each(
+            |((to, at), weight)| row.add(Move { to, weight: weight.clone(), at }, machine.budget),
+        )
+    }
+
+    #[inline]
+    fn fill_once(&self, machine: &mut Machine, state: E, row: &mut Row<E>) -> Outcome<()> {
+        row.clear();
+        if let Some(program) = &self.program {
+            return program.moves(machine, state, row);
+        }
         if let Some(first) = self.rules.first() {
             first.enter(machine, state)?;
             self.rules.iter().try_for_each(|rule| rule.run(machine, state, row))?;

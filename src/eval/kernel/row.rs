@@ -74,7 +74,7 @@ impl<E> Row<E> {
 
 impl<E: Endpoint> Row<E> {
     #[inline]
-    pub(super) fn add(&mut self, new: Move<E>, budget: &Budget) -> Outcome<()> {
+    pub fn add(&mut self, new: Move<E>, budget: &Budget) -> Outcome<()> {
         if new.weight.as_words().is_none() || self.moves.len() == self.moves.capacity() {
             self.large_bytes += new.weight.bytes();
             let room = 2 * self.moves.capacity() as u64 * MOVE_BYTES;

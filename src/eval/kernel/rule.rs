@@ -11,7 +11,7 @@ use crate::eval::resolve::Resolver;
 use crate::eval::values::Datum;
 use crate::syntax::GeneralRule;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Rule {
     pub span: Span,
     pub both_ways: bool,
@@ -26,7 +26,7 @@ pub struct Rule {
 }
 
 /// The code for one of the moves of a rule.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct MoveCode {
     to: Code,
     /// `None` for `rest`.
@@ -161,7 +161,8 @@ impl Rule {
                 machine.require_part_of_state(*slot, part, code)?;
             }
         }
-        if count == 0 || machine.space.states.kept().is_none() {
+        let states = &machine.space.states;
+        if count == 0 || states.kept().is_none() || states.is_reached() {
             return Ok(());
         }
         let roles = self.clauses.roles[..count].to_vec();

@@ -56,6 +56,7 @@ impl Machine<'_> {
     pub(super) fn retry_by_cases(&mut self, code: &Code, halt: Box<Halt>) -> Outcome<Datum> {
         let halt = halt.at(code.span);
         if self.is_logging()
+            || self.is_branching
             || !asks_for_cases(&halt)
             || matches!(code.kind, Kind::Comparison(_) | Kind::Not)
         {

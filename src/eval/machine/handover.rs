@@ -49,7 +49,7 @@ pub fn unlogged(
 }
 
 impl Machine<'_> {
-    pub(super) fn prover(&mut self) -> Outcome<&mut Prover> {
+    pub fn prover(&mut self) -> Outcome<&mut Prover> {
         self.prover.as_deref_mut().ok_or_else(|| Cause::NeedsProver.into())
     }
 
@@ -144,7 +144,7 @@ impl Machine<'_> {
 
     /// The value of code, with no step in it.
     #[inline(always)]
-    pub(super) fn known(&mut self, code: &Code) -> Outcome<Datum> {
+    pub fn known(&mut self, code: &Code) -> Outcome<Datum> {
         let datum = self.value(code)?;
         self.concrete(datum)
     }

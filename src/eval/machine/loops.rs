@@ -127,7 +127,7 @@ impl Machine<'_> {
     }
 
     /// A sequence or set to run over.
-    pub(super) fn collection(&mut self, code: &Code) -> Outcome<Datum> {
+    pub fn collection(&mut self, code: &Code) -> Outcome<Datum> {
         let datum = self.value(code)?;
         let datum = self.itemize(datum)?;
         let error = || self.inspect().expected("a set or sequence", &datum, code);
@@ -150,7 +150,7 @@ impl Machine<'_> {
     /// Checks that a value is in the range of the state variable in a slot.
     pub fn require_part_of_state(&mut self, slot: usize, part: &Datum, code: &Code) -> Outcome<()> {
         let Shape::Product(factors) = self.space.states.shape() else { return Ok(()) };
-        if factors[slot].rank(&self.export(part)?).is_some() {
+        if self.space.states.is_reached() || factors[slot].rank(&self.export(part)?).is_some() {
             return Ok(());
         }
         let message =
@@ -184,7 +184,7 @@ impl Machine<'_> {
     }
 
     /// The values of a pattern's variables, as in `k = 0`.
-    pub(super) fn bindings(&self, pattern: &Pattern) -> Vec<String> {
+    pub fn bindings(&self, pattern: &Pattern) -> Vec<String> {
         let binding = |(slot, name)| self.inspect().binding(name, &self.frames[slot]);
         pattern.variables().into_iter().map(binding).collect()
     }

@@ -4,8 +4,10 @@
 //! state: [`Frames`], [`Meter`], [`FastPath`], [`Inspector`], [`Unused`] and [`Frontier`].
 
 mod arithmetic;
+mod branches;
 mod calls;
 mod cases;
+mod coins;
 mod entries;
 mod fast_path;
 mod fold;
@@ -15,6 +17,7 @@ mod handover;
 mod inspect;
 mod logic;
 mod loops;
+mod members;
 mod meter;
 mod random;
 mod sequences;
@@ -26,13 +29,13 @@ mod unused;
 
 pub use cases::asks_for_cases;
 pub use loops::Flow;
-pub use meter::{least_loop_work, least_work};
+pub use meter::{least_loop_work, least_work, pass_cost};
 pub use tail::{Frontier, beyond_method};
 
 use super::builtins::Gather;
 use super::code::{Body, Code, Form, Kind};
 use super::halt::{At, Attempt, Cause, Outcome};
-use super::values::{Datum, Items, Space};
+use super::values::{Datum, Items, Roll, Space};
 use crate::diagnostic::Span;
 use crate::limits::Budget;
 use crate::proof::parameters::Region;
@@ -55,6 +58,13 @@ pub struct Machine<'a> {
     pub frames: Frames,
     pub meter: Meter<'a>,
     pub trail: Trail,
+    pub coins: coins::Coins,
+    /// Those of the member of a family that is being made.
+    pub arguments: Vec<Datum>,
+    /// While the states are being found, those that the space does not have yet.
+    pub met: Option<Roll>,
+    /// Whether a program is run. A sign that is open then splits its whole row into cases.
+    is_branching: bool,
     /// Workers on other threads have none.
     prover: Option<&'a mut Prover>,
     mode: Mode<'a>,
@@ -98,7 +108,23 @@ impl<'a> Machine<'a> {
     pub fn worker(space: &'a Space, budget: &'a Budget) -> Self {
         let (trail, prover, case, frames, unused, provisos) = Default::default();
         let (mode, meter) = (Mode::Compute, Meter::new(budget));
-        Self { space, budget, trail, prover, mode, case, frames, meter, unused, provisos }
+        let (coins, arguments, met, is_branching) = Default::default();
+        Self {
+            space,
+            budget,
+            trail,
+            coins,
+            arguments,
+            met,
+            is_branching,
+            prover,
+            mode,
+            case,
+            frames,
+            meter,
+            unused,
+            provisos,
+        }
     }
 
     /// Runs a body and logs its operations. The result may be a step, which the caller must settle
@@ -185,6 +211,11 @@ impl<'a> Machine<'a> {
             Kind::Entry => self.entry(code),
             Kind::Tabular => self.tabular(code),
             Kind::Edit(edit) => self.edit(*edit, code),
+            Kind::Union | Kind::Without => self.set_operation(code),
+            Kind::Chance { is_nested } => self.toss(code, *is_nested),
+            Kind::IfSet(name) => self.if_set(name, code),
+            Kind::Member(family) => self.member_of(family, code),
+            Kind::Argument(place) => Ok(self.arguments[*place].clone()),
             Kind::Apply(op) => self.builtin(op, code),
             Kind::Invalid => Err(Cause::Reported.into()),
         }

@@ -1,11 +1,13 @@
 //! Ranges, powers of sets and permutations, none of which is written out.
 
 use super::Machine;
-use crate::chain::Shape;
-use crate::eval::code::Code;
+use crate::chain::{Shape, Value};
+use crate::eval::code::{Code, Kind};
 use crate::eval::halt::Outcome;
 use crate::eval::values::{Datum, Extent, Set, Space};
 use crate::limits::{Exceeded, MAX_NESTING};
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 impl Machine<'_> {
@@ -44,6 +46,29 @@ impl Machine<'_> {
                 Err(self.inspect().expected("a set", &other, code).help(help).into())
             }
         }
+    }
+
+    /// `union(A, B)` or `without(A, B)`, with the items in the order in which they come.
+    #[inline(never)]
+    pub(super) fn set_operation(&mut self, code: &Code) -> Outcome<Datum> {
+        let (left, right) = (self.set_items(&code.parts[0])?, self.set_items(&code.parts[1])?);
+        let items = if let Kind::Union = code.kind {
+            left.iter().chain(right.iter()).unique_by(|item| item.canonical()).cloned().collect()
+        } else {
+            let dropped: FxHashSet<_> = right.iter().map(Value::canonical).collect();
+            left.iter().filter(|item| !dropped.contains(&item.canonical())).cloned().collect()
+        };
+        Ok(self.space.import(&Value::Set(items)))
+    }
+
+    fn set_items(&mut self, code: &Code) -> Outcome<Arc<[Value]>> {
+        let set = self.known(code)?;
+        if !set.is_set() {
+            let help =
+                "a set of one item is `{x}`, and the items of a sequence are `{x for x in s}`";
+            return Err(self.inspect().expected("a set", &set, code).help(help).into());
+        }
+        Ok(self.export(&set)?.items().unwrap_or_default())
     }
 
     /// `A^n`

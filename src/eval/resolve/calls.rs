@@ -35,6 +35,9 @@ impl Resolver<'_> {
                 Found::Global(Meaning::Function(function)) => {
                     return self.function(function, arguments, span);
                 }
+                Found::Global(Meaning::Family(family)) => {
+                    return self.member(family, arguments, span);
+                }
                 Found::Builtin(builtin) if builtin.takes_arguments() || arguments.is_empty() => {
                     return self.builtin(builtin, arguments, span);
                 }
@@ -125,6 +128,9 @@ impl Resolver<'_> {
             {
                 (Kind::Edit(edit), self.all(arguments))
             }
+            (Meaning::Union, [_, _]) => (Kind::Union, self.all(arguments)),
+            (Meaning::Without, [_, _]) => (Kind::Without, self.all(arguments)),
+            (Meaning::Chance, [probability]) => self.chance(probability, span),
             (Permutations, [_]) => (Kind::Permutations, self.all(arguments)),
             (&Meaning::Constant(constant), []) => (self.constant(constant, span), Vec::new()),
             _ => self.unfilled(builtin, Unfilled::Count, arguments, span),

@@ -2,6 +2,7 @@
 
 mod calls;
 mod names;
+mod programs;
 mod questions;
 mod unknown;
 
@@ -33,6 +34,8 @@ pub struct Resolver<'a> {
     pub position: Position,
     /// The variables in scope, by slot.
     locals: Vec<Local>,
+    /// Those of the family that is being declared, and where each is.
+    arguments: Vec<(Local, Span)>,
     slots: Slot,
     depth: usize,
     deepest: usize,
@@ -50,6 +53,8 @@ pub enum Position {
     States,
     /// In a rule, where the state variables fill the first slots.
     Rule,
+    /// In a program, where its own names fill the first slots.
+    Program,
 }
 
 #[derive(Debug)]
@@ -73,6 +78,7 @@ impl<'a> Resolver<'a> {
             budget,
             position,
             locals,
+            arguments: Vec::new(),
             slots,
             depth,
             deepest,
@@ -84,6 +90,12 @@ impl<'a> Resolver<'a> {
     /// The size of the frame, unless something had an error.
     pub fn finish(&self) -> Outcome<Slot> {
         if self.failed { Err(Cause::Reported.into()) } else { Ok(self.slots) }
+    }
+
+    /// Goes on to another frame, in which only the arguments of a family are still known.
+    pub fn start_frame(&mut self) {
+        self.locals.clear();
+        (self.slots, self.depth) = (0, 0);
     }
 
     pub fn body(&mut self, expr: &Expr) -> Outcome<Body> {

@@ -14,6 +14,8 @@ use std::sync::Arc;
 /// The innermost declaration of a name.
 pub(super) enum Found {
     Local(Slot),
+    /// The argument of a family at this place.
+    Argument(usize),
     Global(Meaning),
     Builtin(&'static Builtin),
     Nothing,
@@ -25,6 +27,9 @@ impl Resolver<'_> {
         if let Some(slot) = self.locals.iter().rposition(|local| *local.name == *name) {
             self.scope.note_use(self.locals[slot].symbol, span);
             return Found::Local(slot);
+        }
+        if let Some(argument) = self.argument(name, span) {
+            return argument;
         }
         if let Some(global) = self.scope.get(name).cloned() {
             if global.span != span {
@@ -40,7 +45,10 @@ impl Resolver<'_> {
     }
 
     pub(super) fn is_local(&self, name: &str) -> bool {
-        self.locals.iter().any(|local| *local.name == *name)
+        self.locals
+            .iter()
+            .chain(self.arguments.iter().map(|own| &own.0))
+            .any(|local| *local.name == *name)
     }
 
     pub(super) fn named(
@@ -52,6 +60,7 @@ impl Resolver<'_> {
     ) -> Resolved {
         let kind = match found {
             Found::Local(slot) => Kind::Variable(slot),
+            Found::Argument(place) => Kind::Argument(place),
             Found::Global(meaning) => self.global(name, meaning, span),
             Found::Builtin(builtin) => return self.builtin(builtin, &[], span),
             Found::Nothing => self.unknown(name, span, arguments),
@@ -71,6 +80,7 @@ impl Resolver<'_> {
                 self.reach(function.depth, span);
                 Kind::Tabulate(function)
             }
+            Meaning::Family(family) => self.whole_family(&family, span),
             Meaning::Variable(_) => self.stray_variable(name, span),
             Meaning::Failed => self.poison(),
         }
@@ -90,6 +100,9 @@ impl Resolver<'_> {
     fn stray_variable(&mut self, name: &str, span: Span) -> Kind {
         let all = self.scope.variables.join(", ");
         let help = match self.position {
+            Position::Program => {
+                "a program calls the state by the names after its `from`".to_owned()
+            }
             Position::States => format!(
                 "give each variable its whole range, then add `where …` to relate it to `{name}`"
             ),
@@ -162,6 +175,9 @@ impl Resolver<'_> {
                 None => error
                     .help("start with a line such as `states sunny, rainy` or `states k in 0..10`"),
             });
+        }
+        if self.scope.states == States::Pending {
+            self.report(errors::not_yet_reached("this needs all the states", span));
         }
         self.failed |= self.scope.states != States::Declared;
         self.scope.states == States::Declared

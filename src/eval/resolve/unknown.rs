@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::BUILTINS;
 use crate::eval::code::Kind;
 use crate::eval::errors::{self, codes};
-use crate::eval::scope::Meaning;
+use crate::eval::scope::{Meaning, States};
 use crate::syntax::spell_state;
 
 /// Functions whose values are not rational, each with what to write in its place.
@@ -27,6 +27,8 @@ fn synonym(name: &str) -> Option<&'static str> {
         "choose" | "comb" | "binom" => "binomial",
         "length" | "size" | "card" => "len",
         "prod" => "product",
+        "difference" | "setdiff" => "without",
+        "bernoulli" | "flip" | "coin" | "rand" | "random" => "chance",
         "forall" => "all",
         "exists" => "any",
         "inf" | "Inf" => "infinity",
@@ -52,6 +54,14 @@ impl Resolver<'_> {
         }
         self.unknown.push(name.into());
         if let Some(&later) = self.scope.ahead.names.get(name) {
+            let is_target = self
+                .scope
+                .ahead
+                .target
+                .is_some_and(|line| line.range().contains(&(later.start as usize)));
+            if is_target && self.scope.states == States::Pending {
+                return self.report(errors::not_yet_reached("a target needs all the states", span));
+            }
             return self.declared_later(name, span, later);
         }
         if let Some(help) = inexact(name).filter(|_| arguments.is_some() != (name == "e")) {
@@ -97,6 +107,9 @@ impl Resolver<'_> {
                 format!("declare it first, as in `target {name} = stationary(K)`")
             }
             _ if called => format!("declare it first, as in `let {name}(x) = …`"),
+            Position::Program => format!(
+                "set it with `{name} = …` or `draw {name} in …`, or declare it above with `let {name} = …`"
+            ),
             Position::Rule if self.scope.variables.is_empty() => format!(
                 "a state is listed in the `states` line, and a variable is declared there too, as in `states {name} in …`"
             ),

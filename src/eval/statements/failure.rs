@@ -29,6 +29,7 @@ pub fn of_claim(
     eval: &mut Evaluator,
     origins: &Origins,
     claim: &Claim,
+    draws: Vec<(Span, String)>,
     span: Span,
 ) -> Option<Diagnostic> {
     let (code, label) = match (claim.intent, claim.decision.verdict) {
@@ -49,7 +50,11 @@ pub fn of_claim(
         Diagnostic::new(code, Severity::Failure, headline.to_string()).label(span, label);
     failure.working = explainer.counterexample(claim.node, &claim.decision);
     match claim.decision.verdict {
-        Verdict::Refuted => trace(eval, origins, claim.node, &mut failure),
+        Verdict::Refuted if claim.runs.is_empty() => trace(eval, origins, claim.node, &mut failure),
+        Verdict::Refuted => {
+            failure.working.extend(claim.runs.iter().cloned());
+            failure.labels.extend(draws);
+        }
         Verdict::Undecided => failure.help = claim.decision.undecided.clone().map(|why| why.help),
         Verdict::Proved => {
             failure = failure.help("if it should hold, write `check` in place of `refute`");

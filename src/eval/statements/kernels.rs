@@ -1,16 +1,19 @@
-//! `kernel` and `rates`: rules, a written-out matrix, or any matrix expression.
+//! `kernel` and `rates`: rules, a program, a written-out matrix, or any matrix expression.
 
 use super::origin::{MoveSource, Origin, Origins, index_rest, require_finite, whole_value};
-use super::{Evaluator, cells, faulty_rows, rules};
+use super::{Evaluator, cells, families, faulty_rows, reachable, rules};
+use crate::chain::Matrix;
 use crate::chain::countable::Countable;
-use crate::diagnostic::Span;
+use crate::derivation::Instruction;
+use crate::diagnostic::{Lines, Span};
 use crate::eval::errors;
 use crate::eval::halt::{At, Outcome};
 use crate::eval::kernel::{CountablePlan, Plan};
-use crate::eval::scope::{Meaning, NAMELESS};
+use crate::eval::program::{self, Program};
+use crate::eval::scope::{Meaning, NAMELESS, States};
 use crate::proof::Node;
 use crate::report::{Declaration, DeclarationKind, SymbolKind};
-use crate::syntax::{ExprKind, Kernel, KernelBody};
+use crate::syntax::{self, ExprKind, Kernel, KernelBody, Name};
 use std::sync::Arc;
 
 /// How many rows are searched for the values of each `rest`.
@@ -22,18 +25,22 @@ pub fn declare(
     kernel: Kernel,
     span: Span,
 ) -> Outcome<Declaration> {
+    if !kernel.arguments.is_empty() && eval.scope.states != States::Pending {
+        return families::declare(eval, &kernel, span);
+    }
     let name = kernel.name.clone();
     let taken = eval.scope.get(&name.text).is_some();
     let declared = eval.declare(&name, SymbolKind::Kernel, |eval| {
-        let mut origin = Origin::new(eval, name.span, kernel.weights, span)?;
-        origin.is_rates = kernel.is_rates;
-        if let Some(tilde) = kernel.weights.filter(|_| kernel.is_rates) {
-            return Err(errors::rates::with_weights(tilde).into());
-        }
+        let finds_states = eval.scope.states == States::Pending;
+        let found = if finds_states { reachable::find(eval, &kernel)? } else { None };
+        let mut origin = origin(eval, &kernel, span)?;
         let mut declaration = Declaration::new(DeclarationKind::Kernel, &name.text, None, None);
-        let matrix = matrix(eval, kernel, &mut origin, &mut declaration)?;
+        let matrix = matrix(eval, kernel, found, &mut origin, &mut declaration)?;
         let proved = origin.prove(eval, origin.time().proof(), matrix);
-        let proved = proved.and_then(|node| eval.prover.settle(node).map(|()| node));
+        let proved = proved.and_then(|node| match eval.prover.is_composition(node) {
+            true => Ok(node),
+            false => eval.prover.settle(node).map(|()| node),
+        });
         let node = faulty_rows::explain(eval, &origin, matrix, proved)?;
         let node = eval.name_step(&name.text, node)?;
         origins.insert(node, origin);
@@ -45,10 +52,33 @@ pub fn declare(
     declared
 }
 
-/// The step for the matrix. How it is written goes into the origin and the declaration.
+pub fn origin(eval: &mut Evaluator, kernel: &Kernel, span: Span) -> Outcome<Origin> {
+    let origin = Origin::new(eval, kernel.name.span, kernel.weights, span)?;
+    match kernel.weights.filter(|_| kernel.is_rates) {
+        Some(tilde) => Err(errors::rates::with_weights(tilde).into()),
+        None => Ok(Origin { is_rates: kernel.is_rates, ..origin }),
+    }
+}
+
+/// Has a program give the moves of a plan.
+pub fn follow(eval: &mut Evaluator, program: &syntax::Program, plan: &mut Plan) -> Outcome<()> {
+    let program = Program::new(&mut eval.resolver(), program)?;
+    eval.run(|machine| {
+        plan.follow(program, machine);
+        Ok(())
+    })
+}
+
+pub fn algorithm(eval: &Evaluator, own: &syntax::Program, arguments: &[Name]) -> Vec<Instruction> {
+    program::algorithm(eval.writer().within(arguments), own, &Lines::new(eval.source))
+}
+
+/// The step for the matrix, which may have been `found` with the states. How it is written goes
+/// into the origin and the declaration.
 fn matrix(
     eval: &mut Evaluator,
     kernel: Kernel,
+    found: Option<Matrix>,
     origin: &mut Origin,
     declaration: &mut Declaration,
 ) -> Outcome<Node> {
@@ -65,12 +95,18 @@ fn matrix(
             plan = Plan::summing_to(origin.time().row_total());
             cells::list_matrix(eval, &expr, origin, &mut plan)?;
         }
+        (KernelBody::Program(own), _) => {
+            let help = "write rules, or give the states an end";
+            require_finite(eval, eval.first_line(origin.definition), help)?;
+            follow(eval, &own, &mut plan).and_then(|()| eval.require_states())?;
+            declaration.program = algorithm(eval, &own, &[]);
+        }
         (KernelBody::Rules(own), None) => {
             declaration.rules = rules::add_all(eval, &own, origin, &mut plan)?;
         }
         (KernelBody::Rules(own), Some(line)) => {
             let compiled = rules::compile_all(eval, &own, origin)?;
-            declaration.rules = rules::printed(eval, &own, origin);
+            declaration.rules = rules::printed(eval, &own, origin, &[]);
             let plan =
                 eval.run(|machine| CountablePlan::new(compiled, origin.time(), line, machine));
             let mut plan = plan.at(origin.name)?;
@@ -79,7 +115,9 @@ fn matrix(
             return eval.prover.literal(Countable::Rows(rows)).at(origin.name);
         }
     }
-    let matrix = eval.run(|machine| plan.finish(machine)).at(origin.name)?;
+    plan.close();
+    let matrix =
+        found.map_or_else(|| eval.run(|machine| plan.finish(machine)), Ok).at(origin.name)?;
     origin.moves = MoveSource::Finite(plan);
     let indexed = if eval.scope.index.is_some() { ROWS_INDEXED } else { 0 };
     for state in eval.space.states.states().take(indexed) {

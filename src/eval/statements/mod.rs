@@ -10,12 +10,15 @@ mod decimals;
 mod distributions;
 mod evaluator;
 mod failure;
+mod families;
 mod faulty_rows;
 mod figures;
 mod kernels;
 mod literal_moves;
 mod origin;
+mod reachable;
 mod rules;
+mod runs;
 mod sheet;
 mod states;
 
@@ -83,13 +86,23 @@ impl<'a> Session<'a> {
                 self.eval.errors.push(errors::unlogged(span));
             }
         }
+        if let (States::Pending, Some(line)) =
+            (self.eval.scope.states, self.eval.scope.ahead.states)
+            && !self.eval.errors.has_error()
+        {
+            self.eval.errors.push(reachable::no_kernel(line));
+        }
         if !has_claims && !self.eval.options.skip_claims && !self.eval.errors.has_error() {
             self.automatic_claims();
         }
     }
 
-    pub fn finish(self) -> Report {
+    pub fn finish(mut self) -> Report {
         let Evaluator { errors, prover, scope, .. } = self.eval;
+        // States that a kernel was to find are not there if it failed.
+        if scope.line.is_none() && prover.log().space().is_empty() {
+            self.items.retain(|item| !matches!(item.kind, ItemKind::States));
+        }
         Report {
             source: String::new(),
             items: self.items,
@@ -131,6 +144,7 @@ impl<'a> Session<'a> {
     fn statement(&mut self, statement: Statement) -> Outcome<()> {
         use ItemKind::Declaration;
         let (span, eval, origins) = (statement.span, &mut self.eval, &mut self.origins);
+        reachable::require_allowed(eval, &statement.kind, span)?;
         let kind = match statement.kind {
             StatementKind::Check(_)
             | StatementKind::Refute(_)
@@ -158,7 +172,14 @@ impl<'a> Session<'a> {
             StatementKind::States(states) => {
                 states::declare(eval, &states, span).map(|()| ItemKind::States)?
             }
-            StatementKind::Kernel(own) => Declaration(kernels::declare(eval, origins, own, span)?),
+            StatementKind::Kernel(own) => {
+                let finds_states = eval.scope.states == States::Pending;
+                let declared = kernels::declare(eval, origins, own, span);
+                if finds_states && eval.scope.states != States::Declared {
+                    eval.scope.states = States::Failed;
+                }
+                Declaration(declared?)
+            }
             StatementKind::Target(law) => {
                 Declaration(distributions::target(eval, origins, &law, span)?)
             }
@@ -201,7 +222,11 @@ impl<'a> Session<'a> {
             Some(Keyword::States) | None if scope.states != States::Declared => {
                 scope.states = States::Failed
             }
-            Some(Keyword::Kernel | Keyword::Rates) => scope.kernels.push(name),
+            Some(Keyword::Kernel | Keyword::Rates) => {
+                scope.states =
+                    if scope.states == States::Pending { States::Failed } else { scope.states };
+                scope.kernels.push(name)
+            }
             Some(Keyword::Target) => scope.target = scope.target.take().or(Some(name)),
             _ => {}
         }
@@ -215,8 +240,12 @@ impl<'a> Session<'a> {
     /// Decides a claim, and reports it if it does not come out as intended.
     fn judge(&mut self, intent: Intent, node: Node, written: Term, span: Span) -> Outcome<Claim> {
         let decision = self.eval.prover.decide(node).at(span)?;
-        let claim = Claim { intent, node, written, decision };
-        let mut finding = failure::of_claim(&mut self.eval, &self.origins, &claim, span);
+        families::note_members(&self.eval, &mut self.origins);
+        let is_refuted = decision.verdict == Verdict::Refuted;
+        let runs = is_refuted.then(|| runs::behind(&mut self.eval, &self.origins, node));
+        let runs::Listing { steps, labels } = runs.flatten().unwrap_or_default();
+        let claim = Claim { intent, node, written, decision, runs: steps };
+        let mut finding = failure::of_claim(&mut self.eval, &self.origins, &claim, labels, span);
         let is_exercise = |item: &Item| matches!(item.kind, ItemKind::Question(_));
         // A note on an automatic claim points into the setting, where it would give an answer away.
         let is_secret = intent == Intent::Report && self.items.iter().any(is_exercise);

@@ -8,8 +8,9 @@ use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
 use crate::eval::halt::{Cause, Outcome};
 use crate::eval::kernel::{self, Plan};
+use crate::eval::scope::States;
 use crate::proof::Fault;
-use crate::syntax::{GeneralRule, Rule, WholeRule};
+use crate::syntax::{GeneralRule, Name, Rule, WholeRule};
 use itertools::Itertools;
 
 /// A kernel of more rules is a table, and is printed only as one.
@@ -44,7 +45,7 @@ pub fn add_all(
     eval.require_states()?;
     let is_table = !general || WholeRule::all(rules).nth(MOST_PRINTED).is_some();
     Ok(valid
-        .then(|| if is_table { Vec::new() } else { printed(eval, rules, origin) })
+        .then(|| if is_table { Vec::new() } else { printed(eval, rules, origin, &[]) })
         .ok_or(Cause::Reported)?)
 }
 
@@ -59,9 +60,25 @@ pub fn compile_all(
 }
 
 /// The first rules, as sentences.
-pub fn printed(eval: &Evaluator, rules: &[Rule], origin: &Origin) -> Vec<Sentence> {
-    let print = |rule: WholeRule| eval.writer().rule(&rule.to_general(eval.source), origin.noun());
+pub fn printed(
+    eval: &Evaluator,
+    rules: &[Rule],
+    origin: &Origin,
+    arguments: &[Name],
+) -> Vec<Sentence> {
+    let print = |rule: WholeRule| {
+        eval.writer().within(arguments).rule(&rule.to_general(eval.source), origin.noun())
+    };
     WholeRule::all(rules).take(MOST_PRINTED).map(print).collect()
+}
+
+/// Gives the warnings for rules that are compiled elsewhere.
+pub fn warn(eval: &mut Evaluator, rules: &[Rule], origin: &Origin) {
+    for rule in WholeRule::all(rules) {
+        let warning = shared_weight(&rule.to_general(eval.source), origin);
+        warning.into_iter().for_each(|warning| eval.errors.push(warning));
+    }
+    warn_of_repeats(eval, rules);
 }
 
 /// Moves of one rule add up, but the same destination spelt twice is more likely a slip.
@@ -90,10 +107,17 @@ fn compile(eval: &mut Evaluator, rule: WholeRule, origin: &Origin) -> Outcome<ke
     if let Some(warning) = shared_weight(&rule, origin) {
         eval.errors.push(warning);
     }
+    let finds_states = eval.scope.states == States::Pending;
     let mut resolver = eval.resolver();
-    resolver.require_states(rule.span);
+    if !finds_states {
+        resolver.require_states(rule.span);
+    }
     let mut rule = kernel::Rule::new(&mut resolver, &rule, source)?;
     eval.run(|machine| rule.fold(machine))?;
+    require_fitting_rest(&rule, origin).map(|()| rule)
+}
+
+pub fn require_fitting_rest(rule: &kernel::Rule, origin: &Origin) -> Outcome<()> {
     match (rule.first_rest(), origin.weights) {
         (Some(rest), _) if origin.is_rates => Err(errors::rates::misplaced_rest(rest).into()),
         (Some(rest), Some(weights)) => Err(errors::rest_of_weights(rest, weights).into()),
@@ -101,7 +125,7 @@ fn compile(eval: &mut Evaluator, rule: WholeRule, origin: &Origin) -> Outcome<ke
             let message = "`rest` belongs to one row, but `<->` gives two";
             errors::refuse(&codes::REST, message, rest, "write the move with `->`")
         }
-        _ => Ok(rule),
+        _ => Ok(()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The `states` line.
 
-use super::Evaluator;
+use super::{Evaluator, reachable};
 use crate::chain::countable::Line;
 use crate::chain::{Shape, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Span};
@@ -35,6 +35,9 @@ pub fn declare(eval: &mut Evaluator, states: &States, span: Span) -> Outcome<()>
         return declare_countable(eval, name, range);
     }
     let declared = match states {
+        States::Reachable { variables, start, .. } => {
+            return reachable::declare(eval, variables, start);
+        }
         States::List(items) => listed_states(eval, items),
         States::Variables { variables, condition } => {
             product_states(eval, variables, condition.as_ref())
@@ -80,7 +83,7 @@ fn declare_countable(eval: &mut Evaluator, name: &Name, range: &Expr) -> Outcome
     Ok(())
 }
 
-fn declare_variable(eval: &mut Evaluator, name: &Name) -> Outcome<()> {
+pub fn declare_variable(eval: &mut Evaluator, name: &Name) -> Outcome<()> {
     let meaning = Meaning::Variable(eval.scope.variables.len());
     eval.scope.variables.push(Arc::from(&*name.text));
     Ok(eval.scope.declare(name, SymbolKind::StateVariable, meaning).map_err(|error| *error)?)
@@ -91,6 +94,9 @@ fn resolve_names_only(eval: &mut Evaluator, states: &States) {
     match states {
         States::Variables { variables, .. } => {
             variables.iter().for_each(|(name, _)| eval.poison(name))
+        }
+        States::Reachable { variables, .. } => {
+            variables.names().into_iter().for_each(|name| eval.poison(name))
         }
         States::List(items) => {
             for item in items {
@@ -143,7 +149,7 @@ fn require_one_reading(eval: &Evaluator, item: &Expr) -> Outcome<()> {
 }
 
 /// The value of an expression of the `states` line.
-fn computed(eval: &mut Evaluator, expr: &Expr) -> Outcome<(Datum, Body)> {
+pub fn computed(eval: &mut Evaluator, expr: &Expr) -> Outcome<(Datum, Body)> {
     if is_countable(eval, expr) {
         let message = "a countable space has one state variable, and no `where`";
         let help = "write `states k in 0..` or `states k in integers`, or give the range an end";
@@ -184,7 +190,7 @@ fn product_states(
     };
     eval.space = Space::laid_out(&shape);
     let kept = eval.run(|machine| keep(machine, shape.count(), &variables, &body))?;
-    Ok(StateSpace::filtered(shape, kept, eval.budget)?)
+    Ok(StateSpace::filtered(shape, kept, eval.budget)?.expect("the ranks rise"))
 }
 
 /// The ranks of the candidates that a `where` keeps.
@@ -241,9 +247,10 @@ fn require_plain(value: &Value, span: Span) -> Outcome<()> {
         Value::Sequence(items) => {
             return items.iter().try_for_each(|item| require_plain(item, span));
         }
-        Value::Set(_) => {
-            ("a set", "a subset of n things is a sequence of 0s and 1s: `states s in {0, 1}^n`")
-        }
+        Value::Set(_) => (
+            "a set",
+            "a subset of n things is a sequence of 0s and 1s: `states s in {0, 1}^n`; or let a kernel find them: `states s reachable from {}`",
+        ),
         _ => (value.kind(), "a state is a number, a name or a sequence of them"),
     };
     errors::refuse(&codes::WRONG_KIND, format!("a state cannot be or hold {found}"), span, help)

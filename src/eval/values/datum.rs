@@ -91,6 +91,15 @@ impl Extent {
 impl Datum {
     pub const ZERO: Self = Self::Integer(0);
 
+    /// What a name of a program holds until it is set. No expression has this value.
+    pub fn unset() -> Self {
+        Self::Range { first: i64::MIN, len: 0 }
+    }
+
+    pub fn is_unset(&self) -> bool {
+        matches!(self, Self::Range { first: i64::MIN, .. })
+    }
+
     /// `None` is an integer that overflowed.
     #[inline]
     pub fn integer(integer: Option<i64>) -> Option<Self> {

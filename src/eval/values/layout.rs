@@ -1,6 +1,6 @@
 //! Between states and their ranks, without building a [`Value`].
 
-use super::{Alphabet, Datum, Items, Packed};
+use super::{Alphabet, Datum, Items, Packed, Roll};
 use crate::chain::countable::Line;
 use crate::chain::{Shape, State, StateSpace, Value};
 use std::sync::Arc;
@@ -29,6 +29,8 @@ pub struct Space {
     /// Set, in place of `states`, if the space is countable.
     pub line: Option<Line>,
     pub alphabet: Alphabet,
+    /// States that were found by a search. It then stands in for the layout.
+    pub roll: Option<Roll>,
     layout: Layout,
 }
 
@@ -81,12 +83,15 @@ impl Space {
         let mut chosen = None;
         let layout = Layout::new(shape, &mut chosen);
         let alphabet = chosen.map(|(_, alphabet)| alphabet).unwrap_or_default();
-        Self { states: Arc::default(), line: None, alphabet, layout }
+        Self { states: Arc::default(), line: None, alphabet, roll: None, layout }
     }
 
     #[inline]
     pub fn datum(&self, state: State) -> Datum {
-        self.candidate(self.states.shape_rank(state))
+        match &self.roll {
+            None => self.candidate(self.states.shape_rank(state)),
+            Some(roll) => roll.keys()[state as usize].datum(self),
+        }
     }
 
     /// The value at a rank of the shape, whether or not a `where` keeps it.
@@ -97,12 +102,18 @@ impl Space {
 
     #[inline]
     pub fn state(&self, datum: &Datum) -> Option<State> {
-        self.states.at_shape_rank(self.rank(&self.layout, datum)?)
+        match &self.roll {
+            None => self.states.at_shape_rank(self.rank(&self.layout, datum)?),
+            Some(roll) => self.enrolled(roll, datum),
+        }
     }
 
     /// The state that these items make together, as in `pi(x, y)`.
     pub fn state_of_items(&self, items: &[Datum]) -> Option<State> {
-        self.states.at_shape_rank(self.rank_items(&self.layout, items)?)
+        match &self.roll {
+            None => self.states.at_shape_rank(self.rank_items(&self.layout, items)?),
+            Some(roll) => self.enrolled(roll, &self.sequence(items.into())),
+        }
     }
 
     /// The state in a call: the one argument, or all of them together.

@@ -5,13 +5,11 @@ use crate::chain::{Shape, Value};
 use crate::eval::builtins::Edit;
 use crate::number::Signs;
 
-/// Leaves one bit spare, so that no shift is by a whole word.
-const WORD_BITS: usize = 63;
 /// A longer list of letters is too slow to search.
 const MOST_LETTERS: usize = 32;
 
 /// Codes of equal width, the first item in the highest bits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Packed {
     bits: u64,
     len: u16,
@@ -19,6 +17,9 @@ pub struct Packed {
 }
 
 impl Packed {
+    /// Leaves one bit spare, so that no shift is by a whole word.
+    pub const BITS: usize = 63;
+
     #[inline]
     pub fn len(self) -> usize {
         self.len.into()
@@ -63,7 +64,7 @@ impl Packed {
     /// `None` if the two do not fit one word.
     #[inline]
     pub fn join(self, later: Self) -> Option<Self> {
-        let fits = self.room(self.len() + later.len()) <= WORD_BITS;
+        let fits = self.room(self.len() + later.len()) <= Self::BITS;
         let bits = || self.bits << self.room(later.len()) | later.bits;
         fits.then(|| Self { bits: bits(), len: self.len + later.len, ..self })
     }
@@ -95,7 +96,7 @@ impl Alphabet {
             _ => None,
         };
         let (listed, first) = match letters {
-            _ if length.saturating_mul(width.into()) > WORD_BITS as u64 => return None,
+            _ if length.saturating_mul(width.into()) > Packed::BITS as u64 => return None,
             Shape::Range { first, .. } => (Vec::new(), *first),
             Shape::Listed(values) if values.len() <= MOST_LETTERS => {
                 (values.iter().map(letter).collect::<Option<_>>()?, 0)

@@ -9,7 +9,7 @@ mod signs;
 pub mod words;
 
 use super::prelude::*;
-use crate::derivation::{Derivation, Phrase, Step};
+use crate::derivation::{Derivation, Instruction, Phrase, Step};
 use cast::Cast;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -143,6 +143,11 @@ impl<'p> Pass<'p> {
                 Step::Say(sentence![*name, " is ", noun.words, "."])
             }
             Step::Display(term) => Step::Display(self.finished(term)),
+            Step::Algorithm(lines) => {
+                let line =
+                    |own: Instruction| Instruction { words: self.formulas(own.words), ..own };
+                Step::Algorithm(lines.into_iter().map(line).collect())
+            }
             Step::Part(part) => Step::Part(self.derivation(part)),
             Step::Equations { label, equations } => {
                 let reworded = |equation: Equation| equation.reworded(|side| self.finished(side));

@@ -33,7 +33,7 @@ use signs::{inequality, needs_sign};
 /// Millions of work units for finding again what a proof has shown, in order to write it out.
 const WORK: u64 = 500;
 
-fn budget() -> Budget {
+pub fn budget() -> Budget {
     allowance(WORK)
 }
 

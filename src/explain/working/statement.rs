@@ -7,6 +7,7 @@ use crate::explain::prelude::*;
 use crate::number::Signs;
 use crate::proof::Verdict;
 use crate::solve::Decision;
+use rustc_hash::FxHashSet;
 
 /// What a claim was found to be, as a headline.
 pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Decision) -> Sentence {
@@ -36,11 +37,32 @@ pub fn claim_headline(names: &Names, node: Node, written: &Term, decision: &Deci
         }
         _ => in_words(names, node, holds).unwrap_or_else(|| asserted(written.clone(), holds)),
     };
-    let sentence = quantified(names.log, sentence, claim, decision.verdict);
+    let sentence =
+        quantified(names.log, sentence.and(where_reached(names, node)), claim, decision.verdict);
     match decision.verdict {
         Verdict::Undecided => sentence!["It is undecided whether ", sentence],
         _ => sentence.capitalised(),
     }
+}
+
+/// A sampler that misses states looks sound on those that it reaches, so a claim about all the
+/// states says which they are.
+fn where_reached(names: &Names, claim: Node) -> Sentence {
+    let (log, space) = (names.log, names.log.space());
+    let (mut pending, mut seen) = (vec![claim], FxHashSet::default());
+    while let Some(node) = pending.pop().filter(|_| space.is_reached()) {
+        let op = log.op(node);
+        if words::claim(op.name(), &[Term::Ellipsis, Term::Ellipsis], true).is_some()
+            || matches!(op, Op::InvariantWithin | Op::DetailedBalanceWithin | Op::Stationary)
+            || matches!(op, Op::Classes | Op::ClosedClasses | Op::Transient | Op::Recurrent)
+        {
+            let start = names.bounded(&space.value(0));
+            return sentence![" on the ", counted(space.len(), "state"), " reachable from ", start];
+        } else if seen.insert(node) && !matches!(op, Op::Define(_)) {
+            pending.extend(log.operands(node));
+        }
+    }
+    Sentence::default()
 }
 
 /// What a step establishes, read from the log alone, and bounded in size whatever the log.

@@ -5,6 +5,7 @@
 //! relies on that width: the bits decide only how much work is done.
 
 mod arithmetic;
+mod composition;
 mod grid;
 pub mod linear;
 mod mixing;
@@ -15,6 +16,7 @@ mod residual;
 mod settle;
 pub(super) mod systems;
 
+pub use composition::carried;
 use passage::Passage;
 pub use residual::{imbalances, residuals, row_slack};
 pub(super) use settle::settle;
@@ -25,6 +27,7 @@ use super::{Checker, Fact, Fault, Op};
 use crate::chain::Value;
 use crate::chain::bounds::{Bounds, Kind};
 use crate::limits::{Exceeded, MAX_NESTING};
+use crate::number::Scalar;
 use std::sync::Arc;
 
 /// A value that is proved to exist, as the result of an operation on these facts.
@@ -37,6 +40,8 @@ pub struct Bounded {
     pub bounds: Option<Arc<Bounds>>,
     /// Of hitting times, which are finite.
     finite: Vec<bool>,
+    /// Of a composition, what each row sums to.
+    row_total: Option<Scalar>,
     depth: usize,
 }
 
@@ -69,7 +74,7 @@ impl Bounded {
         }
         let arguments = x.iter().map(|x| x.fact.clone()).collect();
         let bounds = bounds.map(Arc::new);
-        Ok(Self { kind, op: op.clone(), arguments, bounds, finite: Vec::new(), depth })
+        Ok(Self { kind, op: op.clone(), arguments, bounds, finite: Vec::new(), row_total: None, depth })
     }
 
     pub fn value(&self) -> Value {
@@ -88,6 +93,14 @@ impl Bounded {
 /// The rule of a bounded step.
 pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome {
     cx.budget.allow_bits(bits)?;
+    if let Some((kind, total)) = composition::kind(cx, op, x)? {
+        let whole = Bounded { row_total: Some(total), ..Bounded::new(kind, op, x, None)? };
+        return if bits == 0 {
+            Ok(Fact::Bounded(Arc::new(whole)))
+        } else {
+            Err(Need::Exact.into())
+        };
+    }
     if *op == Op::MixingTime {
         return mixing::mixing_time(cx, &x[0], &x[1], bits);
     } else if is_system(op) {

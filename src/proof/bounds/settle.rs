@@ -1,6 +1,6 @@
 //! Exact results from bounded arguments: rounding and comparing, and the items of a list.
 
-use super::{Bounded, Need, operands};
+use super::{Bounded, Need, composition, operands};
 use crate::chain::bounds::{Bounds, Kind};
 use crate::chain::{MatrixBuilder, Value, Vector};
 use crate::number::{Interval, Scalar, Signs};
@@ -27,6 +27,11 @@ pub fn settle(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome {
             }
         }
         (&Op::Compare(signs), _) => compare(cx, signs, &x[0], &x[1]),
+        (Op::Invariant, _)
+            if only_first && x[0].fact.composition().is_some_and(|k| k.kind == Kind::Kernel) =>
+        {
+            composition::invariant(cx, &x[0], &x[1])
+        }
         _ => Err(Need::Digits.into()),
     }
 }

@@ -95,7 +95,11 @@ impl Log {
                     (Op::Literal(_), Ok(fact)) => {
                         fact.value().map_formulas(&mut |x| checker.simplify(x)).map(Fact::from)
                     }
-                    _ => checker.apply(&step.op, &arguments.iter().collect::<Vec<_>>()),
+                    (op, fact) => {
+                        let bits =
+                            step.bits.filter(|_| fact.is_ok_and(|own| own.composition().is_some()));
+                        checker.apply_within(op, &arguments.iter().collect::<Vec<_>>(), bits)
+                    }
                 },
             };
             let fact = fact.map_err(|fault| (current, fault))?;

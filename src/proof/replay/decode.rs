@@ -35,18 +35,15 @@ impl Decoder<'_> {
     pub fn states(&self, stored: wire::States) -> Result<StateSpace, Reason> {
         let shape = self.shape(stored.shape)?;
         let Some(kept) = stored.kept else { return Ok(StateSpace::new(shape, self.budget)?) };
-        let within = kept.last().is_some_and(|&last| last < shape.count());
-        require(
-            within && kept.is_sorted_by(|a, b| a < b),
-            "the kept ranks must rise within the shape",
-        )?;
-        Ok(StateSpace::filtered(shape, kept, self.budget)?)
+        let space = StateSpace::filtered(shape, kept, self.budget)?.unwrap_or_default();
+        require(!space.is_empty(), "the kept ranks must differ, and lie within the shape")?;
+        Ok(space)
     }
 
     fn shape(&self, stored: wire::Shape) -> Result<Shape, Reason> {
         let shape = match stored {
             wire::Shape::Listed(values) => {
-                Shape::Listed(self.distinct(values)?.into_iter().collect())
+                Shape::Listed(self.distinct(values)?.iter().map(Value::canonical).collect())
             }
             wire::Shape::Range { first, count } => {
                 let fits = first > i64::MIN && first.checked_add_unsigned(count).is_some();

@@ -114,11 +114,12 @@ impl Argument<'_> {
         state(cx, &self.value())
     }
 
-    /// One state or a set of them, as a mark for each state.
+    /// One state or a set of them, as a mark for each state. A set that is a state is that state.
     pub fn marks(&self, cx: &Checker) -> Outcome<Vec<bool>> {
         let mut marks = vec![false; cx.space.len()];
-        match self.value() {
-            Value::Set(items) => {
+        let value = self.value();
+        match value {
+            Value::Set(ref items) if !cx.space.holds_sets() || cx.space.state(&value).is_none() => {
                 for item in items.iter() {
                     marks[state(cx, item)? as usize] = true;
                 }

@@ -6,7 +6,6 @@ use crate::chain::Value;
 use crate::limits::{Exceeded, MAX_NESTING};
 use crate::proof::{Checker, Fault};
 use rustc_hash::FxHashSet;
-use std::cmp::Ordering;
 
 /// The values of the arguments. Sharing hides size, so each is paid for as if it were copied.
 fn gather(cx: &Checker, items: &[Argument]) -> Outcome<Vec<Value>> {
@@ -44,27 +43,13 @@ pub fn key(value: &Value) -> Outcome<Value> {
         Value::Sequence(_) | Value::Vector(_) => Value::Sequence(keys()?.into()),
         Value::Set(_) => {
             let mut keys = keys()?;
-            keys.sort_by(order);
+            keys.sort_by(Value::order);
             Value::Set(keys.into())
         }
         Value::Matrix(_) | Value::Table(_) => return Err(Fault::Undefined("a set of matrices")),
         Value::Countable(_) => return Err(Fault::Undefined("a set of countable distributions")),
         _ => value.clone(),
     })
-}
-
-/// A total order on keys.
-pub fn order(left: &Value, right: &Value) -> Ordering {
-    match (left, right) {
-        (Value::Number(x), Value::Number(y)) => x.compare(y).expect("keys hold no parameters"),
-        (Value::Name(x), Value::Name(y)) => x.cmp(y),
-        (Value::Truth(x), Value::Truth(y)) => x.cmp(y),
-        (Value::Sequence(x), Value::Sequence(y)) | (Value::Set(x), Value::Set(y)) => {
-            let mut places = x.iter().zip(y.iter()).map(|(x, y)| order(x, y));
-            places.find(|order| order.is_ne()).unwrap_or(x.len().cmp(&y.len()))
-        }
-        _ => left.kind().cmp(right.kind()),
-    }
 }
 
 /// Pays for [`Value::items`], which writes a sparse matrix out in full.

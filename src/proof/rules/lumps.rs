@@ -33,7 +33,7 @@ impl Lumps {
         let keys = items.iter().map(collections::key).collect::<Outcome<Vec<_>>>()?;
         let mut values: IndexSet<_, FxBuildHasher> = keys.iter().cloned().collect();
         if values.iter().all(|value| value.as_number().is_some()) {
-            values.sort_by(collections::order);
+            values.sort_by(Value::order);
         }
         let lump_of = keys.iter().filter_map(|key| values.get_index_of(key)).collect();
         Ok(Self { values: values.into_iter().collect(), lump_of })

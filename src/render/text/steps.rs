@@ -2,7 +2,7 @@
 
 use super::panel::{arranged, is_tall, panels};
 use super::wrap::{WIDTH, broken, padded, wrapped};
-use crate::derivation::{Derivation, Equation, Phrase, Sentence, Step, Term};
+use crate::derivation::{Derivation, Equation, Instruction, Phrase, Sentence, Step, Term};
 use crate::render::math::column_widths;
 use itertools::Itertools;
 use std::mem::take;
@@ -31,11 +31,21 @@ pub(in crate::render) fn indented_steps(steps: &[Step], indent: usize) -> String
         Step::Equations { .. } => lines(aligned(run, room)),
         Step::Display(term) => lines(displayed(term, room)),
         Step::Table { header, rows } => lines(table(header, rows, room)),
+        Step::Algorithm(instructions) => algorithm(instructions, indent),
         Step::Part(part) => {
             sentence(&part.headline, &margin, indent) + &indented_steps(&part.steps, indent + 2)
         }
     };
     Step::runs(steps).map(run).collect()
+}
+
+fn algorithm(instructions: &[Instruction], indent: usize) -> String {
+    let width = indent + instructions.last().map_or(0, |last| last.line.to_string().len());
+    let line = |Instruction { line, depth, words }: &Instruction| {
+        let lead = format!("{line:>width$}  {}", "  ".repeat(*depth));
+        sentence(words, &lead, lead.len())
+    };
+    instructions.iter().map(line).collect()
 }
 
 /// `lead` begins the first line and is `indent` columns wide.

@@ -77,6 +77,14 @@ pub(super) trait Markup {
     fn display(&self, pieces: Vec<Math>) -> String;
     fn rows(&self, rows: Vec<Row>) -> String;
     fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String;
+    /// Rows of a number and an instruction, set flush left.
+    fn algorithm(&self, rows: &[Vec<String>]) -> String {
+        self.table(None, rows)
+    }
+    /// A gap of so many ems within a line.
+    fn space(&self, ems: f32) -> String {
+        self.inline(vec![Math::Space(ems)])
+    }
     fn figure(&self, figure: &Figure) -> String;
     /// Two blocks side by side, if the format has columns. The left takes this share of the line.
     fn beside(&self, _share: f32, left: String, right: String) -> String {

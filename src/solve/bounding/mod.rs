@@ -54,9 +54,33 @@ impl Prover {
             if is_open {
                 this.force_all(arguments).map_err(without_digits)?;
             }
+            if !policy::takes_compositions(op) {
+                let wholes = arguments.iter().copied().filter(|&node| this.is_composition(node));
+                this.force_all(&wholes.collect::<Vec<_>>())?;
+            }
             let is_heavy = lazily && !is_open && policy::is_heavy(&this.log, op, arguments);
             this.work_out(&job, is_heavy.then_some(0), 0)
         })
+    }
+
+    pub fn is_composition(&self, node: Node) -> bool {
+        self.log.fact(node).is_ok_and(|fact| fact.composition().is_some())
+    }
+
+    /// A copy of a composition that nothing else uses, and so is never multiplied out. The cases
+    /// of a claim about it would not fit the product.
+    pub(super) fn set_apart(&mut self, node: Node) -> Result<Node, Fault> {
+        let (op, arguments) =
+            (self.log.step(node).op.clone(), self.log.step(node).arguments.clone());
+        match op {
+            _ if !self.is_composition(node) => Ok(node),
+            Op::Define(_) => self.set_apart(arguments[0]),
+            _ => {
+                let parts =
+                    arguments.iter().map(|&part| self.set_apart(part)).collect::<Result<_, _>>()?;
+                self.log.push_within(op, parts, Some(0), &mut Solver, &self.budget)
+            }
+        }
     }
 
     /// Replaces bounds by the exact value. It fails with [`Need::Digits`] if that has no closed form.

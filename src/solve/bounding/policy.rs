@@ -8,6 +8,9 @@ use crate::solve::Solver;
 
 /// Work units up to which a value is found exactly, so that its solution can be worked by hand.
 pub const LIGHT: u64 = 3_000_000;
+/// How many entries a product of matrices may have, to be multiplied out at once.
+const FEW_ENTRIES: u64 = 100_000;
+const FEW_FORMULAS: u64 = 64;
 /// The bits that are tried in turn for the digits of a shown value.
 pub const SHOWN_BITS: [u32; 3] = [40, 100, 400];
 /// Bounds with more bits than this, and than was first asked, that settle nothing suggest a tie.
@@ -28,9 +31,27 @@ pub fn is_heavy(log: &Log, op: &Op, arguments: &[Node]) -> bool {
     match op {
         Op::Power => long_power(0, log.space().len()),
         Op::Evolve => long_power(1, 1),
+        Op::Multiply => is_long_product(log, arguments),
         Op::MixingTime => passes_allowance(log, op, arguments),
         _ => super::systems::is_heavy(log, op, arguments),
     }
+}
+
+/// Any other operation has a composition multiplied out, and is then judged as usual.
+pub fn takes_compositions(op: &Op) -> bool {
+    matches!(op, Op::Add | Op::Multiply | Op::Divide | Op::Kernel | Op::Define(_) | Op::Sequence | Op::Invariant)
+}
+
+/// Whether exact matrices are better left as a composition than multiplied out.
+fn is_long_product(log: &Log, factors: &[Node]) -> bool {
+    let (size, mut fill, mut is_symbolic) = (log.space().len() as u64, 1u64, false);
+    for &factor in factors {
+        let Ok(Value::Matrix(matrix)) = log.fact(factor).map(Fact::value) else { return false };
+        fill = fill.saturating_mul((matrix.stored() as u64).div_ceil(size.max(1)));
+        is_symbolic |= matrix.pool().iter().any(Scalar::is_symbolic);
+    }
+    let entries = size * fill.min(size);
+    factors.len() > 1 && entries > if is_symbolic { FEW_FORMULAS } else { FEW_ENTRIES }
 }
 
 fn is_long_power(matrix: &Matrix, steps: u64, vectors: u64) -> bool {

@@ -6,8 +6,9 @@ mod spacing;
 
 use super::grammar::{JOINING_WORDS, Rule, Token, tokens};
 use super::parse::parse;
+use super::program::{Block, CommandKind};
 use super::repair::line_end;
-use super::tree::{DistributionBody, File, KernelBody, StatementKind, WholeRule};
+use super::tree::{DistributionBody, File, Kernel, KernelBody, StatementKind, States, WholeRule};
 use crate::diagnostic::Diagnostic;
 
 /// The text laid out in the standard way, or its syntax errors.
@@ -29,6 +30,8 @@ enum Role {
     Joiner,
     RuleStart,
     EntryStart,
+    /// The first token of `x = …` in a program.
+    SettingStart,
     BlockBrace,
     Other,
 }
@@ -70,6 +73,16 @@ fn roles(source: &str, file: &File) -> Vec<(u32, Role)> {
         let span = statement.span;
         roles.extend(statement.hide.map(|hide| (hide.start, Role::Keyword)));
         roles.push((span.start, Role::Keyword));
+        match &statement.kind {
+            StatementKind::States(States::Reachable { words, .. }) => {
+                roles.push((words.start, Role::Joiner));
+                roles.push((words.end - "from".len() as u32, Role::Joiner));
+            }
+            StatementKind::Kernel(Kernel { body: KernelBody::Program(program), .. }) => {
+                command_roles(&program.block, &mut roles);
+            }
+            _ => {}
+        }
         let Some(lines) = block_lines(&statement.kind) else { continue };
         let open = tokens(&source[span.range()]).find(|token| token.rule == Rule::open_brace);
         roles.extend(open.map(|open| (span.start + open.span.start, Role::BlockBrace)));
@@ -79,12 +92,25 @@ fn roles(source: &str, file: &File) -> Vec<(u32, Role)> {
     roles
 }
 
+fn command_roles(block: &Block, roles: &mut Vec<(u32, Role)>) {
+    roles.push((block.span.start, Role::BlockBrace));
+    for command in &block.commands {
+        let is_setting = matches!(command.kind, CommandKind::Set(..));
+        roles.push((
+            command.span.start,
+            if is_setting { Role::SettingStart } else { Role::Keyword },
+        ));
+        command.block.iter().for_each(|inner| command_roles(inner, roles));
+    }
+    roles.push((block.span.end - 1, Role::BlockBrace));
+}
+
 fn block_lines(statement: &StatementKind) -> Option<Vec<(u32, Role)>> {
     let start = |rule: WholeRule| (rule.span().start, Role::RuleStart);
     match statement {
         StatementKind::Kernel(kernel) => match &kernel.body {
             KernelBody::Rules(rules) => Some(WholeRule::all(rules).map(start).collect()),
-            KernelBody::Matrix(_) => None,
+            KernelBody::Matrix(_) | KernelBody::Program(_) => None,
         },
         StatementKind::Target(masses) | StatementKind::Dist(masses) => match &masses.body {
             DistributionBody::Table(entries) => Some(

@@ -30,7 +30,8 @@ pub(super) fn is_spaced(words: &[Word], at: usize) -> bool {
 }
 
 fn follows_value(words: &[Word], at: usize) -> bool {
-    !matches!(words[at].role, Role::RuleStart | Role::EntryStart) && ends_in_value(&words[..at])
+    !matches!(words[at].role, Role::RuleStart | Role::EntryStart | Role::SettingStart)
+        && ends_in_value(&words[..at])
 }
 
 pub(super) fn ends_in_value(words: &[Word]) -> bool {

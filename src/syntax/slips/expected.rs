@@ -81,6 +81,7 @@ fn form(site: &Site) -> Option<&'static str> {
     }
     Some(match (site.start, site.keyword()) {
         (Rule::rule_line, _) => "a rule is written `FROM -> TO: PROBABILITY, TO: PROBABILITY`",
+        (Rule::command, _) => super::programs::form(site.word(0)),
         (Rule::entries, _) => "an entry is written `STATE: MASS`",
         (_, Some(Keyword::States)) => "write `states a, b, c`, `states 1..5` or `states k in 0..N`",
         (_, Some(Keyword::Kernel)) => {

@@ -8,6 +8,7 @@ mod foreign;
 mod guess;
 mod lists;
 mod operators;
+mod programs;
 mod questions;
 mod rules;
 mod sheets;
@@ -28,6 +29,9 @@ use site::Site;
 const DETECTORS: &[fn(&Site) -> Option<Diagnostic>] = &[
     foreign::block_comment,
     foreign::line_comment,
+    programs::command,
+    programs::command_among_rules,
+    programs::head,
     sheets::word_as_name,
     sheets::hide,
     sheets::after_solution,

@@ -28,13 +28,23 @@ fn statement(source: &str, kind: &StatementKind) -> String {
                 variables.iter().map(|(x, set)| format!("{}:{}", x.text, expr(set)));
             format!("states {} where {}", variables.join(" "), list(condition))
         }
-        StatementKind::Kernel(Kernel { name, is_rates, weights, body }) => {
+        StatementKind::States(States::Reachable { variables, start, .. }) => {
+            format!("states {} from {}", pattern(variables), expr(start))
+        }
+        StatementKind::Kernel(Kernel { name, arguments, is_rates, weights, body }) => {
             let body = match body {
+                KernelBody::Program(own) => {
+                    format!("{} {}", pattern(&own.state), block(&own.block))
+                }
                 KernelBody::Matrix(matrix) => expr(matrix),
                 KernelBody::Rules(rules) => rules.iter().map(|one| rule(source, one)).join("; "),
             };
             let word = if *is_rates { "rates" } else { "kernel" };
-            format!("{word} {} {} {body}", name.text, weights.map_or('=', |_| '~'))
+            format!(
+                "{word} {} {} {body}",
+                names([name].into_iter().chain(arguments)),
+                weights.map_or('=', |_| '~')
+            )
         }
         StatementKind::Chain(chain) => {
             format!("chain {} {} from {}", chain.name.text, expr(&chain.kernel), list(&chain.start))
@@ -59,6 +69,32 @@ fn statement(source: &str, kind: &StatementKind) -> String {
         StatementKind::Show(name, value) => format!("show {}={}", names(name), expr(value)),
         StatementKind::Invalid(_) => unreachable!("there was no error"),
     }
+}
+
+fn block(own: &Block) -> String {
+    let command = |command: &Command| {
+        let (word, values) = match &command.kind {
+            CommandKind::Set(_, value) => ("set", expr(value)),
+            CommandKind::DrawIn(_, items, weight) => {
+                ("in", list([items].into_iter().chain(weight)))
+            }
+            CommandKind::DrawFrom(_, law) => ("from", expr(law)),
+            CommandKind::If(test) => ("if", expr(test)),
+            CommandKind::Else(test) => ("else", list(test)),
+            CommandKind::For(_, items) => ("for", expr(items)),
+            CommandKind::While(test) => ("while", expr(test)),
+            CommandKind::Break => ("break", String::new()),
+            CommandKind::Return(state) => ("return", expr(state)),
+        };
+        let (names, inner) =
+            (command.kind.pattern().map(pattern), command.block.as_ref().map(block));
+        [Some(word.into()), names, Some(values), inner]
+            .into_iter()
+            .flatten()
+            .filter(|x| !x.is_empty())
+            .join(" ")
+    };
+    format!("{{{}}}", own.commands.iter().map(command).join("; "))
 }
 
 fn names<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {

@@ -4,7 +4,7 @@ mod text;
 
 use super::layout::{self, LINE, MOST_SHRUNK, Room};
 use super::{Entry, Figure, Label, Level, Markup, PICTURE_TEXT, Question, Role};
-use crate::derivation::{Derivation, Phrase, Sentence, Step};
+use crate::derivation::{Derivation, Instruction, Phrase, Sentence, Step};
 use crate::diagram::{Diagram, FONT_SIZE, Picture};
 use crate::render::document::{self, Block, Document, Kind, has_grid};
 use crate::render::math::{Math, column_widths, text_width};
@@ -229,6 +229,7 @@ impl Setter {
             Step::Display(term) => self.display(term.into(), depth),
             Step::Table { header, rows } => self.table(header, rows, depth),
             Step::Part(part) => self.part(part, depth),
+            Step::Algorithm(instructions) => self.algorithm(instructions, depth),
         };
         let stretch = |steps: &[Step]| match steps[0] {
             Step::Display(_) => self.displays(steps, depth),
@@ -300,6 +301,22 @@ impl Setter {
         rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(header.as_deref(), rows)).collect()
     }
 
+    /// A table of numbered lines or, if one of them must be broken, a paragraph for each.
+    fn algorithm(&self, instructions: &[Instruction], depth: usize) -> String {
+        const INDENT: f32 = 1.5;
+        let indent = |own: &Instruction| INDENT * own.depth as f32;
+        let cells = |own: &Instruction| {
+            let space = (own.depth > 0).then(|| self.markup.space(indent(own))).unwrap_or_default();
+            vec![own.line.to_string(), self.markup.join(space, &self.words(&own.words))]
+        };
+        let fits = |own| indent(own) + sentence_width(&own.words) + 3.0 < self.room(depth).line;
+        let rows = instructions.iter().map(cells).collect_vec();
+        match instructions.iter().all(fits) {
+            true => rows.chunks(TABLE_ROWS).map(|rows| self.markup.algorithm(rows)).collect(),
+            false => rows.iter().map(|row| self.markup.paragraph(&row.join(" "))).collect(),
+        }
+    }
+
     /// Unless it is asked for, a diagram that would shrink too far to read is left out, since its
     /// matrix says as much.
     fn figure(&self, diagram: &Diagram, caption: &Sentence, is_asked: bool) -> String {
@@ -352,6 +369,7 @@ fn length(steps: &[Step]) -> usize {
             equations.iter().map(|e| e.rest().len().div_ceil(2)).sum()
         }
         Step::Table { rows, .. } => rows.len(),
+        Step::Algorithm(instructions) => instructions.len(),
         Step::Part(part) => 1 + length(&part.steps),
     };
     steps.iter().map(lines).sum()
