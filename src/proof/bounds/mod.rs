@@ -74,7 +74,15 @@ impl Bounded {
         }
         let arguments = x.iter().map(|x| x.fact.clone()).collect();
         let bounds = bounds.map(Arc::new);
-        Ok(Self { kind, op: op.clone(), arguments, bounds, finite: Vec::new(), row_total: None, depth })
+        Ok(Self {
+            kind,
+            op: op.clone(),
+            arguments,
+            bounds,
+            finite: Vec::new(),
+            row_total: None,
+            depth,
+        })
     }
 
     pub fn value(&self) -> Value {

@@ -39,7 +39,16 @@ pub fn is_heavy(log: &Log, op: &Op, arguments: &[Node]) -> bool {
 
 /// Any other operation has a composition multiplied out, and is then judged as usual.
 pub fn takes_compositions(op: &Op) -> bool {
-    matches!(op, Op::Add | Op::Multiply | Op::Divide | Op::Kernel | Op::Define(_) | Op::Sequence | Op::Invariant)
+    matches!(
+        op,
+        Op::Add
+            | Op::Multiply
+            | Op::Divide
+            | Op::Kernel
+            | Op::Define(_)
+            | Op::Sequence
+            | Op::Invariant
+    )
 }
 
 /// Whether exact matrices are better left as a composition than multiplied out.
