@@ -72,7 +72,7 @@ pub use diagnostic::{Fix, Severity, Span};
 pub use diagram::Format as DiagramFormat;
 pub use facade::*;
 pub use limits::Limits;
-pub use proof::Verdict;
+pub use proof::{Time, Verdict};
 pub use render::{Answers, Format, Options as Style, Tally};
 pub use report::{Intent, Status};
 pub use simulate::Format as PathFormat;

@@ -21,12 +21,19 @@ use clap::{CommandFactory, Parser};
 use console::Result;
 use itertools::Itertools;
 use monitor::Monitor;
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 /// Runs the command that the process's arguments describe.
 pub fn main() -> ExitCode {
-    ExitCode::from(run(&Arguments::parse()).unwrap_or_else(console::fail) as u8)
+    ExitCode::from(main_with(std::env::args_os()) as u8)
+}
+
+/// Runs a command line, which starts with the program's name. If that only asks for help, or does
+/// not parse, this ends the process.
+pub fn main_with(arguments: impl IntoIterator<Item = OsString>) -> Status {
+    run(&Arguments::parse_from(arguments)).unwrap_or_else(console::fail)
 }
 
 fn run(Arguments { command, check, color }: &Arguments) -> Result<Status> {

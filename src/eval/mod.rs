@@ -21,9 +21,9 @@ mod written;
 pub use builtins::{BUILTINS, Builtin};
 pub use errors::codes::CODES;
 pub use errors::sums::Slip;
-pub use errors::{clip, nearest};
+pub use errors::{clip, limit, nearest};
 
-use crate::chain::{Matrix, StateSpace};
+use crate::chain::{Matrix, StateSpace, Vector};
 use crate::derivation::Term;
 use crate::limits::Budget;
 use crate::report::Report;
@@ -71,4 +71,19 @@ pub fn analyse(
     let mut session = Session::new("", options, budget);
     session.run_matrix(space, matrix, entries, tolerance);
     Report { source, ..session.finish() }
+}
+
+/// Checks statements as if they followed these states, `kernel K` and `target pi ~ weights`.
+pub fn check_about(
+    source: String,
+    space: StateSpace,
+    (matrix, entries): (Matrix, Entries),
+    weights: Option<Vector>,
+    options: &Options,
+    budget: &Budget,
+) -> Report {
+    let mut session = Session::new(&source, options, budget);
+    session.run_about(space, matrix, entries, weights);
+    let report = session.finish();
+    Report { source, ..report }
 }

@@ -17,6 +17,11 @@ use std::sync::Arc;
 /// Stands for a kernel or target whose name cannot be used. No file can declare it.
 pub const NAMELESS: &str = "\n";
 
+/// What a state is declared as if its bare name means something else.
+pub fn quoted_key(name: &str) -> String {
+    format!("\"{name}\"")
+}
+
 #[derive(Debug, Default)]
 pub struct Scope {
     globals: FxHashMap<Arc<str>, Global>,

@@ -116,10 +116,26 @@ impl Checked {
         })
     }
 
+    /// What [`Checked::value`] may be asked for, in order.
+    pub fn names(&self) -> Vec<String> {
+        let name = |item: &Item| match &item.kind {
+            ItemKind::Declaration(declared) => declared.node.map(|_| declared.name.clone()),
+            ItemKind::Show(show) => show.name.clone().or_else(|| Some(show.written.to_string())),
+            _ => None,
+        };
+        on_worker(|| self.report.items.iter().filter_map(name).collect())
+    }
+
     /// The states in the order of a vector's entries. A countable space lists none.
     pub fn states(&self) -> impl ExactSizeIterator<Item = Value> {
         let space = self.report.log.space();
         space.states().map(|state| Value::of(&space.value(state)))
+    }
+
+    /// The state at a place among [`Checked::states`].
+    pub fn state(&self, place: usize) -> Option<Value> {
+        let space = self.report.log.space();
+        space.states().nth(place).map(|state| Value::of(&space.value(state)))
     }
 
     /// What the command prints for this source alone, in a [`Format`] or a [`Style`](crate::Style).

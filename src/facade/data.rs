@@ -1,14 +1,9 @@
-//! Values and chains as plain data.
+//! Values as plain data.
 
-use super::{Checked, Error, Job, Source, codes};
+use crate::chain;
 use crate::chain::bounds::Bounds;
-use crate::chain::{self, Matrix, Shape, State, StateSpace};
 use crate::derivation::Term;
-use crate::limits::Exceeded;
-use crate::number::Interval;
-use crate::number::{IBig, Scalar};
-use crate::{eval, syntax};
-use itertools::Itertools;
+use crate::number::{IBig, Interval, Scalar};
 
 /// An exact number. `"3/8".parse()` makes one, as does `Fraction::new(3.into(), 8.into())`.
 pub type Fraction = num_rational::Ratio<IBig>;
@@ -83,90 +78,5 @@ impl Value {
     pub fn numbers(&self) -> Option<Vec<Fraction>> {
         let Self::List(items) = self else { return None };
         items.iter().map(|item| item.number().cloned()).collect()
-    }
-}
-
-/// States and the kernel `K` on them. It is checked as a table is: for its invariant distributions
-/// and for detailed balance.
-#[derive(Clone, Debug)]
-pub struct Chain {
-    states: Shape,
-    /// By row, and then by column.
-    entries: Vec<(State, State, Scalar)>,
-}
-
-impl Chain {
-    /// From the names of the states, and a row for each.
-    pub fn dense<S: ToString>(
-        states: &[S],
-        rows: &[impl AsRef<[Fraction]>],
-    ) -> Result<Self, Error> {
-        let size = states.len();
-        if rows.len() != size || rows.iter().any(|row| row.as_ref().len() != size) {
-            return Err(Error::new(format!(
-                "the matrix must be {size} by {size}, like the states"
-            )));
-        }
-        let rows = rows.iter().map(|row| row.as_ref().iter().enumerate()).enumerate();
-        Self::sparse(states, rows.flat_map(|(i, row)| row.map(move |(j, x)| (i, j, x.clone()))))
-    }
-
-    /// From the names of the states, and `(from, to, probability)` with states counted from 0.
-    pub fn sparse<S: ToString>(
-        states: &[S],
-        entries: impl IntoIterator<Item = (usize, usize, Fraction)>,
-    ) -> Result<Self, Error> {
-        let state = |name: String| match name.parse::<i64>() {
-            Ok(integer) if integer.to_string() == name => integer.into(),
-            _ => chain::Value::Name(syntax::normal_form(&name).into()),
-        };
-        let size = states.len();
-        let states = Shape::Listed(states.iter().map(S::to_string).map(state).collect());
-        if size == 0 || states.count() != size as u64 {
-            return Err(Error::new(
-                "a chain needs one or more states, each with a name of its own",
-            ));
-        }
-        let entry = |(from, to, x): (usize, usize, Fraction)| match x.into_raw() {
-            _ if from.max(to) >= size => {
-                Err(format!("entry ({from}, {to}) is beyond the {size} states"))
-            }
-            (_, below) if below == IBig::ZERO => Err(format!("entry ({from}, {to}) divides by 0")),
-            (above, below) => Ok((from as State, to as State, Scalar::ratio(above, below))),
-        };
-        let mut entries: Vec<_> =
-            entries.into_iter().map(entry).try_collect().map_err(Error::new)?;
-        entries.sort_by_key(|&(from, to, _)| (from, to));
-        let places = entries.iter().map(|&(from, to, _)| (from, to));
-        match places.tuple_windows().find(|(one, next)| one == next) {
-            Some((place, _)) => Err(Error::new(format!("entry {place:?} is given twice"))),
-            None => Ok(Self { states, entries }),
-        }
-    }
-
-    pub(super) fn check(self, Job { options, budget }: &Job) -> Checked {
-        let start = |state| self.entries.partition_point(|entry| entry.0 < state);
-        let analysed = StateSpace::new(self.states, budget).and_then(|space| {
-            let kernel = Matrix::from_rows(space.len(), budget, |state, row| {
-                let entries = self.entries[start(state)..start(state + 1)].iter();
-                entries.for_each(|(_, to, x)| row.push(*to, x.clone()));
-                Ok::<_, Exceeded>(())
-            })?;
-            Ok(Checked::of(eval::analyse(
-                String::new(),
-                space,
-                (kernel, eval::Entries::Probabilities),
-                None,
-                options,
-                budget,
-            )))
-        });
-        analysed.unwrap_or_else(|limit| Checked::refused(codes::named("limit"), Error::new(limit)))
-    }
-}
-
-impl From<Chain> for Source<'_> {
-    fn from(chain: Chain) -> Self {
-        Self::Chain(chain)
     }
 }

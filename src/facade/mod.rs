@@ -1,15 +1,20 @@
 //! The library's interface, which `lib.rs` exports. It joins the stages, and computes nothing.
 
+mod chain;
 mod checked;
 mod codes;
+mod counterexample;
 mod data;
+mod floats;
 mod job;
 mod kernels;
 mod threads;
 
+pub use chain::{Chain, Label, States};
 pub use checked::{Checked, Claim, Diagnostic, Printer};
 pub use codes::{codes, explanation};
-pub use data::{Chain, Fraction, Value};
+pub use counterexample::Counterexample;
+pub use data::{Fraction, Value};
 pub use job::{Job, Options, Source, Verified};
 pub use kernels::{Simulation, Walk};
 pub(crate) use threads::on_worker;

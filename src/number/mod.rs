@@ -6,6 +6,7 @@ mod interval;
 mod known_primes;
 pub mod modular;
 pub mod parallel;
+mod rough;
 mod scalar;
 mod signs;
 mod sum;
@@ -18,6 +19,7 @@ pub use denominators::{cleared, common_denominator, lowest_terms, multiples, who
 pub use fixed::Fixed;
 pub use interval::Interval;
 pub use known_primes::KnownPrimes;
+pub use rough::Rough;
 pub use scalar::{BigRatio, Scalar};
 pub use signs::Signs;
 pub use sum::Sum;

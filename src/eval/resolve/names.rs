@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::builtins::{self, Builtin, Constant};
 use crate::eval::code::{Kind, Pattern, Slot};
 use crate::eval::errors::{self, codes};
-use crate::eval::scope::{Meaning, States};
+use crate::eval::scope::{Meaning, States, quoted_key};
 use crate::eval::values::Datum;
 use crate::report::SymbolKind;
 use crate::syntax::{Expr, ExprKind, Name};
@@ -115,7 +115,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn quoted(&mut self, name: &str, span: Span) -> Kind {
-        match self.scope.get(name).cloned() {
+        match self.scope.get(&quoted_key(name)).or(self.scope.get(name)).cloned() {
             Some(global) if matches!(global.meaning, Meaning::State(_) | Meaning::Failed) => {
                 if global.span != span {
                     self.scope.note_use(global.symbol, span);

@@ -39,33 +39,36 @@ impl Session<'_> {
         entries: Entries,
         tolerance: Option<Term>,
     ) {
-        self.eval.install(states);
-        self.add(ItemKind::States);
-        let run = || {
-            let matrix = self.eval.prover.literal(matrix)?;
-            let (proof, name) = match entries {
-                Entries::Probabilities => (Op::Kernel, "K"),
-                Entries::Counts => (Op::Normalize, "K"),
-                Entries::Rates => (Op::Rates, "Q"),
-            };
-            let kernel = self.eval.prover.apply(proof, &[matrix])?;
-            let node = self.eval.name_step(name, kernel)?;
-            self.add(ItemKind::Declaration(Declaration::new(
-                DeclarationKind::Kernel,
-                name,
-                Some(node),
-                None,
-            )));
-            match self.eval.options.skip_claims {
-                true => Ok(()),
-                false => {
-                    self.without_target(&(node, Term::symbol(name)), tolerance, Span::default())
-                }
+        let done = self.declare_matrix(states, matrix, entries).and_then(|(name, node)| {
+            if self.eval.options.skip_claims {
+                return Ok(());
             }
-        };
-        let done = run();
+            self.without_target(&(node, Term::symbol(name)), tolerance, Span::default())
+        });
         self.eval.recover(done, Span::default());
         self.eval.errors.drop_labels();
+    }
+
+    /// Gives the name and the step of the matrix.
+    pub(super) fn declare_matrix(
+        &mut self,
+        states: StateSpace,
+        matrix: Matrix,
+        entries: Entries,
+    ) -> Outcome<(&'static str, Node)> {
+        self.eval.install(states);
+        self.add(ItemKind::States);
+        let matrix = self.eval.prover.literal(matrix)?;
+        let (proof, name) = match entries {
+            Entries::Probabilities => (Op::Kernel, "K"),
+            Entries::Counts => (Op::Normalize, "K"),
+            Entries::Rates => (Op::Rates, "Q"),
+        };
+        let kernel = self.eval.prover.apply(proof, &[matrix])?;
+        let node = self.eval.name_step(name, kernel)?;
+        let declaration = Declaration::new(DeclarationKind::Kernel, name, Some(node), None);
+        self.add(ItemKind::Declaration(declaration));
+        Ok((name, node))
     }
 
     pub(super) fn automatic_claims(&mut self) {

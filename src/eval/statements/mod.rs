@@ -6,6 +6,7 @@ mod cells;
 mod chains;
 mod claims;
 mod constants;
+mod data;
 mod decimals;
 mod distributions;
 mod evaluator;

@@ -4,7 +4,7 @@ use chaincheck::editor::Analysis;
 use chaincheck::{
     Chain, Checked, Format, Fraction, Job, Limits, Options, Span, Status, Value, Verdict,
 };
-use chaincheck::{Source, TableOptions};
+use chaincheck::{Label, Source, States, TableOptions, Time};
 
 fn check(spec: &str) -> Checked {
     chaincheck::check(spec, &Options::default())
@@ -96,7 +96,7 @@ fn data_that_is_no_chain_is_refused() {
     let one = |from, to| (from, to, fraction("1"));
     for (chain, reason) in [
         (Chain::dense(&["a", "b"], &[fractions("1 0"), fractions("1")]), "2 by 2"),
-        (Chain::sparse(&["a", "a"], []), "name of its own"),
+        (Chain::sparse(&["a", "a"], []), "listed twice"),
         (Chain::sparse(&[""; 0], []), "one or more"),
         (Chain::sparse(&["a"], [one(0, 1)]), "beyond"),
         (Chain::sparse(&["a"], [one(0, 0), one(0, 0)]), "twice"),
@@ -112,6 +112,26 @@ fn data_that_is_no_chain_is_refused() {
             Options { limits: Limits { states, ..Limits::default() }, ..Options::default() };
         let checked = chaincheck::check(chain, &options);
         assert_eq!((checked.status(), codes(&checked)), (Status::Error, vec![code]));
+    }
+}
+
+#[test]
+fn statements_are_checked_about_a_chain_from_data() {
+    let pair = Label::Sequence(vec![Label::Name("a".into()), Label::Number(fraction("1/2"))]);
+    let states = States::labelled([Label::Name("K".into()), pair]).unwrap();
+    let chain = Chain::floats(states, Time::Steps, [(0, 1, 1.0), (1, 0, 0.1), (1, 1, 0.9)], 9);
+    let ask = |weights, statements: &str| {
+        let chain = chain.clone().unwrap().with_target(fractions(weights)).unwrap();
+        chaincheck::check(chain.with_statements(statements), &Options::default())
+    };
+    let checked = ask("1 10", "check invariant\nshow t = hitting_time(K, (a, 1/2), \"K\")");
+    assert_eq!((checked.status(), checked.counterexample(0)), (Status::Ok, None));
+    assert_eq!(checked.value("t"), Some(Value::Number(fraction("10"))));
+    assert_eq!(checked.names(), ["K", "pi", "t"]);
+    chaincheck::verify(checked.certificate().unwrap(), Some(&checked)).unwrap();
+    assert_eq!(ask("1 1", "check detailed_balance").counterexample(0).unwrap().states, [0, 1]);
+    for again in ["states a", "kernel K = identity", "target mu = uniform"] {
+        assert_eq!(codes(&ask("1 1", again)), ["declared-twice"]);
     }
 }
 

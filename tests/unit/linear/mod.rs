@@ -4,6 +4,7 @@ mod bounds;
 mod chains;
 mod numbers;
 mod products;
+mod rough;
 mod search;
 mod solving;
 mod stages;
