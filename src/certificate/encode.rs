@@ -2,6 +2,7 @@
 
 use super::{parameters, wire};
 use crate::chain::countable::{Countable, Destination, Moves, Piecewise};
+use crate::chain::sizes::{AllSizes, BySize, Large, Row, Site};
 use crate::chain::{Matrix, Pool, Shape, StateSpace, Value, Vector};
 use crate::number::{Fixed, Scalar, parallel};
 use crate::proof::Witness;
@@ -38,6 +39,7 @@ pub fn value(of: &Value) -> wire::Value {
         Value::Vector(entries) => wire::Value::Vector(Box::new(vector(entries))),
         Value::Matrix(rows) => wire::Value::Matrix(Box::new(matrix(rows))),
         Value::Countable(countable) => self::countable(countable),
+        Value::AllSizes(own) => all_sizes(own),
         Value::Table(table) => {
             let row =
                 |row: &[Option<Scalar>]| row.iter().map(|x| value(&x.clone().into())).collect();
@@ -126,6 +128,39 @@ fn countable(of: &Countable) -> wire::Value {
         }
         Countable::States { .. } | Countable::Unsummed { .. } => {
             unreachable!("the core admits no such literal, and no such result is stored")
+        }
+    }
+}
+
+fn by_size<T, U>(of: &BySize<T>, item: impl Fn(&T) -> U) -> Box<wire::BySize<U>> {
+    let all = |items: &[T]| items.iter().map(&item).collect();
+    let large = |Large { layout, items }: &Large<T>| {
+        let place = layout.place(Site::MIDDLE);
+        let (low, high) = (all(&items[..place]), all(&items[place + 1..]));
+        wire::Large { least: layout.least, low, middle: item(&items[place]), high }
+    };
+    let [variable, size] = [Site::MIDDLE, Site::End(0)].map(|x| of.segment.formula(x).spelling());
+    Box::new(wire::BySize {
+        variable,
+        first: of.segment.first,
+        size,
+        offset: of.segment.offset,
+        small: of.small.iter().map(|(size, items)| (*size, all(items))).collect(),
+        large: of.large.as_ref().map(large),
+    })
+}
+
+fn all_sizes(of: &AllSizes) -> wire::Value {
+    let site = |to: &Site| match *to {
+        Site::Near(step) => wire::Site::By(step),
+        Site::Fixed(state) => wire::Site::To(state),
+        Site::End(offset) => wire::Site::End(offset),
+    };
+    let row = |row: &Row| row.iter().map(|(to, chance)| (site(to), number(chance))).collect();
+    match of {
+        AllSizes::Rows(rows) => wire::Value::SizedRows(by_size(rows, row)),
+        AllSizes::Vector(values) => {
+            wire::Value::SizedValues(by_size(&values.entries, |x| x.as_ref().map(number)))
         }
     }
 }

@@ -49,6 +49,7 @@ pub fn sign_proof(steps: &[SignStep]) -> Vec<wire::SignStep> {
         SignStep::Absurd(other) => wire::SignStep::Absurd(polynomial(other)),
         SignStep::Power => wire::SignStep::Power,
         SignStep::PowerGap => wire::SignStep::PowerGap,
+        SignStep::StrictPowerGap => wire::SignStep::StrictPowerGap,
         SignStep::MergePowers => wire::SignStep::MergePowers,
         SignStep::Exponents => wire::SignStep::Exponents,
     };

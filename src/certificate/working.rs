@@ -105,7 +105,7 @@ fn written_out(value: &Value, depth: usize, room: &mut usize) -> Option<wire::Va
     };
     match value {
         Value::Number(number) if !readable([number.clone()]) => None,
-        Value::Countable(_) | Value::Random | Value::Bounded(..) => None,
+        Value::Countable(_) | Value::AllSizes(_) | Value::Random | Value::Bounded(..) => None,
         Value::Vector(vector) if !readable_vector(vector) => None,
         Value::Matrix(matrix) if !readable_matrix(matrix) => None,
         Value::Table(table) if table.entries.len() > READABLE_STATES * READABLE_STATES => None,

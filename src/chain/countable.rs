@@ -23,6 +23,20 @@ pub struct Tail {
     pub sign: i64,
 }
 
+/// States on which every guard is settled: a tail, or the middle of a range that ends near a size N.
+#[derive(Clone, Debug)]
+pub struct Stretch {
+    pub tail: Tail,
+    pub end: Option<End>,
+}
+
+/// The last state of a stretch is N + `offset`, for each of these sizes N.
+#[derive(Clone, Debug)]
+pub struct End {
+    pub sizes: Tail,
+    pub offset: i64,
+}
+
 /// Something for each state of a line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Piecewise<T> {
@@ -138,6 +152,25 @@ impl Tail {
     ) -> Result<Scalar, NoValue> {
         let moved = &Scalar::from(self.variable.clone()) + &(self.sign * steps).into();
         formula.substitute(&[(self.variable.clone(), moved)], budget)
+    }
+}
+
+impl From<Tail> for Stretch {
+    fn from(tail: Tail) -> Self {
+        Self { tail, end: None }
+    }
+}
+
+impl Stretch {
+    /// This stretch without so many of its first states, of its last ones, and of its sizes.
+    pub fn without(&self, [first, last, sizes]: [i64; 3]) -> Self {
+        let end = |end: &End| End { sizes: end.sizes.skip(sizes), offset: end.offset - last };
+        Self { tail: self.tail.skip(first), end: self.end.as_ref().map(end) }
+    }
+
+    /// Whether a formula depends on the state or on the size.
+    pub fn varies(&self, formula: &Scalar) -> bool {
+        self.tail.varies(formula) || self.end.as_ref().is_some_and(|end| end.sizes.varies(formula))
     }
 }
 

@@ -7,6 +7,7 @@ mod pool;
 pub mod product;
 pub mod ranges;
 mod search;
+pub mod sizes;
 mod space;
 mod value;
 mod vector;

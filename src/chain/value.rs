@@ -2,6 +2,7 @@
 
 use super::bounds::{Bounds, Kind};
 use super::countable::Countable;
+use super::sizes::AllSizes;
 use super::{Matrix, Vector};
 use crate::number::Scalar;
 use itertools::Itertools;
@@ -25,6 +26,7 @@ pub enum Value {
     Matrix(Arc<Matrix>),
     Table(Arc<Table>),
     Countable(Arc<Countable>),
+    AllSizes(Arc<AllSizes>),
     /// Stands for a value that depends on the path of a chain, and so is not known.
     Random,
     /// Stands for a value that is known only by bounds, if those have been needed.
@@ -67,6 +69,8 @@ impl Value {
                 Countable::States { .. } => "an infinite set",
                 Countable::Unsummed { .. } => "a sum with no closed form",
             },
+            Self::AllSizes(own) if own.rows().is_some() => "a matrix for every size",
+            Self::AllSizes(_) => "a vector for every size",
         }
     }
 
@@ -165,6 +169,7 @@ impl Value {
             Self::Table(table) => {
                 table.entries.iter().map(|e| e.as_ref().map_or(24, Scalar::bytes)).sum()
             }
+            Self::AllSizes(own) => own.formulas().map(|x| 48 + x.bytes()).sum(),
             Self::Countable(countable) => countable.formulas().map(|x| 48 + x.bytes()).sum(),
             Self::Bounded(_, bounds) => 24 + bounds.as_deref().map_or(0, Bounds::bytes),
             Self::Infinity
@@ -216,7 +221,9 @@ impl fmt::Display for Value {
             Self::MinusInfinity => f.write_str("-infinity"),
             Self::Truth(truth) => truth.fmt(f),
             Self::Name(name) => f.write_str(name),
-            Self::Countable(_) | Self::Random | Self::Bounded(..) => f.write_str(self.kind()),
+            Self::Countable(_) | Self::AllSizes(_) | Self::Random | Self::Bounded(..) => {
+                f.write_str(self.kind())
+            }
             Self::Sequence(_) => write!(f, "({})", list()),
             Self::Set(_) => write!(f, "{{{}}}", list()),
             Self::Vector(_) | Self::Matrix(_) | Self::Table(_) => write!(f, "[{}]", list()),

@@ -149,7 +149,7 @@ fn closed_form(tail: &Tail, edge: &Scalar, ratio: &Scalar) -> Term {
 }
 
 /// An index for a product, which captures no variable of these formulas.
-fn unused_index(formulas: &[&Scalar]) -> Scalar {
+pub(super) fn unused_index(formulas: &[&Scalar]) -> Scalar {
     let used: Vec<_> = formulas.iter().flat_map(|formula| formula.parameters()).collect();
     let mut name = String::from("j");
     while used.iter().any(|variable| variable.name() == Some(&name)) {

@@ -8,6 +8,7 @@ mod equation;
 mod nouns;
 mod parts;
 mod questions;
+pub mod sizes;
 mod step;
 mod symbolic;
 mod term;

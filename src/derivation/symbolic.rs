@@ -217,6 +217,9 @@ fn power_of(variable: &Variable, k: usize) -> Term {
         }
         Definition::Exponential { .. } => return term(&IBig::ONE, &vec![(variable.clone(), k)]),
         Definition::Root(square) => return raised(Term::Number(square.clone().into()).sqrt(), k),
+        Definition::Factorial(of) => {
+            return raised(Term::Juxtaposed(vec![Term::factored(of).atom(), Term::word("!")]), k);
+        }
         Definition::Choice(choice) => choice,
     };
     let [then, otherwise] = [&choice.then, &choice.otherwise].map(Term::factored);

@@ -49,6 +49,7 @@ impl Term {
             Value::MinusInfinity => Self::Negative(Self::Infinity.into()),
             Value::Random | Value::Bounded(_, None) => Self::Ellipsis,
             Value::Bounded(_, Some(bounds)) => Self::from_bounds(bounds, space, most),
+            Value::AllSizes(own) => Self::from_all_sizes(own),
             Value::Countable(countable) => Self::from_countable(countable),
             Value::Truth(truth) => Self::word(truth.to_string()),
             Value::Name(name) => Self::Label(name.to_string()),

@@ -52,6 +52,8 @@ pub enum Kind {
     Not,
     Power,
     Range,
+    /// `states`, where a parameter is the size.
+    SizedStates,
     Index,
     Permutations,
     /// Pairs of a condition and a value, then the value for `else`.

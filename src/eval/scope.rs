@@ -6,6 +6,7 @@ use super::errors::codes;
 use super::family::Family;
 use super::values::Datum;
 use crate::chain::countable::Line;
+use crate::chain::sizes::Segment;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::proof::Node;
 use crate::report::{Index, Symbol, SymbolKind};
@@ -28,6 +29,8 @@ pub struct Scope {
     pub states: States,
     /// Set if the space is countable.
     pub line: Option<Line>,
+    /// Set if a parameter is the size.
+    pub segment: Option<Segment>,
     /// The state variables, in order.
     pub variables: Vec<Arc<str>>,
     /// Those with errors too, so that a later line is not read as being about another.

@@ -12,6 +12,7 @@ use super::long_run::{fundamental, limit, mixing, stationary};
 use super::parameters::{self, eigenvalues, powers};
 use super::prelude::*;
 use super::questions::{self, fit, limit_entry, lumps, variances};
+use super::sizes::{for_every_size, is_sized};
 use super::structure::{classes, periods};
 use super::values::{algebra, arithmetic, logic};
 
@@ -144,6 +145,7 @@ fn derive_plainly(page: &mut Page, node: Node) -> Outcome {
             let body = adopt_name(page, node, Some(name));
             derive(page, body)
         }
+        _ if is_sized(page.log, node) => for_every_size(page, node),
         _ if is_countable(page.log, node) => on_countable_space(page, node),
         (_, Method::Given) => Ok(()),
         (_, Method::Whole(write)) => write(page, node),

@@ -23,6 +23,7 @@ mod parameters;
 mod prelude;
 mod questions;
 mod results;
+mod sizes;
 mod structure;
 mod values;
 mod working;

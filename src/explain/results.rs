@@ -54,6 +54,10 @@ pub fn headline(
         let state = Scalar::from(law.line().variable.clone());
         return sentence![stated_as(log, title, node, value), " at state ", &state];
     }
+    if let Some(own) = log.fact(node).ok().and_then(|fact| fact.all_sizes()) {
+        let state = Scalar::from(own.segment().state.clone());
+        return sentence![stated_as(log, title, node, value), " at state ", &state];
+    }
     match rounded(&value) {
         _ if log.value_of(node).is_ok_and(|value| value.is_bounded()) => {
             stated_as(log, title, node, value)

@@ -40,6 +40,9 @@ impl Value {
             MinusInfinity => Self::MinusInfinity,
             Truth(truth) => Self::Truth(*truth),
             Name(name) => Self::Name(name.to_string()),
+            crate::chain::Value::AllSizes(own) => {
+                Self::Formula(Term::from_all_sizes(own).to_string())
+            }
             Countable(countable) => Self::Formula(Term::from_countable(countable).to_string()),
             Bounded(_, Some(bounds)) => Self::between(bounds),
             Matrix(matrix)

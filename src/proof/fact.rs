@@ -4,6 +4,7 @@ use super::bounds::Bounded;
 use super::questions::Random;
 use super::{Fault, Stepped, Unlumpable};
 use crate::chain::countable::Countable;
+use crate::chain::sizes::Kind;
 use crate::chain::{Matrix, State, Value, Vector};
 use crate::number::Scalar;
 use std::sync::Arc;
@@ -44,6 +45,10 @@ impl Time {
             Self::Steps => 1,
             Self::Continuous => 0,
         }
+    }
+
+    pub const fn with_row_total(total: i64) -> Self {
+        if total == Self::Steps.row_total() { Self::Steps } else { Self::Continuous }
     }
 
     /// The operation that proves a matrix to give a chain in this time.
@@ -163,6 +168,9 @@ impl Fact {
         match self {
             Self::Value(Value::Countable(countable)) => {
                 matches!(**countable, Countable::Distribution { .. })
+            }
+            Self::Value(Value::AllSizes(own)) => {
+                own.values().is_some_and(|x| x.kind != Kind::Plain)
             }
             _ => matches!(self, Self::Distribution(_)),
         }

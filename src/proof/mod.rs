@@ -12,6 +12,7 @@ pub mod parameters;
 pub mod questions;
 pub mod replay;
 mod rules;
+pub mod sizes;
 mod witness;
 
 pub use checker::Checker;

@@ -1,8 +1,10 @@
 //! What the core asks of an untrusted source, and the answers that it then checks.
 
 use super::parameters::{Region, SignStep};
+use super::sizes::Walk;
 use super::{Classes, Fault, stages};
 use crate::chain::countable::Tail;
+use crate::chain::sizes::{Entry, Segment};
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::Budget;
 use crate::number::{Fixed, Scalar, Signs};
@@ -39,6 +41,13 @@ pub enum Question<'a> {
     /// [`Witness::Formulas`]: F, c and R with R(k − 1) = ratio(k)·(F(k) − c + R(k)), or none. F is
     /// `edge` at the state before the tail, and then F(k) = growth(k)·F(k − 1); c is constant.
     Centre { tail: &'a Tail, ratio: &'a Scalar, growth: &'a Scalar, edge: &'a Scalar },
+    /// [`Witness::Formulas`]: a G with G(k) − G(k − 1) = term(k), or none.
+    Antidifference { segment: &'a Segment, term: &'a Scalar },
+    /// [`Witness::Formulas`]: for each site, weights that balance each pair of neighbours; or none.
+    ProductFormula { walk: &'a Walk },
+    /// [`Witness::Formulas`]: for each site, an h with up·(h(k + 1) − h(k)) + source =
+    /// down·(h(k) − h(k − 1)) wherever it is not given, and 0 for infinity; or none.
+    Differences { walk: &'a Walk, given: &'a [Option<Entry>], source: &'a Scalar },
     /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
     /// What an earlier answer to the same question proved is still known.
     Sign { value: &'a Scalar, signs: Signs, is_repeated: bool },

@@ -231,6 +231,12 @@ impl<'a> Builder<'a> {
                 let report = self.view.report;
                 let states = match &report.line {
                     Some(line) => integers(line),
+                    None if let Some(segment) = &report.segment => {
+                        sentence![
+                            "The states are the integers ",
+                            crate::derivation::sizes::all_states(segment)
+                        ]
+                    }
                     None => states(report.log.space(), self.options.full),
                 };
                 return self.datum(stated(states));

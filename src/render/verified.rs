@@ -93,6 +93,9 @@ impl Listing<'_> {
                     line.start.map_or_else(|| "integers".into(), |first| format!("{first}.."));
                 Some(sentence![&Scalar::from(line.variable.clone()), " in ", range])
             }
+            Op::Literal(Value::AllSizes(own)) => {
+                Some(crate::derivation::sizes::all_states(own.segment()).into())
+            }
             _ => None,
         };
         if space.is_empty() {

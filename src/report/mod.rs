@@ -6,6 +6,7 @@ pub use index::{Index, Rest, Symbol, SymbolKind};
 
 use crate::certificate::{Goal, GoalKind};
 use crate::chain::countable::Line;
+use crate::chain::sizes::Segment;
 use crate::derivation::{Instruction, Sentence, Step, Term};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::proof::{Log, Node};
@@ -23,6 +24,8 @@ pub struct Report {
     pub log: Log,
     /// The states, if they are countable. The log then has an empty space.
     pub line: Option<Line>,
+    /// The same if a parameter is their number.
+    pub segment: Option<Segment>,
     /// Empty unless the options ask for it.
     pub index: Index,
 }

@@ -10,6 +10,7 @@ pub mod parameters;
 pub mod parts;
 mod prover;
 mod simplest;
+mod sizes;
 mod stages;
 mod telescope;
 
@@ -75,6 +76,15 @@ impl Oracle for Solver {
             },
             Question::Remainder { tail, ratio } => {
                 Witness::Formulas(Vec::from_iter(telescope::remainder(tail, ratio, budget)?))
+            }
+            Question::Antidifference { segment, term } => {
+                sizes::offer(sizes::antidifference(segment, term, budget).map(|sum| vec![sum]))?
+            }
+            Question::ProductFormula { walk } => {
+                sizes::offer(sizes::product_formula(walk, budget))?
+            }
+            Question::Differences { walk, given, source } => {
+                sizes::offer(sizes::differences(walk, given, source, budget))?
             }
             Question::Centre { tail, ratio, growth, edge } => {
                 Witness::Formulas(telescope::centre(tail, ratio, growth, edge, budget)?)

@@ -25,6 +25,8 @@ pub struct Prover {
     /// The parameters that may still be narrowed, each with the first step after its declaration.
     pub(super) unused: FxHashMap<Variable, Node>,
     pub(super) dependents: Dependents,
+    /// The parameter that is the size of the chain, if one is.
+    pub size: Option<Variable>,
 }
 
 /// How a claim came out.
@@ -51,6 +53,7 @@ impl Prover {
             has_rates: false,
             unused: FxHashMap::default(),
             dependents: Dependents::default(),
+            size: None,
         }
     }
 
@@ -178,7 +181,11 @@ impl Prover {
         let findings = match self.log.fact(claim) {
             Ok(fact) => {
                 let refuted = !require_claim(fact)? && self.log.is_symbolic(claim);
-                let counterexample = refuted.then(|| self.log.admissible_point().clone());
+                let least = match self.size.as_ref().filter(|_| refuted) {
+                    None => None,
+                    size => parameters::least_point(self.log.domain(), size, &self.budget)?,
+                };
+                let counterexample = least.or(refuted.then(|| self.log.admissible_point().clone()));
                 Findings { counterexample, ..Findings::default() }
             }
             Err(_) => self.explore(claim, true)?,
@@ -251,7 +258,8 @@ impl Prover {
 
     /// Searches the cases of an open step, and has them checked if they cover the domain.
     fn explore(&mut self, node: Node, claim: bool) -> Result<Findings, Fault> {
-        let mut findings = parameters::explore(&self.log, node, claim, &self.budget)?;
+        let mut findings =
+            parameters::explore(&self.log, node, claim, self.size.as_ref(), &self.budget)?;
         if findings.covered {
             self.log.add_cover(node, std::mem::take(&mut findings.tree), &self.budget)?;
         }

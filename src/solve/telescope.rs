@@ -93,7 +93,9 @@ impl<'a> Sum<'a> {
         let (mut x, mut left) = (Scalar::ZERO, &c * factor);
         // Above this degree x could only gain a part that does not tend to 0.
         let rise = self.leading(&(&b - &a)).0.max(self.leading(&b).0.saturating_sub(1));
-        for degree in (0..(self.leading(&left).0 + 1).saturating_sub(rise)).rev() {
+        // The sum of a polynomial has one degree more.
+        let top = self.leading(&left).0 + usize::from(a == b && self.leading(&b).0 == 0);
+        for degree in (0..(top + 1).saturating_sub(rise)).rev() {
             let image = &(&b * &k.pow(degree)) - &(&a * &(&k + &Scalar::ONE).pow(degree));
             self.budget.spend(image.cost_with(&left))?;
             let ((wanted, top), (reached, unit)) = (self.leading(&left), self.leading(&image));

@@ -52,7 +52,8 @@ impl Describer<'_> {
     }
 
     fn state(&self, own: State) -> String {
-        state(self.space, own)
+        let of_a_size = self.scope.segment.as_ref().map(|segment| segment.first + i64::from(own));
+        of_a_size.map_or_else(|| state(self.space, own), |state| state.to_string())
     }
 
     /// The fault of an operation at `span`.
@@ -85,6 +86,13 @@ impl Describer<'_> {
             }
             Fault::NotAState(found) => (self.not_a_state(found), self.naming(found, attempt)),
             Fault::Countable(defect) => (countable(defect, attempt), None),
+            Fault::NoStates if let Some(segment) = &self.scope.segment => {
+                (super::not_for_every_size(crate::proof::sizes::beyond_method(), segment), None)
+            }
+            _ if let Some(segment) = self.scope.segment.as_ref().filter(|_| fault.is_open()) => {
+                let help = crate::solve::parameters::one_size(&segment.size);
+                (parameters::undecided(fault, false).help(help), None)
+            }
             Fault::NoStates if self.scope.line.is_some() => {
                 (countable(&Defect::NeedsFinite, attempt), None)
             }
@@ -147,6 +155,11 @@ impl Describer<'_> {
     }
 
     pub fn not_a_state(&self, found: &Value) -> Diagnostic {
+        if let Some(segment) = &self.scope.segment {
+            let states = crate::derivation::sizes::all_states(segment);
+            return Diagnostic::error(&codes::NOT_A_STATE, format!("{} is not a state", value(found)))
+                .help(format!("the states are the integers {states}; guard a move with `if`, stop it with `min` or `max`, or leave small sizes out with `assume`"));
+        }
         if found.is_symbolic() {
             let message = format!("a state cannot depend on a parameter, as {} does", value(found));
             return Diagnostic::error(&codes::NOT_A_STATE, message).help(

@@ -103,6 +103,14 @@ pub fn undecided(reason: impl Display) -> Diagnostic {
     Diagnostic::new(&codes::UNDECIDED, Severity::Failure, format!("undecided: {reason}"))
 }
 
+/// What is outside the method for every size, with the way to check some.
+pub fn not_for_every_size(
+    reason: impl Display,
+    segment: &crate::chain::sizes::Segment,
+) -> Diagnostic {
+    undecided(reason).help(crate::solve::parameters::one_size(&segment.size))
+}
+
 pub fn needs_finite(what: &str) -> Diagnostic {
     Diagnostic::error(&codes::NEEDS_FINITE, format!("{what} needs a finite state space"))
 }

@@ -74,9 +74,11 @@ pub fn value(value: &Value) -> String {
             let [lo, hi] = crate::derivation::digits::outward(&interval);
             format!("between {lo} and {hi}")
         }
-        Value::Matrix(_) | Value::Table(_) | Value::Countable(_) | Value::Bounded(..) => {
-            value.kind().to_owned()
-        }
+        Value::Matrix(_)
+        | Value::Table(_)
+        | Value::Countable(_)
+        | Value::AllSizes(_)
+        | Value::Bounded(..) => value.kind().to_owned(),
         Value::Infinity | Value::MinusInfinity | Value::Random | Value::Truth(_) => {
             value.to_string()
         }
@@ -90,7 +92,7 @@ pub fn state(space: &StateSpace, state: State) -> String {
 /// A state by its number: its rank on a finite space, and itself on a countable one.
 pub fn numbered(space: &Space, number: i64) -> String {
     match space.roll.as_ref().map(|roll| roll.keys().get(number as usize)) {
-        _ if space.line.is_some() => number.to_string(),
+        _ if space.line.is_some() || space.segment.is_some() => number.to_string(),
         Some(key) => key.map_or_else(|| "a new state".into(), |key| value(&key.value(space))),
         None => state(&space.states, number as State),
     }

@@ -65,6 +65,11 @@ impl Mode<'_> {
 impl Machine<'_> {
     #[inline(never)]
     pub(super) fn gather(&mut self, gather: Gather, code: &Code) -> Outcome<Datum> {
+        if self.space.segment.is_some()
+            && let Some(equation) = self.for_every_state(gather, code)?
+        {
+            return Ok(equation);
+        }
         if let (Mode::Log { allowance: None }, Kind::Items(_) | Kind::Loop(..)) =
             (&self.mode, &code.kind)
         {

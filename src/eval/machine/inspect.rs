@@ -139,6 +139,7 @@ impl<'m> Inspector<'m> {
                 Value::Countable(countable) => {
                     countable.rows().map(|_| 2).or(countable.masses().map(|_| 1))
                 }
+                Value::AllSizes(own) => Some(1 + usize::from(own.rows().is_some())),
                 Value::Table(table) => Some(1 + usize::from(table.columns.is_some())),
                 Value::Sequence(items) => Some(1 + items.first().and_then(of).unwrap_or(0)),
                 _ => None,
@@ -191,6 +192,9 @@ impl<'m> Inspector<'m> {
     /// The value of a variable, as in `k = 0`.
     pub fn binding(self, name: &str, datum: &Datum) -> String {
         match self.describe(datum) {
+            value if value == name && self.space.segment.is_some() => {
+                format!("{name} is away from the ends")
+            }
             value if value == name && self.frontier.is_some() => format!("{name} is far out"),
             value => format!("{name} = {value}"),
         }
@@ -222,6 +226,14 @@ impl<'m> Inspector<'m> {
     pub fn not_whole(self, expected: &str, found: &Datum, code: &Code) -> Box<Halt> {
         let mut error = self.expected(expected, found, code);
         if let Some(formula) = found.scalar().filter(|number| number.is_symbolic()) {
+            if let Some(segment) =
+                self.space.segment.as_ref().filter(|own| own.whole().middle().varies(&formula))
+            {
+                let reason = format!(
+                    "a list or loop whose length or place depends on {formula} has no one formula for every size"
+                );
+                return errors::not_for_every_size(reason, segment).label(code.span, "").into();
+            }
             error.message = format!("expected {expected}, but found a formula");
             error = error.help(match self.frontier.is_some_and(|far| far.varies(&formula)) {
                 true => "on a countable space, no range or place can depend on the state; give the states an end, such as `0..50`",

@@ -9,6 +9,7 @@ mod calls;
 mod cases;
 mod coins;
 mod entries;
+mod every_state;
 mod fast_path;
 mod fold;
 mod frames;
@@ -197,6 +198,7 @@ impl<'a> Machine<'a> {
             Kind::Not => self.value(&code.parts[0]).and_then(|x| self.not(x, &code.parts[0])),
             Kind::Power => self.power(code),
             Kind::Range => self.range(code),
+            Kind::SizedStates => Err(self.unlisted_states()),
             Kind::Index => self.index(code),
             Kind::Permutations => self.permutations(code),
             Kind::If => self.conditional(&code.parts),
@@ -231,6 +233,9 @@ impl<'a> Machine<'a> {
 
     #[inline(never)]
     fn builtin(&mut self, op: &Op, code: &Code) -> Outcome<Datum> {
+        if let Some(datum) = self.builtin_of_sizes(op, code)? {
+            return Ok(datum);
+        }
         let arguments = self.values(&code.parts)?;
         let quick = match (op, &arguments[..]) {
             (Op::Len, [x]) => Datum::integer(self.space.count(x).and_then(|n| n.try_into().ok())),

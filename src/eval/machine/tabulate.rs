@@ -57,6 +57,10 @@ impl Machine<'_> {
     /// A literal with a function's value at each state.
     pub fn tabulate(&mut self, function: &Function) -> Outcome<Node> {
         self.prover()?;
+        if let Some(segment) = &self.space.segment {
+            self.folded_body(function);
+            return self.tabulate_sizes(segment, |this, state| this.at_state(function, state));
+        }
         let values = match &self.space.line {
             Some(line) => self.countable_values(function, line)?,
             None => self.in_mode(Mode::Compute, |this| this.finite_values(function))?,

@@ -14,6 +14,7 @@ use super::errors::{Errors, codes, limit};
 use super::halt::{Cause, Outcome};
 use super::scope::Scope;
 use super::values::Datum;
+use crate::chain::sizes::Site;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::limits::{Budget, Exceeded, MAX_NESTING};
 use crate::number::{Scalar, Signs};
@@ -182,7 +183,9 @@ impl<'a> Resolver<'a> {
             ExprKind::Comparison(run) if let Some(test) = self.whole_line(run, expr.span) => test,
             ExprKind::Comparison(run) => {
                 let tests = run.links.iter().map(|link| Test::new(link.operator, &link.operand));
-                (Kind::Comparison(tests.collect()), self.all(run.operands()))
+                let (tests, sides): (Box<_>, _) = (tests.collect(), self.all(run.operands()));
+                self.among_sizes(&tests, &sides, expr.span)
+                    .unwrap_or((Kind::Comparison(tests), sides))
             }
             ExprKind::And(claims) => (Kind::Listed(Gather::All), self.all(claims)),
             ExprKind::Or(claims) => (Kind::Listed(Gather::Any), self.all(claims)),
@@ -223,6 +226,44 @@ impl<'a> Resolver<'a> {
         } else {
             (Kind::Not, vec![self.node(span, kind, parts)])
         })
+    }
+
+    /// Where a parameter is the size, a range or set may depend on it. So `x in a..b` is
+    /// `floor(x) == x and a <= x <= b`, and `x in {a, b}` is `x == a or x == b`.
+    fn among_sizes(&mut self, tests: &[Test], sides: &[Code], span: Span) -> Option<Resolved> {
+        let (segment, &[Test::In { negated, .. }], [item, set]) =
+            (self.scope.segment.clone()?, tests, sides)
+        else {
+            return None;
+        };
+        let ends = match set.kind {
+            Kind::SizedStates => [Site::Fixed(segment.first), Site::End(segment.offset)]
+                .map(|end| self.node(span, Kind::Constant(segment.formula(end).into()), []))
+                .into(),
+            Kind::Range | Kind::Listed(Gather::Set) => set.parts.to_vec(),
+            _ => return None,
+        };
+        let whole = self.node(span, Kind::Apply(Op::Floor), [item.clone()]);
+        let test = |signs, other: Code| {
+            self.node(span, Kind::Comparison([Test::Compare(signs)].into()), [item.clone(), other])
+        };
+        let (gather, parts): (_, Vec<_>) = match set.kind {
+            Kind::Listed(_) => {
+                (Gather::Any, ends.into_iter().map(|own| test(Signs::Zero, own)).collect())
+            }
+            _ => {
+                let bounds = [Signs::NonNegative, Signs::NonPositive, Signs::Zero].into_iter();
+                (
+                    Gather::All,
+                    bounds
+                        .zip(ends.into_iter().chain([whole]))
+                        .map(|(signs, own)| test(signs, own))
+                        .collect(),
+                )
+            }
+        };
+        let kind = Kind::Listed(gather);
+        Some(if negated { (Kind::Not, vec![self.node(span, kind, parts)]) } else { (kind, parts) })
     }
 
     /// On a countable space, `x in states` is `floor(x) == x >= first`.

@@ -135,6 +135,7 @@ impl Resolver<'_> {
                     "`x in states` and `recurrent(K) == states` work here; a loop needs a range with an end, such as `0..20`",
                 ))
             }
+            Constant::States if self.scope.segment.is_some() => Kind::SizedStates,
             Constant::States => {
                 self.require_states(span);
                 Kind::Constant(Datum::States)

@@ -1,11 +1,13 @@
 //! `check`, `refute`, `show`, and the values in prose.
 
 use super::Evaluator;
+use crate::chain::sizes::{Problem, Unknown};
 use crate::eval::code::Kind;
 use crate::eval::errors;
 use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::scope::Meaning;
 use crate::proof::countable::Defect;
+use crate::proof::sizes::no_formula;
 use crate::proof::{Fault, Node, Op};
 use crate::report::{Prose, ProsePart, Show, SymbolKind};
 use crate::syntax::{self, Expr, Name, Piece};
@@ -43,7 +45,7 @@ pub fn show(eval: &mut Evaluator, name: Option<&Name>, value: &Expr) -> Outcome<
 
 /// Finds a value that is to be printed. If only its exact form is out of reach, the help says so.
 fn reveal(eval: &mut Evaluator, node: Node) -> Outcome<()> {
-    match eval.prover.settle_shown(node) {
+    match eval.prover.settle_shown(node).and_then(|()| require_formula(eval, node)) {
         Err(Fault::Limit(limit)) if eval.prover.is_bounded(node) && limit.option().is_some() => {
             let help = "the exact value is too long; `round(…, 6)` gives six proved decimals of it";
             Err(errors::limit(limit).help(help).into())
@@ -71,6 +73,19 @@ fn shown(eval: &mut Evaluator, value: &Expr) -> Outcome<Node> {
         }
         (result, _) => result,
     }
+}
+
+/// A hitting vector for every size can be compared without a formula, but it cannot be shown.
+fn require_formula(eval: &Evaluator, node: Node) -> Result<(), Fault> {
+    let log = eval.prover.log();
+    let cases = log.cover(node).into_iter().flat_map(|cover| &cover.cases).map(|case| &case.fact);
+    for values in cases.chain(log.fact(node)).filter_map(|fact| fact.all_sizes()?.values()) {
+        let is_open = |own: &Problem| own.has_large_sizes && own.unknown != Unknown::Stationary;
+        if values.entries.large.is_none() && values.solve.as_ref().is_some_and(is_open) {
+            return Err(no_formula(&values.entries.segment));
+        }
+    }
+    Ok(())
 }
 
 /// A value that fails is reported and left out, so that an exercise still starts where it does.

@@ -4,11 +4,12 @@ use super::origin::{MoveSource, Origin, Origins, index_rest, require_finite, who
 use super::{Evaluator, cells, families, faulty_rows, reachable, rules};
 use crate::chain::Matrix;
 use crate::chain::countable::Countable;
+use crate::chain::sizes::AllSizes;
 use crate::derivation::Instruction;
 use crate::diagnostic::{Lines, Span};
 use crate::eval::errors;
 use crate::eval::halt::{At, Outcome};
-use crate::eval::kernel::{CountablePlan, Plan};
+use crate::eval::kernel::{CountablePlan, Plan, sized_rows};
 use crate::eval::program::{self, Program};
 use crate::eval::scope::{Meaning, NAMELESS, States};
 use crate::proof::Node;
@@ -100,6 +101,18 @@ fn matrix(
             require_finite(eval, eval.first_line(origin.definition), help)?;
             follow(eval, &own, &mut plan).and_then(|()| eval.require_states())?;
             declaration.program = algorithm(eval, &own, &[]);
+        }
+        (KernelBody::Rules(own), None) if let Some(segment) = eval.space.segment.clone() => {
+            let compiled = rules::compile_all(eval, &own, origin)?;
+            declaration.rules = rules::printed(eval, &own, origin, &[]);
+            let rows = eval.run(|machine| {
+                sized_rows(machine, &segment, compiled, origin.time(), origin.noun())
+            });
+            origin.body = origin.name;
+            return eval
+                .prover
+                .literal(AllSizes::Rows(Arc::new(rows.at(origin.name)?)))
+                .at(origin.name);
         }
         (KernelBody::Rules(own), None) => {
             declaration.rules = rules::add_all(eval, &own, origin, &mut plan)?;

@@ -111,6 +111,7 @@ impl<'a> Session<'a> {
             diagnostics: errors.into_sorted(),
             log: prover.into_log(),
             line: scope.line,
+            segment: scope.segment,
             index: scope.index.map(Index::tidied).unwrap_or_default(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::{Evaluator, reachable};
 use crate::chain::countable::Line;
+use crate::chain::sizes::Segment;
 use crate::chain::{Shape, StateSpace, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Body, Pattern};
@@ -12,7 +13,9 @@ use crate::eval::resolve::Position;
 use crate::eval::scope::{self, Global, Meaning};
 use crate::eval::values::{Datum, Space};
 use crate::limits::Exceeded;
+use crate::number::Scalar;
 use crate::number::symbolic::Variable;
+use crate::proof::sizes::size_range;
 use crate::report::SymbolKind;
 use crate::syntax::{Expr, ExprKind, Name, States};
 use indexmap::IndexMap;
@@ -33,6 +36,14 @@ pub fn declare(eval: &mut Evaluator, states: &States, span: Span) -> Outcome<()>
         && is_countable(eval, range)
     {
         return declare_countable(eval, name, range);
+    }
+    if let States::Variables { variables, condition: None } = states
+        && let [(name, range)] = &variables[..]
+        && let ExprKind::Range(first, Some(last)) = &range.ungrouped().kind
+        && eval.scope.has_parameters
+        && declare_sized(eval, name, [first, last])?
+    {
+        return Ok(());
     }
     let declared = match states {
         States::Reachable { variables, start, .. } => {
@@ -81,6 +92,35 @@ fn declare_countable(eval: &mut Evaluator, name: &Name, range: &Expr) -> Outcome
     eval.scope.line = eval.space.line.clone();
     eval.scope.states = scope::States::Declared;
     Ok(())
+}
+
+/// `states k in 0..N`, where N is a parameter. `false` if the range does not end at one.
+fn declare_sized(eval: &mut Evaluator, name: &Name, [first, last]: [&Expr; 2]) -> Outcome<bool> {
+    eval.scope.states = scope::States::Failed;
+    let end = eval.number(last).inspect_err(|_| eval.poison(name))?;
+    let Some(size) = end.parameters().pop_first() else { return Ok(false) };
+    let start = eval.number(first);
+    declare_variable(eval, name)?;
+    let domain = eval.prover.log().domain();
+    let short = |end: &Scalar| end.as_i64().filter(|end| end.abs() <= Segment::LARGEST_LISTED);
+    let offset = short(&(&end - &size.clone().into())).filter(|_| domain.is_natural(&size));
+    let (Some(start), Some(offset)) = (short(&start?), offset) else {
+        let message = "a range of states that depends on a parameter runs from a small integer to N plus a small integer";
+        let help = "write `param N in naturals` and `states k in 0..N`; for any other range, declare the parameter with `let`, or give it a value with `--set`";
+        return errors::refuse(&codes::WRONG_KIND, message, first.span.to(last.span), help);
+    };
+    let low = size_range(domain, &size).0;
+    if low + offset < start {
+        let help = format!("add `assume {size:?} >= {}` before this line", start - offset);
+        let message = format!("there are no states when {size:?} = {low}");
+        return errors::refuse(&codes::NO_STATES, message, first.span.to(last.span), &help);
+    }
+    eval.prover.size = Some(size.clone());
+    eval.space.segment =
+        Some(Segment { state: Variable::parameter(&name.text), first: start, size, offset });
+    eval.scope.segment = eval.space.segment.clone();
+    eval.scope.states = scope::States::Declared;
+    Ok(true)
 }
 
 pub fn declare_variable(eval: &mut Evaluator, name: &Name) -> Outcome<()> {

@@ -37,6 +37,7 @@ impl Space {
             | Value::Matrix(_)
             | Value::Table(_)
             | Value::Countable(_)
+            | Value::AllSizes(_)
             | Value::MinusInfinity
             | Value::Bounded(..)
             | Value::Random => Datum::Held(Arc::new(Held { value: value.clone(), node: None })),

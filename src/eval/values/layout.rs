@@ -2,6 +2,7 @@
 
 use super::{Alphabet, Datum, Items, Packed, Roll};
 use crate::chain::countable::Line;
+use crate::chain::sizes::Segment;
 use crate::chain::{Shape, State, StateSpace, Value};
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ pub struct Space {
     pub states: Arc<StateSpace>,
     /// Set, in place of `states`, if the space is countable.
     pub line: Option<Line>,
+    /// Set, in place of `states`, if a parameter is the size.
+    pub segment: Option<Segment>,
     pub alphabet: Alphabet,
     /// States that were found by a search. It then stands in for the layout.
     pub roll: Option<Roll>,
@@ -83,7 +86,7 @@ impl Space {
         let mut chosen = None;
         let layout = Layout::new(shape, &mut chosen);
         let alphabet = chosen.map(|(_, alphabet)| alphabet).unwrap_or_default();
-        Self { states: Arc::default(), line: None, alphabet, roll: None, layout }
+        Self { states: Arc::default(), line: None, segment: None, alphabet, roll: None, layout }
     }
 
     #[inline]

@@ -176,7 +176,7 @@ fn tail_inflow(page: &mut Page, chain: &Chain, tail: &Tail) -> Outcome {
 }
 
 /// A flow, and then the same as a multiple of one weight.
-fn in_units(detail: Detail, unit: &Term, flow: Term) -> Outcome<Equation> {
+pub fn in_units(detail: Detail, unit: &Term, flow: Term) -> Outcome<Equation> {
     let multiple = scaled(&flow.value().or_fault()?, unit.clone());
     let numbers = without_ones(without_ones(with_numbers(&flow)).times(unit.clone()));
     readable_chain(detail, [flow, numbers, multiple])

@@ -3,6 +3,7 @@
 use crate::explain::countable::is_countable;
 use crate::explain::dispatch::on_countable_space;
 use crate::explain::prelude::*;
+use crate::explain::sizes::{for_every_size, is_sized};
 use crate::explain::values::arithmetic::is_plain_arithmetic;
 use crate::explain::working::statement::chain_in_words;
 use indexmap::IndexMap;
@@ -56,6 +57,9 @@ pub fn declare(page: &mut Page, node: Node, written: Option<&Term>) -> Outcome {
     }
     if let Some(formula) = written.filter(|it| is_formula(it) && !is_built_in(page, node, it)) {
         page.display(formula.clone());
+    }
+    if is_sized(page.log, body) {
+        return for_every_size(page, body);
     }
     if is_countable(page.log, body) {
         return on_countable_space(page, body);

@@ -17,6 +17,7 @@ pub use eigenvalues::polynomial;
 use super::countable::is_countable;
 use super::kernels::declaration::declare;
 use super::prelude::*;
+use super::sizes::is_sized;
 use crate::chain::{Matrix, MatrixBuilder};
 use crate::number::Signs;
 use crate::number::symbolic::Variable;
@@ -39,7 +40,7 @@ pub fn budget() -> Budget {
 
 /// Writes a step that needs an argument of its own because of parameters; `None` for any other.
 pub fn derive_with_parameters(page: &mut Page, node: Node) -> Option<Outcome> {
-    if !page.log.is_symbolic(node) || is_countable(page.log, node) {
+    if !page.log.is_symbolic(node) || is_countable(page.log, node) || is_sized(page.log, node) {
         return None;
     }
     let written = match page.log.op(node) {

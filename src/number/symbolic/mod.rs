@@ -7,6 +7,7 @@
 //! nonzero through sums and products, as it divides a product of earlier ones.
 
 mod enclose;
+mod factorial;
 mod flat;
 mod gcd;
 mod grid;

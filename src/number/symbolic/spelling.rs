@@ -33,6 +33,7 @@ impl Definition {
             Self::Exponential { rate, direction } => {
                 format!("exp({})", (&-rate * direction).spelling())
             }
+            Self::Factorial(of) => format!("factorial({})", of.spelling()),
             Self::Root(radicand) => format!("sqrt({radicand})"),
             Self::Choice(choice) => {
                 let branches =
@@ -157,6 +158,7 @@ impl<'a> Reader<'a> {
         let value = match name {
             "exp" if first.fraction().0.terms().len() == 1 => first.exp(),
             "sqrt" => first.sqrt()?,
+            "factorial" if first.is_symbolic() => first.factorial(self.budget).ok()?,
             _ => self.of_several(name, first)?,
         };
         self.depth -= 1;

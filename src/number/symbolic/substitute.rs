@@ -136,6 +136,7 @@ impl Substitution<'_> {
             Definition::Power { base, exponent } => {
                 self.scalar(base)?.raised(&self.variable(exponent)?, self.budget)?
             }
+            Definition::Factorial(of) => self.scalar(of)?.factorial(self.budget)?,
             Definition::Choice(choice) => {
                 let test = self.scalar(&choice.test)?;
                 match test.sign().map(|sign| choice.signs.contains(sign)) {

@@ -30,6 +30,8 @@ pub enum Definition {
         exponent: Variable,
     },
     Choice(Choice),
+    /// The factorial of an integer combination of parameters that is not negative.
+    Factorial(Scalar),
     /// `exp(−rate·direction)`. The rate is a positive fraction, and the direction has one term above
     /// the line, with the coefficient 1.
     Exponential {
@@ -69,7 +71,7 @@ impl Variable {
         let rank = match definition {
             Definition::Parameter(_) => 0,
             Definition::Power { .. } => 1,
-            Definition::Choice(_) => 2,
+            Definition::Choice(_) | Definition::Factorial(_) => 2,
             Definition::Exponential { .. } => 3,
             Definition::Root(_) => 4,
         };
@@ -134,7 +136,7 @@ impl Definition {
         match self {
             Self::Parameter(_) | Self::Root(_) => Vec::new(),
             Self::Exponential { direction, .. } => vec![direction],
-            Self::Power { base, .. } => vec![base],
+            Self::Power { base: part, .. } | Self::Factorial(part) => vec![part],
             Self::Choice(choice) => vec![&choice.test, &choice.then, &choice.otherwise],
         }
     }

@@ -1,7 +1,8 @@
-//! Signs and limits of a formula along a tail. The state is one more parameter there.
+//! Signs and limits of a formula along a stretch of states. The state is one more parameter there.
 
 use super::undecided;
-use crate::chain::countable::{Line, Tail};
+use crate::chain::countable::{End, Line, Stretch, Tail};
+use crate::chain::sizes::Segment;
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::{Parameter, Region};
@@ -12,11 +13,28 @@ use crate::proof::{Checker, Fault};
 const PATIENCE: i64 = 64;
 
 impl Checker<'_> {
-    /// This region, with the state as a real number on the tail.
-    pub fn region_on(&self, tail: &Tail) -> Outcome<Region> {
-        let state = Parameter { variable: tail.variable.clone(), natural: false };
+    /// The part of this region with these sizes.
+    pub fn region_of_sizes(&self, sizes: &Tail) -> Outcome<Region> {
+        self.region().narrowed(
+            &(&sizes.outwards() - &sizes.from.into()),
+            Signs::NonNegative,
+            self.budget,
+        )
+    }
+
+    /// This region, with the state on a stretch. One with an end holds only naturals.
+    pub fn region_along(&self, Stretch { tail, end }: &Stretch) -> Outcome<Region> {
+        let state = Parameter { variable: tail.variable.clone(), natural: end.is_some() };
+        let region = match end {
+            None => self.region().with_parameter(state)?,
+            Some(End { sizes, offset }) => {
+                let room = &(&sizes.outwards() + &(*offset).into()) - &tail.outwards();
+                let region = self.region_of_sizes(sizes)?.with_parameter(state)?;
+                region.narrowed(&room, Signs::NonNegative, self.budget)?
+            }
+        };
         let distance = &tail.outwards() - &(tail.sign * tail.from).into();
-        self.region().with_parameter(state)?.narrowed(&distance, Signs::NonNegative, self.budget)
+        region.narrowed(&distance, Signs::NonNegative, self.budget)
     }
 
     /// Does some work for every state of a tail at once.
@@ -25,36 +43,85 @@ impl Checker<'_> {
         tail: &Tail,
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<T> {
-        let region = self.region_on(tail)?;
-        self.inside(region, work).map_err(|fault| match fault {
-            Fault::Split { value, .. } if tail.varies(&value) => unsettled(tail, &value),
-            other => other,
+        self.on_stretch(&tail.clone().into(), work)
+    }
+
+    pub fn on_stretch<T>(
+        &mut self,
+        stretch: &Stretch,
+        work: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
+        let region = self.region_along(stretch)?;
+        self.inside(region, work).map_err(|fault| match (fault, &stretch.end) {
+            (Fault::Split { value, .. }, None) if stretch.tail.varies(&value) => {
+                unsettled(&stretch.tail, &value)
+            }
+            (Fault::Split { value, .. }, Some(end)) if stretch.tail.varies(&value) => {
+                let (k, size) = (&stretch.tail.variable, &end.sizes.variable);
+                undecided(&format!(
+                    "the sign of {value} could not be settled for all {k:?} and {size:?}"
+                ))
+            }
+            (other, _) => other,
         })
     }
 
-    /// The longest part of a tail on which a formula is proved to have these signs throughout, or
-    /// to lack them throughout, and which of the two.
+    /// [`Checker::settle_along`] for a tail.
     pub fn settle_on(
         &mut self,
         tail: &Tail,
         formula: &Scalar,
         signs: Signs,
     ) -> Outcome<Option<(Tail, bool)>> {
-        let farthest = if formula.parameters().len() > 1 { PATIENCE } else { Line::FARTHEST >> 8 };
-        let mut decide = |steps| self.on_tail(&tail.skip(steps), |cx| cx.decide(formula, signs));
-        let (mut open, mut settled) = (0, 0);
+        let settled = self.settle_along(&tail.clone().into(), formula, signs)?;
+        Ok(settled.map(|(part, holds)| (part.tail, holds)))
+    }
+
+    /// The longest part of a stretch on which a formula is proved to have these signs throughout,
+    /// or to lack them throughout, and which of the two.
+    pub fn settle_along(
+        &mut self,
+        stretch: &Stretch,
+        formula: &Scalar,
+        signs: Signs,
+    ) -> Outcome<Option<(Stretch, bool)>> {
+        let has_state = stretch.tail.varies(formula);
+        // Which margins of `Stretch::without` may help, in the order in which they are given back.
+        let (margins, farthest): (&[usize], _) = match &stretch.end {
+            None if formula.parameters().len() > 1 => (&[0], PATIENCE),
+            None => (&[0], Line::FARTHEST >> 8),
+            Some(_) => (if has_state { &[2, 0, 1] } else { &[2] }, Segment::LARGEST_LISTED / 2),
+        };
+        let mut decide = |cut: [i64; 3]| match stretch.without(cut) {
+            Stretch { end: Some(end), .. } if !has_state => {
+                let region = self.region_of_sizes(&end.sizes)?;
+                self.inside(region, |cx| cx.decide(formula, signs))
+            }
+            part => self.on_stretch(&part, |cx| cx.decide(formula, signs)),
+        };
+        let all = |steps| [0, 1, 2].map(|margin| if margins.contains(&margin) { steps } else { 0 });
+        let (mut open, mut settled) = (-1, 0);
         let holds = loop {
-            match decide(settled)? {
+            match decide(all(settled))? {
                 Some(holds) => break holds,
-                None if settled >= farthest || !tail.varies(formula) => return Ok(None),
+                None if settled >= farthest || !stretch.varies(formula) => return Ok(None),
                 None => (open, settled) = (settled, (2 * settled).max(1)),
             }
         };
-        while settled - open > 1 {
-            let middle = open.midpoint(settled);
-            *if decide(middle)? == Some(holds) { &mut settled } else { &mut open } = middle;
+        let mut cut = all(settled);
+        for &margin in margins {
+            let mut open = if margins.len() == 1 { open } else { -1 };
+            while cut[margin] - open > 1 {
+                let mut less = cut;
+                less[margin] = if open < 0 { 0 } else { open.midpoint(cut[margin]) };
+                if decide(less)? == Some(holds) {
+                    cut = less;
+                } else {
+                    open = less[margin];
+                }
+            }
         }
-        Ok(Some((tail.skip(settled), holds)))
+        Ok(Some((stretch.without(cut), holds)))
     }
 
     /// The first state of a tail where a formula lacks these signs; `None` if it is proved to have

@@ -6,6 +6,9 @@ use crate::number::{IBig, Scalar, Signs};
 use crate::proof::{Checker, Fault, Question, Witness};
 use std::sync::Arc;
 
+/// A binomial coefficient that chooses more is written with factorials.
+const MOST_CHOSEN: i64 = 64;
+
 impl Checker<'_> {
     /// Whether a value has one of these signs on the whole region, or none of them; `None` if
     /// neither is proved.
@@ -100,6 +103,10 @@ impl Checker<'_> {
             }
             Definition::Exponential { direction, .. } => self.require_defined(direction),
             Definition::Root(_) => Ok(()),
+            Definition::Factorial(of) => {
+                self.integer_parts(of)?;
+                self.holds(of, Signs::NonNegative)?.then_some(()).ok_or(Fault::DivisionByZero)
+            }
             Definition::Choice(choice) if choice.kind != ChoiceKind::If => {
                 self.require_defined(&choice.then)?;
                 self.require_defined(&choice.otherwise)
@@ -129,6 +136,26 @@ impl Checker<'_> {
             };
         }
         Ok(base.raised(exponent, self.budget)?)
+    }
+
+    /// C(n, m), for integers of which n is not negative.
+    pub fn binomial(&mut self, n: &Scalar, m: &Scalar) -> Result<Scalar, Fault> {
+        let others = self.add(n, &-m)?;
+        match [m, &others].into_iter().filter_map(Scalar::as_i64).min() {
+            Some(..0) => Ok(Scalar::ZERO),
+            // A polynomial, which is 0 where there are too few to choose from.
+            Some(count @ ..=MOST_CHOSEN) => (0..count).try_fold(Scalar::ONE, |product, step| {
+                self.multiply(&product, &(&(n - &step.into()) * &Scalar::ratio(1, step + 1)))
+            }),
+            _ if self.holds(m, Signs::Negative)? || self.holds(&others, Signs::Negative)? => {
+                Ok(Scalar::ZERO)
+            }
+            _ => {
+                let [all, chosen, others] = [n, m, &others].map(|x| x.factorial(self.budget));
+                let orders = self.multiply(&chosen?, &others?)?;
+                self.multiply(&all?, &orders.reciprocal().ok_or(Fault::DivisionByZero)?)
+            }
+        }
     }
 
     /// The multiples in an exponent, once it is known to be an integer.

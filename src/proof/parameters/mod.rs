@@ -16,7 +16,7 @@ pub use cases::{Branch, Case, Cover, Point};
 pub(super) use domain::Domain;
 pub use domain::Pinned;
 pub use region::{Condition, Parameter, Region};
-pub use signs::{Identity, SignStep, check_signs, merge_powers};
+pub use signs::{Identity, SignStep, check_signs, merge_powers, tidied};
 pub use sturm::Sturm;
 
 use super::Fault;

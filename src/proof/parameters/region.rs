@@ -106,7 +106,7 @@ impl Region {
             Definition::Power { base, exponent } => self.is_natural(exponent) && is_total(base),
             Definition::Exponential { direction, .. } => is_total(direction),
             Definition::Root(_) => true,
-            Definition::Choice(_) => false,
+            Definition::Choice(_) | Definition::Factorial(_) => false,
         }
     }
 
@@ -144,6 +144,9 @@ impl Region {
         }
         let polynomial = polynomial.lawful();
         let upright = polynomial.primitive().upright();
+        if let Some(Definition::Factorial(_)) = upright.as_variable().map(Variable::definition) {
+            return if polynomial.starts_negative() { Less } else { Greater }.into();
+        }
         match self.conditions.iter().find(|condition| condition.polynomial == upright) {
             Some(known) if polynomial.starts_negative() => known.signs.mirrored().into(),
             Some(known) => known.signs.into(),

@@ -29,7 +29,10 @@ pub enum SignStep {
     Power,
     /// f is 1 − cⁿ. Followed by proofs for c, which is not negative, and for 1 − c.
     PowerGap,
-    /// Followed by a proof for f with each product of powers written as one power.
+    /// f is 1 − cⁿ. Followed by proofs for c, which is not negative, for 1 − c, and for n.
+    StrictPowerGap,
+    /// Followed by a proof for f with each product of powers written as one power, and its
+    /// factorials lined up.
     MergePowers,
     /// f is a positive multiple of eᴬ − eᴮ. Followed by a proof for A − B.
     Exponents,
@@ -85,9 +88,22 @@ impl Choice {
     }
 }
 
-/// The same value, with `aⁿ·bⁿ` written as `(ab)ⁿ`.
+/// The same value, in a form in which equal products of powers and factorials cancel.
+pub fn tidied(value: &Scalar, budget: &Budget) -> Result<Scalar, Fault> {
+    if value.variables().iter().all(Variable::is_parameter) {
+        return Ok(value.clone());
+    }
+    let (above, below) = value.with_factorials_lined_up(budget)?.fraction();
+    let (above, below) = (merge_powers(&above, budget)?, merge_powers(&below, budget)?);
+    budget.spend(above.cost_with(&below))?;
+    above.over(&below).ok_or(Fault::DivisionByZero)
+}
+
+/// The same value, with `aⁿ·bⁿ` written as `(ab)ⁿ`, and `(n + 1)!` as `(n + 1)·n!` beside `n!`.
 pub fn merge_powers(polynomial: &Polynomial, budget: &Budget) -> Result<Scalar, Fault> {
     let mut sum = Scalar::ZERO;
+    let lined_up = Scalar::from(polynomial.clone()).with_factorials_lined_up(budget)?.fraction();
+    let polynomial = if lined_up.1.is_one() { &lined_up.0 } else { polynomial };
     for (monomial, number) in polynomial.terms() {
         let (mut bases, mut rest) = (BTreeMap::new(), Vec::new());
         for (variable, k) in monomial {
@@ -166,15 +182,19 @@ impl Reader<'_> {
                 require(signs == SignSet::NONE, "the conditions are not shown to clash")?;
                 Ok(signs)
             }
-            SignStep::Power => Ok(self.formula(region, base_of(f)?)? | Greater.into()),
-            SignStep::PowerGap => {
+            SignStep::Power => Ok(self.formula(region, parts_of(f)?.0)? | Greater.into()),
+            SignStep::PowerGap | SignStep::StrictPowerGap => {
                 let power = &Polynomial::ONE - f;
-                let base = base_of(&power)?;
+                let (base, exponent) = parts_of(&power)?;
                 require(
                     self.formula(region, base)?.within(Signs::NonNegative),
                     "a base may be < 0",
                 )?;
-                Ok(self.formula(region, &(&Scalar::ONE - base))? | Equal.into())
+                let gap = self.formula(region, &(&Scalar::ONE - base))?;
+                match step {
+                    SignStep::PowerGap => Ok(gap | Equal.into()),
+                    _ => Ok(gap * self.formula(region, &exponent.clone().into())?),
+                }
             }
             SignStep::MergePowers => self.formula(region, &merge_powers(f, self.budget)?),
             SignStep::Exponents => {
@@ -224,9 +244,9 @@ impl Reader<'_> {
     }
 }
 
-fn base_of(power: &Polynomial) -> Result<&Scalar, Fault> {
+fn parts_of(power: &Polynomial) -> Result<(&Scalar, &Variable), Fault> {
     match power.as_variable().map(Variable::definition) {
-        Some(Definition::Power { base, .. }) => Ok(base),
+        Some(Definition::Power { base, exponent }) => Ok((base, exponent)),
         _ => Err(wrong("this is not a power")),
     }
 }

@@ -32,7 +32,7 @@ impl Value {
     pub fn has_parameters(&self) -> bool {
         match self {
             Self::Sequence(items) | Self::Set(items) => items.iter().any(Self::has_parameters),
-            Self::Countable(_) => true,
+            Self::Countable(_) | Self::AllSizes(_) => true,
             _ => self.is_symbolic() && !self.variables().iter().all(Variable::is_constant),
         }
     }
@@ -46,7 +46,7 @@ impl Value {
             Self::Matrix(matrix) => matrix.pool().iter().any(Scalar::is_symbolic),
             Self::Table(table) => table.entries.iter().flatten().any(Scalar::is_symbolic),
             // Its tails are formulas in the state.
-            Self::Countable(_) => true,
+            Self::Countable(_) | Self::AllSizes(_) => true,
             Self::Infinity
             | Self::MinusInfinity
             | Self::Random
@@ -68,6 +68,10 @@ impl Value {
             }
             Self::Vector(vector) => &of(vector.pool()) | &vector.scale().variables(),
             Self::Matrix(matrix) => of(matrix.pool()),
+            Self::AllSizes(own) => {
+                let size = own.segment().size.clone();
+                own.formulas().flat_map(Scalar::variables).chain([size]).collect()
+            }
             Self::Countable(countable) => {
                 countable.formulas().flat_map(Scalar::variables).collect()
             }
@@ -96,6 +100,8 @@ impl Value {
             ),
             Self::Vector(vector) => vector.map_formulas(new)?.into(),
             Self::Countable(countable) => countable.map_formulas(new)?.into(),
+            // Each of its formulas holds for some sizes only. A rule simplifies those that it reads.
+            Self::AllSizes(_) => self.clone(),
             Self::Matrix(matrix) => {
                 let mut builder = MatrixBuilder::default();
                 let mut done = vec![None; matrix.pool().len()];

@@ -2,6 +2,7 @@
 
 use super::{Reason, require, wire};
 use crate::chain::countable::Countable;
+use crate::chain::sizes::AllSizes;
 use crate::chain::{Matrix, MatrixBuilder, Shape, StateSpace, Table, Value, Vector};
 use crate::limits::Budget;
 use crate::number::{Fixed, IBig, Scalar, parallel};
@@ -203,7 +204,8 @@ impl Decoder<'_> {
         let items =
             stored.into_iter().map(|value| self.value(value)).collect::<Result<Vec<_>, _>>()?;
         // The rule for literals checks the form of a countable value only where it stands alone.
-        let nested = items.iter().any(|item| matches!(item, Value::Countable(_)));
+        let nested =
+            items.iter().any(|item| matches!(item, Value::Countable(_) | Value::AllSizes(_)));
         require(!nested, "a countable kernel or distribution is inside a list").map(|()| items)
     }
 
@@ -233,6 +235,13 @@ impl Decoder<'_> {
             }
             wire::Value::CountableWeights(weights) => {
                 Countable::Masses(self.piecewise(&weights, |x| self.number(x))?).into()
+            }
+            wire::Value::SizedRows(rows) => {
+                AllSizes::Rows(Arc::new(self.by_size(&rows, |x| self.row(x))?)).into()
+            }
+            wire::Value::SizedValues(values) => {
+                let entry = |x: &Option<_>| x.as_ref().map(|x| self.number(x)).transpose();
+                AllSizes::plain(self.by_size(&values, entry)?).into()
             }
             wire::Value::Table(rows) => Value::Table(Arc::new(self.table(rows)?)),
         })

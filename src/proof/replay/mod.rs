@@ -6,6 +6,7 @@
 mod countable;
 mod decode;
 mod parameters;
+mod sizes;
 mod steps;
 pub mod wire;
 

@@ -50,6 +50,7 @@ impl Decoder<'_> {
                 wire::SignStep::Absurd(other) => SignStep::Absurd(self.polynomial(&other)?),
                 wire::SignStep::Power => SignStep::Power,
                 wire::SignStep::PowerGap => SignStep::PowerGap,
+                wire::SignStep::StrictPowerGap => SignStep::StrictPowerGap,
                 wire::SignStep::MergePowers => SignStep::MergePowers,
                 wire::SignStep::Exponents => SignStep::Exponents,
             })

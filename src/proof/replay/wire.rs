@@ -93,6 +93,9 @@ pub enum Value {
     Table(Vec<Vec<Value>>),
     CountableRows(Box<Piecewise<Vec<(Destination, Number)>>>),
     CountableWeights(Box<Piecewise<Number>>),
+    SizedRows(Box<BySize<Vec<(Site, Number)>>>),
+    /// `null` is infinity.
+    SizedValues(Box<BySize<Option<Number>>>),
 }
 
 /// An item for each state from `first` on, then a formula in `variable` for the states above
@@ -111,6 +114,38 @@ pub struct Piecewise<T> {
 pub enum Destination {
     By(i64),
     To(i64),
+}
+
+/// An item for each value of `variable` from `first` to `size` + `offset`, at every size.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct BySize<T> {
+    pub variable: String,
+    pub first: i64,
+    pub size: String,
+    pub offset: i64,
+    /// Rising sizes, each with its items.
+    pub small: Vec<(i64, Vec<T>)>,
+    pub large: Option<Large<T>>,
+}
+
+/// For each size from `least` on: the first items, a formula for those between, and the last ones.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Large<T> {
+    pub least: i64,
+    pub low: Vec<T>,
+    pub middle: T,
+    pub high: Vec<T>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Site {
+    By(i64),
+    To(i64),
+    /// The size plus this.
+    End(i64),
 }
 
 /// `p/q` in lowest terms, an integer, or a formula as [`crate::number::Scalar::spelling`] writes it.
@@ -215,6 +250,7 @@ pub enum SignStep {
     Absurd(Number),
     Power,
     PowerGap,
+    StrictPowerGap,
     MergePowers,
     Exponents,
 }

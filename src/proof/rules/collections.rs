@@ -47,6 +47,7 @@ pub fn key(value: &Value) -> Outcome<Value> {
             Value::Set(keys.into())
         }
         Value::Matrix(_) | Value::Table(_) => return Err(Fault::Undefined("a set of matrices")),
+        Value::AllSizes(_) => return Err(crate::proof::sizes::beyond_method()),
         Value::Countable(_) => return Err(Fault::Undefined("a set of countable distributions")),
         _ => value.clone(),
     })

@@ -40,7 +40,7 @@ pub use rates::{RateFault, Stepped};
 pub use samplers::Acceptance;
 pub use variances::poisson_solution;
 
-use super::{Checker, Fact, Fault, Op, Role, Time, bounds, countable, questions};
+use super::{Checker, Fact, Fault, Op, Role, Time, bounds, countable, questions, sizes};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::Scalar;
 
@@ -52,10 +52,11 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         arguments.iter().enumerate().map(|(place, fact)| Argument { place, fact }).collect();
     let (x, size) = (&arguments[..], cx.space.len());
     let endless = x.iter().any(Argument::is_countable);
+    let is_sized = bits.is_none() && arguments.iter().any(|x| x.fact.all_sizes().is_some());
     let on_endless_path = x.iter().any(|x| x.fact.random().is_some_and(|it| it.is_countable));
     if !op.arity().contains(&x.len()) {
         return Err(Fault::Arity);
-    } else if op.needs_states() && size == 0 && !endless && !on_endless_path {
+    } else if op.needs_states() && size == 0 && !endless && !on_endless_path && !is_sized {
         return Err(Fault::NoStates);
     } else if let Some(bits) = bits {
         return bounds::apply(cx, op, x, bits.into());
@@ -68,11 +69,13 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
     }
     match op {
         Op::Literal(Value::Countable(written)) => countable::admit(cx, written),
+        Op::Literal(Value::AllSizes(written)) => sizes::admit(cx, written),
         Op::Literal(value) => Ok(value.map_formulas(&mut |x| cx.admit(x))?.into()),
         Op::Define(_) => Ok(x[0].fact.clone()),
         Op::If if x[0].fact.random().is_none() => {
             Ok(x[if x[0].truth()? { 1 } else { 2 }].fact.clone())
         }
+        _ if is_sized && *op != Op::Sequence => sizes::apply(cx, op, x),
         _ if x.iter().any(|x| x.fact.bounded().is_some()) => bounds::settle(cx, op, x),
 
         _ if on_endless_path || *op == Op::Process && x[0].is_countable() => {

@@ -54,6 +54,9 @@ fn stepped(
 }
 
 fn floor_of(cx: &Checker, x: &Scalar) -> Outcome<Scalar> {
+    if x.is_symbolic() && cx.integer_parts(x).is_ok() {
+        return Ok(x.clone());
+    }
     stepped(cx, x, 0, |x| x.as_parts().map(|(above, below)| above.div_floor(&below).into()))
 }
 
@@ -139,12 +142,26 @@ fn falling(top: &IBig, count: usize) -> IBig {
     falling(top, count / 2) * falling(&(top - count / 2), count - count / 2)
 }
 
+/// Whether some of these are formulas, and all are integers for every value of the parameters.
+fn are_counts(cx: &Checker, arguments: &[&Argument]) -> bool {
+    let numbers = || arguments.iter().map(|x| x.number().ok());
+    numbers().flatten().any(|x| x.is_symbolic())
+        && numbers().all(|x| x.is_some_and(|x| cx.integer_parts(&x).is_ok()))
+}
+
 pub fn factorial(cx: &mut Checker, n: &Argument) -> Outcome {
+    if are_counts(cx, &[n]) {
+        return Ok(n.steps(cx)?.factorial(cx.budget)?.into());
+    }
     let n = n.natural()?;
     Ok(Scalar::from(falling(&n, afford(cx, &n, n.bit_len() as u64)?)).into())
 }
 
 pub fn binomial(cx: &mut Checker, n: &Argument, k: &Argument) -> Outcome {
+    if are_counts(cx, &[n, k]) {
+        let n = n.steps(cx)?;
+        return Ok(cx.binomial(&n, &k.number()?)?.into());
+    }
     let (n, k) = (n.natural()?, k.integer()?);
     let k = (&n - &k).min(k);
     if k < IBig::ZERO {

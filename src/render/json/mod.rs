@@ -155,6 +155,7 @@ fn value(out: &mut dyn Write, shown: &Value) -> io::Result<()> {
         Value::Random | Value::Bounded(..) => out.write_all(b"null"),
         Value::Truth(truth) => write!(out, "{truth}"),
         Value::Name(name) => written(out, &**name),
+        Value::AllSizes(own) => written(out, Term::from_all_sizes(own).to_string()),
         Value::Countable(countable) => written(out, Term::from_countable(countable).to_string()),
         Value::Vector(vector) => {
             let entries = Numbers::of(&vector.entries());

@@ -87,6 +87,7 @@ impl Search<'_> {
                 let from_minus_one = (!self.is_never_negative(base)?).then(|| &Scalar::ONE + &own);
                 [own.clone(), &Scalar::ONE - &own].into_iter().chain(from_minus_one).collect()
             }
+            Definition::Factorial(_) => vec![own],
             Definition::Choice(choice) => vec![&choice.then - &own, &choice.otherwise - &own, own],
         };
         let stated = self.region.conditions().iter().map(|known| known.polynomial.clone());

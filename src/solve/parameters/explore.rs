@@ -2,7 +2,10 @@
 
 use super::{find_point, next_split, prove_empty, shortened};
 use crate::limits::{Budget, Exceeded, MAX_NESTING};
+use crate::number::symbolic::Variable;
+use crate::number::{Scalar, Signs};
 use crate::proof::parameters::{Branch, Condition, Point, Region};
+use crate::proof::sizes::size_range;
 use crate::proof::{Fact, Failure, Fault, Log, Node};
 use crate::solve::Solver;
 use itertools::Itertools;
@@ -42,11 +45,20 @@ pub(in crate::solve) fn explore(
     log: &Log,
     node: Node,
     claim: bool,
+    size: Option<&Variable>,
     budget: &Budget,
 ) -> Result<Findings, Fault> {
     let stop = budget.spent() + budget.limits().work.saturating_mul(1_000_000) / WORK_SHARE;
-    let mut explorer =
-        Explorer { log, node, claim, budget, stop, room: MAX_CASES, findings: Findings::default() };
+    let mut explorer = Explorer {
+        log,
+        node,
+        claim,
+        size,
+        budget,
+        stop,
+        room: MAX_CASES,
+        findings: Findings::default(),
+    };
     explorer.findings.covered = true;
     explorer.visit(Region::clone(log.domain()), &[])?;
     Ok(explorer.findings)
@@ -102,6 +114,8 @@ struct Explorer<'a> {
     log: &'a Log,
     node: Node,
     claim: bool,
+    /// The parameter that is the size of the chain, whose least values are looked at first.
+    size: Option<&'a Variable>,
     budget: &'a Budget,
     stop: u64,
     room: usize,
@@ -119,7 +133,7 @@ impl Explorer<'_> {
             return Ok(());
         }
         self.room -= 1;
-        let point = find_point(&region, 0, self.budget)?;
+        let point = least_point(&region, self.size, self.budget)?;
         if point.is_none()
             && let Some(proof) = prove_empty(&region, self.budget)?
         {
@@ -143,6 +157,7 @@ impl Explorer<'_> {
                     let reason = Fault::Split { value, signs }.to_string();
                     return self.give_up(&region, reason, NARROW);
                 };
+                let condition = self.smaller_side(&region, condition)?;
                 self.findings.tree.push(Branch::Split(condition.clone()));
                 for side in [condition.clone(), condition.complement()] {
                     self.visit(region.split(&side, self.budget)?, &[conditions, &[side]].concat())?;
@@ -166,8 +181,20 @@ impl Explorer<'_> {
         Ok(())
     }
 
+    /// The condition or its complement, whichever holds the region's least size.
+    fn smaller_side(&self, region: &Region, condition: Condition) -> Result<Condition, Fault> {
+        let Some(size) = self.size else { return Ok(condition) };
+        let least = [(size.clone(), size_range(region, size).0.into())];
+        let sign = condition.value().substitute(&least, self.budget).ok().and_then(|x| x.sign());
+        let is_larger = sign.is_some_and(|sign| !condition.signs.contains(sign));
+        Ok(if is_larger { condition.complement() } else { condition })
+    }
+
     fn note(&mut self, fact: &Fact, point: Option<Point>) {
-        if self.claim && fact.truth() == Some(false) && self.findings.counterexample.is_none() {
+        let size_at = |point: &Point| point.iter().find(|x| Some(&x.0) == self.size)?.1.as_i64();
+        let is_better = |known: &Point| point.as_ref().is_some_and(|x| size_at(x) < size_at(known));
+        let is_new = self.findings.counterexample.as_ref().is_none_or(is_better);
+        if self.claim && fact.truth() == Some(false) && is_new {
             self.findings.counterexample = point;
             self.room = self.room.min(CASES_AFTER_COUNTEREXAMPLE);
         }
@@ -177,10 +204,15 @@ impl Explorer<'_> {
     fn give_up(&mut self, region: &Region, reason: String, help: &str) -> Result<(), Fault> {
         self.findings.covered = false;
         let help = if region.parameters().is_empty() { FINITE } else { help };
-        self.findings.undecided.get_or_insert(Undecided { reason, help: help.into() });
+        let help = self.size.map_or(help.into(), |size| one_size(size));
+        self.findings.undecided.get_or_insert(Undecided { reason, help });
         for seed in 0..SAMPLES {
             let done = self.findings.counterexample.is_some();
-            let Some(point) = find_point(region, seed, self.budget)?.filter(|_| !done) else {
+            let point = match self.size {
+                Some(size) => point_at_size(region, size, seed, self.budget)?,
+                None => find_point(region, seed, self.budget)?,
+            };
+            let Some(point) = point.filter(|_| !done) else {
                 break;
             };
             let pinned = Arc::new(self.log.domain().at(&point, self.budget)?);
@@ -194,6 +226,42 @@ impl Explorer<'_> {
         }
         Ok(())
     }
+}
+
+/// The help for what is not decided for every size.
+pub fn one_size(size: &Variable) -> String {
+    format!(
+        "check one size with `--set {size:?}=…`, or a few with an `assume` such as `{size:?} <= 20`"
+    )
+}
+
+/// A point with the least size that is found, if there is a size.
+pub fn least_point(
+    region: &Region,
+    size: Option<&Variable>,
+    budget: &Budget,
+) -> Result<Option<Point>, Fault> {
+    size.map_or_else(
+        || find_point(region, 0, budget),
+        |size| point_at_size(region, size, 0, budget),
+    )
+}
+
+/// A point whose size is a little more than `skipped` above the least; failing that, any.
+fn point_at_size(
+    region: &Region,
+    size: &Variable,
+    skipped: u64,
+    budget: &Budget,
+) -> Result<Option<Point>, Fault> {
+    for value in (size_range(region, size).0 + skipped as i64..).take(SAMPLES as usize) {
+        let part =
+            region.narrowed(&(&Scalar::from(size.clone()) - &value.into()), Signs::Zero, budget)?;
+        if let Some(point) = find_point(&part, 0, budget)? {
+            return Ok(Some(point));
+        }
+    }
+    find_point(region, skipped, budget)
 }
 
 const FINITE: &str =

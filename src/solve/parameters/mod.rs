@@ -19,7 +19,7 @@ mod splits;
 
 pub use describe::{Piece, pieces, shortened, where_true};
 pub(super) use explore::{Findings, explore, specimen};
-pub use explore::{Undecided, at_values};
+pub use explore::{Undecided, at_values, least_point, one_size};
 pub(super) use linear::{invariant_measure, potentials};
 pub use piecewise::{merged, piecewise};
 pub use points::find_point;

@@ -29,7 +29,9 @@ impl Search<'_> {
             }
             let gap = self.formula(&(&Scalar::ONE - &base), Goal::Weak)?;
             let signs = gap.signs | Equal.into();
-            best.offer(Found::new(SignStep::PowerGap, [low, gap], signs));
+            if !best.offer(Found::new(SignStep::PowerGap, [low.clone(), gap], signs)) {
+                self.by_strict_gap(f, &base, low, best)?;
+            }
         } else if let Some(base) = base_of(&(f - &Polynomial::ONE)) {
             if !self.is_never_negative(&base)? {
                 self.by_small_base(f, &base, best)?;
@@ -40,6 +42,27 @@ impl Search<'_> {
                 let found = self.formula(&merged, best.goal)?;
                 let signs = found.signs;
                 best.offer(Found::new(SignStep::MergePowers, [found], signs));
+            }
+        }
+        Ok(())
+    }
+
+    /// For f = 1 − cⁿ, which has the sign of 1 − c if n is positive.
+    fn by_strict_gap(
+        &mut self,
+        f: &Polynomial,
+        base: &Scalar,
+        low: Found,
+        best: &mut Best,
+    ) -> Result<(), Fault> {
+        if let Some(Definition::Power { exponent, .. }) =
+            f.first_variable().map(Variable::definition)
+        {
+            let count = self.formula(&exponent.clone().into(), Goal::Decide(Signs::Positive))?;
+            if count.signs.within(Signs::Positive) {
+                let gap = self.sharpest(&(&Scalar::ONE - base))?;
+                let signs = gap.signs * count.signs;
+                best.offer(Found::new(SignStep::StrictPowerGap, [low, gap, count], signs));
             }
         }
         Ok(())

@@ -1,13 +1,15 @@
 //! Runs code at once for a tail: all the states of a countable space beyond some point. The state
 //! is a formula, and wherever a sign matters, the tail's start moves out until the sign is constant.
+//! The middle of a range that ends at a size N is the same, but its end and its least size move too.
 
 mod entries;
 mod factors;
+mod sizes;
 
 use super::handover::{checking, is_elementary};
 use super::{Machine, Mode};
 use crate::chain::Value;
-use crate::chain::countable::Tail;
+use crate::chain::countable::{Stretch, Tail};
 use crate::derivation::Term;
 use crate::eval::errors;
 use crate::eval::halt::{Cause, Halt, Outcome};
@@ -31,6 +33,8 @@ pub struct Frontier<'a> {
     pub tail: Tail,
     /// The parts that are not rational in the state, each under a variable of its own.
     factors: Vec<(Factor, Variable)>,
+    /// Set if a parameter is the size. It then says where the tail starts and ends.
+    sizes: Option<sizes::Sizes>,
 }
 
 /// Leaves a declaration undecided, as it is not of a form that the method for tails covers.
@@ -53,13 +57,17 @@ impl<'a> Machine<'a> {
         tail: Tail,
         work: impl FnOnce(&mut Self) -> Outcome<T>,
     ) -> Outcome<(T, Tail)> {
-        let (space, budget, domain) =
-            (self.space, self.budget, self.inspect().log()?.domain().clone());
-        let frontier = Frontier { space, budget, domain, case: None, tail, factors: Vec::new() };
+        let frontier = self.new_frontier(tail)?;
         self.in_mode(Mode::Tail(Box::new(frontier)), |this| match work(this) {
             Ok(result) => Ok((result, this.tail())),
             Err(halt) => Err(this.frontier().about_the_state(halt)),
         })
+    }
+
+    fn new_frontier(&self, tail: Tail) -> Outcome<Frontier<'a>> {
+        let (space, budget, domain) =
+            (self.space, self.budget, self.inspect().log()?.domain().clone());
+        Ok(Frontier { space, budget, domain, case: None, tail, factors: Vec::new(), sizes: None })
     }
 
     /// Panics outside the work of [`Machine::on_tail`].
@@ -93,15 +101,23 @@ impl Frontier<'_> {
     }
 
     fn check<T>(&self, work: impl FnOnce(&mut Checker) -> Result<T, Fault>) -> Outcome<T> {
-        Ok(checking(self.space, self.budget, Some(&self.domain), work)?)
+        let region = self.case.as_ref().filter(|_| self.sizes.is_some()).unwrap_or(&self.domain);
+        Ok(checking(self.space, self.budget, Some(region), work)?)
+    }
+
+    fn stretch(&self) -> Stretch {
+        self.sizes.as_ref().map_or_else(|| self.tail.clone().into(), |sizes| sizes.layout.middle())
     }
 
     /// Whether a formula has these signs far enough out; `None` if that is not settled.
-    fn eventually(&mut self, formula: &Scalar, signs: Signs) -> Outcome<Option<bool>> {
+    pub fn eventually(&mut self, formula: &Scalar, signs: Signs) -> Outcome<Option<bool>> {
         let formula = self.without_factors(formula)?;
-        let settled = self.check(|cx| cx.settle_on(&self.tail, &formula, signs))?;
-        Ok(settled.map(|(tail, holds)| {
-            self.tail = tail;
+        let settled = self.check(|cx| cx.settle_along(&self.stretch(), &formula, signs))?;
+        Ok(settled.map(|(part, holds)| {
+            match &mut self.sizes {
+                Some(sizes) => sizes.layout = sizes.layout.narrowed_to(&part),
+                None => self.tail = part.tail,
+            }
             holds
         }))
     }
@@ -111,6 +127,12 @@ impl Frontier<'_> {
             return Ok(holds);
         }
         let condition = format!("{formula} {} 0", signs.symbol());
+        if self.sizes.is_some() {
+            let reason = format!(
+                "whether {condition} has no one answer for all large sizes, away from the two ends"
+            );
+            return Err(Fault::Undecided(reason).into());
+        }
         beyond_method(
             format!("whether {condition} has no one answer for all states far enough out"),
             "bound the parameters in it with `assume`, or give them values with `--set`",
@@ -119,7 +141,7 @@ impl Frontier<'_> {
 
     /// Whether a formula depends on the state, or on a constant that is not known.
     pub fn varies(&self, formula: &Scalar) -> bool {
-        self.tail.varies(formula) || !self.factors_in(formula).is_empty()
+        self.stretch().varies(formula) || !self.factors_in(formula).is_empty()
     }
 
     /// Each weight over the one before it, given the weights of the state and of the next.
@@ -138,6 +160,11 @@ impl Frontier<'_> {
         case: &Option<Arc<Region>>,
     ) -> Outcome<Option<Datum>> {
         self.case.clone_from(case);
+        if self.sizes.is_some() {
+            let result = self.apply_to_sizes(op, arguments);
+            self.case = None;
+            return result;
+        }
         let numbers = |data: &[Datum]| data.iter().map(Datum::scalar).collect::<Option<Vec<_>>>();
         if let (Op::Entry, [Datum::Held(held), states @ ..]) = (op, arguments)
             && let (Value::Countable(whole), Some(states)) = (&held.value, numbers(states))
@@ -162,7 +189,11 @@ impl Frontier<'_> {
             }
             return Ok(None);
         };
-        let result = match (op, &numbers[..]) {
+        self.on_numbers(op, &numbers)
+    }
+
+    fn on_numbers(&mut self, op: &Op, numbers: &[Scalar]) -> Outcome<Option<Datum>> {
+        let result = match (op, numbers) {
             (Op::Compare(signs), [x, y]) => {
                 return Ok(self.eventually(&(x - y), *signs)?.map(Datum::Truth));
             }
@@ -172,6 +203,7 @@ impl Frontier<'_> {
             (Op::Min | Op::Max, [first, rest @ ..]) => {
                 rest.iter().try_fold(first.clone(), |best, next| self.extreme(op, best, next))?
             }
+            _ if self.sizes.is_some() => return Err(crate::proof::sizes::beyond_method().into()),
             (Op::Floor | Op::Ceil, [x]) if self.linear(x).is_some() => x.clone(),
             (Op::Power, [base, exponent]) => self.power(base, exponent)?,
             (Op::Factorial, [n]) => self.factorial(n)?,
@@ -208,7 +240,9 @@ impl Frontier<'_> {
 
     /// A state that is far enough out is in no finite set.
     fn member(&mut self, item: &Datum, collection: &Datum) -> Outcome<bool> {
-        let item = item.scalar().filter(|item| self.linear(item).is_some());
+        let is_site = |item: &Scalar| self.space.segment.as_ref().and_then(|own| own.site(item));
+        let item =
+            item.scalar().filter(|item| self.linear(item).is_some() || is_site(item).is_some());
         if let (Some(item), &Datum::Range { first, len }) = (&item, collection) {
             let place = item - &first.into();
             return Ok(self.must_settle(&place, Signs::NonNegative)?
@@ -219,7 +253,7 @@ impl Frontier<'_> {
             members.and_then(|items| items.iter().map(|x| x.as_number().cloned()).collect());
         let Some((item, members)) = item.zip(members) else {
             return beyond_method(
-                "on a countable space, `in` needs an integer and a set of numbers",
+                "for all the states at once, `in` needs an integer and a set of numbers",
                 "compare instead, as in `x == a or x == b`",
             );
         };
