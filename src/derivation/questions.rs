@@ -29,6 +29,14 @@ impl Term {
         Self::sum_over(index.between(first, last), body)
     }
 
+    /// ∫ from the first end to the second of `body` d`time`.
+    pub fn integral(time: Self, [first, last]: [Self; 2], body: Self) -> Self {
+        let sign = Self::Power(Self::word("∫").subscript(first).into(), last.into());
+        let body =
+            if body.is_loose() || matches!(body, Self::Sum(_)) { body.group() } else { body };
+        Self::Spaced(vec![sign, body, Self::Juxtaposed(vec![Self::word("d"), time])])
+    }
+
     /// `first ≤ self ≤ last`, or `self ≥ first` if there is no end.
     pub fn between(self, first: Self, last: Self) -> Self {
         match last {

@@ -119,6 +119,8 @@ pub struct Clauses {
 pub enum Clause {
     In(Pattern),
     Equals(Pattern),
+    /// The variable of an integral. Its code is the sequence of the two ends.
+    Between(Pattern),
     If,
     /// The rule applies only where the state variable in this slot has this value.
     Matches(Slot),

@@ -234,6 +234,20 @@ impl<'a> Writer<'a> {
         match (&builtin.meaning, arguments) {
             (builtins::Meaning::Constant(builtins::Constant::Infinity), _) => Term::Infinity,
             (builtins::Meaning::Apply(Op::Abs, _), [only]) => self.spell(Op::Abs, [only]),
+            (builtins::Meaning::Integral, [only])
+                if let Some((inner, time, first, last)) = only.integral() =>
+            {
+                let ends = [self.term(first), last.map_or(Term::Infinity, |last| self.term(last))];
+                let (item, clauses) = self.loop_parts(inner);
+                let body = match Vec::from_iter([item].into_iter().chain(clauses.skip(2))) {
+                    parts if parts.len() > 1 => Term::Spaced(parts),
+                    mut parts => parts.remove(0),
+                };
+                let outer = self.locals.len();
+                let time = self.pattern(time);
+                self.locals.truncate(outer);
+                Term::integral(time, ends, body)
+            }
             (_, [Expr { kind: ExprKind::SequenceOf(inner), .. }]) => match builtin.name {
                 "sum" | "product" => self.big_operator(builtin.name == "product", inner),
                 name => Term::word(name).call([self.comprehension(inner)]),

@@ -114,13 +114,20 @@ fn method(page: &mut Page, node: Node) -> Outcome {
     let log = page.log;
     let is_passage = |&step: &Node| {
         let is_matrix = bounded(log, step).is_some_and(|x| x.kind.dimensions() == Some(2));
-        is_matrix && matches!(log.op(log.definition(step)), Op::Power)
+        is_matrix && matches!(log.op(log.definition(step)), Op::Power | Op::Transition)
     };
     let unbounded = |step: &&Node| bounded(log, **step).is_some_and(|x| x.bounds.is_none());
     let behind = log.operands(node).iter().filter(unbounded).copied().find(is_passage);
     match log.op(node) {
         _ if estimates::has_estimates(log, node) => estimates::method(page, node),
-        Op::Evolve => rounded_steps(page, node, node),
+        Op::Probability | Op::PathMean | Op::PathVariance if is_about_rates(log, node) => page
+            .close_with(sentence![
+                "Carry the law of the chain, with what the question must remember of its path, \
+                 from each time that the question names to the next. ",
+                UNIFORMISED,
+                ROUNDED_DOWN
+            ]),
+        Op::Evolve | Op::Transition => rounded_steps(page, node, node),
         Op::Power if is_passage(&node) => rounded_steps(page, node, node),
         Op::Entry | Op::Multiply if let Some(power) = behind => rounded_steps(page, node, power),
         _ => Ok(()),
@@ -131,10 +138,21 @@ const ROUNDED_DOWN: &str = "Each product is worked in integers to a fixed number
     and rounded down. So no probability comes out too large, and as the true ones sum to 1, the \
     mass that is missing bounds the sum of their errors.";
 
+const UNIFORMISED: &str = "If no state is left at a rate above c, then in a time t the chain takes a \
+    Poisson number of steps of the uniformised chain, with mean c·t. ";
+
+fn is_about_rates(log: LogView, question: Node) -> bool {
+    let mut parts = log.operands(question).iter().filter_map(|&part| log.fact(part).ok()?.random());
+    parts.any(|part| part.is_continuous())
+}
+
 /// The bounds of a step that takes a chain through the steps of a power.
 fn rounded_steps(page: &mut Page, node: Node, power: Node) -> Outcome {
     let name = page.names.of(power);
     match page.note_seen(Topic::RoundingDown, node) {
+        _ if *page.log.op(page.log.definition(power)) == Op::Transition => {
+            page.say(sentence!["Bound ", name, " by uniformisation. ", UNIFORMISED, ROUNDED_DOWN])
+        }
         true => page.say(sentence![
             "The exact entries of ",
             name,

@@ -9,7 +9,7 @@ use super::hitting::{arrival, returns, visits};
 use super::kernels::entries::{self, Place};
 use super::kernels::{declaration, paths, samplers};
 use super::long_run::{fundamental, limit, mixing, stationary};
-use super::parameters::{self, eigenvalues, powers};
+use super::parameters::{self, eigenvalues, powers, transition};
 use super::prelude::*;
 use super::questions::{self, fit, limit_entry, lumps, variances};
 use super::sizes::{for_every_size, is_sized};
@@ -73,6 +73,7 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Stopped => (Entries(entries::stopped), None),
         Op::JumpChain => (Entries(entries::jump_chain), Some(kernels::from_rates)),
         Op::Uniformized => (Entries(entries::uniformized), Some(kernels::from_rates)),
+        Op::Transition => (Entries(transition::transition), None),
         Op::Metropolis | Op::Barker => {
             (Entries(samplers::accept_or_stay), Some(kernels::countable_sampler))
         }
@@ -100,7 +101,7 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::ReturnProbability => both(returns::return_probability, passage::hitting),
         Op::ReturnTime => both(returns::return_time, passage::hitting),
         Op::PathProbability => finite(paths::path_probability),
-        Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total => (Given, None),
+        Op::Process | Op::Clock | Op::Hit | Op::NextHit | Op::Total | Op::Integral => (Given, None),
         Op::Probability | Op::PathMean | Op::PathVariance => {
             both(questions::question, questions::question)
         }

@@ -22,7 +22,7 @@ pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
 pub use rules::{
     Acceptance, Lumps, RateFault, Stepped, Unlumpable, characteristic_polynomial, entry_phases,
-    induction_variable, move_counts, poisson_solution,
+    evolved, induction_variable, move_counts, poisson_solution,
 };
 pub use rules::{coprime, stages};
 pub use witness::{Oracle, Question, Tape, Witness};

@@ -110,10 +110,12 @@ operations! {
         /// `[sequence or set, place]`, counting from 1, or `[chain, time]`, counting from 0.
         Item "item" 2..=2, [];
 
-        /// The time that a `Total` runs over.
+        /// The time that a `Total` or `Integral` runs over.
         Clock "clock" 0..=0, [];
         /// `[term, first, last]`: the sum of a term in the clock, up to a hitting time or infinity.
         Total "total" 3..=3, [];
+        /// `[term, first, last]`: the integral of a term in the clock, in continuous time.
+        Integral "integral" 3..=3, [];
         /// `[event]` or `[event, condition]`
         Probability "probability" 1..=2, [];
         /// `[random value]` or `[random value, condition]`
@@ -179,6 +181,8 @@ operations! {
         JumpChain "jump_chain" 1..=1, [Rates];
         /// `[Q, c]`: I + Q/c.
         Uniformized "uniformized" 2..=2, [Rates];
+        /// `[Q, t]`: the kernel exp(t·Q).
+        Transition "transition" 2..=2, [Rates];
         /// `[K, f]`: f lists a value of any kind for each state.
         Lumpable "lumpable" 2..=2, [Kernel];
         Lump "lump" 2..=2, [Kernel];
@@ -258,7 +262,7 @@ impl Op {
     pub fn takes_rates(&self) -> bool {
         use Op::*;
         matches!(self, Invariant | InvariantWithin | DetailedBalance | DetailedBalanceWithin)
-            || matches!(self, Flow | Reverse | Stopped | Lumpable | Lump)
+            || matches!(self, Flow | Reverse | Stopped | Lumpable | Lump | Process)
             || super::rules::goes_by_steps(self)
     }
 

@@ -53,6 +53,8 @@ pub enum Question<'a> {
     Sign { value: &'a Scalar, signs: Signs, is_repeated: bool },
     /// [`Witness::Vectors`]: for each start, `start·Kᵗ` as formulas in the variable of induction.
     Powers { starts: &'a [Vector], matrix: &'a Matrix },
+    /// [`Witness::Vectors`]: for each start, `start·exp(t·M)` as formulas in the same variable.
+    Flow { starts: &'a [Vector], matrix: &'a Matrix },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

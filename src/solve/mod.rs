@@ -97,6 +97,9 @@ impl Oracle for Solver {
             Question::Sign { value, signs, .. } => {
                 Witness::Sign(parameters::prove_sign(region, value, signs, budget)?)
             }
+            Question::Flow { starts, matrix } => {
+                Witness::Vectors(parameters::flows(region, starts, matrix, budget)?)
+            }
             Question::Powers { starts, matrix } => {
                 Witness::Vectors(parameters::closed_forms(region, starts, matrix, budget)?)
             }

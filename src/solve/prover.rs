@@ -106,6 +106,12 @@ impl Prover {
     }
 
     fn log_step(&mut self, op: Op, arguments: &[Node], lazily: bool) -> Result<Node, Fault> {
+        if let (Op::Exp, &[power]) = (&op, arguments)
+            && self.is_matrix(power)
+        {
+            let factors = self.rates_and_time(power)?;
+            return self.log_step(Op::Transition, &factors, lazily);
+        }
         let mut arguments = arguments.to_vec();
         for (argument, &role) in arguments.iter_mut().zip(op.roles()) {
             *argument = self.establish(role, *argument, lazily)?;
@@ -139,6 +145,22 @@ impl Prover {
         self.random.extend(is_random.then_some(node));
         self.known.extend(hash.map(|hash| (hash, node)));
         Ok(node)
+    }
+
+    fn is_matrix(&self, node: Node) -> bool {
+        let is_matrix = |value| matches!(value, Value::Matrix(_) | Value::Sequence(_));
+        self.specimen(node).is_ok_and(|fact| is_matrix(fact.value()))
+    }
+
+    /// The Q and t of a matrix that is written t·Q, Q·t, Q/c or Q.
+    fn rates_and_time(&mut self, matrix: Node) -> Result<[Node; 2], Fault> {
+        let (step, one) = (self.log.step(matrix).clone(), self.literal(1)?);
+        let is_number = |node| self.specimen(node).is_ok_and(|fact| fact.number().is_ok());
+        Ok(match (&step.op, &step.arguments[..]) {
+            (Op::Multiply, &[time, rates] | &[rates, time]) if is_number(time) => [rates, time],
+            (Op::Divide, &[rates, divisor]) => [rates, self.apply(Op::Divide, &[one, divisor])?],
+            _ => [matrix, one],
+        })
     }
 
     /// A step that proves a value fit for a role, so that later uses need not prove it again.

@@ -337,6 +337,18 @@ pub struct Conditional {
 }
 
 impl Expr {
+    /// The loop of `… for t in a..b`, with its variable and its two ends, if it has only conditions
+    /// besides.
+    pub fn integral(&self) -> Option<(&Loop, &Pattern, &Expr, Option<&Expr>)> {
+        let ExprKind::SequenceOf(inner) = &self.kind else { return None };
+        let [Clause::In(time @ Pattern::Name(_), range), later @ ..] = &inner.clauses[..] else {
+            return None;
+        };
+        let ExprKind::Range(first, last) = &range.ungrouped().kind else { return None };
+        let is_plain = later.iter().all(|clause| matches!(clause, Clause::If(_)));
+        is_plain.then(|| (&**inner, time, &**first, last.as_deref()))
+    }
+
     /// The expression inside any parentheses around it.
     pub fn ungrouped(&self) -> &Self {
         match &self.kind {

@@ -52,6 +52,7 @@ pub(super) enum Meaning {
     /// An operation on any number of arguments.
     Variadic(Op),
     Eigenvalues,
+    Integral,
     Gather(Gather),
     Edit(Edit),
     Union,

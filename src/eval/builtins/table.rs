@@ -141,7 +141,10 @@ pub static BUILTINS: &[Builtin] = &[
         "The first time from 0 on at which the chain X is in the state or set A; `infinity` if \
          there is none."),
     entry(QUESTIONS, "next_hit", "next_hit(X, A)", Apply(Op::NextHit, &[Any, Any]),
-        "Like `hit`, but from time 1 on."),
+        "Like `hit`, but from time 1 on; in continuous time, from the first jump on."),
+    entry(QUESTIONS, "integral", "integral(f(X[t]) for t in 0..T)", Meaning::Integral,
+        "The integral along a chain in continuous time. It ends at a number, a hitting time, the \
+         `min` of the two, or `infinity`. Only here is `a..b` an interval of real numbers."),
 
     entry(KERNELS, "identity", "identity", Apply(Op::Identity, &[]),
         "The kernel that never moves."),
@@ -209,7 +212,8 @@ pub static BUILTINS: &[Builtin] = &[
     entry(NUMBERS, "round", "round(x, digits)", Apply(Op::Round, &[Any, Any]),
         "x to that many decimals, halves away from 0, entry by entry. It prints as a decimal."),
     entry(NUMBERS, "exp", "exp(x)", Apply(Op::Exp, &[Any]),
-        "e to the power x, exactly. x may hold parameters."),
+        "e to the power x, exactly. x may hold parameters. For rates Q, `exp(t * Q)` is the kernel \
+         of a time t: a formula if the eigenvalues are rational, and otherwise proved digits."),
     entry(NUMBERS, "sqrt", "sqrt(x)", Apply(Op::Sqrt, &[Any]),
         "The square root of a fraction that is not negative, exactly."),
     entry(NUMBERS, "binomial", "binomial(n, k)", Apply(Op::Binomial, &[Any, Any]),

@@ -97,7 +97,23 @@ pub(super) fn flaw(flaw: &Flaw, log: &Log) -> Diagnostic {
             &codes::UNDEFINED,
             "keep to the paths on which it is finite, as in `variance(T given T < infinity)`".into(),
         ),
-        Flaw::Uncovered(uncovered) => (&codes::NOT_COVERED, nearest_form(*uncovered).to_owned()),
+        Flaw::SumOfRates => (
+            &codes::RATES,
+            "write `integral(c(X[t]) for t in 0..T)`; the steps are those of `jump_chain(Q)`".into(),
+        ),
+        Flaw::IntegralOfSteps => (
+            &codes::RATES,
+            "for a chain that moves in steps, write `sum(c(X[t]) for t in 0..T - 1)`".into(),
+        ),
+        Flaw::UncoveredForRates(Uncovered::HittingTime) => (
+            &codes::NOT_COVERED,
+            "a hitting time T may be compared with a number, `infinity` or another one; a value may be a polynomial in T or in `min(T, 10)`".into(),
+        ),
+        Flaw::UncoveredForRates(Uncovered::Time) => (
+            &codes::NOT_COVERED,
+            "a time is a number, a parameter or a hitting time, as in `X[T]`".into(),
+        ),
+        Flaw::Uncovered(uncovered) | Flaw::UncoveredForRates(uncovered) => (&codes::NOT_COVERED, nearest_form(*uncovered).to_owned()),
     };
     Diagnostic::error(code, flaw.to_string()).help(help)
 }
@@ -121,6 +137,9 @@ fn nearest_form(uncovered: Uncovered) -> &'static str {
         }
         Uncovered::Term => {
             "a term is a function of `X[t]` and `X[t + 1]`, perhaps times `g^t`; the sum of t itself is a polynomial in T"
+        }
+        Uncovered::Integral => {
+            "the term is a function of `X[t]` alone; the times run from a number that is not negative up to a later one, a hitting time T, `min(T, 10)` or `infinity`"
         }
         Uncovered::Base => {
             "write `z^T` or `g^t` with a number between -1 and 1, or declare `param z in (-1, 1)`"

@@ -73,13 +73,25 @@ impl Machine<'_> {
                 let flow = self.descend(clauses, at + 1, parts, visit);
                 return flow.map_err(|halt| self.with_bindings(halt, pattern));
             }
+            Clause::Between(pattern) => {
+                let ends = self.interval(code)?;
+                let clock = self.apply(Op::Clock, &[], &[])?;
+                self.bind(pattern, clock)?;
+                return self.providing(
+                    Proviso::Times(Op::Integral, ends),
+                    clauses,
+                    at,
+                    parts,
+                    visit,
+                );
+            }
             Clause::In(pattern)
                 if self.is_logging()
                     && let Some(ends) = self.endless_range(code)? =>
             {
                 let clock = self.apply(Op::Clock, &[], &[])?;
                 self.bind(pattern, clock)?;
-                return self.providing(Proviso::Times(ends), clauses, at, parts, visit);
+                return self.providing(Proviso::Times(Op::Total, ends), clauses, at, parts, visit);
             }
             Clause::In(pattern) => pattern,
         };

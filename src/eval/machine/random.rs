@@ -15,8 +15,9 @@ use rustc_hash::FxHashSet;
 #[derive(Clone, Debug)]
 pub(super) enum Proviso {
     If(Datum),
-    /// The loop's variable runs from the first to the second, which is random or infinite.
-    Times([Datum; 2]),
+    /// The loop's variable runs from the first to the second, in a [`Op::Total`] or an
+    /// [`Op::Integral`].
+    Times(Op, [Datum; 2]),
 }
 
 /// What the questions within a function do with its variables.
@@ -174,11 +175,23 @@ impl Machine<'_> {
         let ends = [self.value(&source.parts[0])?, self.value(&source.parts[1])?];
         if !is_endless && !self.inspect().is_random(&ends[1]) {
             return Ok(None);
-        } else if self.provisos.iter().any(|proviso| matches!(proviso, Proviso::Times(_))) {
-            // There is one clock, so the inner sum would take the outer one's time for its own.
-            return Err(questions::nested_sums()).at(source.span);
         }
-        Ok(Some(ends))
+        self.require_free_clock(source).map(|()| Some(ends))
+    }
+
+    /// The ends of an integral.
+    pub(super) fn interval(&mut self, source: &Code) -> Outcome<[Datum; 2]> {
+        self.require_free_clock(source)?;
+        let ends = self.value(source)?;
+        Ok([0, 1].map(|place| self.space.item(&ends, place)))
+    }
+
+    /// There is one clock, so an inner sum would take the outer one's time for its own.
+    fn require_free_clock(&self, source: &Code) -> Outcome<()> {
+        match self.provisos.iter().any(|proviso| matches!(proviso, Proviso::Times(..))) {
+            true => Err(questions::nested_sums()).at(source.span),
+            false => Ok(()),
+        }
     }
 
     /// A term of a loop, with the provisos from a place on made part of it. A count over random
@@ -191,7 +204,7 @@ impl Machine<'_> {
     ) -> Outcome<(Gather, Datum)> {
         for place in (first..self.provisos.len()).rev() {
             let proviso = self.provisos[place].clone();
-            if let (Gather::Count, Proviso::Times(_)) = (gather, &proviso) {
+            if let (Gather::Count, Proviso::Times(..)) = (gather, &proviso) {
                 (gather, term) = (Gather::Sum, self.apply(Op::Count, &[term], &[])?);
             }
             let neutral = match gather {
@@ -202,10 +215,10 @@ impl Machine<'_> {
             };
             term = match proviso {
                 Proviso::If(test) => self.apply(Op::If, &[test, term, neutral], &[])?,
-                Proviso::Times([first, last]) if gather == Gather::Sum => {
-                    self.apply(Op::Total, &[term, first, last], &[])?
+                Proviso::Times(op, [first, last]) if gather == Gather::Sum => {
+                    self.apply(op, &[term, first, last], &[])?
                 }
-                Proviso::Times(_) => return Err(questions::random_loop().into()),
+                Proviso::Times(..) => return Err(questions::random_loop().into()),
             };
         }
         Ok((gather, term))

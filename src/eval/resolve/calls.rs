@@ -116,6 +116,12 @@ impl Resolver<'_> {
                 let by_start = self.node(span, Kind::Apply(op.clone()), [kernel, to]);
                 (Kind::Apply(Op::StartingAt), vec![by_start, from])
             }
+            (Meaning::Integral, [only]) if let Some(integral) = self.integral(only) => integral,
+            (Meaning::Integral, _) => {
+                let message = "an integral needs a term and an interval of time";
+                let error = Diagnostic::error(&codes::ARGUMENTS, message).label(span, "");
+                (self.report(error.help(format!("write `{}`", builtin.signature))), Vec::new())
+            }
             (&Meaning::Gather(gather), [only]) => match &only.kind {
                 ExprKind::SequenceOf(inner) => self.comprehension(gather, inner),
                 _ => (Kind::Items(gather), self.all([only])),

@@ -335,6 +335,26 @@ impl<'a> Resolver<'a> {
         (Kind::Loop(gather, Box::new(clauses)), parts)
     }
 
+    /// A sum whose first clause runs over real times; `None` if it has no such clause.
+    fn integral(&mut self, whole: &Expr) -> Option<Resolved> {
+        let (inner, pattern, first, last) = whole.integral()?;
+        let (locals, depth, span) = (self.locals.len(), self.depth, whole.span);
+        self.depth += 1;
+        let forever = self.node(span, Kind::Constant(Datum::Infinity), []);
+        let ends = [self.expr(first), last.map_or(forever, |last| self.expr(last))];
+        let ends = self.node(span, Kind::Listed(Gather::Sequence), ends);
+        let time = Clause::Between(self.pattern(pattern, locals));
+        let (mut roles, mut parts) = self.clauses(&inner.clauses[1..]);
+        roles.insert(0, time);
+        parts.insert(0, ends);
+        parts.push(self.expr(&inner.item));
+        self.locals.truncate(locals);
+        self.depth = depth;
+        let cost = parts.iter().map(Code::cost).sum();
+        let clauses = Clauses { roles, cost, searches: false, nested_work: 0 };
+        Some((Kind::Loop(Gather::Sum, Box::new(clauses)), parts))
+    }
+
     /// The variables of these clauses stay in scope.
     pub fn clauses(&mut self, clauses: &[syntax::Clause]) -> (Vec<Clause>, Vec<Code>) {
         self.clauses_of(clauses, false)

@@ -39,8 +39,7 @@ impl Pass<'_> {
             ("integers", []) => Term::word("ℤ"),
             ("limit", [k]) | ("limit_entry", [k, _, _]) => {
                 let power = match self.is_continuous(k) {
-                    true => Term::word("exp")
-                        .call([self.fresh(&["t", "s"], arguments).times(k.clone())]),
+                    true => self.fresh(&["t", "s"], arguments).times(k.clone()).exp(),
                     false => k.clone().power(self.fresh(&["n", "t", "m"], arguments)),
                 };
                 let at = &arguments[1..];

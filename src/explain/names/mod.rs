@@ -95,6 +95,10 @@ impl<'a> Names<'a> {
                 let [term, first, last] = parts.map(|part| self.name_within(part, room));
                 return Term::sum_from(self.clock_letter(), first, last, term);
             }
+            Op::Integral if let Ok(parts) = self.log.arguments(node) => {
+                let [term, first, last] = parts.map(|part| self.name_within(part, room));
+                return Term::integral(self.clock_letter(), [first, last], term);
+            }
             Op::StartingAt => self.with_start(node),
             _ => None,
         };

@@ -19,6 +19,8 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
         (Op::Evolve, [mu, k, n]) => mu.clone().times(k.clone().power(n.clone())),
         (Op::Mod, [_, _]) => joined("mod", parts),
         (Op::Exp, [x]) => x.clone().exp(),
+        (Op::Transition, [rates, time]) if *time == 1.into() => rates.clone().exp(),
+        (Op::Transition, [rates, time]) => time.clone().times(rates.clone()).exp(),
         (Op::Sqrt, [x]) => x.clone().sqrt(),
         (Op::Abs, [x]) => x.clone().abs(),
         (Op::Compare(signs), [x, y]) => x.clone().related((*signs).into(), y.clone()),

@@ -11,6 +11,7 @@ pub mod powers;
 pub mod signs;
 pub mod spectral;
 pub mod surd;
+pub mod transition;
 
 pub use eigenvalues::polynomial;
 

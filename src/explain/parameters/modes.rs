@@ -195,7 +195,7 @@ pub fn agrees(modes: &[Mode], constants: &[Vec<Surd>], steps: usize, values: &[S
 }
 
 /// Gauss–Jordan elimination on the first columns, of which there is one for each row.
-fn reduced(mut rows: Vec<Vec<Scalar>>, budget: &Budget) -> Outcome<Vec<Vec<Scalar>>> {
+pub fn reduced(mut rows: Vec<Vec<Scalar>>, budget: &Budget) -> Outcome<Vec<Vec<Scalar>>> {
     for column in 0..rows.len() {
         let pivot = (column..rows.len()).find(|&row| !rows[row][column].is_zero()).or_fault()?;
         rows.swap(column, pivot);

@@ -14,7 +14,7 @@ use crate::solve::parameters::Spectrum;
 use itertools::Itertools;
 
 /// The most constants of a formula.
-const MOST_MODES: usize = 6;
+pub const MOST_MODES: usize = 6;
 
 /// The part of `Kⁿ` that is asked for.
 #[derive(Clone, Copy)]
@@ -277,12 +277,18 @@ impl<'f> Formula<'f> {
     }
 
     fn shaped(&self, entries: impl Iterator<Item = Term>) -> Term {
-        match self.wanted {
-            Wanted::Entry(..) => Term::sum(entries),
-            Wanted::Law(_) => Term::Tuple(entries.collect()),
-            Wanted::Whole => {
-                let rows =
-                    entries.collect_vec().chunks(self.kernel.size()).map(Vec::from).collect();
+        self.wanted.shaped(self.kernel.size(), entries)
+    }
+}
+
+impl Wanted<'_> {
+    /// Its entries as a number, a vector, or a matrix on so many states.
+    pub fn shaped(self, size: usize, entries: impl Iterator<Item = Term>) -> Term {
+        match self {
+            Self::Entry(..) => Term::sum(entries),
+            Self::Law(_) => Term::Tuple(entries.collect()),
+            Self::Whole => {
+                let rows = entries.collect_vec().chunks(size).map(Vec::from).collect();
                 Term::Matrix { labels: Vec::new(), rows }
             }
         }
@@ -310,7 +316,11 @@ fn modes_of(log: LogView, kernel: &NamedMatrix, spectrum: &Spectrum) -> Outcome<
 }
 
 /// The wanted entries of so many powers, from the 0th on.
-fn first_values(kernel: &NamedMatrix, wanted: Wanted, count: usize) -> Outcome<Vec<Vec<Scalar>>> {
+pub fn first_values(
+    kernel: &NamedMatrix,
+    wanted: Wanted,
+    count: usize,
+) -> Outcome<Vec<Vec<Scalar>>> {
     let point = |from| kernel.states().map(|to| i64::from(from == to).into()).collect_vec();
     let mut rows = match wanted {
         Wanted::Whole => kernel.states().map(point).collect(),

@@ -72,6 +72,9 @@ fn chance_within(
     events: &[Event],
     room: usize,
 ) -> Outcome<Term> {
+    if setting.kernel.is_rates {
+        return super::continuous::chance(page, setting, events);
+    }
     let uses = Uses::of_events(page.log, events)?;
     let by_ways = |page: &mut Page, most: usize| {
         let ways = uses.is_fixed().then(|| Ways::find(page, setting, &uses.times, events));

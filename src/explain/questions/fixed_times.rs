@@ -67,6 +67,18 @@ impl<'s, 'a> Ways<'s, 'a> {
         Ok(Self { setting, rows, all })
     }
 
+    /// The ways of being in one of some states at a time.
+    pub fn ending_in(
+        page: &Page,
+        setting: &'s Setting<'a>,
+        time: &Scalar,
+        states: &[State],
+    ) -> Outcome<Self> {
+        let mut ways = Self::find(page, setting, std::slice::from_ref(time), &[])?;
+        ways.all.retain(|way| states.contains(&way.scenario.states[0].1));
+        Ok(ways)
+    }
+
     pub fn count(&self) -> usize {
         self.all.len()
     }

@@ -5,6 +5,7 @@
 
 mod chances;
 mod conditioned;
+mod continuous;
 mod equations;
 pub mod fit;
 mod fixed_times;
@@ -46,6 +47,7 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
     }
     let mut setting = Setting::of(page, node)?;
     let is_small = setting.kernel.stored() <= page.detail.at_most(MOST_MOVES);
+    let is_rates = setting.kernel.is_rates;
     let worked = |page: &mut Page| {
         let given = operands.get(1).map_or(Vec::new(), |&given| Event::of(given).conjuncts(log));
         let asked = abbreviated(page, &setting, value, &given);
@@ -63,7 +65,7 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
             _ => Err(Gap::Unsuited),
         }
     };
-    if is_small && page.attempt(worked)? { Ok(()) } else { outline::outline(page, node) }
+    if is_small && page.attempt(worked)? { Ok(()) } else { outline::outline(page, node, is_rates) }
 }
 
 /// The name of the question, in which a long value has been given a letter.

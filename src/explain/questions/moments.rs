@@ -63,7 +63,7 @@ pub fn moment(
     Ok(Some(square.minus(raised(mean, 2))))
 }
 
-fn moments(
+pub fn moments(
     page: &mut Page,
     setting: &Setting,
     value: Node,
@@ -71,6 +71,9 @@ fn moments(
     order: usize,
     splits: usize,
 ) -> Outcome<Moments> {
+    if setting.kernel.is_rates {
+        return super::continuous::moments(page, setting, value, given, order);
+    }
     let log = page.log;
     let uses = Uses::of(log, given.iter().map(|event| event.node).chain([value]))?;
     let is_long = uses.is_fixed() && uses.times.len() > 2;

@@ -6,13 +6,13 @@ use crate::proof::Checker;
 use crate::proof::questions::Answer;
 use crate::solve::Solver;
 
-pub fn outline(page: &mut Page, node: Node) -> Outcome {
+pub fn outline(page: &mut Page, node: Node, is_rates: bool) -> Outcome {
     let (log, operands) = (page.log, page.log.operands(node));
     let uses = |fits: fn(&Op) -> bool| {
         let mut random = operands.iter().filter(|&&part| is_random(log, part));
         random.any(|&part| find_step(log, part, fits).is_some())
     };
-    let is_endless = uses(|op| matches!(op, Op::Hit | Op::NextHit | Op::Total));
+    let is_endless = uses(|op| matches!(op, Op::Hit | Op::NextHit | Op::Total | Op::Integral));
     let states = counted(log.space().len(), "state");
     let is_plain = |uses: Uses| {
         uses.times.is_empty()
@@ -22,6 +22,17 @@ pub fn outline(page: &mut Page, node: Node) -> Outcome {
     };
     let is_plain = operands.len() == 1 && Uses::of(log, [operands[0]]).is_ok_and(is_plain);
     page.say(match is_endless {
+        true if is_rates => format!(
+            "Pair each of the {states} with what the question must remember of the path. The pairs \
+             are again a chain in continuous time. The forward equation carries its law to the last \
+             time that the question names; conditioning on the next jump then gives linear \
+             equations for the rest. All were solved exactly and checked."
+        ),
+        false if is_rates => format!(
+            "By the Markov property, carry the law on the {states} forward from each time that the \
+             question names to the next, keeping apart the paths that differ in what the question \
+             must remember. Each formula was checked in the forward equation."
+        ),
         true if is_plain => format!(
             "Condition on the first step. For each moment, this gives linear equations in its \
              values from the {states}, which were solved exactly and checked."
@@ -44,7 +55,7 @@ pub fn outline(page: &mut Page, node: Node) -> Outcome {
             "With positive probability the chain ends in a closed class where the value grows for \
              ever, so its mean is infinite.",
         );
-    } else if log.space().len() <= page.detail.at_most(DOZEN) {
+    } else if !is_rates && log.space().len() <= page.detail.at_most(DOZEN) {
         page.attempt(|page| from_moments(page, node))?;
     }
     Ok(())

@@ -127,7 +127,7 @@ impl Uses {
             }
             (_, Some(time)) if !is_random(log, time) => self.note_time(log, log.number(time)?)?,
             (Op::Process | Op::Clock, _) | (_, Some(_)) => return Err(Gap::Unsuited),
-            (op @ (Op::Hit | Op::NextHit | Op::Total | Op::Power), _)
+            (op @ (Op::Hit | Op::NextHit | Op::Total | Op::Integral | Op::Power), _)
                 if *op != Op::Power
                     || !is_random(log, operands[0])
                         && Self::of(log, [operands[1]])?.tallies.len() == 1 =>
@@ -158,7 +158,9 @@ impl Uses {
         }
         let value = log.value_of(operand)?;
         for item in value.items().unwrap_or_else(|| [value].into()).iter() {
-            if let Some(number) = item.as_number() {
+            if item.is_symbolic() {
+                self.bound = Some(u64::MAX);
+            } else if let Some(number) = item.as_number() {
                 let floor = ask_core(log, |cx| cx.apply(&Op::Floor, &[&number.clone().into()]));
                 let floor = floor.ok().and_then(|floor| floor.number().ok()?.as_i64());
                 self.bound = self.bound.max(Some(floor.ok_or(Gap::TooLong)?.max(0) as u64));
@@ -300,7 +302,9 @@ impl Scenario {
                 return Ok(Some(in_state(seen.ok_or(Gap::Unsuited)?.1)));
             }
             (Op::Clock, _) => return Ok(Some(self.clock.into())),
-            (Op::Process | Op::Hit | Op::NextHit | Op::Total, _) => return Err(Gap::Unsuited),
+            (Op::Process | Op::Hit | Op::NextHit | Op::Total | Op::Integral, _) => {
+                return Err(Gap::Unsuited);
+            }
             _ => {}
         }
         let mut seen = Vec::new();

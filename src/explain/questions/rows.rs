@@ -4,8 +4,9 @@ use super::setting::{Setting, Start};
 use crate::chain::{Vector, product};
 use crate::explain::parameters::ask_core;
 use crate::explain::parameters::spectral::{Wanted, by_eigenvalues, power_entry};
+use crate::explain::parameters::transition::{at_time, transition_letter};
 use crate::explain::prelude::*;
-use crate::proof::Fact;
+use crate::proof::{Fact, evolved};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -25,12 +26,20 @@ pub struct Rows<'s, 'a> {
     found: FxHashMap<Leap, Vec<Scalar>>,
     budget: Budget,
     start_key: u64,
+    /// For rates, the letter of exp(t·Q).
+    transition: Term,
 }
 
 impl<'s, 'a> Rows<'s, 'a> {
     pub fn new(page: &Page, setting: &'s Setting<'a>) -> Self {
         let (budget, start_key) = (page.detail.side_budget(), setting.start_key());
-        Self { setting, found: FxHashMap::default(), budget, start_key }
+        Self {
+            setting,
+            found: FxHashMap::default(),
+            budget,
+            start_key,
+            transition: transition_letter(&page.names),
+        }
     }
 
     pub fn row(&mut self, log: LogView, leap: &Leap) -> Outcome<&[Scalar]> {
@@ -41,6 +50,11 @@ impl<'s, 'a> Rows<'s, 'a> {
                 None => self.setting.start_law().into_iter().collect(),
             };
             let row = match leap.steps.as_i64() {
+                _ if self.setting.kernel.is_rates => {
+                    ask_core(log, |cx| Ok(evolved(cx, &[start], kernel, &leap.steps)))?
+                        .map_err(|_| Gap::Unsuited)?
+                        .remove(0)
+                }
                 Some(steps) => product::vector_power(&start, kernel, steps as u64, &self.budget)?,
                 None if leap.steps.is_symbolic() => {
                     let matrix = Fact::from(Value::Matrix(kernel.clone()));
@@ -60,6 +74,7 @@ impl<'s, 'a> Rows<'s, 'a> {
     fn name(&self, leap: &Leap, to: Term) -> Term {
         let kernel = &self.setting.kernel;
         let power = match leap.steps.is_one() {
+            _ if kernel.is_rates => self.transition.clone().subscript((&leap.steps).into()),
             true => kernel.name.clone(),
             false => kernel.name.clone().power((&leap.steps).into()),
         };
@@ -75,7 +90,7 @@ impl<'s, 'a> Rows<'s, 'a> {
     pub fn entry(&self, leap: &Leap, to: State) -> Term {
         let (kernel, value) = (&self.setting.kernel, self.found[leap][to as usize].clone());
         match (leap.from, leap.steps.as_i64()) {
-            (Some(from), Some(1)) => kernel.at(from, to),
+            (Some(from), Some(1)) if !kernel.is_rates => kernel.at(from, to),
             _ => self.name(leap, kernel.notation.state(to)).known(value),
         }
     }
@@ -93,6 +108,9 @@ impl<'s, 'a> Rows<'s, 'a> {
 
     /// Finds these entries, unless the reader has them.
     pub fn derive(&mut self, page: &mut Page, used: &[(Leap, State)]) -> Outcome {
+        if self.setting.kernel.is_rates {
+            return self.derive_from_rates(page, used);
+        }
         let is_new = |(leap, to): &&(Leap, State)| !self.is_known(page, leap, Some(*to));
         let new: Vec<_> = used.iter().filter(is_new).unique().cloned().collect();
         let is_near = |(leap, _): &(Leap, State)| {
@@ -118,6 +136,26 @@ impl<'s, 'a> Rows<'s, 'a> {
             let entry = self.entry(leap, *to);
             evaluate(page, entry.clone(), entry)
         })
+    }
+
+    fn derive_from_rates(&self, page: &mut Page, used: &[(Leap, State)]) -> Outcome {
+        let (rates, mut parts) = (&self.setting.kernel, Vec::new());
+        for (leap, to) in used.iter().filter(|(leap, _)| !leap.steps.is_zero()) {
+            parts.push((leap, leap.from.map(|from| (from, *to))));
+        }
+        page.check_each(
+            &parts.into_iter().unique().collect_vec(),
+            "entry",
+            |page, (leap, place)| {
+                let row = &self.found[leap][..];
+                let (wanted, values) = match (place, &self.setting.start) {
+                    (Some((from, to)), _) => (Wanted::Entry(from, to), &row[to as usize..][..1]),
+                    (None, Start::Law(law)) => (Wanted::Law(law), row),
+                    (None, _) => return Err(Gap::fault()),
+                };
+                at_time(page, rates, &leap.steps, wanted, values)
+            },
+        )
     }
 
     /// Finds a whole row with all those before it, if that makes a short table.

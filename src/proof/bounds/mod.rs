@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod composition;
+mod course;
 mod grid;
 pub mod linear;
 mod mixing;
@@ -23,7 +24,7 @@ pub(super) use settle::settle;
 pub use systems::is_system;
 
 use super::rules::{Argument, Outcome};
-use super::{Checker, Fact, Fault, Op};
+use super::{Checker, Fact, Fault, Op, questions};
 use crate::chain::Value;
 use crate::chain::bounds::{Bounds, Kind};
 use crate::limits::{Exceeded, MAX_NESTING};
@@ -114,6 +115,11 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Out
     } else if is_system(op) {
         return systems::apply(cx, op, x, bits);
     }
+    if matches!(op, Op::Probability | Op::PathMean | Op::PathVariance)
+        && questions::is_continuous(x)
+    {
+        return course::question(cx, op, x, bits);
+    }
     let times = |x: &Argument| x.fact.bounded().is_some_and(|x| x.kind == Kind::Times);
     let kind = match (op, x) {
         (Op::Entry | Op::StartingAt, [of, from]) | (Op::Expect, [from, of]) if times(of) => {
@@ -135,6 +141,7 @@ fn kind(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome<Kind> {
         Op::Power if operands::kind(cx, &x[0])? != Kind::Number => {
             Passage::power(cx, &x[0], &x[1]).map(|_| Kind::Kernel)?
         }
+        Op::Transition => Passage::transition(cx, &x[0], &x[1]).map(|_| Kind::Kernel)?,
         Op::Evolve => {
             require_kind(cx, &x[0], Kind::Distribution)?;
             Passage::power(cx, &x[1], &x[2]).map(|_| Kind::Distribution)?
@@ -171,6 +178,7 @@ fn enclose(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome<Boun
         Op::Power if operands::kind(cx, &x[0])? != Kind::Number => {
             Bounds::Matrix(Passage::power(cx, &x[0], &x[1])?.whole(cx, bits)?)
         }
+        Op::Transition => Bounds::Matrix(Passage::transition(cx, &x[0], &x[1])?.whole(cx, bits)?),
         Op::Evolve => {
             let start = operands::vector(cx, &x[0], bits)?;
             Bounds::Vector(Passage::power(cx, &x[1], &x[2])?.forward(cx, &start, bits)?)

@@ -9,7 +9,7 @@ use super::{Need, arithmetic};
 use crate::chain::bounds::{MatrixBounds, VectorBounds};
 use crate::chain::{Matrix, MatrixBuilder, Vector};
 use crate::number::{IBig, Scalar, UBig};
-use crate::proof::rules::{Argument, Outcome, vectors};
+use crate::proof::rules::{Argument, Outcome, rates, vectors};
 use crate::proof::{Checker, Op};
 use std::sync::Arc;
 
@@ -35,6 +35,25 @@ impl Passage {
         Ok(Self { kernel: kernel.kernel(cx)?, span: Span::Steps(steps) })
     }
 
+    pub(super) fn transition(cx: &mut Checker, q: &Argument, t: &Argument) -> Outcome<Self> {
+        if [q, t].iter().any(|x| x.fact.bounded().is_some() || x.value().has_parameters()) {
+            return Err(Need::Exact.into());
+        }
+        let (rates, time) = (q.rates(cx)?, t.duration(cx)?);
+        Self::time(cx, &rates, &time)
+    }
+
+    /// Uniformisation: exp(t·Q) takes a Poisson number of steps of I + t·Q/m, for any mean m that no
+    /// total rate times t is above.
+    pub(super) fn time(cx: &mut Checker, rates: &Matrix, time: &Scalar) -> Outcome<Self> {
+        let mut mean = Scalar::ONE;
+        for entry in rates.pool() {
+            mean = cx.max(&mean, &rates::rate_above(cx, &cx.multiply(entry, time)?)?)?;
+        }
+        let length = cx.divide(time, &mean)?;
+        Ok(Self { kernel: rates::one_step(cx, rates, &length)?.into(), span: Span::Poisson(mean) })
+    }
+
     /// The passage that a matrix stands for, unless its entries are bounded already.
     pub(super) fn unbounded(cx: &mut Checker, x: &Argument) -> Outcome<Option<Self>> {
         let Some(mut matrix) = x.fact.bounded().filter(|x| x.bounds.is_none()) else {
@@ -46,6 +65,9 @@ impl Passage {
         match matrix.op {
             Op::Power if matrix.kind.dimensions() == Some(2) => {
                 Self::power(cx, &matrix.argument(0), &matrix.argument(1)).map(Some)
+            }
+            Op::Transition => {
+                Self::transition(cx, &matrix.argument(0), &matrix.argument(1)).map(Some)
             }
             _ => Ok(None),
         }
@@ -81,7 +103,12 @@ impl Passage {
             true => start.centre.clone(),
             false => vectors::difference(cx, &start.centre, &start.radius)?,
         };
-        with_places!(self.places(bits), forward(self, cx, &low))
+        self.onward(cx, &low, bits)
+    }
+
+    /// The same from a vector that lies below the true start. The centre lies below the true end.
+    pub(super) fn onward(&self, cx: &Checker, low: &Vector, bits: u64) -> Outcome<VectorBounds> {
+        with_places!(self.places(bits), forward(self, cx, low))
     }
 
     /// The mean of a function at the end, from each start. Shifted into [0, 1], the function is

@@ -3,11 +3,11 @@
 use super::derived::Terms;
 use super::memory::Memories;
 use super::moments::Systems;
-use super::{Derived, Ending, Flaw, Law, Plan, random};
+use super::{Course, Derived, Ending, Flaw, Law, Plan, random};
 use crate::chain::{Search, State, Value, Vector};
 use crate::number::Scalar;
 use crate::proof::rules::{Argument, Outcome, vectors};
-use crate::proof::{Checker, Fact, Op};
+use crate::proof::{Checker, Fact, Fault, Op};
 use itertools::Itertools;
 use std::collections::BTreeMap;
 
@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 pub struct Answer {
     /// The mean of each power of the value over the paths that meet the condition, counting 0 for
     /// the others. So the first is the probability of the condition. Empty if the value is infinite.
+    /// In continuous time they are divided by that probability.
     pub moments: Vec<Scalar>,
     /// Whether the value is positive, if it can be infinite.
     pub infinite: Option<bool>,
@@ -29,7 +30,13 @@ impl Answer {
         condition: Option<&Fact>,
         order: u32,
     ) -> Outcome<Self> {
-        let plan = Plan::new(cx, value, condition)?;
+        let plan = planned(cx, value, condition)?;
+        if plan.is_continuous() {
+            return Ok(match Course::of(cx, &plan, order)? {
+                Ok(course) => Self { moments: course.moments(cx)?, infinite: None },
+                Err(positive) => Self { moments: Vec::new(), infinite: Some(positive) },
+            });
+        }
         let mut memories = Memories::new(&plan);
         let law = Law::at_horizon(cx, &plan, &mut memories, order)?;
         let derived = Derived::new(cx, &plan, &law, &mut memories)?;
@@ -56,8 +63,21 @@ impl Answer {
     }
 }
 
+fn planned(cx: &mut Checker, value: &Fact, condition: Option<&Fact>) -> Outcome<Plan> {
+    let has_rates =
+        condition.into_iter().chain([value]).filter_map(Fact::random).any(|x| x.is_continuous());
+    Plan::new(cx, value, condition).map_err(|fault| match fault {
+        Fault::Question(Flaw::Uncovered(what)) if has_rates => Flaw::UncoveredForRates(what).into(),
+        fault => fault,
+    })
+}
+
 /// An ending that is not finite counts only if it has a positive probability.
-fn infinite_sign(cx: &mut Checker, law: &Law, derived: &Derived) -> Outcome<Option<bool>> {
+pub(super) fn infinite_sign(
+    cx: &mut Checker,
+    law: &Law,
+    derived: &Derived,
+) -> Outcome<Option<bool>> {
     let is_plain = |ending: &Ending| matches!(ending, Ending::Excluded | Ending::Finite(_));
     let troubles = || derived.ends.iter().filter(|(_, ending)| !is_plain(ending));
     if troubles().next().is_none() {
@@ -86,12 +106,25 @@ fn infinite_sign(cx: &mut Checker, law: &Law, derived: &Derived) -> Outcome<Opti
     Ok(sign)
 }
 
+/// A moment at the horizon, times a mean of what follows from each node, times a factor.
+pub(super) struct Part {
+    /// The place of that moment.
+    pub earlier: usize,
+    /// The powers in what follows.
+    pub later: Vec<usize>,
+    pub rest: Vector,
+    pub factor: Scalar,
+}
+
 /// Each tally is what it had at the horizon plus what it gains later, and the Markov property
 /// makes the two independent given the node there.
-fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Outcome<Scalar> {
+pub(super) fn parts(
+    cx: &mut Checker,
+    law: &Law,
+    systems: &mut Systems,
+    order: u32,
+) -> Outcome<Vec<Part>> {
     let (plan, derived) = (systems.plan, systems.derived);
-    // A horizon beyond this is reached only with no sum running, and then no discount matters.
-    let horizon = plan.times[plan.times.len() - 1].as_i64().unwrap_or(i64::MAX) as u64;
     let mut weights = BTreeMap::<Vec<usize>, Vec<Scalar>>::new();
     for (nodes, ending) in &derived.ends {
         let Ending::Finite(terms) = &**ending else { continue };
@@ -105,7 +138,7 @@ fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Out
             }
         }
     }
-    let mut total = Scalar::ZERO;
+    let mut parts = Vec::new();
     for (powers, weight) in weights {
         // A common factor is taken out, so that the terms of a polynomial share their systems.
         let (weight, factor) = match weight.iter().filter(|x| !x.is_zero()).all_equal_value() {
@@ -117,20 +150,27 @@ fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Out
         };
         for (later, earlier, ways) in systems.splits(cx, &powers)? {
             let earlier = law.index(&earlier);
-            let so_far = || law.moments.values().map(|moments| &moments[earlier]);
-            if so_far().all(Scalar::is_zero) {
-                continue;
+            if law.moments.values().any(|moments| !moments[earlier].is_zero()) {
+                let (rest, factor) =
+                    (systems.solution(cx, &weight, &later)?, cx.multiply(&ways, &factor)?);
+                parts.push(Part { earlier, later, rest, factor });
             }
-            let rest = systems.solution(cx, &weight, &later)?;
-            let sum =
-                cx.total((0..).zip(so_far()).map(|(node, x)| cx.multiply(x, rest.weight(node))))?;
-            if sum.is_zero() {
-                continue;
-            }
+        }
+    }
+    Ok(parts)
+}
+
+fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Outcome<Scalar> {
+    // A horizon beyond this is reached only with no sum running, and then no discount matters.
+    let horizon = systems.plan.times.last().and_then(Scalar::as_i64).unwrap_or(i64::MAX) as u64;
+    let mut total = Scalar::ZERO;
+    for Part { earlier, later, rest, factor } in parts(cx, law, systems, order)? {
+        let so_far = (0..).zip(law.moments.values());
+        let sum = cx.total(so_far.map(|(node, x)| cx.multiply(&x[earlier], rest.weight(node))))?;
+        if !sum.is_zero() {
             let discount = systems.discount(cx, &later, |payment| horizon - payment.first)?;
-            let factors = [rest.scale(), &ways, &factor, &discount];
-            total =
-                cx.add(&total, &factors.into_iter().try_fold(sum, |all, x| cx.multiply(&all, x))?)?;
+            let mut factors = [rest.scale(), &factor, &discount].into_iter();
+            total = cx.add(&total, &factors.try_fold(sum, |all, x| cx.multiply(&all, x))?)?;
         }
     }
     cx.multiply(&total, &law.scale)
@@ -151,14 +191,29 @@ fn raised(cx: &Checker, terms: &Terms, order: u32, tallies: usize) -> Outcome<Te
 }
 
 /// The arguments are a value and perhaps a condition.
-fn ask(cx: &mut Checker, arguments: &[Argument], order: u32) -> Outcome<Answer> {
+fn asked(arguments: &[Argument]) -> Outcome<Vec<Fact>> {
     let facts = random::values(arguments)?;
     if let Some(condition) = arguments.get(1).filter(|condition| condition.fact.random().is_none())
         && !condition.truth()?
     {
         return Err(Flaw::Impossible.into());
     }
+    Ok(facts)
+}
+
+fn ask(cx: &mut Checker, arguments: &[Argument], order: u32) -> Outcome<Answer> {
+    let facts = asked(arguments)?;
     Answer::find(cx, &facts[0], facts.get(1), order)
+}
+
+/// [`Course::of`] a question in continuous time.
+pub fn course(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome<Result<Course, bool>> {
+    let mut facts = asked(arguments)?;
+    if *op == Op::Probability {
+        facts[0] = cx.apply(&Op::Count, &[&facts[0]])?;
+    }
+    let plan = planned(cx, &facts[0], facts.get(1))?;
+    Course::of(cx, &plan, 1 + u32::from(*op == Op::PathVariance))
 }
 
 pub fn probability(cx: &mut Checker, arguments: &[Argument]) -> Outcome {

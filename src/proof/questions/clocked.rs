@@ -77,7 +77,12 @@ impl Law {
     }
 
     /// A chain with no start begins at its first named time, in the one state that the condition allows.
-    fn start(cx: &mut Checker, plan: &Plan, memories: &mut Memories, order: u32) -> Outcome<Self> {
+    pub(super) fn start(
+        cx: &mut Checker,
+        plan: &Plan,
+        memories: &mut Memories,
+        order: u32,
+    ) -> Outcome<Self> {
         let size = plan.process.kernel.size();
         let sides = plan.degrees.iter().map(|&degree| u64::from(degree) * u64::from(order) + 1);
         let count = sides.clone().fold(1, u64::saturating_mul);
@@ -107,7 +112,7 @@ impl Law {
     }
 
     /// The power of each tally in the moment at a place.
-    fn powers(&self, mut index: usize) -> Vec<usize> {
+    pub(super) fn powers(&self, mut index: usize) -> Vec<usize> {
         let power = |side: &usize| {
             let power = index % side;
             index /= side;
@@ -121,7 +126,35 @@ impl Law {
         powers.iter().zip(&self.sides).rev().fold(0, |index, (power, side)| index * side + power)
     }
 
-    fn emptied(&self) -> Self {
+    /// How many moments each node has.
+    pub(super) fn count(&self) -> usize {
+        self.sides.iter().product()
+    }
+
+    /// The place of the moment with one more factor of a tally, and the new power, if that is kept.
+    pub(super) fn raised(&self, index: usize, tally: usize) -> Option<(usize, usize)> {
+        let mut powers = self.powers(index);
+        powers[tally] += 1;
+        (powers[tally] < self.sides[tally]).then(|| (self.index(&powers), powers[tally]))
+    }
+
+    /// Only the nodes whose probability is proved not to be 0.
+    pub(super) fn without_zeros(self, cx: &mut Checker) -> Outcome<Self> {
+        let mut law = self.emptied();
+        for (key, moments) in self.moments {
+            if !cx.is_zero(&moments[0])? {
+                law.moments.insert(key, moments);
+            }
+        }
+        Ok(law)
+    }
+
+    /// The place of a node that has mass, with 1 standing in for each of its moments.
+    pub(super) fn admit(&mut self, key: (usize, State)) -> State {
+        self.moments.insert_full(key, vec![Scalar::ONE; self.count()]).0 as State
+    }
+
+    pub(super) fn emptied(&self) -> Self {
         Self { moments: IndexMap::default(), scale: self.scale.clone(), sides: self.sides.clone() }
     }
 
@@ -182,7 +215,7 @@ impl Law {
     /// Chapman–Kolmogorov: many steps at once, in which no memory or tally changes.
     fn leap(self, cx: &mut Checker, kernel: &Matrix, steps: &Scalar) -> Outcome<Self> {
         let mut next = Self { scale: Scalar::ONE, ..self.emptied() };
-        let count = self.sides.iter().product::<usize>();
+        let count = self.count();
         let by_memory =
             self.moments.iter().sorted_by_key(|(key, _)| key.0).chunk_by(|(key, _)| key.0);
         for (memory, entries) in &by_memory {

@@ -1,13 +1,13 @@
 //! The derived chain after the horizon, and what the value comes to in each of its closed classes.
 
-use super::memory::{Meeting, Memories, When};
+use super::memory::{Meeting, Memories, Memory, When};
 use super::plan::{CONDITION, Leaf, address};
 use super::random::{self, Random};
 use super::{Flaw, Law, Plan, Tally, Uncovered};
 use crate::chain::{Matrix, MatrixBuilder, State};
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
-use crate::proof::rules::{Argument, Outcome, classify};
+use crate::proof::rules::{Argument, Outcome, classify, rates};
 use crate::proof::{Checker, Fact, Fault};
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -20,9 +20,13 @@ pub struct Derived {
     /// Those of the law at the horizon come first, in its order. Each of the rest can be reached
     /// from them. One with no memory takes the paths on which the condition has failed.
     pub nodes: IndexSet<Option<(usize, State)>, FxBuildHasher>,
-    /// A node where nothing more can happen is absorbing.
+    /// A node where nothing more can happen is absorbing. In continuous time this is explored as
+    /// rates Q, and after the horizon becomes I + h·Q.
     pub kernel: Arc<Matrix>,
-    /// For each tally, what each move adds to it at the horizon.
+    /// That h.
+    pub step: Option<Scalar>,
+    /// For each tally, what each move adds to it at the horizon. In continuous time the diagonal
+    /// holds what a unit of time adds.
     pub costs: Vec<Matrix>,
     /// The closed classes, each with what the value is on the paths that end there.
     pub ends: Vec<(Vec<State>, Arc<Ending>)>,
@@ -45,6 +49,53 @@ pub enum Ending {
 /// For each tally that is paid for ever, whether each kind of payment is positive.
 type Drifts = BTreeSet<(usize, bool)>;
 
+/// A span of time in which the derived chain has the same moves throughout.
+pub(super) struct Stretch {
+    when: When,
+    /// Whether a state is read at its end, or later.
+    is_read: bool,
+    /// For each tally, whether its window is open.
+    is_open: Vec<bool>,
+}
+
+impl Stretch {
+    fn endless(plan: &Plan) -> Self {
+        let is_open =
+            |tally: &Tally| !matches!(tally, Tally::Payments(own) if own.window.1.is_some());
+        Self {
+            when: When::Later,
+            is_read: false,
+            is_open: plan.tallies.iter().map(is_open).collect(),
+        }
+    }
+
+    /// In continuous time, from the time before the one at this place up to that.
+    pub fn before(cx: &mut Checker, plan: &Plan, place: usize) -> Outcome<Self> {
+        let (from, to) = (&plan.times[place - 1], &plan.times[place]);
+        let (mut is_open, mut opens_later) = (vec![false; plan.tallies.len()], false);
+        for (tally, payment) in plan.payments() {
+            let (opens, closes) = &payment.window;
+            let has_opened = cx.compare(opens, Signs::NonPositive, from)?;
+            is_open[tally] =
+                has_opened && cx.compare(to, Signs::NonPositive, closes.as_ref().unwrap_or(to))?;
+            opens_later |= !has_opened;
+        }
+        cx.budget.spend(plan.times.len() as u64)?;
+        let is_read =
+            opens_later || plan.readers[place..].iter().any(|readers| !readers.is_empty());
+        Ok(Self { when: When::Before(place), is_read, is_open })
+    }
+
+    /// Whether a move can still matter.
+    fn runs(&self, plan: &Plan, memory: &Memory) -> bool {
+        self.is_read
+            || memory.met.iter().any(|&met| met != Meeting::Past)
+            || plan
+                .payments()
+                .any(|(tally, payment)| self.is_open[tally] && payment.until.is_none())
+    }
+}
+
 impl Derived {
     pub(super) fn new(
         cx: &mut Checker,
@@ -52,9 +103,15 @@ impl Derived {
         law: &Law,
         memories: &mut Memories,
     ) -> Outcome<Self> {
-        let mut derived = Self::explore(cx, plan, law, memories)?;
-        let kernel = derived.kernel.clone();
-        let classes = match kernel.states().all(|node| kernel.successors(node).eq([node])) {
+        let mut derived = Self::explore(cx, plan, law, memories, &Stretch::endless(plan))?;
+        let mut kernel = derived.kernel.clone();
+        if plan.is_continuous() {
+            let (steps, length) = rates::stepped(cx, &kernel)?;
+            (derived.kernel, derived.step) = (steps.into(), Some(length));
+            kernel = kernel.filter(|from, to, _| from != to).into();
+        }
+        let classes = match kernel.states().all(|node| kernel.successors(node).all(|to| to == node))
+        {
             true => kernel.states().map(|node| vec![node]).collect::<Vec<_>>(),
             false => classify(cx, kernel)?
                 .classes
@@ -80,7 +137,13 @@ impl Derived {
         Ok(derived)
     }
 
-    fn explore(cx: &mut Checker, plan: &Plan, law: &Law, memories: &mut Memories) -> Outcome<Self> {
+    pub(super) fn explore(
+        cx: &mut Checker,
+        plan: &Plan,
+        law: &Law,
+        memories: &mut Memories,
+        stretch: &Stretch,
+    ) -> Outcome<Self> {
         let mut nodes: IndexSet<_, FxBuildHasher> = law.moments.keys().copied().map(Some).collect();
         let mut kernel = MatrixBuilder::default();
         let mut costs: Vec<_> = plan.tallies.iter().map(|_| MatrixBuilder::default()).collect();
@@ -89,15 +152,16 @@ impl Derived {
         let mut next = 0;
         while let Some(&node) = nodes.get_index(next as usize) {
             cx.budget.spend(100 + 20 * costs.len() as u64)?;
-            let running = node.filter(|node| !plan.is_over(memories.get(node.0)));
+            let running = node.filter(|node| stretch.runs(plan, memories.get(node.0)));
             let mut paid = vec![None; costs.len()];
             for (to, chance) in running.iter().flat_map(|node| plan.process.kernel.row(node.1)) {
                 let (memory, from) = running.expect("it has moves");
                 cx.budget.spend(60 + 40 * costs.len() as u64)?;
                 let arrival = match arrivals.get(&(memory, to)) {
+                    _ if plan.is_continuous() && to == from => next,
                     Some(&known) => known,
                     None => {
-                        let seen = memories.observe(cx, plan, (memory, to), When::Later)?;
+                        let seen = memories.observe(cx, plan, (memory, to), stretch.when)?;
                         let arrival = nodes.insert_full(seen.map(|seen| (seen.0, to))).0 as State;
                         *arrivals.entry((memory, to)).or_insert(arrival)
                     }
@@ -107,8 +171,9 @@ impl Derived {
                     continue;
                 }
                 kernel.push(arrival, chance.clone());
-                for (tally, payment) in
-                    plan.payments().filter(|_| nodes[arrival as usize].is_some())
+                for (tally, payment) in plan
+                    .payments()
+                    .filter(|_| !plan.is_continuous() && nodes[arrival as usize].is_some())
                 {
                     if payment.is_due(&plan.hits, &memories.get(memory).met, to) {
                         let known = paid[tally].take().filter(|_| !payment.per_move);
@@ -117,8 +182,16 @@ impl Derived {
                     }
                 }
             }
-            if running.is_none() {
-                kernel.push(next, Scalar::ONE);
+            match running {
+                None => kernel.push(next, plan.process.time.row_total().into()),
+                Some((memory, state)) if plan.is_continuous() => {
+                    for (tally, payment) in plan.payments().filter(|own| stretch.is_open[own.0]) {
+                        if payment.is_due(&plan.hits, &memories.get(memory).met, state) {
+                            costs[tally].push(next, payment.cost(cx, state, state)?);
+                        }
+                    }
+                }
+                Some(_) => {}
             }
             costs.iter_mut().chain([&mut kernel]).for_each(MatrixBuilder::end_row);
             cx.budget.allow_transitions(kernel.stored() as u64)?;
@@ -128,7 +201,7 @@ impl Derived {
             next += 1;
         }
         let costs = costs.into_iter().map(MatrixBuilder::finish).collect();
-        Ok(Self { nodes, kernel: Arc::new(kernel.finish()), costs, ends: Vec::new() })
+        Ok(Self { nodes, kernel: Arc::new(kernel.finish()), step: None, costs, ends: Vec::new() })
     }
 
     /// Every move of a closed class is made again and again.

@@ -47,6 +47,8 @@ pub(super) enum When {
     Named(usize),
     /// Between two named times.
     Between(u64),
+    /// At a jump in continuous time, between the time with this place and the one before.
+    Before(usize),
     /// After the horizon.
     Later,
 }
@@ -80,18 +82,25 @@ impl Memories {
         when: When,
     ) -> Outcome<Option<(usize, Gains)>> {
         let (old, horizon) = (&self.known[id], &plan.times[plan.times.len() - 1]);
+        let earlier = || old.met.iter().filter(|&&met| met != Meeting::Pending).count() as i64;
         let (time, readers, is_last) = match when {
             When::Named(place) => {
                 (plan.times[place].clone(), &plan.readers[place][..], place + 1 == plan.times.len())
             }
             When::Between(time) => ((time as i64).into(), &[][..], false),
             // Only the order of such times matters, and each meeting makes the next ones later.
-            When::Later => {
-                let earlier = old.met.iter().filter(|&&met| met != Meeting::Pending).count();
-                (horizon + &(1 + earlier as i64).into(), &[][..], false)
+            When::Later => (horizon + &(1 + earlier()).into(), &[][..], false),
+            When::Before(place) => {
+                let gap = cx.add(&plan.times[place], &-&plan.times[place - 1])?;
+                let short = cx.multiply(&gap, &Scalar::ratio(-1, 2 + earlier()))?;
+                (cx.add(&plan.times[place], &short)?, &[][..], false)
             }
         };
-        let meets = |hit: &Hit| hit.goal[state as usize] && (hit.earliest == 0 || !time.is_zero());
+        let has_moved = match when {
+            When::Named(_) if plan.is_continuous() => false,
+            _ => !time.is_zero(),
+        };
+        let meets = |hit: &Hit| hit.goal[state as usize] && (hit.earliest == 0 || has_moved);
         let changes = |(met, hit): (&Meeting, _)| match met {
             Meeting::Pending => is_last || meets(hit),
             met => *met == Meeting::Now,

@@ -7,6 +7,7 @@
 mod answer;
 mod clocked;
 mod countable;
+mod course;
 mod derived;
 mod memory;
 mod moments;
@@ -17,15 +18,16 @@ mod tally;
 pub use answer::Answer;
 pub use clocked::Law;
 pub use countable::Reading;
+pub use course::{Course, Leg};
 pub use derived::{Derived, Ending};
 pub use memory::{Meeting, Memory};
 pub use plan::Plan;
 pub use random::{Form, Hit, Random};
 pub use tally::{Payment, Tally};
 
-pub(super) use answer::{mean, probability, variance};
+pub(super) use answer::{course, mean, probability, variance};
 pub(super) use countable::on_countable_space;
-pub(super) use random::{clock, hit, lift, process, total};
+pub(super) use random::{clock, hit, integral, is_continuous, lift, process, total};
 
 use super::Fault;
 use std::sync::Arc;
@@ -49,6 +51,12 @@ pub enum Flaw {
     NoMean,
     #[error("{0}")]
     Uncovered(Uncovered),
+    #[error("in continuous time, {0}")]
+    UncoveredForRates(Uncovered),
+    #[error("a chain in continuous time has no steps to sum over")]
+    SumOfRates,
+    #[error("an integral is taken along a chain in continuous time")]
+    IntegralOfSteps,
 }
 
 /// A question that is outside the method.
@@ -68,6 +76,8 @@ pub enum Uncovered {
     Range,
     #[error("a sum up to a hitting time, or over all times, cannot have this term")]
     Term,
+    #[error("an integral cannot have this term, or these ends")]
+    Integral,
     #[error("a number raised to a time must lie strictly between -1 and 1")]
     Base,
     #[error("this combines values that may be infinite")]

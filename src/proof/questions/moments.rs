@@ -97,6 +97,11 @@ impl Systems<'_> {
         if lower.is_empty() {
             source = product::matrix_vector(&own, weight, cx.budget)?;
         }
+        if let Some(step) = &self.derived.step {
+            let accrued = self.accrued(cx, weight, powers, step)?;
+            source = vectors::sum(cx, &source, &accrued)?;
+            lower.clear();
+        }
         for (later, now, ways) in lower {
             let stepped = product::matrix_vector(
                 &self.moves(cx, &now)?,
@@ -124,6 +129,27 @@ impl Systems<'_> {
         let source = vectors::masked(&source, &unknown);
         let solved = potentials::solve_for(cx, &own, &unknown, source, &wanted)?;
         vectors::sum(cx, &settled, &solved)
+    }
+
+    /// In continuous time, −Q·m = Σ k·c·m′ over the tallies, where m′ has the power k − 1 of one.
+    /// This is the right side times the length of a step.
+    fn accrued(
+        &mut self,
+        cx: &mut Checker,
+        weight: &Vector,
+        powers: &[usize],
+        step: &Scalar,
+    ) -> Outcome<Vector> {
+        let mut source = Vector::constant(weight.len(), Scalar::ZERO);
+        for tally in powers.iter().positions(|&power| power > 0) {
+            let mut lower = powers.to_vec();
+            lower[tally] -= 1;
+            let lower = self.solution(cx, weight, &lower)?;
+            let paid = product::matrix_vector(&self.derived.costs[tally], &lower, cx.budget)?;
+            let factor = cx.multiply(step, &(powers[tally] as i64).into())?;
+            source = vectors::sum(cx, &source, &vectors::times(cx, &paid, &factor)?)?;
+        }
+        Ok(source)
     }
 
     /// What discounts do to a moment with these powers, in a number of steps for each sum.

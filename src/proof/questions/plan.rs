@@ -2,11 +2,11 @@
 
 use super::random::{self, Form, Hit, Process, Random};
 use super::tally::{self, Payment, Tally};
-use super::{Meeting, Memory, Uncovered};
+use super::{Flaw, Meeting, Memory, Uncovered};
 use crate::chain::{Matrix, Value, Vector};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::Outcome;
-use crate::proof::{Checker, Fact, Op};
+use crate::proof::{Checker, Fact, Op, Time};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -92,7 +92,7 @@ impl Plan {
         cx.budget.allow_bytes(size.saturating_mul(100))?;
         let still = || {
             let (kernel, start) = (Matrix::identity(1).into(), Some(Vector::point(1, 0).into()));
-            Arc::new(Process { name: "".into(), kernel, start })
+            Arc::new(Process { name: "".into(), time: Time::Steps, kernel, start })
         };
         let process = whole.random().and_then(|whole| whole.process.clone()).unwrap_or_else(still);
         let (tallies, hits, times, readers, watchers, gates, leaves, degrees) = Default::default();
@@ -117,10 +117,14 @@ impl Plan {
         if plan.times.is_empty() || plan.process.start.is_some() {
             plan.mention(cx, &Scalar::ZERO)?;
         }
-        if plan.runs() && plan.times.iter().any(Scalar::is_symbolic) {
+        if !plan.is_continuous() && plan.runs() && plan.times.iter().any(Scalar::is_symbolic) {
             return Err(Uncovered::SymbolicTime.into());
         }
         Ok(plan)
+    }
+
+    pub fn is_continuous(&self) -> bool {
+        self.process.time == Time::Continuous
     }
 
     /// Whether anything can happen between two of the times.
@@ -231,6 +235,18 @@ impl Plan {
         let (place, mut factor, mut offset) = (self.tallies.len(), Scalar::ONE, Scalar::ZERO);
         let tally = match (&random.form, &random.parts[..]) {
             (Form::Hit(hit), _) => Tally::Payments(Payment::waiting(self.watch(cx, hit, true)?)),
+            (Form::Total, _) if self.is_continuous() => return Err(Flaw::SumOfRates.into()),
+            (Form::Integral, _) if !self.is_continuous() => {
+                return Err(Flaw::IntegralOfSteps.into());
+            }
+            (Form::Integral, [term, first, last]) => self.integral(cx, [term, first, last])?,
+            (_, parts) if self.is_continuous() && random.capped_hit().is_some() => {
+                let end = cx.apply(&Op::Min, &[&parts[0], &parts[1]])?;
+                self.integral(cx, [&1.into(), &0.into(), &end])?
+            }
+            _ if self.is_continuous() && power_of_hit(random).is_some() => {
+                return Err(Uncovered::HittingTime.into());
+            }
             (Form::Total, [term, first, last]) => {
                 let payment =
                     Payment::of(cx, term, first, last, |cx, hit| self.watch(cx, hit, true))?;
@@ -262,6 +278,14 @@ impl Plan {
         };
         self.tallies.push(tally);
         Ok(Some(Leaf::Tally { tally: place, factor, offset }))
+    }
+
+    fn integral(&mut self, cx: &mut Checker, parts: [&Fact; 3]) -> Outcome<Tally> {
+        let payment =
+            Payment::integral(cx, parts, |cx, hit, endless| self.watch(cx, hit, endless))?;
+        let (opens, closes) = &payment.window;
+        closes.iter().chain([opens]).try_for_each(|time| self.mention(cx, time).map(drop))?;
+        Ok(Tally::Payments(payment))
     }
 
     /// Plans a part that has finitely many values, so that a memory can hold them.
@@ -313,7 +337,8 @@ impl Plan {
 
     /// Past the horizon a hitting time is known only by its order among the others, and by whether
     /// it is finite. This admits just the operations that need no more, and moves the horizon past
-    /// every number that they compare with. The answer is whether they look beyond it.
+    /// every number that they compare with. The answer is whether they look beyond it. In
+    /// continuous time the same holds between any two times, so each of those numbers is one.
     fn comparison(&mut self, cx: &mut Checker, op: &Op, parts: &[Fact]) -> Outcome<bool> {
         let is_bare = |part: &Fact| part.random().and_then(Random::hit).is_some();
         let (times, others): (Vec<_>, Vec<_>) = parts.iter().partition(|x| x.random().is_some());
@@ -323,7 +348,9 @@ impl Plan {
         let bounds: Vec<_> = match (op, &times[..], &others[..]) {
             (Op::Compare(_), [one, other], _) if is_bare(one) && is_bare(other) => return Ok(true),
             (Op::Compare(_), [_], [bound]) => vec![bound.value()],
-            (Op::Min, [_], [bound]) if rises && bound.value() != Value::Infinity => {
+            (Op::Min, [_], [bound])
+                if rises && !self.is_continuous() && bound.value() != Value::Infinity =>
+            {
                 vec![bound.value()]
             }
             (Op::In, [_], [set])
@@ -336,7 +363,12 @@ impl Plan {
         let mut horizon = Scalar::ZERO;
         for bound in bounds.iter().filter_map(Value::as_number) {
             let crossing = cx.divide(&cx.add(bound, &-&time.offset)?, &time.slope)?;
-            if crossing.is_symbolic() {
+            if self.is_continuous() {
+                if cx.holds(&crossing, Signs::NonNegative)? {
+                    self.mention(cx, &crossing)?;
+                }
+                continue;
+            } else if crossing.is_symbolic() {
                 return Err(Uncovered::SymbolicTime.into());
             }
             let whole = cx.apply(&Op::Floor, &[&crossing.into()])?.number()?;
@@ -383,6 +415,7 @@ fn is_long_sum(random: &Random) -> bool {
     let terms = random.parts.iter().filter_map(Fact::random);
     matches!(random.form, Form::Apply(Op::Add | Op::Count))
         && !random.endless
+        && !random.is_continuous()
         && terms.count() >= FEWEST_TALLIED_TERMS
 }
 
@@ -399,12 +432,13 @@ fn may_grow(op: &Op, place: usize) -> bool {
 /// Whether a part is a polynomial in some tally.
 fn grows(random: &Random) -> bool {
     let Form::Apply(op) = &random.form else {
-        return matches!(random.form, Form::Hit(_) | Form::Total);
+        return matches!(random.form, Form::Hit(_) | Form::Total | Form::Integral);
     };
     let natural = || random::short_number(&random.parts[1]).and_then(|x| x.as_i64()) >= Some(0);
     let mut parts = random.parts.iter().enumerate();
     is_long_sum(random)
         || power_of_hit(random).is_some()
+        || random.is_continuous() && random.capped_hit().is_some()
         || (*op != Op::Power || natural())
             && parts.any(|(place, part)| may_grow(op, place) && part.random().is_some_and(grows))
 }

@@ -5,13 +5,15 @@ use crate::chain::{Matrix, Value, Vector};
 use crate::limits::{Exceeded, MAX_NESTING};
 use crate::number::Scalar;
 use crate::proof::rules::{Argument, Outcome};
-use crate::proof::{Checker, Fact, Node, Op};
+use crate::proof::{Checker, Fact, Node, Op, Time};
 use std::sync::Arc;
 
 /// A named chain. Two of one kernel and start are still two chains.
 #[derive(Debug)]
 pub struct Process {
     pub name: Arc<str>,
+    pub time: Time,
+    /// In continuous time, the rates.
     pub kernel: Arc<Matrix>,
     pub start: Option<Arc<Vector>>,
 }
@@ -20,7 +22,7 @@ pub struct Process {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hit {
     pub goal: Arc<[bool]>,
-    /// 0 or 1.
+    /// 0 or 1. In continuous time, 1 stands for the time of the first jump.
     pub earliest: u64,
 }
 
@@ -50,6 +52,8 @@ pub enum Form {
     Hit(Hit),
     /// `[term, first, last]`: a sum over the clock, up to a hitting time or infinity.
     Total,
+    /// `[term, first, last]`: an integral over the clock.
+    Integral,
     /// The operation, on the values that the parts have along the path.
     Apply(Op),
 }
@@ -68,7 +72,7 @@ impl Random {
         parts: Vec<Fact>,
         own: Option<Arc<Process>>,
     ) -> Outcome {
-        let endless = matches!(form, Form::Hit(_) | Form::Total);
+        let endless = matches!(form, Form::Hit(_) | Form::Total | Form::Integral);
         let is_countable = matches!(form, Form::Apply(Op::Process));
         let mut new = Self {
             form,
@@ -126,6 +130,19 @@ impl Random {
         Some(Linear { time: inner.time, slope: &inner.slope * &factor, offset })
     }
 
+    pub fn is_continuous(&self) -> bool {
+        self.process.as_ref().is_some_and(|process| process.time == Time::Continuous)
+    }
+
+    /// The hitting time and the number of `min(T, c)`.
+    pub(super) fn capped_hit(&self) -> Option<(&Hit, Scalar)> {
+        let (Form::Apply(Op::Min), [one, other]) = (&self.form, &self.parts[..]) else {
+            return None;
+        };
+        let (time, cap) = if one.random().is_some() { (one, other) } else { (other, one) };
+        time.random()?.hit().zip(cap.number().ok())
+    }
+
     /// The hitting time that this is, if it is nothing more.
     pub fn hit(&self) -> Option<&Hit> {
         if let Form::Hit(hit) = &self.form { Some(hit) } else { None }
@@ -170,8 +187,9 @@ pub fn process(
     from: Option<&Argument>,
 ) -> Outcome {
     let Value::Name(name) = name.value() else { return Err(name.expected("a name")) };
-    let (kernel, start) = (k.kernel(cx)?, from.map(|from| from.start(cx)).transpose()?);
-    Random::fact(cx, Form::Path, Vec::new(), Some(Arc::new(Process { name, kernel, start })))
+    let (kernel, start) = (k.transitions(cx)?, from.map(|from| from.start(cx)).transpose()?);
+    let process = Process { name, time: k.time(), kernel, start };
+    Random::fact(cx, Form::Path, Vec::new(), Some(Arc::new(process)))
 }
 
 pub fn clock(cx: &mut Checker) -> Outcome {
@@ -196,14 +214,25 @@ pub fn total(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
     Random::fact(cx, Form::Total, values(arguments)?, None)
 }
 
+pub fn integral(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
+    Random::fact(cx, Form::Integral, values(arguments)?, None)
+}
+
+/// Whether a question is about a chain in continuous time.
+pub fn is_continuous(arguments: &[Argument]) -> bool {
+    arguments.iter().filter_map(|x| x.fact.random()).any(Random::is_continuous)
+}
+
 /// An operation with a random argument has a random result. An item of a chain is its state then.
 pub fn lift(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome {
     let (Op::Item, Some(process)) = (op, path(&arguments[0])) else {
         return Random::fact(cx, Form::Apply(op.clone()), values(arguments)?, None);
     };
     let time = &arguments[1];
-    if time.fact.random().is_none() {
-        time.steps(cx)?;
+    match process.time {
+        _ if time.fact.random().is_some() => {}
+        Time::Steps => drop(time.steps(cx)?),
+        Time::Continuous => drop(time.duration(cx)?),
     }
     Random::fact(cx, Form::State, values(&arguments[1..])?, Some(process))
 }

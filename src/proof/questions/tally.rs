@@ -8,7 +8,7 @@ use super::{Hit, Meeting, Uncovered};
 use crate::chain::{State, Value};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::Outcome;
-use crate::proof::{Checker, Fact, Op};
+use crate::proof::{Checker, Fact, Fault, Op};
 use itertools::Itertools;
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,11 @@ pub struct Payment {
     pub discount: Scalar,
     /// Whether the cost depends on where the move goes.
     pub per_move: bool,
+    /// In continuous time the cost is paid in each unit of time, from this time until any other.
+    pub window: (Scalar, Option<Scalar>),
 }
+
+const ALWAYS: (Scalar, Option<Scalar>) = (Scalar::ZERO, None);
 
 impl Tally {
     pub fn is_power(&self) -> bool {
@@ -47,7 +51,36 @@ impl Payment {
     /// One for each move before a hitting time, which adds up to that time.
     pub(super) fn waiting(hit: usize) -> Self {
         let (term, until, discount) = (1.into(), Some((hit, -1)), Scalar::ONE);
-        Self { term, clock: 0, first: 0, until, discount, per_move: false }
+        Self { term, clock: 0, first: 0, until, discount, per_move: false, window: ALWAYS }
+    }
+
+    /// The integral of a term in the present state. `watch` gives a hitting time its place in the
+    /// plan, given whether it matters after the horizon.
+    pub(super) fn integral(
+        cx: &mut Checker,
+        [term, first, last]: [&Fact; 3],
+        watch: impl FnOnce(&mut Checker, &Hit, bool) -> Outcome<usize>,
+    ) -> Outcome<Self> {
+        let mut shifts = Vec::new();
+        let is_steady = match discount(cx, term, &mut shifts) {
+            Err(Fault::Question(_)) => false,
+            discount => discount?.is_one() && shifts.iter().all(|&shift| shift == 0),
+        };
+        let opens = first.number().ok().filter(|_| is_steady).ok_or(Uncovered::Integral)?;
+        let (hit, closes) = match last.random() {
+            Some(end) if let Some(hit) = end.hit() => (Some(hit), None),
+            Some(end) => Some(end.capped_hit().ok_or(Uncovered::Integral)?).unzip(),
+            None if last.value() == Value::Infinity => (None, None),
+            None => (None, Some(last.number()?)),
+        };
+        if !cx.holds(&opens, Signs::NonNegative)?
+            || !cx.compare(closes.as_ref().unwrap_or(&opens), Signs::NonNegative, &opens)?
+        {
+            return Err(Uncovered::Integral.into());
+        }
+        let hit = hit.map(|hit| watch(cx, hit, closes.is_none())).transpose()?;
+        let (term, until) = (term.clone(), hit.map(|hit| (hit, -1)));
+        Ok(Self { term, until, window: (opens, closes), ..Self::waiting(0) })
     }
 
     /// `place` gives a hitting time its place in the plan.
@@ -81,7 +114,7 @@ impl Payment {
         let until =
             end.map(|(hit, shift)| place(cx, hit).map(|hit| (hit, shift + from))).transpose()?;
         let (term, first, per_move) = (term.clone(), (clock + from) as u64, high > from);
-        Ok(Self { term, clock, first, until, discount, per_move })
+        Ok(Self { term, clock, first, until, discount, per_move, window: ALWAYS })
     }
 
     /// Whether a move is paid for, given how the sets have been met before it.

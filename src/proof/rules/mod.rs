@@ -18,11 +18,12 @@ mod numbers;
 mod paths;
 pub(super) mod potentials;
 mod powers;
-mod rates;
+pub(super) mod rates;
 mod samplers;
 pub mod stages;
 mod stochastic;
 mod tolerance;
+pub(super) mod transition;
 mod variances;
 pub(super) mod vectors;
 
@@ -38,6 +39,7 @@ pub use powers::induction_variable;
 pub(super) use rates::goes_by_steps;
 pub use rates::{RateFault, Stepped};
 pub use samplers::Acceptance;
+pub use transition::evolved;
 pub use variances::poisson_solution;
 
 use super::{Checker, Fact, Fault, Op, Role, Time, bounds, countable, questions, sizes};
@@ -86,6 +88,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Hit => questions::hit(cx, &x[0], &x[1], 0),
         Op::NextHit => questions::hit(cx, &x[0], &x[1], 1),
         Op::Total => questions::total(cx, x),
+        Op::Integral => questions::integral(cx, x),
         Op::Probability => questions::probability(cx, x),
         Op::PathMean => questions::mean(cx, x),
         Op::PathVariance => questions::variance(cx, x),
@@ -201,6 +204,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Stopped => samplers::stopped(cx, &x[0], &x[1]),
         Op::JumpChain => rates::jump_chain(cx, &x[0]),
         Op::Uniformized => rates::uniformized(cx, &x[0], &x[1]),
+        Op::Transition => transition::transition(cx, &x[0], &x[1]),
         Op::Lumpable => lumps::lumpable(cx, &x[0], &x[1]),
         Op::Lump => lumps::lump(cx, &x[0], &x[1]),
 

@@ -6,7 +6,7 @@
 use super::arguments::Argument;
 use super::{Outcome, classes, vectors};
 use crate::chain::{Matrix, MatrixBuilder, State, Table, Value};
-use crate::number::{Scalar, Signs};
+use crate::number::{Interval, Scalar, Signs};
 use crate::proof::{Checker, Classes, Fact, Fault, Op, Time};
 use std::sync::Arc;
 
@@ -29,8 +29,8 @@ pub enum RateFault {
 #[derive(Debug)]
 pub struct Stepped {
     pub rates: Arc<Matrix>,
-    /// The length h of a step. It makes each number on the diagonal of K positive. A formula there
-    /// may have any sign, which matters neither to the graph nor to an exact solution.
+    /// The length h of a step. It makes each number on the diagonal of K positive. A formula in the
+    /// parameters there may have any sign, which matters neither to the graph nor to an exact solution.
     length: Scalar,
     /// K, its classes or its invariant distributions.
     pub steps: Fact,
@@ -42,15 +42,8 @@ impl Stepped {
             return Ok(known.clone());
         }
         let rates = q.rates(cx)?;
-        let mut clock = Scalar::ONE;
-        for entry in rates.pool().iter().filter(|entry| !entry.is_symbolic()) {
-            if !cx.compare(&clock, Signs::Positive, &-entry)? {
-                clock = cx.multiply(entry, &(-2).into())?;
-            }
-        }
-        let length = cx.divide(&Scalar::ONE, &clock)?;
-        let steps = Fact::kernel(one_step(cx, &rates, &length)?);
-        Ok(Arc::new(Self { rates, length, steps }))
+        let (kernel, length) = stepped(cx, &rates)?;
+        Ok(Arc::new(Self { rates, length, steps: Fact::kernel(kernel) }))
     }
 
     fn knowing(&self, steps: Fact) -> Arc<Self> {
@@ -80,8 +73,30 @@ impl Stepped {
     }
 }
 
+/// I + h·Q, and the h of [`Stepped`].
+pub fn stepped(cx: &mut Checker, rates: &Matrix) -> Outcome<(Matrix, Scalar)> {
+    let mut clock = Scalar::ONE;
+    for entry in rates.pool().iter().filter(|entry| entry.is_constant()) {
+        let twice = cx.multiply(&rate_above(cx, entry)?, &2.into())?;
+        if cx.compare(&twice, Signs::Positive, &clock)? {
+            clock = twice;
+        }
+    }
+    let length = cx.divide(&Scalar::ONE, &clock)?;
+    Ok((one_step(cx, rates, &length)?, length))
+}
+
+/// A fraction that is at least the size of a value with no parameter, and is that size if it can be.
+pub fn rate_above(cx: &Checker, value: &Scalar) -> Outcome<Scalar> {
+    let bounds = match value.is_symbolic() {
+        true => value.enclose(40, cx.budget)?.ok_or_else(|| Fault::tie(value))?,
+        false => Interval::point(value.clone()),
+    };
+    Ok(bounds.abs().hi().clone())
+}
+
 /// I + h·Q
-fn one_step(cx: &Checker, rates: &Matrix, length: &Scalar) -> Outcome<Matrix> {
+pub fn one_step(cx: &Checker, rates: &Matrix, length: &Scalar) -> Outcome<Matrix> {
     let scaled = vectors::matrix_scaled(cx, rates, length)?;
     let identity = Matrix::identity(rates.size());
     cx.budget.spend(scaled.cost() + 20 * scaled.size() as u64)?;

@@ -119,6 +119,7 @@ fn word(word: &str) -> Math {
         "𝟙" => Math::Letter('1', Face::Blackboard),
         "+" => Math::Sign('+', Class::Tight),
         "!" => Math::Sign('!', Class::Tight),
+        "∫" => Math::Sign('∫', Class::Large),
         "≈" => Math::Sign('≈', Class::Ordinary),
         _ => Math::Text(visible(word).into()),
     }

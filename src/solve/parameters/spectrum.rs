@@ -6,7 +6,7 @@ use crate::limits::{Budget, Pace};
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::Region;
-use crate::proof::{Checker, Fault, characteristic_polynomial, induction_variable};
+use crate::proof::{Checker, Fault, Time, characteristic_polynomial, induction_variable};
 use crate::solve::Solver;
 use itertools::Itertools;
 use std::iter::repeat_n;
@@ -68,7 +68,7 @@ pub fn closed_forms(
     let matrix = &matrix.map(plain)?;
     let starts =
         starts.iter().map(|start| start.map_formulas(plain)).collect::<Result<Vec<_>, _>>()?;
-    let rows = Rows { matrix, budget };
+    let rows = Rows { matrix, time: Time::Steps, budget };
     let fixed = |all, start: &Vector| {
         Ok::<_, Fault>(
             all && rows.shifted(&start.entries(), &Scalar::ONE)?.iter().all(Scalar::is_zero),
@@ -97,9 +97,11 @@ pub fn closed_forms(
 type Eigenvalue = (Scalar, usize);
 
 /// Arithmetic on row vectors.
-struct Rows<'a> {
-    matrix: &'a Matrix,
-    budget: &'a Budget,
+pub(super) struct Rows<'a> {
+    pub matrix: &'a Matrix,
+    /// Whether the formula is for the powers of the matrix, or for its exponential.
+    pub time: Time,
+    pub budget: &'a Budget,
 }
 
 impl Rows<'_> {
@@ -166,8 +168,8 @@ impl Rows<'_> {
     }
 
     /// Splits the start into a part u for each eigenvalue λ, on which N = K − λ is nilpotent.
-    /// Then u·Kᵗ = Σ C(t, j)·λᵗ⁻ʲ·u·Nʲ.
-    fn closed_form(&self, start: &[Scalar], roots: &[Eigenvalue]) -> Result<Vector, Fault> {
+    /// Then u·Kᵗ = Σ C(t, j)·λᵗ⁻ʲ·u·Nʲ, and u·exp(t·K) = Σ exp(λ·t)·tʲ/j!·u·Nʲ.
+    pub fn closed_form(&self, start: &[Scalar], roots: &[Eigenvalue]) -> Result<Vector, Fault> {
         let (t, zero) = (Scalar::from(induction_variable()), vec![Scalar::ZERO; start.len()]);
         let (mut terms, mut missing) = (Vec::new(), start.to_vec());
         for (own, mut isolated) in roots.iter().zip(self.isolated(start.to_vec(), roots)?) {
@@ -181,7 +183,10 @@ impl Rows<'_> {
                 return Err(irrational());
             }
             missing = self.plus(&missing, &-&Scalar::ONE, &part)?;
-            let mut weight = root.raised(&t, self.budget)?;
+            let mut weight = match self.time {
+                Time::Steps => root.raised(&t, self.budget)?,
+                Time::Continuous => (root * &t).exp(),
+            };
             for j in 1..=*multiplicity as i64 {
                 terms.push(self.plus(&zero, &weight, &part)?);
                 part = self.shifted(&part, root)?;
@@ -189,6 +194,7 @@ impl Rows<'_> {
                     break;
                 }
                 weight = match (root * &j.into()).reciprocal() {
+                    _ if self.time == Time::Continuous => &(&weight * &t) * &Scalar::ratio(1, j),
                     Some(share) => &(&weight * &share) * &(&t - &(j - 1).into()),
                     None => {
                         Scalar::choice(&(&t - &j.into()), Signs::Zero, &Scalar::ONE, &Scalar::ZERO)
