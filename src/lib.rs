@@ -75,7 +75,7 @@ pub use limits::Limits;
 pub use proof::{Time, Verdict};
 pub use render::{Answers, Format, Options as Style, Tally};
 pub use report::{Intent, Status};
-pub use simulate::Format as PathFormat;
+pub use simulate::{Convergence, Format as PathFormat};
 pub use table::{Export as ExportFormat, Format as TableFormat, Options as TableOptions};
 
 // The command line words its own messages with these.

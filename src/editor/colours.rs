@@ -14,6 +14,33 @@ pub enum Token {
 }
 
 impl Token {
+    /// The colours, under the names that the Language Server Protocol has for them.
+    pub const COLOURS: [(Self, &str); 13] = [
+        (Self::Syntax(Class::Keyword), "keyword"),
+        (Self::Syntax(Class::Number), "number"),
+        (Self::Syntax(Class::Quoted), "string"),
+        (Self::Syntax(Class::Comment), "comment"),
+        (Self::Syntax(Class::Arrow), "operator"),
+        (Self::Declared(SymbolKind::State), "enumMember"),
+        (Self::Declared(SymbolKind::StateVariable), "property"),
+        (Self::Declared(SymbolKind::Kernel), "class"),
+        (Self::Declared(SymbolKind::Distribution), "struct"),
+        (Self::Declared(SymbolKind::Constant), "variable"),
+        (Self::Declared(SymbolKind::Function), "function"),
+        (Self::Declared(SymbolKind::Param), "typeParameter"),
+        (Self::Declared(SymbolKind::Local), "parameter"),
+    ];
+
+    /// A place in [`Token::COLOURS`]. A built-in has the colour of a declared name of its kind.
+    pub fn colour(self) -> usize {
+        let token = match self {
+            Self::Builtin { is_function: true } => Self::Declared(SymbolKind::Function),
+            Self::Builtin { is_function: false } => Self::Declared(SymbolKind::Constant),
+            other => other,
+        };
+        Self::COLOURS.iter().position(|(known, _)| *known == token).expect("it is listed")
+    }
+
     pub(super) fn builtin(name: &str) -> Self {
         Self::Builtin {
             is_function: Builtin::named(name).is_some_and(|it| it.signature.contains('(')),

@@ -5,6 +5,7 @@ mod completion;
 mod hints;
 mod hover;
 mod names;
+mod settings;
 mod states;
 
 pub use crate::diagnostic::Lines;
@@ -13,6 +14,7 @@ pub use crate::syntax::Class;
 pub use colours::Token;
 pub use completion::{Completion, Completions};
 pub use names::{Heading, Section};
+pub use settings::Setting;
 
 use crate::diagnostic::Span;
 use crate::facade::{Checked, Diagnostic, Job, on_worker};

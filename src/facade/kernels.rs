@@ -13,6 +13,31 @@ use rayon::prelude::*;
 use std::io::{self, Write};
 
 impl Checked {
+    /// The name of each kernel or rate matrix, with whether it holds rates.
+    pub fn kernels(&self) -> Vec<(&str, bool)> {
+        let time = |node| self.report.log.fact(node).ok().and_then(|fact| fact.time());
+        self.report
+            .kernels()
+            .map(|(name, node)| (name, time(node) == Some(Time::Continuous)))
+            .collect()
+    }
+
+    /// Names that [`Walk::from`] takes: the declared distributions, and then the states. On a
+    /// countable space those have no end.
+    pub fn starts(&self) -> impl Iterator<Item = String> {
+        let (report, space) = (&self.report, self.report.log.space());
+        let endless = report.line.iter().flat_map(|line| line.start.unwrap_or(0)..);
+        let states = space.states().map(|state| space.value(state).to_string());
+        let states = states.chain(endless.map(|state| state.to_string()));
+        self.distributions().map(String::from).chain(states)
+    }
+
+    /// The names of the target and of each `dist`.
+    pub fn distributions(&self) -> impl Iterator<Item = &str> {
+        let kinds = [DeclarationKind::Target, DeclarationKind::Dist].into_iter();
+        kinds.flat_map(|kind| self.report.declarations(kind)).map(|law| law.name.as_str())
+    }
+
     /// Draws a kernel, which needs no name if it is the only one. With `flows` the arrows carry
     /// π(i)·K(i, j). A counterexample to balance is marked.
     pub fn draw(
@@ -95,6 +120,11 @@ impl Simulation {
 
     /// Far more than any machine can draw, and small enough that times fit a signed word.
     pub const MOST_STEPS: u64 = 1_000_000_000_000_000;
+
+    /// The distribution at each time from the start, in floats for a chart, unless the states are many.
+    pub fn convergence(&self) -> Option<simulate::Convergence> {
+        on_worker(|| self.0.convergence())
+    }
 
     /// Draws the path as it writes, so memory does not grow with its length.
     pub fn write(&self, mut out: impl Write + Send) -> io::Result<()> {

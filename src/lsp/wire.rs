@@ -8,37 +8,16 @@ use lsp_types::{CompletionItem, CompletionItemKind, DiagnosticSeverity, Document
 use lsp_types::{MarkupContent, MarkupKind, Position, Range, SymbolKind};
 use serde_json::{Value, json};
 
-const COLOURS: [(Token, &str); 13] = [
-    (Token::Syntax(Class::Keyword), "keyword"),
-    (Token::Syntax(Class::Number), "number"),
-    (Token::Syntax(Class::Quoted), "string"),
-    (Token::Syntax(Class::Comment), "comment"),
-    (Token::Syntax(Class::Arrow), "operator"),
-    (Token::Declared(State), "enumMember"),
-    (Token::Declared(StateVariable), "property"),
-    (Token::Declared(Kernel), "class"),
-    (Token::Declared(Distribution), "struct"),
-    (Token::Declared(Constant), "variable"),
-    (Token::Declared(Function), "function"),
-    (Token::Declared(Param), "typeParameter"),
-    (Token::Declared(Local), "parameter"),
-];
-
 pub fn legend() -> Value {
-    json!({ "tokenTypes": COLOURS.map(|(_, name)| name), "tokenModifiers": ["defaultLibrary"] })
+    json!({ "tokenTypes": Token::COLOURS.map(|(_, name)| name), "tokenModifiers": ["defaultLibrary"] })
 }
 
 /// Five numbers for each token: lines and columns since the last, length, colour and modifiers.
 pub fn tokens(file: &Snapshot) -> Value {
     let mut previous = Position::default();
-    let encode = |(span, token)| {
-        let (token, modifiers) = match token {
-            Token::Builtin { is_function } => {
-                (Token::Declared(if is_function { Function } else { Constant }), 1)
-            }
-            other => (other, 0),
-        };
-        let colour = COLOURS.iter().position(|(known, _)| *known == token).expect("it is listed");
+    let encode = |(span, token): (_, Token)| {
+        let (colour, modifiers) =
+            (token.colour(), u32::from(matches!(token, Token::Builtin { .. })));
         let Range { start, end } = file.text.range(span);
         let last = std::mem::replace(&mut previous, start);
         let right = start.character - if start.line == last.line { last.character } else { 0 };

@@ -1,6 +1,7 @@
 //! Exact sample paths: each step applies the update function to a uniform draw from (0, 1].
 
 mod cache;
+mod convergence;
 mod jumps;
 mod laws;
 mod model;
@@ -12,6 +13,7 @@ mod streams;
 mod summary;
 mod visits;
 
+pub use convergence::Convergence;
 pub use laws::{Named, Refusal, Start};
 pub use rows::{Endless, Rows};
 pub use stepper::Stepper;

@@ -175,7 +175,11 @@ impl Dense {
             into.as_ref().subcols(pivots.start, count),
             onward.subcols(pivots.end, end - pivots.end),
             1.0,
-            if self.shared && products > 1 << 22 { Par::rayon(0) } else { Par::Seq },
+            if self.shared && products > 1 << 22 {
+                faer::get_global_parallelism()
+            } else {
+                Par::Seq
+            },
         );
     }
 }
