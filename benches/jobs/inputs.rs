@@ -142,6 +142,37 @@ by_rules! {
           k -> k - 1: 19/37 if 0 < k < n
           k -> k: rest
         }"
+    /// A walk in a square, with a slight shear that makes it irreversible.
+    sheared "
+        states x in 0..n - 1, y in 0..n - 1
+        let east(y) = if 2 * y < n then 251/1000 else 249/1000
+        let f(x, y) = x * y
+        kernel K {
+          (x, y) -> (min(x + 1, n - 1), y): east(y), (max(x - 1, 0), y): 1/2 - east(y)
+          (x, y) -> (x, min(y + 1, n - 1)): 1/4, (x, max(y - 1, 0)): 1/4
+        }"
+    cube "
+        states x in 0..n - 1, y in 0..n - 1, z in 0..n - 1
+        kernel K {
+          (x, y, z) -> (min(x + 1, n - 1), y, z): (5 + (y mod 3)) / 40, (max(x - 1, 0), y, z): 3/20
+          (x, y, z) -> (x, (y + d) mod n, z): 1/7, (x, y, (z + d) mod n): 1/7 for d in {-1, 1}
+          (x, y, z) -> (x, y, z): rest
+        }"
+    /// Its factors would fill in.
+    expander "
+        states k in 0..n - 1
+        let f(k) = k / n
+        kernel K { k -> (k + 1) mod n: 1/2, (k * k + 7) mod n: 1/3, (3 * k + 1) mod n: 1/6 }"
+    /// Two squares, joined by leaks that floats cannot see beside 1.
+    wells "
+        states w in 0..1, x in 0..n - 1, y in 0..n - 1
+        let f(w, x, y) = w
+        kernel K {
+          (w, 0, 0) -> (1 - w, 0, 0): (1 + 2 * w) * 1e-30
+          (w, x, y) -> (w, (x + 1) mod n, y): (1 + ((x * y + w) mod 3)) / 10
+          (w, x, y) -> (w, x, min(y + 1, n - 1)): 1/5, (w, x, max(y - 1, 0)): (3 + ((x + w) mod 3)) / 20
+          (w, x, y) -> (w, x, y): rest
+        }"
     /// Closed classes of three states, none reversible.
     triangles "
         states c in 1..n, k in 0..2

@@ -37,7 +37,10 @@ impl Job {
 }
 
 pub fn jobs() -> Vec<Job> {
-    [checks(), solutions(), hitting(), formats(), commands()].into_iter().flatten().collect()
+    [checks(), solutions(), hitting(), estimates(), formats(), commands()]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 #[rustfmt::skip]
@@ -98,6 +101,21 @@ fn hitting() -> Vec<Job> {
         job("visits, gambler's ruin", &[100, 200], ruin, "show visits(K)"),
         job("return_time, every state", &[300, 1000], sparse, "check sum(1 / return_time(K, s) for s in states) == 1"),
         job("trajectory, path", &[10_000, 100_000], path, "show trajectory(K, uniform, [(1 + (7 * i mod 10)) / 10 for i in 1..n])"),
+    ]
+}
+
+#[rustfmt::skip]
+fn estimates() -> Vec<Job> {
+    let (corner, mean) = ("show round(hitting_time(K, (n - 1, n - 1), (0, 0)), 2)", "show round(expect(stationary(K), f), 9)");
+    vec![
+        job("digits of a hitting time, square", &[160, 500], sheared, corner),
+        job("digits of a hitting time, cube", &[28, 60], cube, "show round(hitting_time(K, (n - 1, 5, 5), (0, 0, 0)), 2)"),
+        job("digits of a mean, square", &[160, 500], sheared, mean),
+        job("digits of a mean, expander", &[100_003, 1_000_003], expander, mean),
+        job("digits of a mean, two wells", &[50, 160], wells, mean),
+        job("digits of a distance from pi, square", &[160, 500], sheared, "show round(tv(stationary(K), uniform), 9)"),
+        job("digits of the variance of a hitting time, square", &[100, 316], sheared, "chain X = K from (n - 1, n - 1)\nshow round(variance(hit(X, (0, 0))), 2)"),
+        job("verify digits, square", &[160, 500], sheared, corner).by("verify job.cert.json").after(SAVE),
     ]
 }
 

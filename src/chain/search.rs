@@ -6,9 +6,8 @@ use super::State;
 /// it gives the states nearest first, so a caller may stop as early as it likes.
 pub struct Search<F> {
     successors: F,
-    /// The states reached so far, nearest first, and room for all the others and one more.
+    /// The states reached so far, nearest first.
     order: Vec<State>,
-    reached: usize,
     given: usize,
     /// One more than each state's parent, so that a fresh search is all zeros and touches only the
     /// memory that it uses. A root is its own parent.
@@ -18,8 +17,8 @@ pub struct Search<F> {
 impl<F: FnMut(State) -> I, I: Iterator<Item = State>> Search<F> {
     /// `size` is the number of states, and `successors` gives the moves that may be followed.
     pub fn new(size: usize, roots: impl IntoIterator<Item = State>, successors: F) -> Self {
-        let (order, parents) = (vec![0; size + 1], vec![0; size]);
-        let mut search = Self { successors, order, reached: 0, given: 0, parents };
+        let parents = vec![0; size];
+        let mut search = Self { successors, order: Vec::new(), given: 0, parents };
         roots.into_iter().for_each(|root| search.add_root(root));
         search
     }
@@ -31,18 +30,31 @@ impl<F: FnMut(State) -> I, I: Iterator<Item = State>> Search<F> {
 
     /// Whether each state can be reached.
     pub fn marks(mut self) -> Vec<bool> {
-        self.by_ref().for_each(drop);
+        self.finish();
         self.parents.into_iter().map(|parent| parent != 0).collect()
     }
 
     /// The fewest steps to each state, if all can be reached.
     pub fn depths(mut self) -> Option<Vec<u32>> {
-        self.by_ref().for_each(drop);
+        self.finish();
         let mut depths = vec![0; self.parents.len()];
-        for &state in self.order.get(..depths.len()).filter(|all| all.len() == self.reached)? {
+        for &state in &self.order {
             depths[state as usize] = self.parent(state).map_or(0, |from| depths[from as usize] + 1);
         }
-        Some(depths)
+        (self.order.len() == depths.len()).then_some(depths)
+    }
+
+    /// Runs the search to its end. The rows of a batch of states are found first and then read, so
+    /// that on a large chain the waits for memory overlap.
+    fn finish(&mut self) {
+        let (mut rows, mut moves) = (Vec::new(), Vec::new());
+        while self.given < self.order.len() {
+            let batch = &self.order[self.given..self.order.len().min(self.given + 64)];
+            self.given += batch.len();
+            rows.extend(batch.iter().map(|&from| (from, (self.successors)(from))));
+            rows.drain(..).for_each(|(from, row)| row.for_each(|to| moves.push((to, from))));
+            moves.drain(..).for_each(|(to, from)| self.reach(to, from));
+        }
     }
 }
 
@@ -52,14 +64,12 @@ impl<F> Search<F> {
         self.reach(root, root);
     }
 
-    /// This has no branch, so that on a large chain many reads from memory overlap.
     #[inline]
     fn reach(&mut self, state: State, from: State) {
-        let parent = &mut self.parents[state as usize];
-        let is_new = *parent == 0;
-        *parent = std::hint::select_unpredictable(is_new, from + 1, *parent);
-        self.order[self.reached] = state;
-        self.reached += usize::from(is_new);
+        if self.parents[state as usize] == 0 {
+            self.parents[state as usize] = from + 1;
+            self.order.push(state);
+        }
     }
 
     /// The state before this one on its path; `None` for a root and for a state not reached.
@@ -81,7 +91,7 @@ impl<F: FnMut(State) -> I, I: Iterator<Item = State>> Iterator for Search<F> {
 
     #[inline]
     fn next(&mut self) -> Option<State> {
-        let &from = self.order[..self.reached].get(self.given)?;
+        let &from = self.order.get(self.given)?;
         self.given += 1;
         (self.successors)(from).for_each(|to| self.reach(to, from));
         Some(from)

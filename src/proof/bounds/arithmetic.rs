@@ -25,6 +25,10 @@ pub fn kind(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome<Kind> {
             0 => left + right,
             _ => left + right - 2,
         }),
+        // A mean time of return is known to be positive without any bounds.
+        (Op::Divide, &[size, 0]) if x[1].fact.bounded().is_some_and(|x| x.op == Op::ReturnTime) => {
+            size
+        }
         (Op::Divide, &[size, 0]) => reciprocal(cx, &x[1], 0).map(|_| size)?,
         (Op::Power, [0, 0]) if exponent(&x[1])? < 0 => reciprocal(cx, &x[0], 0).map(|_| 0)?,
         (Op::Power, [0, 0]) => 0,

@@ -15,6 +15,8 @@ use std::sync::Arc;
 const FEW_STATES: usize = 24;
 /// Work units for each move, where an exact solution is likely to be quick or to be needed.
 const GENEROUS: u64 = 3000;
+/// More work units where only the exact solution is likely to do.
+const FOR_EQUALITY: u64 = 2_000_000_000;
 /// How many steps behind a claim are looked at.
 const MOST_STEPS: usize = 1000;
 
@@ -56,7 +58,8 @@ impl Prover {
             }
             let is_generous = is_equality
                 || (step.op == Op::LongRun && float::seems_reversible(&moves, &self.budget)?);
-            let allowance = LIGHT + if is_generous { GENEROUS * moves.stored() as u64 } else { 0 };
+            let allowance = u64::from(is_generous) * GENEROUS * moves.stored() as u64
+                + if is_equality { FOR_EQUALITY } else { LIGHT };
             // Merely setting up a large system costs more than a small allowance.
             if allowance < 100 * moves.stored() as u64 {
                 continue;

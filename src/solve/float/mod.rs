@@ -159,13 +159,14 @@ impl<'a> Job<'a> {
         let (size, moves) = (self.system.len(), self.system.ends.len());
         let width = self.system.width(WIDEST);
         // A chain that spreads like one in the plane has sparse factors.
-        let is_flat = width.saturating_mul(width) <= size.saturating_mul(20).max(40_000);
+        let is_flat = width.saturating_mul(width) <= size.saturating_mul(20).max(40_000)
+            || self.is_nearly_a_tree();
         let plan = is_flat.then(|| Fronts::new(&self.system, self.budget));
         let is_cheap = |plan: &Fronts| plan.cost() <= ITERATION_COST * (moves as u64 + 20_000);
         let outcome = match plan {
             Some(Ok(plan)) if is_cheap(&plan) => solve(Some(plan)),
             plan => match solve(None) {
-                Err(Stop::Stalled) if is_flat || width <= WIDEST || self.is_nearly_a_tree() => {
+                Err(Stop::Stalled) if is_flat || width <= WIDEST => {
                     solve(Some(plan.unwrap_or_else(|| Fronts::new(&self.system, self.budget))?))
                 }
                 outcome => outcome,
@@ -182,7 +183,8 @@ impl<'a> Job<'a> {
         let returns = |from: usize, to| system.ends[system.span(to)].binary_search(&(from as u32));
         let edges =
             |from| system.moves(from).filter(move |x| x.0 > from || returns(from, x.0).is_err());
-        (0..system.len()).flat_map(edges).count() <= system.len() + system.len() / 4
+        let most = system.len() + system.len() / 4;
+        system.ends.len() <= 2 * most && (0..system.len()).flat_map(edges).count() <= most
     }
 
     /// The places of an estimate, if there is room for it.

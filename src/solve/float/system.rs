@@ -146,7 +146,8 @@ fn floats(kernel: &Matrix, budget: &Budget) -> Result<Vec<f64>, Exceeded> {
     kernel.pool().iter().map(float).collect()
 }
 
-/// Whether some weights are in detailed balance with the moves, as far as floats can tell.
+/// Whether some weights of modest range are in detailed balance with the moves, as far as floats
+/// can tell.
 pub fn seems_reversible(kernel: &Matrix, budget: &Budget) -> Result<bool, Exceeded> {
     budget.spend(10 * (kernel.stored() + kernel.pool().len()) as u64)?;
     let logs: Vec<_> = floats(kernel, budget)?.into_iter().map(f64::ln).collect();
@@ -159,7 +160,9 @@ pub fn seems_reversible(kernel: &Matrix, budget: &Budget) -> Result<bool, Exceed
                 let Some(back) = kernel.id(to, from) else { return Ok(false) };
                 let level: f64 = own + logs[id as usize] - logs[back as usize];
                 pending.extend(levels[to as usize].is_none().then_some((to, level)));
-                if (*levels[to as usize].get_or_insert(level) - level).abs() > 1e-7 {
+                if (*levels[to as usize].get_or_insert(level) - level).abs() > 1e-7
+                    || level.abs() > 700.0
+                {
                     return Ok(false);
                 }
             }

@@ -2,6 +2,7 @@
 
 mod enclosing;
 mod settling;
+mod systems;
 
 use crate::{Checked, Options, Status};
 
