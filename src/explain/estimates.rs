@@ -58,6 +58,7 @@ pub fn method(page: &mut Page, node: Node) -> Outcome {
         Op::Entry | Op::StartingAt | Op::Expect => invariant_mean(page, node),
         Op::HittingProbability | Op::HittingTime | Op::Visits => potential(page, node),
         Op::ReturnProbability | Op::ReturnTime => potential(page, node),
+        Op::Probability | Op::PathMean | Op::PathVariance => question(page),
         _ => Ok(()),
     }
 }
@@ -151,6 +152,16 @@ fn potential(page: &mut Page, node: Node) -> Outcome {
         page.say(format!("The bounds for a return follow by conditioning on its first {step}."));
     }
     Ok(())
+}
+
+fn question(page: &mut Page) -> Outcome {
+    page.close_with(
+        "Let the chain also remember what the question needs of its path. Conditioning on the first move \
+         then gives linear equations for each moment, whose exact solution is far longer than is needed. \
+         So an estimate was found in floating point. Its error is the mean total of its residual until the \
+         question is settled, which is at most the largest residual times the mean time until then. Both \
+         of those were bounded in integers, at every state.",
+    )
 }
 
 fn invariant_mean(page: &mut Page, node: Node) -> Outcome {

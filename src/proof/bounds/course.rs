@@ -10,13 +10,19 @@ use super::{Bounded, Need, Passage, arithmetic};
 use crate::chain::bounds::{Bounds, Kind, VectorBounds};
 use crate::chain::{Matrix, MatrixBuilder, State, Value, Vector};
 use crate::number::{Interval, Scalar, Signs};
-use crate::proof::questions::{self, Course, Leg};
+use crate::proof::questions::{Course, Leg, Plan};
 use crate::proof::rules::rates::rate_above;
 use crate::proof::rules::{Argument, Outcome, vectors};
 use crate::proof::{Checker, Op};
 
-pub fn question(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome {
-    let course = questions::course(cx, op, x)?.map_err(|_| Need::Exact)?;
+pub fn question(
+    cx: &mut Checker,
+    op: &Op,
+    x: &[Argument],
+    (plan, order): (Plan, u32),
+    bits: u64,
+) -> Outcome {
+    let course = Course::of(cx, &plan, order)?.map_err(|_| Need::Exact)?;
     let vectors = course.weights.iter().chain([&course.start]).map(|x| Value::from(x.clone()));
     let legs =
         course.legs.iter().flat_map(|leg| [leg.matrix.clone().into(), leg.length.clone().into()]);

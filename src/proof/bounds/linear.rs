@@ -15,7 +15,8 @@ use dashu_int::ops::Abs;
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// Bounds on the x that is 0 off the unknown states and has b + L·x = 0 on them.
+/// Bounds on the x that is 0 off the unknown states and has b + L·x = 0 on them. Each entry of
+/// b is within `doubt` of the source.
 ///
 /// If −L·y ≥ 1 on those states, y bounds the mean time to leave them. The error of x̃ is the
 /// mean total of its residual until then. The radius is y, scaled by the largest residual.
@@ -24,10 +25,11 @@ pub fn potential(
     kernel: &Matrix,
     unknown: &[bool],
     source: &Vector,
+    doubt: &Scalar,
     bits: u64,
 ) -> Outcome<VectorBounds> {
     let unknowns: Vec<_> = potentials::marked(unknown).collect();
-    if unknowns.iter().all(|&state| source.weight(state).is_zero()) {
+    if unknowns.iter().all(|&state| doubt.is_zero() && source.weight(state).is_zero()) {
         let zero = vectors::indicator(&vec![false; kernel.size()]);
         return Ok(VectorBounds::uniform(zero, Scalar::ZERO));
     }
@@ -36,7 +38,7 @@ pub fn potential(
     let (x, y) = (&estimates[0], &estimates[1]);
     let (least, most) = residual_range(cx, kernel, &unknowns, source, x)?;
     require_times(cx, kernel, &unknowns, y)?;
-    let factor = cx.multiply(&x.number(most.max(-least)), &y.number(IBig::ONE))?;
+    let factor = cx.multiply(&cx.add(&x.number(most.max(-least)), doubt)?, &y.number(IBig::ONE))?;
     let (centre, radius) = (vector(cx, x, x.number(IBig::ONE))?, vector(cx, y, factor)?);
     Ok(VectorBounds { centre, radius, spread: None })
 }

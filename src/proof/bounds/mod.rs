@@ -10,6 +10,7 @@ mod course;
 mod grid;
 pub mod linear;
 mod mixing;
+pub(super) mod moments;
 mod operands;
 mod passage;
 mod poisson;
@@ -24,7 +25,7 @@ pub(super) use settle::settle;
 pub use systems::is_system;
 
 use super::rules::{Argument, Outcome};
-use super::{Checker, Fact, Fault, Op, questions};
+use super::{Checker, Fact, Fault, Op};
 use crate::chain::Value;
 use crate::chain::bounds::{Bounds, Kind};
 use crate::limits::{Exceeded, MAX_NESTING};
@@ -99,6 +100,10 @@ impl Bounded {
     }
 }
 
+pub fn is_question(op: &Op) -> bool {
+    matches!(op, Op::Probability | Op::PathMean | Op::PathVariance)
+}
+
 /// The rule of a bounded step.
 pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome {
     cx.budget.allow_bits(bits)?;
@@ -115,10 +120,8 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Out
     } else if is_system(op) {
         return systems::apply(cx, op, x, bits);
     }
-    if matches!(op, Op::Probability | Op::PathMean | Op::PathVariance)
-        && questions::is_continuous(x)
-    {
-        return course::question(cx, op, x, bits);
+    if is_question(op) {
+        return moments::question(cx, op, x, bits);
     }
     let times = |x: &Argument| x.fact.bounded().is_some_and(|x| x.kind == Kind::Times);
     let kind = match (op, x) {

@@ -97,7 +97,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Out
                 // Only transient states lead to a transient state.
                 let possible = potentials::arrival(cx, &moves, &goal)?.possible;
                 let here = vectors::indicator(&goal);
-                let visits = linear::potential(cx, &moves, &possible, &here, bits)?;
+                let visits = linear::potential(cx, &moves, &possible, &here, &Scalar::ZERO, bits)?;
                 return bounded(Kind::Vector, Some(Bounds::Vector(visits)));
             }
             let (first, later) = if *op == Op::ReturnTime {
@@ -115,7 +115,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Out
 }
 
 fn times(cx: &mut Checker, moves: &Matrix, unknown: &[bool], bits: u64) -> Outcome<VectorBounds> {
-    linear::potential(cx, moves, unknown, &vectors::indicator(unknown), bits)
+    linear::potential(cx, moves, unknown, &vectors::indicator(unknown), &Scalar::ZERO, bits)
 }
 
 /// The chance of reaching a set, from each state.
@@ -128,7 +128,7 @@ pub fn probabilities(
     let Arrival { possible, certain } = potentials::arrival(cx, moves, goal)?;
     let unknown = without(&possible, &certain);
     let source = potentials::one_step(cx, moves, &unknown, &certain)?;
-    let found = linear::potential(cx, moves, &unknown, &source, bits)?;
+    let found = linear::potential(cx, moves, &unknown, &source, &Scalar::ZERO, bits)?;
     let one = cx.divide(&Scalar::ONE, found.centre.scale())?;
     Ok(VectorBounds { centre: vectors::overlaid(&found.centre, |i| certain[i], one), ..found })
 }

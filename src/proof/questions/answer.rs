@@ -6,6 +6,7 @@ use super::moments::Systems;
 use super::{Course, Derived, Ending, Flaw, Law, Plan, random};
 use crate::chain::{Search, State, Value, Vector};
 use crate::number::Scalar;
+use crate::proof::bounds::moments::size_above;
 use crate::proof::rules::{Argument, Outcome, vectors};
 use crate::proof::{Checker, Fact, Fault, Op};
 use itertools::Itertools;
@@ -41,16 +42,10 @@ impl Answer {
         let law = Law::at_horizon(cx, &plan, &mut memories, order)?;
         let derived = Derived::new(cx, &plan, &law, &mut memories)?;
         let infinite = infinite_sign(cx, &law, &derived)?;
-        let mut systems = Systems {
-            plan: &plan,
-            memories: &memories,
-            derived: &derived,
-            starts: law.moments.len(),
-            highest: plan.degrees.iter().map(|&degree| degree as usize * order as usize).collect(),
-            solved: Vec::new(),
-        };
+        let mut systems = Systems::new(&plan, &memories, &derived, &law, order);
         let orders = (0..=order).filter(|_| infinite.is_none());
-        let moments = orders.map(|order| moment(cx, &law, &mut systems, order)).try_collect()?;
+        let moments =
+            orders.map(|order| moment(cx, &law, &mut systems, order).map(|x| x.0)).try_collect()?;
         Ok(Self { moments, infinite })
     }
 
@@ -113,6 +108,8 @@ pub(super) struct Part {
     /// The powers in what follows.
     pub later: Vec<usize>,
     pub rest: Vector,
+    /// A bound on the error of each entry of `rest`.
+    pub error: Scalar,
     pub factor: Scalar,
 }
 
@@ -151,29 +148,68 @@ pub(super) fn parts(
         for (later, earlier, ways) in systems.splits(cx, &powers)? {
             let earlier = law.index(&earlier);
             if law.moments.values().any(|moments| !moments[earlier].is_zero()) {
-                let (rest, factor) =
+                let ((rest, error), factor) =
                     (systems.solution(cx, &weight, &later)?, cx.multiply(&ways, &factor)?);
-                parts.push(Part { earlier, later, rest, factor });
+                parts.push(Part { earlier, later, rest, error, factor });
             }
         }
     }
     Ok(parts)
 }
 
-fn moment(cx: &mut Checker, law: &Law, systems: &mut Systems, order: u32) -> Outcome<Scalar> {
+/// A moment, and a bound on its error.
+fn moment(
+    cx: &mut Checker,
+    law: &Law,
+    systems: &mut Systems,
+    order: u32,
+) -> Outcome<(Scalar, Scalar)> {
     // A horizon beyond this is reached only with no sum running, and then no discount matters.
     let horizon = systems.plan.times.last().and_then(Scalar::as_i64).unwrap_or(i64::MAX) as u64;
-    let mut total = Scalar::ZERO;
-    for Part { earlier, later, rest, factor } in parts(cx, law, systems, order)? {
+    let (mut total, mut doubt) = (Scalar::ZERO, Scalar::ZERO);
+    for Part { earlier, later, rest, error, factor } in parts(cx, law, systems, order)? {
         let so_far = (0..).zip(law.moments.values());
         let sum = cx.total(so_far.map(|(node, x)| cx.multiply(&x[earlier], rest.weight(node))))?;
-        if !sum.is_zero() {
+        if !sum.is_zero() || !error.is_zero() {
             let discount = systems.discount(cx, &later, |payment| horizon - payment.first)?;
             let mut factors = [rest.scale(), &factor, &discount].into_iter();
             total = cx.add(&total, &factors.try_fold(sum, |all, x| cx.multiply(&all, x))?)?;
+            if !error.is_zero() {
+                let mass = cx.total(law.moments.values().map(|x| size_above(cx, &x[earlier])))?;
+                let size = |all: Scalar, x| cx.multiply(&all, &size_above(cx, x)?);
+                let own =
+                    [&error, &factor, &discount, &law.scale].into_iter().try_fold(mass, size)?;
+                doubt = cx.add(&doubt, &own)?;
+            }
         }
     }
-    cx.multiply(&total, &law.scale)
+    Ok((cx.multiply(&total, &law.scale)?, doubt))
+}
+
+/// The moments up to an order, from estimates with so many bits, each with a bound on its error. With
+/// no bits this gives none, and only shows that there are such moments and that the first is positive.
+/// `None` if the value can be infinite. In continuous time the question names no time but 0.
+pub fn estimated(
+    cx: &mut Checker,
+    plan: &Plan,
+    order: u32,
+    bits: Option<u64>,
+) -> Outcome<Option<Vec<(Scalar, Scalar)>>> {
+    let mut memories = Memories::new(plan);
+    let law = match plan.is_continuous() {
+        true => Law::start(cx, plan, &mut memories, order)?,
+        false => Law::at_horizon(cx, plan, &mut memories, order)?,
+    };
+    let law = law.without_zeros(cx)?;
+    let derived = Derived::new(cx, plan, &law, &mut memories)?;
+    if infinite_sign(cx, &law, &derived)?.is_some() {
+        return Ok(None);
+    } else if cx.is_zero(&law.scale)? || derived.is_impossible() {
+        return Err(Flaw::Impossible.into());
+    }
+    let mut systems = Systems { bits, ..Systems::new(plan, &memories, &derived, &law, order) };
+    let orders = (0..=order).filter(|_| bits.is_some());
+    orders.map(|order| moment(cx, &law, &mut systems, order)).try_collect().map(Some)
 }
 
 /// The terms of a power of a polynomial.
@@ -206,14 +242,13 @@ fn ask(cx: &mut Checker, arguments: &[Argument], order: u32) -> Outcome<Answer> 
     Answer::find(cx, &facts[0], facts.get(1), order)
 }
 
-/// [`Course::of`] a question in continuous time.
-pub fn course(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome<Result<Course, bool>> {
+/// The plan of a question, and the order of the moments that answer it.
+pub fn posed(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome<(Plan, u32)> {
     let mut facts = asked(arguments)?;
     if *op == Op::Probability {
         facts[0] = cx.apply(&Op::Count, &[&facts[0]])?;
     }
-    let plan = planned(cx, &facts[0], facts.get(1))?;
-    Course::of(cx, &plan, 1 + u32::from(*op == Op::PathVariance))
+    Ok((planned(cx, &facts[0], facts.get(1))?, 1 + u32::from(*op == Op::PathVariance)))
 }
 
 pub fn probability(cx: &mut Checker, arguments: &[Argument]) -> Outcome {

@@ -8,7 +8,7 @@ use super::answer::{self, Part};
 use super::derived::Stretch;
 use super::memory::{Memories, When};
 use super::moments::Systems;
-use super::{Derived, Ending, Flaw, Law, Plan};
+use super::{Derived, Flaw, Law, Plan};
 use crate::chain::{Matrix, MatrixBuilder, State, Vector};
 use crate::number::Scalar;
 use crate::proof::rules::{Outcome, transition, vectors};
@@ -52,14 +52,12 @@ impl Course {
         let derived = Derived::new(cx, plan, &law, &mut memories)?;
         if let Some(positive) = answer::infinite_sign(cx, &law, &derived)? {
             return Ok(Err(positive));
-        } else if derived.ends.iter().all(|(_, ending)| matches!(**ending, Ending::Excluded)) {
+        } else if derived.is_impossible() {
             return Err(Flaw::Impossible.into());
         }
         let degrees: Vec<_> =
             (0..law.count()).map(|index| law.powers(index).iter().sum()).collect();
-        let (starts, highest) = (law.moments.len(), law.powers(law.count() - 1));
-        let (memories, solved) = (&memories, Vec::new());
-        let mut systems = Systems { plan, memories, derived: &derived, starts, highest, solved };
+        let mut systems = Systems::new(plan, &memories, &derived, &law, order);
         let weight = |order| {
             let mut weight = vec![Scalar::ZERO; law.moments.len() * degrees.len()];
             for Part { earlier, rest, factor, .. } in answer::parts(cx, &law, &mut systems, order)?

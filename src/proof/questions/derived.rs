@@ -204,6 +204,11 @@ impl Derived {
         Ok(Self { nodes, kernel: Arc::new(kernel.finish()), step: None, costs, ends: Vec::new() })
     }
 
+    /// Whether the condition fails wherever a path ends.
+    pub(super) fn is_impossible(&self) -> bool {
+        self.ends.iter().all(|(_, ending)| matches!(**ending, Ending::Excluded))
+    }
+
     /// Every move of a closed class is made again and again.
     fn drifts(&self, cx: &mut Checker, plan: &Plan, class: &[State]) -> Outcome<Drifts> {
         let mut drifts = Drifts::new();

@@ -25,9 +25,9 @@ pub use plan::Plan;
 pub use random::{Form, Hit, Random};
 pub use tally::{Payment, Tally};
 
-pub(super) use answer::{course, mean, probability, variance};
+pub(super) use answer::{estimated, mean, posed, probability, variance};
 pub(super) use countable::on_countable_space;
-pub(super) use random::{clock, hit, integral, is_continuous, lift, process, total};
+pub(super) use random::{clock, hit, integral, lift, process, total};
 
 use super::Fault;
 use std::sync::Arc;

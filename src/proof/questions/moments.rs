@@ -1,9 +1,10 @@
 //! First-step equations on the derived chain, for the moments of what the tallies have yet to gain.
 
 use super::memory::{Meeting, Memories};
-use super::{Derived, Payment, Plan, Tally};
+use super::{Derived, Law, Payment, Plan, Tally};
 use crate::chain::{Matrix, MatrixBuilder, Search, State, Vector, product};
 use crate::number::Scalar;
+use crate::proof::bounds::moments::{self, Solution};
 use crate::proof::rules::{Outcome, hitting, potentials, vectors};
 use crate::proof::{Checker, Op};
 use itertools::Itertools;
@@ -14,7 +15,7 @@ pub struct System {
     /// By node; 0 outside the closed classes.
     pub weight: Vector,
     pub powers: Vec<usize>,
-    pub solution: Vector,
+    pub solution: Solution,
 }
 
 /// A part of each power, what is left of it, and the binomial coefficient.
@@ -29,10 +30,25 @@ pub(super) struct Systems<'a> {
     pub starts: usize,
     /// The highest powers. No system rests on theirs, so it is solved only for those nodes.
     pub highest: Vec<usize>,
+    /// If the systems are to be estimated, to how many bits.
+    pub bits: Option<u64>,
     pub solved: Vec<System>,
 }
 
-impl Systems<'_> {
+impl<'a> Systems<'a> {
+    /// Those for the moments up to an order, to be solved exactly.
+    pub fn new(
+        plan: &'a Plan,
+        memories: &'a Memories,
+        derived: &'a Derived,
+        law: &Law,
+        order: u32,
+    ) -> Self {
+        let highest = plan.degrees.iter().map(|&degree| degree as usize * order as usize).collect();
+        let (starts, solved) = (law.moments.len(), Vec::new());
+        Self { plan, memories, derived, starts, highest, bits: None, solved }
+    }
+
     /// The ways to take a part of each power of a sum, by rising powers. The power of a `z^T` stays
     /// whole on both sides, and a sum of terms has gained everything by the horizon.
     pub fn splits(&self, cx: &mut Checker, powers: &[usize]) -> Outcome<Vec<Split>> {
@@ -59,7 +75,7 @@ impl Systems<'_> {
         cx: &mut Checker,
         weight: &Vector,
         powers: &[usize],
-    ) -> Outcome<Vector> {
+    ) -> Outcome<Solution> {
         cx.budget.spend(10 * (self.solved.len() + weight.len()) as u64)?;
         let known =
             self.solved.iter().find(|system| system.powers == powers && system.weight == *weight);
@@ -67,7 +83,7 @@ impl Systems<'_> {
             return Ok(system.solution.clone());
         }
         let solution = self.solve(cx, weight, powers)?;
-        cx.budget.store(weight.bytes() + solution.bytes())?;
+        cx.budget.store(weight.bytes() + solution.0.bytes())?;
         self.solved.push(System {
             weight: weight.clone(),
             powers: powers.into(),
@@ -78,7 +94,7 @@ impl Systems<'_> {
 
     /// With c the cost of the first move and g the discount, a sum is `c + g·rest`. The binomial
     /// theorem then gives each moment from the lower ones.
-    fn solve(&mut self, cx: &mut Checker, weight: &Vector, powers: &[usize]) -> Outcome<Vector> {
+    fn solve(&mut self, cx: &mut Checker, weight: &Vector, powers: &[usize]) -> Outcome<Solution> {
         let kernel = &*self.derived.kernel;
         let goal: Vec<_> = weight.states().map(|node| !weight.weight(node).is_zero()).collect();
         let is_wanted = |node| node < self.starts || powers != self.highest;
@@ -86,7 +102,10 @@ impl Systems<'_> {
         if powers.iter().all(|&power| power == 0)
             && weight.pool().iter().all(|x| x.is_zero() || x.is_one())
         {
-            return hitting::probabilities_for(cx, kernel, &goal, &wanted);
+            return match self.bits {
+                Some(bits) => moments::probabilities(cx, kernel, &goal, bits),
+                None => Ok((hitting::probabilities_for(cx, kernel, &goal, &wanted)?, Scalar::ZERO)),
+            };
         }
         let mut lower = self.splits(cx, powers)?;
         let (_, none, _) = lower.pop().expect("the whole is the last part");
@@ -97,20 +116,22 @@ impl Systems<'_> {
         if lower.is_empty() {
             source = product::matrix_vector(&own, weight, cx.budget)?;
         }
+        let mut source = (source, Scalar::ZERO);
         if let Some(step) = &self.derived.step {
-            let accrued = self.accrued(cx, weight, powers, step)?;
-            source = vectors::sum(cx, &source, &accrued)?;
+            // In continuous time, −Q·m = Σ k·c·m′ over the tallies, where m′ has the power k − 1 of one.
+            for tally in powers.iter().positions(|&power| power > 0) {
+                let mut later = powers.to_vec();
+                later[tally] -= 1;
+                let factor = cx.multiply(step, &(powers[tally] as i64).into())?;
+                let later = self.solution(cx, weight, &later)?;
+                source = plus_product(cx, source, &factor, &self.derived.costs[tally], &later)?;
+            }
             lower.clear();
         }
         for (later, now, ways) in lower {
-            let stepped = product::matrix_vector(
-                &self.moves(cx, &now)?,
-                &self.solution(cx, weight, &later)?,
-                cx.budget,
-            )?;
+            let (moves, rest) = (self.moves(cx, &now)?, self.solution(cx, weight, &later)?);
             let discount = self.discount(cx, &later, |_| 1)?;
-            let factor = cx.multiply(&ways, &discount)?;
-            source = vectors::sum(cx, &source, &vectors::times(cx, &stepped, &factor)?)?;
+            source = plus_product(cx, source, &cx.multiply(&ways, &discount)?, &moves, &rest)?;
         }
         // A discount makes the solution unique everywhere. Without one, every unknown is transient,
         // and nothing is paid in a closed class of any weight.
@@ -126,30 +147,12 @@ impl Systems<'_> {
             unknown.iter_mut().zip(&goal).for_each(|(unknown, goal)| *unknown &= !goal);
         }
         let own = vectors::matrix_scaled(cx, &own, &discount)?;
-        let source = vectors::masked(&source, &unknown);
-        let solved = potentials::solve_for(cx, &own, &unknown, source, &wanted)?;
-        vectors::sum(cx, &settled, &solved)
-    }
-
-    /// In continuous time, −Q·m = Σ k·c·m′ over the tallies, where m′ has the power k − 1 of one.
-    /// This is the right side times the length of a step.
-    fn accrued(
-        &mut self,
-        cx: &mut Checker,
-        weight: &Vector,
-        powers: &[usize],
-        step: &Scalar,
-    ) -> Outcome<Vector> {
-        let mut source = Vector::constant(weight.len(), Scalar::ZERO);
-        for tally in powers.iter().positions(|&power| power > 0) {
-            let mut lower = powers.to_vec();
-            lower[tally] -= 1;
-            let lower = self.solution(cx, weight, &lower)?;
-            let paid = product::matrix_vector(&self.derived.costs[tally], &lower, cx.budget)?;
-            let factor = cx.multiply(step, &(powers[tally] as i64).into())?;
-            source = vectors::sum(cx, &source, &vectors::times(cx, &paid, &factor)?)?;
-        }
-        Ok(source)
+        source.0 = vectors::masked(&source.0, &unknown);
+        let (solved, error) = match self.bits {
+            Some(bits) => moments::potential(cx, &own, &unknown, &source, bits)?,
+            None => (potentials::solve_for(cx, &own, &unknown, source.0, &wanted)?, Scalar::ZERO),
+        };
+        Ok((vectors::sum(cx, &settled, &solved)?, error))
     }
 
     /// What discounts do to a moment with these powers, in a number of steps for each sum.
@@ -194,4 +197,16 @@ impl Systems<'_> {
         }
         Ok(moves.finish())
     }
+}
+
+/// `sum + factor · matrix · x`
+fn plus_product(
+    cx: &Checker,
+    (sum, doubt): Solution,
+    factor: &Scalar,
+    matrix: &Matrix,
+    (x, error): &Solution,
+) -> Outcome<Solution> {
+    let stepped = vectors::times(cx, &product::matrix_vector(matrix, x, cx.budget)?, factor)?;
+    Ok((vectors::sum(cx, &sum, &stepped)?, &doubt + &moments::carried(cx, matrix, factor, error)?))
 }

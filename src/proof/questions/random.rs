@@ -218,11 +218,6 @@ pub fn integral(cx: &mut Checker, arguments: &[Argument]) -> Outcome {
     Random::fact(cx, Form::Integral, values(arguments)?, None)
 }
 
-/// Whether a question is about a chain in continuous time.
-pub fn is_continuous(arguments: &[Argument]) -> bool {
-    arguments.iter().filter_map(|x| x.fact.random()).any(Random::is_continuous)
-}
-
 /// An operation with a random argument has a random result. An item of a chain is its state then.
 pub fn lift(cx: &mut Checker, op: &Op, arguments: &[Argument]) -> Outcome {
     let (Op::Item, Some(process)) = (op, path(&arguments[0])) else {

@@ -5,7 +5,7 @@ use super::policy::LIGHT;
 use crate::chain::{Matrix, Value};
 use crate::limits::Exceeded;
 use crate::number::{Scalar, Signs};
-use crate::proof::bounds::is_system;
+use crate::proof::bounds::{is_question, is_system};
 use crate::proof::{Fact, Fault, Log, Node, Op};
 use crate::solve::{Prover, float};
 use std::collections::BTreeSet;
@@ -22,6 +22,11 @@ const MOST_STEPS: usize = 1000;
 
 /// The moves of the chain whose system a step solves, if it has no parameters.
 fn moves(log: &Log, op: &Op, arguments: &[Node]) -> Option<Arc<Matrix>> {
+    if is_question(op) && !arguments.iter().any(|&argument| log.is_symbolic(argument)) {
+        let random = arguments.iter().filter_map(|&argument| log.fact(argument).ok()?.random());
+        let endless = random.filter(|random| !random.is_countable).find(|random| random.endless)?;
+        return Some(endless.process.as_ref()?.kernel.clone());
+    }
     let mut fact = log.fact(*arguments.first().filter(|_| is_system(op))?).ok()?;
     if let Some(long_run) = fact.bounded() {
         fact = long_run.arguments.first()?;

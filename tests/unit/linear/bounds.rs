@@ -69,7 +69,8 @@ fn widths(rng: &mut Rng, oracle: &mut dyn Oracle, bits: u64) -> [Result<Scalar, 
     let x =
         &solve::linear::potentials(&kernel, &unknowns, &sources, &Budget::default()).unwrap()[0];
 
-    let potential = run(oracle, |cx| linear::potential(cx, &kernel, &unknown, &f, bits));
+    let potential =
+        run(oracle, |cx| linear::potential(cx, &kernel, &unknown, &f, &Scalar::ZERO, bits));
     let potential = potential.map(|VectorBounds { centre, radius, .. }| {
         let bounds = |i| Interval::around(&centre.get(i), &radius.get(i));
         assert!(kernel.states().all(|i| bounds(i).contains(&x.get(i))), "{kernel:?}");
@@ -162,7 +163,8 @@ fn estimates_of_the_wrong_shape_are_rejected() {
     };
     let ones = Vector::constant(4, Scalar::ONE);
     let times = |unknown: [bool; 4], all: &[&[i64]]| {
-        run(&mut offer(all), |cx| linear::potential(cx, &walk, &unknown, &ones, 4)).map(drop)
+        run(&mut offer(all), |cx| linear::potential(cx, &walk, &unknown, &ones, &Scalar::ZERO, 4))
+            .map(drop)
     };
     let law = |all: &[&[i64]]| {
         run(&mut offer(all), |cx| linear::stationary(cx, &walk, &[0, 1, 2, 3], 4)).map(drop)
@@ -210,8 +212,10 @@ fn large_chains_are_factored_or_iterated() {
 
         let unknown: Vec<_> = (0..size).map(|i| i > 0).collect();
         let ones = Vector::constant(size, Scalar::ONE);
-        let VectorBounds { centre, radius, .. } =
-            run(&mut Solver, |cx| linear::potential(cx, &kernel, &unknown, &ones, 40)).unwrap();
+        let VectorBounds { centre, radius, .. } = run(&mut Solver, |cx| {
+            linear::potential(cx, &kernel, &unknown, &ones, &Scalar::ZERO, 40)
+        })
+        .unwrap();
         let [centre, radius] = [centre, radius]
             .map(|x| kernel.row(0).map(|(to, chance)| chance * &x.get(to)).sum::<Scalar>());
         assert!(Interval::around(&centre, &radius).contains(&(size as i64 - 1).into()));
