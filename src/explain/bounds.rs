@@ -1,5 +1,6 @@
 //! Digits that are proved by bounds: how the bounds arise, and why they settle the question.
 
+use super::countable::window;
 use super::estimates;
 use super::prelude::*;
 use super::working::statement::clause;
@@ -119,6 +120,9 @@ fn method(page: &mut Page, node: Node) -> Outcome {
     let unbounded = |step: &&Node| bounded(log, **step).is_some_and(|x| x.bounds.is_none());
     let behind = log.operands(node).iter().filter(unbounded).copied().find(is_passage);
     match log.op(node) {
+        op if *op == Op::TransitionEntry || window::is_on_endless_path(log, node) => {
+            window::stopped_far_out(page, node)
+        }
         _ if estimates::has_estimates(log, node) => estimates::method(page, node),
         Op::Probability | Op::PathMean | Op::PathVariance if is_about_rates(log, node) => page
             .close_with(sentence![

@@ -53,6 +53,7 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Round => finite(arithmetic::rounding),
         Op::Entry => both(arithmetic::entry, kernels::countable_entry),
         Op::StartingAt => finite(arithmetic::entry),
+        Op::TransitionEntry => both(window::transition_entry, window::transition_entry),
         Op::PowerEntry => both(window::power_entry, window::power_entry),
         Op::Expect => both(arithmetic::expectation, moments::moment),
         Op::Trace => finite(arithmetic::trace),

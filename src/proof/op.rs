@@ -144,6 +144,8 @@ operations! {
         Evolve "evolve" 3..=3, [Vector, Matrix];
         /// `[K, n, s, s]`: an entry of Kⁿ on a countable space.
         PowerEntry "power_entry" 4..=4, [Kernel];
+        /// `[Q, t, s, s]`: an entry of exp(t·Q) on a countable space.
+        TransitionEntry "transition_entry" 4..=4, [Rates];
         /// `[vector, s]` or `[matrix, s, s]`
         Entry "entry" 2..=3, [];
         /// `[vector, s or mu]`: the entry, or the mean under mu.

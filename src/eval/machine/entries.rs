@@ -8,6 +8,7 @@ use crate::eval::errors::codes;
 use crate::eval::halt::{Halt, Outcome};
 use crate::eval::values::{Datum, Space};
 use crate::proof::{Fault, Op};
+use crate::syntax::Operator;
 
 /// Work units for looking an entry up.
 const ENTRY_COST: u64 = 200;
@@ -57,6 +58,11 @@ impl Machine<'_> {
                 let values = self.values(&parts)?;
                 return self.apply(Op::PowerEntry, &values, &parts);
             }
+            (_, [exp], [_, _])
+                if matches!(exp.kind, Kind::Apply(Op::Exp)) && self.space.line.is_some() =>
+            {
+                return self.transition_entry(&exp.parts[0], places);
+            }
             (_, [limit], [_, _]) if matches!(limit.kind, Kind::Apply(Op::Limit)) => {
                 let whole = self.value(head);
                 if !self.exists(&whole)? {
@@ -87,6 +93,40 @@ impl Machine<'_> {
         }
         states.insert(0, whole.clone());
         self.apply(Op::Entry, &states, &code.parts)
+    }
+
+    /// `exp(t * Q)(i, j)` on a countable space, where the whole matrix is never made.
+    fn transition_entry(&mut self, exponent: &Code, places: &[Code]) -> Outcome<Datum> {
+        let (mut rates, mut time) = (None, Datum::Integer(1));
+        let (factors, operators) = match &exponent.kind {
+            Kind::Arithmetic(run)
+                if run.iter().all(|op| matches!(op, Operator::Multiply | Operator::Divide)) =>
+            {
+                (&exponent.parts[..], &run[..])
+            }
+            _ => (std::slice::from_ref(exponent), &[][..]),
+        };
+        for (code, &operator) in factors.iter().zip([Operator::Multiply].iter().chain(operators)) {
+            let factor = self.value(code)?;
+            match self.inspect().dimensions(&factor) {
+                Some(2) if rates.is_none() && operator == Operator::Multiply => {
+                    rates = Some((factor, code))
+                }
+                _ if matches!(time, Datum::Integer(1)) && operator == Operator::Multiply => {
+                    time = factor
+                }
+                _ => {
+                    time =
+                        self.combine(operator, &time, &factor, &[exponent.clone(), code.clone()])?
+                }
+            }
+        }
+        let (rates, code) = rates.ok_or_else(|| {
+            self.inspect().expected("a time multiplied by rates", &time, exponent)
+        })?;
+        let parts = [&[code.clone(), exponent.clone()], places].concat();
+        let values: Vec<_> = [rates, time].into_iter().chain(self.values(places)?).collect();
+        self.apply(Op::TransitionEntry, &values, &parts)
     }
 
     #[inline(never)]

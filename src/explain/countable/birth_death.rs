@@ -3,8 +3,9 @@
 use super::masses::{normalised, summability};
 use super::recurrence::classification;
 use super::series::trimmed;
-use super::{NamedMasses, NamedRows, for_every, named_rows, stated, within};
+use super::{NamedMasses, NamedRows, beside, for_every, named_rows, stated, within};
 use crate::chain::countable::Destination;
+use crate::chain::ranges::Range;
 use crate::explain::parameters::ask_core;
 use crate::explain::prelude::*;
 use crate::proof::countable::{self, Place};
@@ -96,9 +97,24 @@ pub fn countable_stationary(page: &mut Page, node: Node) -> Outcome {
     if !kernel.is_rates && !ladder.falls && ladder.blocks().len() == 1 {
         return by_product_formula(page, &kernel, node);
     }
+    if let Value::Countable(law) = page.log.value_of(node)?
+        && !page.note_seen(Topic::Working(kernel.node, "stationary".into()), node)
+    {
+        let law = page
+            .names
+            .of(node)
+            .call([beside(&kernel.tail(1).0, 0)])
+            .equals(Term::from_countable(&law));
+        page.say("As shown above,");
+        page.display(law);
+        return Ok(());
+    }
     classification(page, &kernel, &ladder, true)?;
     match ask_core(page.log, |cx| ladder.positive_classes(cx))?[..] {
         [] => page.close_with("An invariant distribution has mass only on positive recurrent states, so there is none."),
+        [Range { low: Some(low), high: Some(high) }] if low == high => {
+            page.close_with(sentence!["So the one invariant distribution has all its mass at ", Term::from(low), "."])
+        }
         [class] if *page.log.op(node) == Op::Stationary => {
             let measure = trimmed(page, ask_core(page.log, |cx| ladder.measure(cx, class))?);
             let weights: NamedMasses = kernel.with(page.names.weight_letter(), measure);

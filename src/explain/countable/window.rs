@@ -84,6 +84,56 @@ pub fn power_entry(page: &mut Page, node: Node) -> Outcome {
     )
 }
 
+fn up_to(ceiling: i64) -> Sentence {
+    sentence![
+        "The states above ",
+        Term::from(ceiling),
+        " are never left, and need not be told apart. Until it gets there"
+    ]
+}
+
+/// An entry of exp(t·Q) that has a closed form.
+pub fn transition_entry(page: &mut Page, node: Node) -> Outcome {
+    let (log, [rates, time, from, to]) = (page.log, page.log.arguments(node)?);
+    let (rates, time) = (named_rows(page, rates)?, log.number(time)?);
+    let (from, to) = (state(page, from)?, state(page, to)?);
+    if time.is_zero() {
+        return page.close_with("At time 0 the chain is where it starts.");
+    }
+    let ceiling = from.max(to).max(*rates.states().end());
+    let window = ask_core(log, |cx| {
+        Window::up_to(cx, (&rates.value, rates.time()), (from, &[to].into()), ceiling)
+    })?;
+    on_window(page, &rates, (&window, up_to(ceiling)), |prover, chain| {
+        let [time, from, to] = [time, from.into(), to.into()].map(|number| prover.literal(number));
+        let whole = prover.apply(Op::Transition, &[chain, time?])?;
+        Ok(prover.apply(Op::Entry, &[whole, from?, to?])?)
+    })
+}
+
+/// How a question about a countable chain with rates is bounded.
+pub fn stopped_far_out(page: &mut Page, node: Node) -> Outcome {
+    let is_mean = matches!(page.log.op(node), Op::PathMean | Op::PathVariance);
+    if !page.note_seen(Topic::Working(Node(0), format!("stopped far out {is_mean}")), node) {
+        return page.close_with(
+            "Again the chain is stopped far from its start, and the error is bounded.",
+        );
+    }
+    page.say(
+        "Stop the chain so far from its start that it is very unlikely to get there in time. The \
+         finite chain that is left is worked by uniformisation, with every product rounded down, and \
+         so is the chance of being stopped, which bounds the difference from the true chain.",
+    );
+    if is_mean {
+        page.say(
+            "An unbounded value may be large on the paths that are stopped. But the steps outwards are \
+             no more than a Poisson number, which bounds its mean square, and so by Cauchy–Schwarz what \
+             those paths add.",
+        );
+    }
+    Ok(())
+}
+
 /// Whether a question is about the path of a countable chain.
 pub fn is_on_endless_path(log: LogView, node: Node) -> bool {
     let is_endless =
@@ -103,14 +153,20 @@ pub fn question(page: &mut Page, node: Node) -> Outcome {
         process = *log.operands(process).iter().find(is_endless).or_fault()?;
     }
     let kernel = named_rows(page, log.operand(process, 0)?)?;
+    let ask_again = |prover: &mut Prover, chain| {
+        let mut copier = Copier { log, prover, chain, copies: FxHashMap::default() };
+        let operands = log.operands(node).iter().map(|&operand| copier.copy(operand));
+        let operands = operands.collect::<Outcome<Vec<_>>>()?;
+        Ok(prover.apply(log.op(node).clone(), &operands)?)
+    };
     match ask_core(log, |cx| Reading::of(cx, log.op(node), &operands))? {
         Reading::Fixed(window, steps) => {
-            on_window(page, &kernel, (&window, in_steps(steps)), |prover, chain| {
-                let mut copier = Copier { log, prover, chain, copies: FxHashMap::default() };
-                let operands = log.operands(node).iter().map(|&operand| copier.copy(operand));
-                let operands = operands.collect::<Outcome<Vec<_>>>()?;
-                Ok(prover.apply(log.op(node).clone(), &operands)?)
-            })
+            on_window(page, &kernel, (&window, in_steps(steps)), ask_again)
+        }
+        Reading::Timed(subject, _) => {
+            let (window, ceiling) =
+                ask_core(log, |cx| subject.below_ceiling(cx, &operands))?.or_fault()?;
+            on_window(page, &kernel, (&window, up_to(ceiling)), ask_again)
         }
         Reading::Passage { passage, from, is_later, is_time, is_missed } => {
             let asked = page.names.of(node);

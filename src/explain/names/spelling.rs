@@ -27,6 +27,9 @@ pub fn spelled(op: &Op, parts: Vec<Term>) -> Term {
         (Op::In, [x, set]) => x.clone().related(Relation::In, set.clone()),
         (Op::AllStates, [set]) => set.clone().equals(Term::word("states")),
         (Op::PowerEntry, [k, n, states @ ..]) => k.clone().power(n.clone()).call(states.to_vec()),
+        (Op::TransitionEntry, [rates, time, states @ ..]) => {
+            spelled(&Op::Transition, vec![rates.clone(), time.clone()]).call(states.to_vec())
+        }
         (Op::Not, [p]) => Term::Spaced(vec![Term::word("not"), p.clone()]),
         (Op::And, []) => Term::word("true"),
         (Op::Or, []) => Term::word("false"),

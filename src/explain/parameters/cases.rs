@@ -12,7 +12,7 @@ use crate::explain::working::statement::in_words;
 use crate::proof::parameters::{Case, Pinned};
 use crate::proof::{Fact, Verdict};
 use crate::solve::Decision;
-use crate::solve::parameters::{Piece, pieces, where_true};
+use crate::solve::parameters::{Piece, pieces, shortened, where_true};
 
 /// Up to this many cases are all written out, and this many alternatives are all named.
 const MOST_CASES: usize = 4;
@@ -141,9 +141,10 @@ pub fn item_by_cases(
     let derivation = match &pieces[..] {
         [only] => one_form(page, node, only.case, write),
         _ => {
-            let shown = page.detail.shown(pieces.len());
+            let worked = each_case(page.log, node).unwrap_or_else(|| pieces.clone());
+            let shown = page.detail.shown(worked.len());
             let mut steps = Vec::new();
-            for piece in &pieces[..shown] {
+            for piece in &worked[..shown] {
                 let part = page.written_in(piece.case, &write);
                 let headline =
                     sentence!["If ", alternatives(&piece.when), ", then ", part.headline];
@@ -151,9 +152,9 @@ pub fn item_by_cases(
             }
             let more = format!(
                 "There are {} more; `--full` shows them.",
-                counted(pieces.len() - shown, "form")
+                counted(worked.len() - shown, "form")
             );
-            steps.extend((shown < pieces.len()).then(|| Step::Say(more.into())));
+            steps.extend((shown < worked.len()).then(|| Step::Say(more.into())));
             let is_short = |piece: &Piece| {
                 matches!(
                     piece.case.fact,
@@ -170,6 +171,13 @@ pub fn item_by_cases(
     };
     page.note_seen(Topic::Node(page.log.subject(node)), node);
     Some(derivation)
+}
+
+/// Each case on its own, if a series is tested in them: its test in one says nothing of another.
+fn each_case<'a>(log: LogView<'a>, node: Node) -> Option<Vec<Piece<'a>>> {
+    let cover = log.0.cover(node).filter(|_| rests_on_series(log, node))?;
+    let when = |case: &Case| vec![shortened(log.domain(), &case.conditions, &budget())];
+    Some(cover.cases.iter().map(|case| Piece { when: when(case), case }).collect())
 }
 
 fn one_form(

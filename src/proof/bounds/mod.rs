@@ -6,6 +6,7 @@
 
 mod arithmetic;
 mod composition;
+mod countable;
 mod course;
 mod grid;
 pub mod linear;
@@ -107,6 +108,10 @@ pub fn is_question(op: &Op) -> bool {
 /// The rule of a bounded step.
 pub(super) fn apply(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome {
     cx.budget.allow_bits(bits)?;
+    let is_endless = x.iter().any(|x| x.fact.random().is_some_and(|it| it.is_countable));
+    if *op == Op::TransitionEntry || is_endless && is_question(op) {
+        return countable::question(cx, op, x, bits);
+    }
     if let Some((kind, total)) = composition::kind(cx, op, x)? {
         let whole = Bounded { row_total: Some(total), ..Bounded::new(kind, op, x, None)? };
         return if bits == 0 {

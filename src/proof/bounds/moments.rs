@@ -17,8 +17,7 @@ const BITS_FOR_EACH_ORDER: u64 = 28;
 pub type Solution = (Vector, Scalar);
 
 pub fn question(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome {
-    let is_countable = |x: &Argument| x.fact.random().is_some_and(|random| random.is_countable);
-    if x.iter().any(|x| is_countable(x) || x.fact.bounded().is_some()) {
+    if x.iter().any(|x| x.fact.bounded().is_some()) {
         return Err(Need::Exact.into());
     }
     let (plan, order) = questions::posed(cx, op, x)?;

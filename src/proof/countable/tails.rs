@@ -154,7 +154,11 @@ impl Checker<'_> {
     }
 
     /// The limit of a rational function along a tail; `None` if it is infinite.
-    pub(super) fn limit_on(&mut self, tail: &Tail, formula: &Scalar) -> Outcome<Option<Scalar>> {
+    pub(in crate::proof) fn limit_on(
+        &mut self,
+        tail: &Tail,
+        formula: &Scalar,
+    ) -> Outcome<Option<Scalar>> {
         let inner = |variable: Variable| variable != tail.variable && tail.varies(&variable.into());
         if formula.variables().into_iter().any(inner) {
             return Err(undecided(

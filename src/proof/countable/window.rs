@@ -66,6 +66,18 @@ impl Window {
         Ok(Self { states, stops, space, chain: Fact::Chain(time, builder.finish().into()) })
     }
 
+    /// The chain on a half-line, until it is above a state.
+    pub fn up_to(
+        cx: &mut Checker,
+        (rows, time): (&Rows, Time),
+        start: (i64, &BTreeSet<i64>),
+        ceiling: i64,
+    ) -> Outcome<Self> {
+        Self::explore(cx, time, start, |cx, state, _| {
+            Ok((state <= ceiling).then(|| rows.row(state, cx.budget)).transpose()?)
+        })
+    }
+
     /// All that so many moves from a state can show.
     pub fn within(
         cx: &mut Checker,

@@ -9,6 +9,7 @@ mod clocked;
 mod countable;
 mod course;
 mod derived;
+mod growth;
 mod memory;
 mod moments;
 mod plan;
@@ -17,7 +18,7 @@ mod tally;
 
 pub use answer::Answer;
 pub use clocked::Law;
-pub use countable::Reading;
+pub use countable::{Reading, Subject};
 pub use course::{Course, Leg};
 pub use derived::{Derived, Ending};
 pub use memory::{Meeting, Memory};
@@ -26,7 +27,7 @@ pub use random::{Form, Hit, Random};
 pub use tally::{Payment, Tally};
 
 pub(super) use answer::{estimated, mean, posed, probability, variance};
-pub(super) use countable::on_countable_space;
+pub(super) use countable::{arrival_event, in_window, on_countable_space, transition_entry};
 pub(super) use random::{clock, hit, integral, lift, process, total};
 
 use super::Fault;

@@ -144,6 +144,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Compare(signs) if endless => countable::compare(cx, *signs, &x[0], &x[1]),
         Op::In if endless => countable::member(&x[0], &x[1]),
         Op::AllStates => countable::all_states(cx, &x[0]),
+        Op::TransitionEntry => questions::transition_entry(cx, x),
         Op::PowerEntry => countable::power_entry(cx, x),
         _ if endless => Err(countable::refusal(op, x)),
 

@@ -6,6 +6,7 @@ mod ladders;
 mod planted;
 mod recurrence;
 mod tails;
+mod timed;
 mod witnesses;
 
 use crate::certificate;
