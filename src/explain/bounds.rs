@@ -124,13 +124,12 @@ fn method(page: &mut Page, node: Node) -> Outcome {
             window::stopped_far_out(page, node)
         }
         _ if estimates::has_estimates(log, node) => estimates::method(page, node),
-        Op::Probability | Op::PathMean | Op::PathVariance if is_about_rates(log, node) => page
-            .close_with(sentence![
-                "Carry the law of the chain, with what the question must remember of its path, \
-                 from each time that the question names to the next. ",
-                UNIFORMISED,
-                ROUNDED_DOWN
-            ]),
+        Op::Probability | Op::PathMean | Op::PathVariance if is_about_rates(log, node) => {
+            let carry =
+                "Carry the law of the chain from each time that the question names to the next";
+            uniformised(page, node, carry.into());
+            Ok(())
+        }
         Op::Evolve | Op::Transition => rounded_steps(page, node, node),
         Op::Power if is_passage(&node) => rounded_steps(page, node, node),
         Op::Entry | Op::Multiply if let Some(power) = behind => rounded_steps(page, node, power),
@@ -142,8 +141,14 @@ const ROUNDED_DOWN: &str = "Each product is worked in integers to a fixed number
     and rounded down. So no probability comes out too large, and as the true ones sum to 1, the \
     mass that is missing bounds the sum of their errors.";
 
-const UNIFORMISED: &str = "If no state is left at a rate above c, then in a time t the chain takes a \
-    Poisson number of steps of the uniformised chain, with mean c·t. ";
+fn uniformised(page: &mut Page, node: Node, task: Sentence) {
+    let how = "If no state is left at a rate above c, then in a time t the chain takes a Poisson \
+        number of steps of the uniformised chain, with mean c·t. ";
+    match page.note_seen(Topic::Uniformisation, node) {
+        true => page.say(sentence![task, ", by uniformisation. ", how, ROUNDED_DOWN]),
+        false => page.say(sentence![task, ", by uniformisation as above."]),
+    }
+}
 
 fn is_about_rates(log: LogView, question: Node) -> bool {
     let mut parts = log.operands(question).iter().filter_map(|&part| log.fact(part).ok()?.random());
@@ -153,17 +158,13 @@ fn is_about_rates(log: LogView, question: Node) -> bool {
 /// The bounds of a step that takes a chain through the steps of a power.
 fn rounded_steps(page: &mut Page, node: Node, power: Node) -> Outcome {
     let name = page.names.of(power);
-    match page.note_seen(Topic::RoundingDown, node) {
-        _ if *page.log.op(page.log.definition(power)) == Op::Transition => {
-            page.say(sentence!["Bound ", name, " by uniformisation. ", UNIFORMISED, ROUNDED_DOWN])
-        }
-        true => page.say(sentence![
-            "The exact entries of ",
-            name,
-            " are far longer than is needed. ",
-            ROUNDED_DOWN
-        ]),
-        false => page.say(sentence!["Again ", name, " is found with each product rounded down."]),
+    if *page.log.op(page.log.definition(power)) == Op::Transition {
+        uniformised(page, node, sentence!["Bound ", name]);
+    } else if page.note_seen(Topic::RoundingDown, node) {
+        let why = " are far longer than is needed. ";
+        page.say(sentence!["The exact entries of ", name, why, ROUNDED_DOWN]);
+    } else {
+        page.say(sentence!["Again ", name, " is found with each product rounded down."]);
     }
     match bounded(page.log, node).and_then(|x| x.bounds.as_deref()) {
         Some(Bounds::Vector(x)) if let Some(lost) = &x.spread => {

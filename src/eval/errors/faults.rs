@@ -138,6 +138,7 @@ impl Describer<'_> {
                 "ask for the chance of an event with `probability(…)`; `count(EVENT)` and `f(X[t])` are numbers",
             ),
             Some((Op::Item, _)) if expected.starts_with("an integer") => error.help("the times of a chain are 0, 1, 2, …"),
+            _ if expected.starts_with("a time that") => error.help("a chain runs forwards from time 0; `reverse` gives the rates of its reversal"),
             Some((_, Some(builtin))) => error.help(format!("it is called as `{}`", builtin.signature)),
             Some((Op::Power | Op::Evolve, _)) if expected == "an integer" => {
                 error.help("an exponent is a whole number, so that every value is an exact fraction")

@@ -13,6 +13,10 @@ pub fn unasked(log: &Log, node: Node) -> Diagnostic {
             "a chain has no value of its own",
             "ask about its state at some time, as in `probability(X[2] == s)` or `expect(f(X[2]))`",
         ),
+        Some((Form::Integral, None)) => (
+            "an integral is taken along the path of a chain, inside `expect` or `variance`",
+            "write `expect(integral(f(X[t]) for t in 0..T))`",
+        ),
         Some((_, None)) => (
             "a sum over all times has a value only inside `expect` or `variance`",
             "write `expect(sum(…))`, or give the range an end",
@@ -41,6 +45,12 @@ pub fn within_a_question(error: &mut Diagnostic) {
 pub fn random_loop() -> Diagnostic {
     Diagnostic::error(&codes::NOT_COVERED, "the path of the chain cannot decide the terms of this loop").help(
         "`sum` and `count` can run up to a hitting time; they, `product`, `all` and `any` can have a random `if`",
+    )
+}
+
+pub fn range_of_real_times() -> Diagnostic {
+    Diagnostic::error(&codes::RATES, "this range holds only whole times, and the chain also moves between them").help(
+        "that it stays out of a set A up to time 2 is `hit(X, A) > 2`; for whole times alone, list them: `for t in [0, 1, 2]`",
     )
 }
 

@@ -76,6 +76,11 @@ impl Machine<'_> {
             return self.outermost_loop(gather, code);
         }
         let total = self.terms(gather, code)?;
+        if let Gather::All | Gather::Any | Gather::Min | Gather::Max = gather
+            && self.is_logging()
+        {
+            self.refuse_range_of_real_times(code)?;
+        }
         self.finish(total, code)
     }
 

@@ -3,7 +3,7 @@
 use super::Machine;
 use crate::chain::Shape;
 use crate::eval::builtins::Gather;
-use crate::eval::code::{Code, Function, Kind};
+use crate::eval::code::{Clause, Code, Function, Kind, Pattern};
 use crate::eval::errors::questions;
 use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::values::{Datum, Items};
@@ -105,6 +105,29 @@ impl Machine<'_> {
         self.prover()?;
         let answer = self.logging(ask)?;
         self.concrete(answer)
+    }
+
+    /// `all(X[t] == s for t in 0..2)` reads as a claim about an interval, but is one about three times.
+    pub(super) fn refuse_range_of_real_times(&self, code: &Code) -> Outcome<()> {
+        let Kind::Loop(_, clauses) = &code.kind else { return Ok(()) };
+        let is_continuous = |chain: &Code| {
+            let node = chain.constant().and_then(|chain| self.inspect().random_step(chain));
+            let random = node.and_then(|node| self.inspect().log().ok()?.fact(node).ok()?.random());
+            random.is_some_and(|random| random.is_continuous())
+        };
+        for (clause, source) in clauses.roles.iter().zip(&code.parts) {
+            let Clause::In(Pattern::Variable(slot, _)) = clause else { continue };
+            let is_time = |part: &Code| {
+                matches!((&part.kind, &*part.parts), (Kind::Index, [chain, time])
+                    if matches!(time.kind, Kind::Variable(own) if own == *slot) && is_continuous(chain))
+            };
+            if let Kind::Range | Kind::Constant(Datum::Range { .. }) = source.kind
+                && code.any(&is_time)
+            {
+                return Err(questions::range_of_real_times()).at(source.span);
+            }
+        }
+        Ok(())
     }
 
     /// Refuses a random value where an ordinary one is needed.

@@ -179,7 +179,8 @@ impl Pass<'_> {
             Term::Symbol(name) => self.names.log.state_of(*self.cast().named.get(name)?).is_ok(),
             _ => return None,
         };
-        let t = self.fresh(&["t", "n", "s"], parts);
+        let letters = if self.is_continuous(chain) { ["t", "s", "u"] } else { ["t", "n", "s"] };
+        let t = self.fresh(&letters, parts);
         let sign = if is_state { Relation::Equal } else { Relation::In };
         let arrived = self.term(chain.clone()).subscript(t.clone());
         let arrived = arrived.related(sign, self.term(goal.clone()));

@@ -27,6 +27,8 @@ pub enum Topic {
     KemenyConvention,
     /// Why rounding down gives bounds.
     RoundingDown,
+    /// How a time becomes a number of steps.
+    Uniformisation,
     /// Why the residual of an estimate bounds its error.
     Residuals,
     /// Why an invariant mean lies within the range of f + K·h − h.
@@ -52,8 +54,6 @@ pub enum Topic {
     Canonical(Node),
     /// That each column sums to 1.
     Columns(Node),
-    /// The factors of the characteristic polynomial.
-    Eigenvalues(Node),
     /// The formula for the powers: of the whole matrix, or of one entry.
     Powers(Node, Option<(State, State)>),
     /// A side result about a kernel, by a description that tells it from the others.

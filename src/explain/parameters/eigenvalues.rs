@@ -61,7 +61,8 @@ pub fn factored(
 ) -> Outcome<Spectrum> {
     let (spectrum, letter) = (Spectrum::of(coefficients), page.names.letter(&["x", "z", "s"]));
     let name = &matrix.name;
-    if !page.note_seen(Topic::Eigenvalues(matrix.node), matrix.node) {
+    // A stopped chain has the step of the chain that it is made from, and a name of its own.
+    if !page.note_seen(Topic::Working(matrix.node, format!("det {name}")), matrix.node) {
         page.say(sentence!["The characteristic polynomial of ", name, " was factorised above."]);
         return Ok(spectrum);
     }

@@ -45,8 +45,8 @@ pub fn at_time(
     let t = if is_letter { time.into() } else { page.names.letter(&["t", "s", "u"]) };
     let whole = transition_name(&page.names, t.clone());
     if page.note_seen(Topic::Working(rates.node, format!("exp {}", rates.name)), rates.node) {
-        let change = |of: &Term| Term::Juxtaposed(vec![Term::word("d"), of.clone()]);
-        let slope = change(&whole).over(change(&t));
+        let slope = page.names.letter(&[&format!("{}′", transition_letter(&page.names))]);
+        let slope = slope.subscript(t.clone());
         page.say(sentence![
             "The transition matrix ",
             whole.clone().equals(t.clone().times(rates.name.clone()).exp()),
@@ -158,7 +158,7 @@ impl<'f> Formula<'f> {
         let letters = constant_letters(&page.names, self.modes.len());
         let roots = self.modes.iter().filter(|mode| mode.degree == 0).map(|mode| &mode.root);
         let repeated = match self.modes.iter().any(|mode| mode.degree > 0) {
-            true => sentence![" A repeated one other than 0 brings a factor ", &self.t, "."],
+            true => sentence![" A repeated one other than 0 brings powers of ", &self.t, "."],
             false => Sentence::default(),
         };
         page.say(sentence!["Its roots are ", Sentence::list(roots), ".", repeated, " So"]);

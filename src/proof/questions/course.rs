@@ -74,8 +74,31 @@ impl Course {
         Ok(Ok(Self { degrees, start, legs, weights }))
     }
 
+    /// The moments if the law does not matter, as every weight is a multiple of the first.
+    fn certain(&self, cx: &mut Checker) -> Outcome<Option<Vec<Scalar>>> {
+        let (first, mut moments) = (&self.weights[0], Vec::new());
+        let one = first.states().find(|&entry| first.weight(entry).is_one());
+        let Some(one) = one.filter(|_| !self.legs.is_empty()) else { return Ok(None) };
+        for weight in &self.weights {
+            let factor = weight.weight(one);
+            cx.budget.spend(10 * first.len() as u64)?;
+            let is_alike = |entry: State| match first.weight(entry) {
+                x if x.is_zero() => weight.weight(entry).is_zero(),
+                x => x.is_one() && weight.weight(entry) == factor,
+            };
+            if !first.states().all(is_alike) {
+                return Ok(None);
+            }
+            moments.push(factor.clone());
+        }
+        Ok(Some(moments))
+    }
+
     /// The mean of each power of the value given the condition, in closed form.
     pub fn moments(&self, cx: &mut Checker) -> Outcome<Vec<Scalar>> {
+        if let Some(moments) = self.certain(cx)? {
+            return Ok(moments);
+        }
         let mut law = self.start.clone();
         for leg in &self.legs {
             let mut start = cx.entries(&law)?;

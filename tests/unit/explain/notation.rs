@@ -14,7 +14,7 @@ check all(n >= 0 for n in 0..3)";
 const ON_THE_INTEGERS: &str = "states k in integers\nkernel K { k -> k + 1: 1/2, k - 1: 1/2 }
     check null_recurrent(K) == states and 0 not in positive_recurrent(K)";
 /// Books write these as the program does.
-const IN_BOOKS: [&str; 2] = ["min", "max"];
+const IN_BOOKS: [&str; 3] = ["min", "max", "exp"];
 
 fn words(source: &str) -> String {
     text(source, Options::default()).split_whitespace().collect::<Vec<_>>().join(" ")
@@ -51,8 +51,13 @@ fn assert_no_program_text(source: &str) {
 
 #[test]
 fn no_built_in_is_printed_as_the_program_calls_it() {
-    let sources =
-        [include_str!("cases/rates.chain"), EVERY_BUILTIN, OTHER_BUILTINS, ON_THE_INTEGERS];
+    let sources = [
+        include_str!("cases/rates.chain"),
+        include_str!("cases/rates_in_time.chain"),
+        EVERY_BUILTIN,
+        OTHER_BUILTINS,
+        ON_THE_INTEGERS,
+    ];
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let used: Vec<_> = sources.iter().flat_map(|text| text.split(|c| !is_name(c))).collect();
     for builtin in BUILTINS {

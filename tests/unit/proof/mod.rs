@@ -8,6 +8,7 @@ pub mod plain;
 mod prices;
 mod questions;
 mod random_chains;
+mod rates;
 mod released;
 mod stored_forms;
 pub(super) mod support;

@@ -8,6 +8,7 @@ mod elimination;
 mod enumeration;
 mod functions;
 mod parameters;
+mod rates;
 
 use crate::number::Scalar;
 use crate::{Checked, Options, Severity, Status, Value};
