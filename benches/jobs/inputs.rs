@@ -90,6 +90,32 @@ by_rules! {
     drifting "
         states k in 0..
         kernel K { k -> k + 1: (2 * k + 1) / (3 * k + 2), max(k - 1, 0): rest }"
+    /// The particles of an exclusion process on a ring, from a start with a third of its sites full.
+    exclusion "
+        states s reachable from [if i <= n / 3 + 1 then 1 else 0 for i in 1..n]
+        rates K { s -> swap(s, i, (i mod n) + 1): 1 for i in 1..n if s[i] > s[(i mod n) + 1] }"
+    exchange_program "
+        states s reachable from [if i <= n / 3 + 1 then 1 else 0 for i in 1..n]
+        kernel K from s {
+          draw i in 1..n
+          return swap(s, i, (i mod n) + 1)
+        }"
+    /// The same kernel twice, as rules and as a program.
+    spin_flip_rules "
+        states s in {-1, 1}^n
+        let field(t, i) = t[(i mod n) + 1] + t[((i - 2) mod n) + 1]
+        kernel K {
+          s -> set(s, i, -s[i]): (if s[i] * field(s, i) > 0 then 1/4 else 1) / n for i in 1..n
+          s -> s: rest
+        }"
+    spin_flip_program "
+        states s in {-1, 1}^n
+        let field(t, i) = t[(i mod n) + 1] + t[((i - 2) mod n) + 1]
+        kernel K from s {
+          draw i in 1..n
+          if s[i] * field(s, i) <= 0 or chance(1/4) { return set(s, i, -s[i]) }
+          return s
+        }"
     hypercube "
         states s in {0, 1}^n
         kernel K {

@@ -16,6 +16,8 @@ pub struct Job {
     pub many_files: bool,
 }
 
+/// Asks for nothing beyond the kernel itself.
+const BUILD: &str = "show len(states)";
 const BALANCE: &str = "check invariant(K, pi)\ncheck detailed_balance(K, pi)";
 const UNBALANCED: &str = "check invariant\nrefute detailed_balance";
 const STATIONARY: &str = "show stationary(K)";
@@ -58,6 +60,10 @@ fn checks() -> Vec<Job> {
         job("barker, torus", &[100, 316], torus, "kernel K = barker(Q, pi)\ncheck invariant(K)"),
         job("gibbs, random scan", &[14, 17], spins, "kernel K = sum(gibbs(pi, i) for i in 1..n) / n\ncheck detailed_balance(K)"),
         job("gibbs, sweep as a product", &[8, 10], spins, "kernel K = product(gibbs(pi, i) for i in 1..n)\ncheck invariant(K)"),
+        job("kernel by rules, spin flips", &[16, 19], spin_flip_rules, BUILD),
+        job("kernel by program, spin flips", &[16, 19], spin_flip_program, BUILD),
+        job("reachable states, exclusion rates", &[19, 22], exclusion, BUILD),
+        job("reachable states, exchange program", &[19, 22], exchange_program, BUILD),
         job("reversiblizations, shuffle", &[7, 8], shuffle, "check reversible(additive(K)) and reversible(multiplicative(K))"),
         job("flow, lazy, transpose, Ising", &[13, 16], ising, "check flow(lazy(K)) == transpose(flow(lazy(K)))"),
         job("structure, path", &[100_000, 1_000_000], path, "check ergodic(K) and converges(K) and doubly_stochastic(K)\nshow period(K)"),

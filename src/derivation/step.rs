@@ -33,11 +33,17 @@ pub enum Step {
 /// One line of an algorithm.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instruction {
-    /// Its line in the file.
-    pub line: usize,
+    /// Its line in the file, unless the one before it is on that line too.
+    pub line: Option<usize>,
     /// How many blocks lie around it.
     pub depth: usize,
     pub words: Sentence,
+}
+
+impl Instruction {
+    pub fn number(&self) -> String {
+        self.line.map(|line| line.to_string()).unwrap_or_default()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

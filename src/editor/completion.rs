@@ -4,7 +4,7 @@ use super::{Analysis, Token, touches};
 use crate::diagnostic::Span;
 use crate::eval::BUILTINS;
 use crate::report::{Symbol, SymbolKind};
-use crate::syntax::{self, Class, Keyword, RESERVED_WORDS};
+use crate::syntax::{self, COMMAND_WORDS, Class, Keyword, RESERVED_WORDS};
 use itertools::Itertools;
 
 const MOST_NAMES: usize = 500;
@@ -69,7 +69,16 @@ impl Analysis {
             manual: Some((builtin.signature, builtin.manual)),
             ..item(builtin.name, Token::builtin(builtin.name), 1)
         });
-        let words = RESERVED_WORDS.iter().map(|word| keyword(word, 2));
+        let starts_command =
+            before_word.trim_end().chars().next_back().is_none_or(|last| "{};".contains(last));
+        let head = self.statement_at(offset).map(|own| &before[own.span.start as usize..]);
+        let is_in_program = head
+            .and_then(|text| text.split_once('{'))
+            .is_some_and(|(head, _)| syntax::starts_program(head));
+        let commands = COMMAND_WORDS.iter().filter(|_| starts_command && is_in_program);
+        let words = commands
+            .map(|word| keyword(word, 0))
+            .chain(RESERVED_WORDS.iter().map(|word| keyword(word, 2)));
         Completions { is_incomplete, items: declared.chain(builtins).chain(words).collect() }
     }
 }

@@ -16,6 +16,8 @@ const NODE_COST: u64 = 20;
 const FAST_COST: u64 = 8;
 /// Work units for entering and leaving a function.
 const CALL_COST: u64 = 300;
+/// The most nodes of a function that the fast path runs.
+const SMALL_BODY: u64 = 64;
 
 /// The place of a variable in its frame. Outer variables have lower slots.
 pub type Slot = usize;
@@ -166,6 +168,11 @@ impl Function {
         let (folded, remembered, vector) = Default::default();
         Self { name, arguments, body, depth, cost, worth_remembering, folded, remembered, vector }
     }
+
+    /// Its folded body, if that is short and has no loop or call, so that the fast path may run it.
+    pub fn small_body(&self) -> Option<&Code> {
+        self.folded.get().filter(|body| !self.worth_remembering && body.size() <= SMALL_BODY)
+    }
 }
 
 impl Code {
@@ -193,7 +200,9 @@ impl Code {
     }
 
     fn size(&self) -> u64 {
-        1 + self.parts.iter().map(Self::size).sum::<u64>()
+        let called =
+            if let Kind::Call(function) = &self.kind { function.small_body() } else { None };
+        1 + self.parts.iter().chain(called).map(Self::size).sum::<u64>()
     }
 
     pub fn constant(&self) -> Option<&Datum> {

@@ -187,6 +187,11 @@ impl<'a> Explainer<'a> {
         self.page.names.bounded(&self.page.log.space().value(state))
     }
 
+    /// A state as the arguments write it, in any short form.
+    pub fn short_state(&self, state: State) -> Term {
+        self.page.notation.state(state)
+    }
+
     /// Has the statements call a step by this term, until an argument is next written.
     pub fn rename(&mut self, node: Node, name: Term) {
         self.page.names.set_alias(node, name);

@@ -1,7 +1,7 @@
 //! The kernels that a product or mixture is made of, and which of them keep a distribution.
 
 use super::Solver;
-use crate::chain::{State, Value};
+use crate::chain::{Matrix, State, Value, Vector};
 use crate::limits::Budget;
 use crate::proof::{Checker, Counterexample, Fact, Fault, Log, Node, Op};
 use rustc_hash::FxHashSet;
@@ -51,4 +51,11 @@ pub fn first_failing(
         }
     }
     Ok(None)
+}
+
+/// The first move from a state that has mass to one that has none.
+pub fn leak(kernel: &Matrix, law: &Vector) -> Option<[State; 2]> {
+    let has_mass = |state: &State| !law.weight(*state).is_zero();
+    let moves = |from| kernel.successors(from).map(move |to| [from, to]);
+    kernel.states().filter(has_mass).flat_map(moves).find(|[_, to]| !has_mass(to))
 }

@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Span};
 const DEEPEST: usize = 32;
 
 /// Whether the head of a block has a `from` after its name, even if it does not parse.
-pub(super) fn starts_program(head: &str) -> bool {
+pub fn starts_program(head: &str) -> bool {
     let mut open = 0;
     tokens(head).filter(|token| !token.is_trivia()).skip(2).any(|token| {
         open += token.nesting();

@@ -25,11 +25,12 @@ mod tree;
 mod walk;
 
 pub use codes::CODES;
+pub use commands::starts_program;
 pub use format::format;
 pub use grammar::{RESERVED_WORDS, is_name, question_meant, spell_state};
 pub use highlight::{Class, highlight};
 pub use literal::{Number, normal_form};
 pub use parse::{parse, parse_expression};
 pub use plain::{Plain, PlainItems, PlainValue};
-pub use program::{Block, Command, CommandKind, Program};
+pub use program::{Block, COMMAND_WORDS, Command, CommandKind, Program};
 pub use tree::*;

@@ -6,6 +6,7 @@ mod eval;
 mod explain;
 mod hostile;
 mod linear;
+mod programs;
 mod proof;
 mod questions;
 mod render;

@@ -4,9 +4,8 @@
 //! the general way, which finds the value or the error.
 
 use super::arithmetic::on_integers;
-use super::frames::Frames;
 use crate::eval::builtins::Gather;
-use crate::eval::code::{Code, Form, Kind, Test};
+use crate::eval::code::{Code, Form, Function, Kind, Test};
 use crate::eval::values::{Alphabet, Datum, Packed, offset};
 use crate::proof::Op;
 use crate::syntax::Operator;
@@ -16,6 +15,7 @@ pub fn form(code: &Code) -> Form {
     let is_leaf = |part: &Code| matches!(part.kind, Kind::Variable(_) | Kind::Constant(_));
     let integer = |part: &Code| fits(part, Form::Integer);
     let packed = |part: &Code| fits(part, Form::Packed);
+    let truth = |part: &Code| fits(part, Form::Truth);
     let letter = |part: &Code| is_leaf(part) || integer(part);
     let range = |part: &Code| match part.kind {
         Kind::Constant(Datum::Range { .. }) => true,
@@ -46,7 +46,25 @@ pub fn form(code: &Code) -> Form {
         {
             Form::Packed
         }
-        (Kind::Comparison(_), [left, right]) if integer(left) && integer(right) => Form::Truth,
+        (Kind::Comparison(_), [left, right])
+            if integer(left) && (integer(right) || range(right)) =>
+        {
+            Form::Truth
+        }
+        (Kind::Comparison(_), parts) if parts.iter().all(integer) => Form::Truth,
+        (Kind::Not | Kind::Listed(Gather::All | Gather::Any), parts) if parts.iter().all(truth) => {
+            Form::Truth
+        }
+        (Kind::If, [test, then, otherwise])
+            if truth(test) && integer(then) && integer(otherwise) =>
+        {
+            Form::Integer
+        }
+        (Kind::Call(function), arguments @ ([_] | [_, _] | [_, _, _]))
+            if arguments.len() == function.arguments.len() && arguments.iter().all(letter) =>
+        {
+            function.small_body().map_or(Form::General, |body| body.form)
+        }
         _ => Form::General,
     }
 }
@@ -56,20 +74,46 @@ fn fits(code: &Code, form: Form) -> bool {
         Kind::Variable(_) => true,
         Kind::Constant(Datum::Integer(_)) => form == Form::Integer,
         Kind::Constant(Datum::Packed(_)) => form == Form::Packed,
+        Kind::Constant(Datum::Truth(_)) => form == Form::Truth,
         _ => code.form == form,
     }
 }
 
 #[derive(Clone, Copy)]
 pub struct FastPath<'m> {
-    pub frames: &'m Frames,
+    /// The variables of the innermost frame.
+    pub slots: &'m [Datum],
     pub alphabet: &'m Alphabet,
 }
 
-impl FastPath<'_> {
+impl<'m> FastPath<'m> {
+    /// The value of a constant or variable.
+    #[inline(always)]
+    pub fn leaf(self, code: &'m Code) -> Option<&'m Datum> {
+        match &code.kind {
+            Kind::Constant(datum) => Some(datum),
+            Kind::Variable(slot) => Some(&self.slots[*slot]),
+            _ => None,
+        }
+    }
+
+    /// Runs the body of a small function, which has no variables but its arguments.
+    fn call<T>(
+        self,
+        function: &Function,
+        parts: &[Code],
+        run: impl FnOnce(FastPath, &Code) -> Option<T>,
+    ) -> Option<T> {
+        let mut arguments = [Datum::ZERO; 3];
+        for (argument, part) in arguments.iter_mut().zip(parts) {
+            *argument = self.with_letter(part, |value| Some(value.clone()))?;
+        }
+        run(FastPath { slots: &arguments, alphabet: self.alphabet }, function.folded.get()?)
+    }
+
     #[inline(always)]
     pub fn integer(self, code: &Code) -> Option<i64> {
-        match self.frames.leaf(code) {
+        match self.leaf(code) {
             Some(Datum::Integer(integer)) => Some(*integer),
             Some(_) => None,
             None => self.compound_integer(code),
@@ -78,8 +122,7 @@ impl FastPath<'_> {
 
     fn compound_integer(self, code: &Code) -> Option<i64> {
         match (&code.kind, &*code.parts) {
-            (Kind::Index, [whole, place]) => match (self.frames.leaf(whole)?, self.integer(place)?)
-            {
+            (Kind::Index, [whole, place]) => match (self.leaf(whole)?, self.integer(place)?) {
                 (Datum::Packed(packed), place) => {
                     self.alphabet.integer(packed.code(offset(place, packed.len())?))
                 }
@@ -102,21 +145,75 @@ impl FastPath<'_> {
                 later.iter().try_fold(first, |best, part| Some(better(best, self.integer(part)?)))
             }
             (Kind::Apply(Op::Negate), [operand]) => Some(-self.integer(operand)?),
+            (Kind::If, [test, then, otherwise]) => {
+                self.integer(if self.truth(test)? { then } else { otherwise })
+            }
+            (Kind::Call(function), parts) => {
+                self.call(function, parts, |inner, body| inner.integer(body))
+            }
             _ => None,
         }
     }
 
     pub fn truth(self, code: &Code) -> Option<bool> {
-        let (Kind::Comparison(tests), [left, right]) = (&code.kind, &*code.parts) else {
-            return None;
-        };
-        let Test::Compare(signs) = tests[0] else { return None };
-        Some(signs.contains(self.integer(left)?.cmp(&self.integer(right)?)))
+        match (&code.kind, &*code.parts) {
+            (Kind::Comparison(tests), [first, later @ ..]) => {
+                let mut left = self.integer(first)?;
+                for (test, right) in tests.iter().zip(later) {
+                    let holds = match *test {
+                        Test::Compare(signs) => {
+                            let right = self.integer(right)?;
+                            signs.contains(std::mem::replace(&mut left, right).cmp(&right))
+                        }
+                        Test::In { negated, .. } => {
+                            let (first, last) = self.ends(right)?;
+                            (first..=last).contains(&left) != negated
+                        }
+                    };
+                    if !holds {
+                        return Some(false);
+                    }
+                }
+                Some(true)
+            }
+            (Kind::Listed(gather @ (Gather::All | Gather::Any)), parts) => {
+                let settling = *gather == Gather::Any;
+                for part in parts {
+                    if self.truth(part)? == settling {
+                        return Some(settling);
+                    }
+                }
+                Some(!settling)
+            }
+            (Kind::Not, [operand]) => Some(!self.truth(operand)?),
+            (Kind::Call(function), parts) => {
+                self.call(function, parts, |inner, body| inner.truth(body))
+            }
+            _ => {
+                if let Datum::Truth(truth) = self.leaf(code)? {
+                    Some(*truth)
+                } else {
+                    None
+                }
+            }
+        }
+    }
+
+    /// The first and last integer of a range.
+    #[inline(always)]
+    fn ends(self, range: &Code) -> Option<(i64, i64)> {
+        match (&range.kind, &*range.parts) {
+            (&Kind::Constant(Datum::Range { first, len }), _) => {
+                Some((first, first.checked_add_unsigned(len)? - 1))
+            }
+            (Kind::Range, [first, last]) => Some((self.integer(first)?, self.integer(last)?)),
+            _ => None,
+        }
     }
 
     #[inline(always)]
     pub fn packed(self, code: &Code) -> Option<Packed> {
-        match self.frames.leaf(code) {
+        match self.leaf(code) {
             Some(Datum::Packed(packed)) => Some(*packed),
             Some(_) => None,
             None => self.compound_packed(code),
@@ -141,13 +238,16 @@ impl FastPath<'_> {
                 })
             }
             (Kind::Index, [whole, places]) => self.slice(self.packed(whole)?, places),
+            (Kind::Call(function), parts) => {
+                self.call(function, parts, |inner, body| inner.packed(body))
+            }
             _ => None,
         }
     }
 
     #[inline(always)]
     fn with_letter<T>(self, code: &Code, work: impl FnOnce(&Datum) -> Option<T>) -> Option<T> {
-        match self.frames.leaf(code) {
+        match self.leaf(code) {
             Some(letter) => work(letter),
             None => work(&Datum::Integer(self.compound_integer(code)?)),
         }
@@ -155,13 +255,7 @@ impl FastPath<'_> {
 
     #[inline(always)]
     fn slice(self, packed: Packed, places: &Code) -> Option<Packed> {
-        let (first, last) = match (&places.kind, &*places.parts) {
-            (&Kind::Constant(Datum::Range { first, len }), _) => {
-                (first, first.checked_add_unsigned(len)? - 1)
-            }
-            (_, [first, last]) => (self.integer(first)?, self.integer(last)?),
-            _ => return None,
-        };
+        let (first, last) = self.ends(places)?;
         if last < first {
             return Some(packed.slice(0, 0));
         }

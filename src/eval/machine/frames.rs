@@ -14,6 +14,7 @@ pub struct Frames {
 }
 
 impl Frames {
+    #[inline(always)]
     pub fn innermost(&self) -> &[Datum] {
         &self.stack[self.base..]
     }

@@ -1,10 +1,10 @@
 //! Comparisons and conditions.
 
-use super::Machine;
 use super::inspect::Inspector;
+use super::{FastPath, Machine};
 use crate::chain::Value;
 use crate::diagnostic::Diagnostic;
-use crate::eval::code::{Code, Test};
+use crate::eval::code::{Code, Form, Test};
 use crate::eval::errors::codes;
 use crate::eval::halt::Outcome;
 use crate::eval::values::{Datum, Items};
@@ -30,6 +30,10 @@ impl Machine<'_> {
     /// Whether a condition holds, where that must not depend on the parameters.
     #[inline]
     pub fn condition(&mut self, code: &Code) -> Outcome<bool> {
+        let fast = FastPath { slots: self.frames.innermost(), alphabet: &self.space.alphabet };
+        if let Some(holds) = (code.form == Form::Truth).then(|| fast.truth(code)).flatten() {
+            return Ok(holds);
+        }
         self.value(code).and_then(|test| self.as_condition(test, code))
     }
 

@@ -173,8 +173,8 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     pub fn value(&mut self, code: &Code) -> Outcome<Datum> {
-        let fast = FastPath { frames: &self.frames, alphabet: &self.space.alphabet };
-        match (self.frames.leaf(code), code.form) {
+        let fast = FastPath { slots: self.frames.innermost(), alphabet: &self.space.alphabet };
+        match (fast.leaf(code), code.form) {
             (Some(Datum::Integer(integer)), _) => Ok(Datum::Integer(*integer)),
             (Some(Datum::Packed(packed)), _) => Ok(Datum::Packed(*packed)),
             (None, Form::Integer) if let Some(x) = fast.integer(code) => Ok(Datum::Integer(x)),

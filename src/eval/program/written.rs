@@ -1,7 +1,7 @@
 //! A program as a book sets an algorithm.
 
 use crate::derivation::{Instruction, Sentence, Term, sentence};
-use crate::diagnostic::Lines;
+use crate::diagnostic::{Lines, Span};
 use crate::eval::written::Writer;
 use crate::syntax::{CommandKind, Expr, Program};
 
@@ -15,13 +15,18 @@ pub fn algorithm<'a>(
     program
         .block
         .walk(&mut |command, _| drop(command.kind.pattern().map(|own| writer.pattern(own))));
-    let line = lines.line(program.state.span().start as usize);
-    let mut all =
-        vec![Instruction { line, depth: 0, words: sentence!["from the state ", state, ":"] }];
+    let (mut all, mut last) = (Vec::new(), 0);
+    let mut add = |span: Span, depth, words| {
+        let line = lines.line(span.start as usize);
+        all.push(Instruction {
+            line: (std::mem::replace(&mut last, line) != line).then_some(line),
+            depth,
+            words,
+        });
+    };
+    add(program.state.span(), 0, sentence!["from the state ", state, ":"]);
     program.block.walk(&mut |command, depth| {
-        let (line, words) =
-            (lines.line(command.span.start as usize), words(&mut writer, &command.kind));
-        all.push(Instruction { line, depth: depth + 1, words });
+        add(command.span, depth + 1, words(&mut writer, &command.kind))
     });
     all
 }

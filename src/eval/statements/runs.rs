@@ -10,11 +10,15 @@ use crate::eval::errors;
 use crate::eval::machine::Machine;
 use crate::eval::program::Runs;
 use crate::eval::values::Chance;
+use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::{Counterexample, Fact, Log, Node, Op};
 use crate::solve::parts;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+const LONGEST_EXCERPT: usize = 36;
 
 /// The runs between two states, in both directions.
 #[derive(Default)]
@@ -52,16 +56,19 @@ pub fn behind(eval: &mut Evaluator, origins: &Origins, claim: Node) -> Option<Li
         })
     };
     let runs = eval.run(both).ok()?;
-    let mut writer = Lister { eval, lines: Lines::new(eval.source), listing: Listing::default() };
+    let explainer = Explainer::verbatim(eval.prover.log());
+    let [x, y] = [x, y].map(|state| explainer.short_state(state));
+    let (steps, labels) = Default::default();
+    let mut writer = Lister { eval, lines: Lines::new(eval.source), steps, labels };
     if !is_named {
-        let [x, y] = [x, y].map(|state| Term::state(&eval.space.states, state));
         let words =
-            sentence!["Under ", &name, " the flow from ", x, " to ", y, " is not the flow back."];
-        writer.listing.steps.push(Step::Say(words));
+            sentence!["Under ", &name, " the flow from ", &x, " to ", &y, " is not the flow back."];
+        writer.steps.push(Step::Say(words));
     }
-    writer.direction(&name, [x, y], &runs[0], "there");
-    writer.direction(&name, [y, x], &runs[1], "back");
-    Some(writer.listing)
+    writer.direction(sentence![" of ", name, " from ", &x, " to ", &y], &runs[0], "there");
+    writer.direction(sentence![" back, from ", y, " to ", x], &runs[1], "back");
+    let labels = writer.labels.into_iter().map(|(span, texts)| (span, texts.join("; ")));
+    Some(Listing { steps: writer.steps, labels: labels.collect() })
 }
 
 fn imbalance(eval: &Evaluator, log: &Log, claim: Node) -> Option<Imbalance> {
@@ -83,7 +90,9 @@ fn imbalance(eval: &Evaluator, log: &Log, claim: Node) -> Option<Imbalance> {
     else {
         return None;
     };
-    Some(Imbalance { kernel, pair: [partner(&matrix, &masses, state)?, state], is_named: false })
+    let pair = parts::leak(&matrix, &masses)
+        .or_else(|| Some([partner(&matrix, &masses, state)?, state]))?;
+    Some(Imbalance { kernel, pair, is_named: false })
 }
 
 /// Where a state's inflow is not its mass, its flows to and from some other state differ.
@@ -98,16 +107,15 @@ fn partner(kernel: &Matrix, law: &Vector, state: State) -> Option<State> {
 struct Lister<'e> {
     eval: &'e Evaluator<'e>,
     lines: Lines<'e>,
-    listing: Listing,
+    steps: Vec<Step>,
+    labels: BTreeMap<Span, Vec<String>>,
 }
 
 impl Lister<'_> {
-    fn direction(&mut self, kernel: &Term, ends: [State; 2], runs: &Runs, way: &str) {
-        let [from, to] = ends.map(|state| Term::state(&self.eval.space.states, state));
-        let route = sentence![" of ", kernel, " from ", from, " to ", to];
+    fn direction(&mut self, route: Sentence, runs: &Runs, way: &str) {
         let chance = |chance: &Chance| Sentence::from(&chance.scalar());
         let total = chance(&runs.total);
-        self.listing.steps.push(Step::Say(match runs.count {
+        self.steps.push(Step::Say(match runs.count {
             0 => sentence!["There is no run", route, "."],
             1 => sentence!["There is one run", route, ", with chance ", total, "."],
             u64::MAX => {
@@ -131,7 +139,7 @@ impl Lister<'_> {
                         "{way}: {outcome} with chance {}",
                         errors::exact(&draw.chance.scalar())
                     );
-                    self.listing.labels.push((self.eval.first_line(draw.span), text));
+                    self.labels.entry(self.eval.first_line(draw.span)).or_default().push(text);
                 }
                 let what = match draw.outcome {
                     Ok(_) => outcome,
@@ -154,14 +162,19 @@ impl Lister<'_> {
             .map(|&title| title.into())
             .collect();
         let rows = rows.into_iter().map(|row: Vec<_>| row[skipped..].to_vec()).collect_vec();
-        self.listing.steps.extend((!rows.is_empty()).then_some(Step::Table { header, rows }));
+        self.steps.extend((!rows.is_empty()).then_some(Step::Table { header, rows }));
         if runs.count > runs.first.len() as u64 {
-            self.listing.steps.push(Step::Say("The other runs are left out.".into()));
+            self.steps.push(Step::Say("The other runs are left out.".into()));
         }
     }
 
-    fn excerpt(&self, span: Span) -> String {
-        crate::derivation::shortened(&errors::clip(&&self.eval.source[span.range()]), 36)
-            .into_owned()
+    /// A `chance` as it is written, if that is short.
+    fn excerpt(&self, span: Span) -> &str {
+        let text = &self.eval.source[span.range()];
+        if text.chars().count() <= LONGEST_EXCERPT && !text.contains(char::is_control) {
+            text
+        } else {
+            "chance(…)"
+        }
     }
 }

@@ -119,13 +119,8 @@ fn refutation(
     let Some((part, state)) = failing else { return Ok(()) };
     let part = named_matrix(&page.names, part)?;
     page.say(sentence!["The first part that does not keep ", &pi.name, " is ", &part.name, "."]);
-    let has_mass = |state: &State| !pi.weight(*state).is_zero();
-    let mut moves = part
-        .states()
-        .filter(has_mass)
-        .flat_map(|from| part.successors(from).map(move |to| (from, to)));
-    if let Some((from, to)) = moves.find(|(_, to)| !has_mass(to)) {
-        let [from, to] = [from, to].map(|state| page.notation.state(state));
+    if let Some(pair) = parts::leak(&part.value, &pi.value) {
+        let [from, to] = pair.map(|state| page.notation.state(state));
         return page.close_with(sentence![
             "It leaks mass from ",
             from,

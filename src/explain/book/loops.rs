@@ -182,7 +182,7 @@ impl Pass<'_> {
 /// Lists one after another are one list, if each is written out.
 fn spliced(parts: Vec<Term>) -> Term {
     let items = |part: &Term| match part {
-        Term::Tuple(items) => Some(items.clone()),
+        Term::Tuple(items) if !matches!(items[..], [Term::Related(..)]) => Some(items.clone()),
         _ => part.is_word("followed by").then(Vec::new),
     };
     match parts.iter().map(items).collect::<Option<Vec<_>>>() {

@@ -85,6 +85,8 @@ fn described(name: &str, arguments: usize) -> Option<&'static str> {
         ("swap", 3) => "{0} with places {1} and {2} exchanged",
         ("insert", 3) => "{0} with {2} put in at place {1}",
         ("remove", 2) => "{0} without place {1}",
+        ("union", 2) => "{0} together with {1}",
+        ("without", 2) => "{0} without {1}",
         ("round", 2) => "{0} to {1} d.p.",
         ("count", 1) => "the number of true items of {0}",
         ("all", 1) => "every item of {0} holds",

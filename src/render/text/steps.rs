@@ -40,10 +40,10 @@ pub(in crate::render) fn indented_steps(steps: &[Step], indent: usize) -> String
 }
 
 fn algorithm(instructions: &[Instruction], indent: usize) -> String {
-    let width = indent + instructions.last().map_or(0, |last| last.line.to_string().len());
-    let line = |Instruction { line, depth, words }: &Instruction| {
-        let lead = format!("{line:>width$}  {}", "  ".repeat(*depth));
-        sentence(words, &lead, lead.len())
+    let width = indent + instructions.iter().map(|own| own.number().len()).max().unwrap_or(0);
+    let line = |own: &Instruction| {
+        let lead = format!("{:>width$}  {}", own.number(), "  ".repeat(own.depth));
+        sentence(&own.words, &lead, lead.len())
     };
     instructions.iter().map(line).collect()
 }

@@ -142,6 +142,10 @@ impl Markup for Markdown {
         rows.chunks(BLOCK_ROWS).map(block).collect()
     }
 
+    fn space(&self, ems: f32) -> String {
+        "&emsp;".repeat(ems as usize)
+    }
+
     fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String {
         let line = |cells: &[String]| format!("| {} |\n", cells.join(" | "));
         let (blank, rule) =

@@ -77,10 +77,6 @@ pub(super) trait Markup {
     fn display(&self, pieces: Vec<Math>) -> String;
     fn rows(&self, rows: Vec<Row>) -> String;
     fn table(&self, header: Option<&[String]>, rows: &[Vec<String>]) -> String;
-    /// Rows of a number and an instruction, set flush left.
-    fn algorithm(&self, rows: &[Vec<String>]) -> String {
-        self.table(None, rows)
-    }
     /// A gap of so many ems within a line.
     fn space(&self, ems: f32) -> String {
         self.inline(vec![Math::Space(ems)])

@@ -250,3 +250,18 @@ fn quick_fixes_repair_the_file() {
         );
     }
 }
+
+#[test]
+fn programs_have_colours_completion_and_names() {
+    let mut editor = Editor::checked(
+        "states k reachable from 0\nkernel K from k {\n  draw = 1\n  draw step in {0, draw}\n  step = k + step\n  return step mod 3\n}\n",
+    );
+    let parts = ["reachable=keyword from=keyword", "draw=keyword step=", "return=keyword"];
+    assert_has(&colours(&mut editor), &parts);
+    assert_eq!(colours(&mut editor).matches("draw=keyword").count(), 1);
+    assert_has(&completions(&mut editor, "ret|urn").join(" "), &["while", "step", "chance"]);
+    assert!(!completions(&mut editor, "k + |step").contains(&"while".into()));
+    rename(&mut editor, "return st|ep", "move").unwrap();
+    assert_has(&hover(&mut editor, "return mo|ve"), &["move"]);
+    assert_eq!(editor.diagnostics(), [Value::Null; 0]);
+}

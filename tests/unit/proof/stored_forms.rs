@@ -35,10 +35,11 @@ fn a_range_of_states_stays_within_machine_words() {
 }
 
 #[test]
-fn kept_ranks_rise_within_the_shape() {
+fn kept_ranks_differ_and_lie_within_the_shape() {
     let accepts = |kept: &[u64]| accepts_states(json!({"shape": range(0, 3), "kept": kept}));
-    assert!(accepts(&[0, 2]) && accepts(&[0, 1]) && accepts(&[2]));
-    assert!(!accepts(&[]) && !accepts(&[0, 3]) && !accepts(&[1, 1]) && !accepts(&[2, 1]));
+    assert!(accepts(&[0, 2]) && accepts(&[0, 1]) && accepts(&[2]) && accepts(&[2, 0, 1]));
+    assert!(!accepts(&[]) && !accepts(&[0, 3]) && !accepts(&[1, 1]) && !accepts(&[2, 1, 2]));
+    assert!(!accepts(&[3, 0]));
 }
 
 #[test]

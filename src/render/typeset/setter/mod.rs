@@ -307,12 +307,12 @@ impl Setter {
         let indent = |own: &Instruction| INDENT * own.depth as f32;
         let cells = |own: &Instruction| {
             let space = (own.depth > 0).then(|| self.markup.space(indent(own))).unwrap_or_default();
-            vec![own.line.to_string(), self.markup.join(space, &self.words(&own.words))]
+            vec![own.number(), self.markup.join(space, &self.words(&own.words))]
         };
         let fits = |own| indent(own) + sentence_width(&own.words) + 3.0 < self.room(depth).line;
         let rows = instructions.iter().map(cells).collect_vec();
         match instructions.iter().all(fits) {
-            true => rows.chunks(TABLE_ROWS).map(|rows| self.markup.algorithm(rows)).collect(),
+            true => rows.chunks(TABLE_ROWS).map(|rows| self.markup.table(None, rows)).collect(),
             false => rows.iter().map(|row| self.markup.paragraph(&row.join(" "))).collect(),
         }
     }
