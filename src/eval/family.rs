@@ -12,7 +12,7 @@ use crate::derivation::moved;
 use crate::diagnostic::Span;
 use crate::proof::{Node, Op, Time};
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::{Arc, Mutex, RwLock};
 
 #[derive(Debug)]
@@ -30,6 +30,8 @@ pub struct Family {
     pub depth: usize,
     /// The step of each member so far and, once a rule or program has read it, its matrix.
     pub members: RwLock<FxHashMap<Vec<Value>, (Node, Option<Datum>)>>,
+    /// The names that the file declares, and those of the members of all its families.
+    pub taken: Arc<Mutex<FxHashSet<Box<str>>>>,
     /// The plans of new members, until they are kept to find the lines behind a fault.
     pub plans: Mutex<Vec<(Node, Plan)>>,
 }
@@ -69,13 +71,21 @@ impl Family {
             matrix = prover.apply(Op::Normalize, &[matrix]).at(self.span)?;
         }
         let proved = prover.apply_lazily(self.time.proof(), &[matrix]).at(self.span)?;
-        let node =
-            prover.apply_lazily(Op::Define(self.member_name(arguments).into()), &[proved])?;
+        let node = prover.apply_lazily(Op::Define(self.new_name(arguments).into()), &[proved])?;
         prover.settle_lazily(node).at(self.span)?;
         if !matches!(self.recipe, Recipe::Matrix(_)) {
             self.plans.lock().expect("no holder of the lock panics").push((node, plan));
         }
         Ok(node)
+    }
+
+    /// No two steps of a certificate have one name, though two members may be spelt alike.
+    fn new_name(&self, arguments: &[Value]) -> String {
+        let mut taken = self.taken.lock().expect("no holder of the lock panics");
+        let spelt = self.member_name(arguments);
+        let numbered = (2..).map(|count| format!("{spelt}'{count}"));
+        let mut names = std::iter::once(spelt.clone()).chain(numbered);
+        names.find(|name| taken.insert(name.as_str().into())).expect("the names have no end")
     }
 
     /// `Site₃`, or `Swap_1_2`: one word, as every name in a certificate is.

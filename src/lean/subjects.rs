@@ -9,6 +9,7 @@ use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::number::symbolic::Variable;
 use crate::proof::{Log, Node, Time};
+use crate::solve::Prover;
 use crate::solve::parameters::merged;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 const MAX_STATES: usize = 1024;
 const MAX_MOVES: usize = 2500;
 const MAX_BITS: u64 = 1 << 22;
+/// The most states for which a composition is multiplied out, to see if it is within those.
+const MAX_MULTIPLIED: usize = 256;
 
 /// What a theorem is about.
 pub enum Subject {
@@ -33,6 +36,11 @@ impl Subject {
             _ => return Err(Reason::TooLarge),
         }
         let value = match log.fact(node) {
+            Ok(fact) if fact.composition().is_some() => {
+                let whole =
+                    (log.space().len() <= MAX_MULTIPLIED).then(|| Prover::revealed(log, node).ok());
+                whole.flatten().ok_or(Reason::TooLarge)?.value()
+            }
             Ok(fact) => fact.value(),
             Err(_) => merged(log.cover(node).ok_or(Reason::NoProof)?, budget)?,
         };

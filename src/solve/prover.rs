@@ -223,6 +223,7 @@ impl Prover {
             self.log.add_counterexample(claim, point, &mut Solver, &self.budget)?;
         }
         let verdict = self.log.verdict(claim);
+        self.promise(claim, Some(verdict));
         Ok(Decision {
             verdict,
             undecided: findings.undecided.filter(|_| verdict == Verdict::Undecided),
@@ -239,7 +240,7 @@ impl Prover {
     /// [`Prover::settle`], except that a bounded step stays as it is.
     pub fn settle_lazily(&mut self, node: Node) -> Result<(), Fault> {
         self.note_use(node);
-        self.cover(node)
+        self.cover(node).map(|()| self.promise(node, None))
     }
 
     /// [`Prover::settle`], except that a power with no closed form stays open: it has a recurrence.
@@ -279,7 +280,7 @@ impl Prover {
     }
 
     /// Searches the cases of an open step, and has them checked if they cover the domain.
-    fn explore(&mut self, node: Node, claim: bool) -> Result<Findings, Fault> {
+    pub(super) fn explore(&mut self, node: Node, claim: bool) -> Result<Findings, Fault> {
         let mut findings =
             parameters::explore(&self.log, node, claim, self.size.as_ref(), &self.budget)?;
         if findings.covered {

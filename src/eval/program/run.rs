@@ -248,15 +248,23 @@ where
             let is_endless = matches!(line.action, Action::Repeat(_, true))
                 && lookouts.entry(at).or_default().sees_cycle(&crowd);
             for (Values(values), tally) in crowd {
-                let slots = (line.live & self.program.varying).iter();
-                slots.zip(values).for_each(|(slot, value)| self.machine.frames[slot] = value);
-                if is_endless {
+                let kept = is_endless.then(|| values.clone());
+                self.take_up(line, values);
+                self.run(at, &tally)?;
+                // The error has the values of a branch that does go round again.
+                if let Some(values) = kept.filter(|_| self.waiting.range(..=at).next().is_some()) {
+                    self.take_up(line, values);
                     return Err(self.located(comes_back(line.span), line));
                 }
-                self.run(at, &tally)?;
             }
         }
         Ok(())
+    }
+
+    #[inline]
+    fn take_up(&mut self, line: &Line, values: impl IntoIterator<Item = Datum>) {
+        let slots = (line.live & self.program.varying).iter();
+        slots.zip(values).for_each(|(slot, value)| self.machine.frames[slot] = value);
     }
 
     /// Adds the start of the run, and the values that are in use at a line.

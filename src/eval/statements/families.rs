@@ -4,7 +4,6 @@ use super::origin::{MoveSource, Origin, Origins};
 use super::{Evaluator, kernels, rules};
 use crate::derivation::{Relation, Term};
 use crate::diagnostic::Span;
-use crate::eval::errors;
 use crate::eval::family::{Family, Recipe};
 use crate::eval::halt::Outcome;
 use crate::eval::kernel::Rule;
@@ -13,7 +12,7 @@ use crate::eval::scope::Meaning;
 use crate::proof::Time;
 use crate::report::{Declaration, DeclarationKind, SymbolKind};
 use crate::syntax::{Kernel, KernelBody, WholeRule};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// How much deeper than its own code a member is built.
 const BUILDING_DEPTH: usize = 8;
@@ -22,12 +21,13 @@ pub fn declare(eval: &mut Evaluator, kernel: &Kernel, span: Span) -> Outcome<Dec
     let Kernel { name, arguments, weights, body, .. } = kernel;
     eval.declare(name, SymbolKind::Kernel, |eval| {
         let origin = kernels::origin(eval, kernel, span)?;
-        if eval.space.line.is_some() && !matches!(body, KernelBody::Matrix(_)) {
-            let help = "declare each kernel on its own, or use a `param`";
-            return Err(errors::needs_finite("such a family")
-                .label(name.span, "")
-                .help(help)
-                .into());
+        if !matches!(body, KernelBody::Matrix(_)) {
+            kernels::require_listed(
+                eval,
+                "such a family",
+                name.span,
+                "declare each kernel by its own rules",
+            )?;
         }
         let (recipe, depth) = recipe(eval, kernel, &origin)?;
         eval.require_states()?;
@@ -41,6 +41,10 @@ pub fn declare(eval: &mut Evaluator, kernel: &Kernel, span: Span) -> Outcome<Dec
             recipe,
             depth: depth + BUILDING_DEPTH,
             members: Default::default(),
+            taken: eval.scope.families.first().map_or_else(
+                || Arc::new(Mutex::new(eval.scope.ahead.names.keys().cloned().collect())),
+                |first| first.taken.clone(),
+            ),
             plans: Default::default(),
         });
         let declaration = written(eval, kernel, &origin);

@@ -61,6 +61,17 @@ pub fn origin(eval: &mut Evaluator, kernel: &Kernel, span: Span) -> Outcome<Orig
     }
 }
 
+/// Refuses what is run from each state in turn, if the states have no end or no known number.
+pub fn require_listed(eval: &Evaluator, what: &str, name: Span, instead: &str) -> Outcome<()> {
+    let mut error = errors::needs_finite(what).label(name, "");
+    if eval.space.segment.is_some() {
+        error.message = format!("{what} needs a known number of states");
+    } else if eval.space.line.is_none() {
+        return Ok(());
+    }
+    Err(error.help(format!("{instead}, or end the states at a number")).into())
+}
+
 /// Has a program give the moves of a plan.
 pub fn follow(eval: &mut Evaluator, program: &syntax::Program, plan: &mut Plan) -> Outcome<()> {
     let program = Program::new(&mut eval.resolver(), program)?;
@@ -97,8 +108,7 @@ fn matrix(
             cells::list_matrix(eval, &expr, origin, &mut plan)?;
         }
         (KernelBody::Program(own), _) => {
-            let help = "write rules, or give the states an end";
-            require_finite(eval, eval.first_line(origin.definition), help)?;
+            require_listed(eval, "a program", kernel.name.span, "write rules")?;
             follow(eval, &own, &mut plan).and_then(|()| eval.require_states())?;
             declaration.program = algorithm(eval, &own, &[]);
         }

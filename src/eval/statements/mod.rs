@@ -101,7 +101,7 @@ impl<'a> Session<'a> {
     pub fn finish(mut self) -> Report {
         let Evaluator { errors, prover, scope, .. } = self.eval;
         // States that a kernel was to find are not there if it failed.
-        if scope.line.is_none() && prover.log().space().is_empty() {
+        if scope.line.is_none() && scope.segment.is_none() && prover.log().space().is_empty() {
             self.items.retain(|item| !matches!(item.kind, ItemKind::States));
         }
         Report {

@@ -30,6 +30,12 @@ impl Packed {
         self.bits
     }
 
+    /// A word that tells it from all other sequences of its alphabet, whatever their length.
+    #[inline]
+    pub fn word(self) -> u64 {
+        self.bits | 1 << self.room(self.len())
+    }
+
     /// The number of bits that this many items take.
     #[inline]
     fn room(self, items: usize) -> usize {

@@ -17,7 +17,8 @@ pub enum Key {
 #[derive(Debug, Default)]
 pub struct Roll {
     keys: Vec<Key>,
-    packed: FxHashMap<Packed, State>,
+    /// By [`Packed::word`].
+    packed: FxHashMap<u64, State>,
     others: FxHashMap<Value, State>,
     /// The written size of the largest state that is not packed.
     largest: u64,
@@ -65,7 +66,7 @@ impl Roll {
     #[inline]
     pub fn get(&self, key: &Key) -> Option<State> {
         match key {
-            Key::Packed(packed) => self.packed.get(packed).copied(),
+            Key::Packed(packed) => self.packed.get(&packed.word()).copied(),
             Key::Other(value) => self.others.get(value).copied(),
         }
     }
@@ -75,7 +76,7 @@ impl Roll {
     pub fn enrol(&mut self, key: &Key) -> State {
         let next = self.keys.len() as State;
         let state = match key {
-            Key::Packed(packed) => *self.packed.entry(*packed).or_insert(next),
+            Key::Packed(packed) => *self.packed.entry(packed.word()).or_insert(next),
             Key::Other(value) => {
                 self.largest = self.largest.max(value.bytes());
                 *self.others.entry(value.clone()).or_insert(next)
@@ -139,7 +140,7 @@ impl Space {
     #[inline]
     pub(super) fn enrolled(&self, roll: &Roll, datum: &Datum) -> Option<State> {
         match datum {
-            Datum::Packed(packed) if packed.len() > 0 => roll.packed.get(packed).copied(),
+            Datum::Packed(packed) if packed.len() > 0 => roll.packed.get(&packed.word()).copied(),
             // A vast range is no state, and must not be written out to see that.
             _ if self.written_size(datum) > roll.largest.max(u64::from(u64::BITS)) => None,
             _ => roll.get(&self.key(datum)?),

@@ -4,6 +4,7 @@
 //! exact value, the step is worked out again in its place, and then so are those that use it. So a log
 //! states the same steps whichever way they were found, and each is checked once when it is replayed.
 
+mod compositions;
 mod policy;
 mod systems;
 
@@ -23,6 +24,7 @@ pub struct Dependents {
     users: FxHashMap<Node, Vec<Node>>,
     /// The steps whose arguments have changed.
     stale: BTreeSet<Node>,
+    promises: compositions::Promises,
     /// The systems whose exact solution has been tried, and whether that was for an equality.
     tried: BTreeSet<(Node, bool)>,
 }
@@ -61,26 +63,6 @@ impl Prover {
             let is_heavy = lazily && !is_open && policy::is_heavy(&this.log, op, arguments);
             this.work_out(&job, is_heavy.then_some(0), 0)
         })
-    }
-
-    pub fn is_composition(&self, node: Node) -> bool {
-        self.log.fact(node).is_ok_and(|fact| fact.composition().is_some())
-    }
-
-    /// A copy of a composition that nothing else uses, and so is never multiplied out. The cases
-    /// of a claim about it would not fit the product.
-    pub(super) fn set_apart(&mut self, node: Node) -> Result<Node, Fault> {
-        let (op, arguments) =
-            (self.log.step(node).op.clone(), self.log.step(node).arguments.clone());
-        match op {
-            _ if !self.is_composition(node) => Ok(node),
-            Op::Define(_) => self.set_apart(arguments[0]),
-            _ => {
-                let parts =
-                    arguments.iter().map(|&part| self.set_apart(part)).collect::<Result<_, _>>()?;
-                self.log.push_within(op, parts, Some(0), &mut Solver, &self.budget)
-            }
-        }
     }
 
     /// Replaces bounds by the exact value. It fails with [`Need::Digits`] if that has no closed form.
@@ -133,7 +115,7 @@ impl Prover {
             let is_heavy = policy::is_heavy(&self.log, &step.op, &step.arguments);
             self.rework(node, step.bits.filter(|_| is_heavy), step.bits.unwrap_or(0))?;
         }
-        result
+        self.keep_promises().and(result)
     }
 
     fn rework(&mut self, node: Node, bits: Option<u32>, floor: u32) -> Result<(), Fault> {
@@ -201,8 +183,11 @@ impl Prover {
             self.note_uses(node);
             return Ok(node);
         };
-        let was_bounded = self.is_bounded(node);
+        let (was_bounded, was_composition) = (self.is_bounded(node), self.is_composition(node));
         self.log.replace(node, bits, &mut Solver, &self.budget)?;
+        if was_composition && !self.is_composition(node) {
+            self.dependents.promises.multiplied.insert(node);
+        }
         let Dependents { users, stale, .. } = &mut self.dependents;
         stale.remove(&node);
         stale.extend(users.get(&node).filter(|_| was_bounded).into_iter().flatten());

@@ -25,7 +25,7 @@ pub(super) fn command_among_rules(site: &Site) -> Option<Diagnostic> {
     )
 }
 
-/// `rates Q from s {`, `rates Q(i) {`, `kernel K from s ~ {`.
+/// `rates Q from s {`, `rates Q(i) {`, `kernel K from s ~ {`, `states s reachable 0`.
 pub(super) fn head(site: &Site) -> Option<Diagnostic> {
     let is_rates = site.keyword() == Some(Keyword::Rates) && site.at == 2;
     let (message, help) = match (site.word(site.at), site.found().rule) {
@@ -33,6 +33,17 @@ pub(super) fn head(site: &Site) -> Option<Diagnostic> {
             "a program gives probabilities, not rates",
             "write rules: `rates Q { FROM -> TO: RATE }`",
         ),
+        _ if site.keyword() == Some(Keyword::States)
+            && site.at > 1
+            && site.level(0).any(|at| {
+                at > 1 && site.word(at) == "reachable" && site.rule(at - 1) != Rule::comma
+            }) =>
+        {
+            (
+                "the states that a kernel finds need a name and a start",
+                "write `states s reachable from START` or `states (x, y) reachable from (0, 0)`",
+            )
+        }
         (_, Rule::open_paren) if is_rates => (
             "only kernels come in families",
             "let the rules range over it: `FROM -> TO: RATE for i in 1..n`",
@@ -94,6 +105,9 @@ pub(super) fn command(site: &Site) -> Option<Diagnostic> {
         }
         _ if is_head && is_outermost && (found == Rule::colon || COMMAND_WORDS.contains(&site.word(site.at))) => {
             ("a block goes between braces", format!("write `{first} … {{ … }}`"))
+        }
+        (_, at) if site.word(at) == "else" && is_outermost && !has(Rule::if_word) => {
+            ("this `else` follows no `if`", BLOCKS.into())
         }
         ("draw", 2) => (
             "a draw is `in` a set, or `from` a distribution",

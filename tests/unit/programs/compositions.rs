@@ -140,3 +140,14 @@ fn a_later_claim_may_multiply_out_what_was_proved_by_cases() {
     let later = "refute detailed_balance(Sweep)\nrefute invariant(Sweep * Flip(1))";
     passes(&sweep("let n = 4; param w in (0, infinity)", later));
 }
+
+#[test]
+fn a_mixture_stays_a_kernel_once_it_is_multiplied_out() {
+    let later = "kernel Mix = min(p, 1/2) * Sweep + (1 - min(p, 1/2)) * Site(1) * Site(2)
+                 check invariant(Mix) and (p < 1/2 or p >= 1/2)
+                 check irreducible(Mix) or true";
+    passes(
+        &sweep("let n = 4; let w = 2; param p in (0, 1)", later)
+            .replace("metropolis(Flip(i), pi)", "p * gibbs(pi, i) + (1 - p) * identity"),
+    );
+}

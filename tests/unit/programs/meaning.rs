@@ -96,3 +96,14 @@ fn a_member_is_checked_only_when_it_is_used() {
     let faulty = crate::check(format!("{family}show Flip(2)"), &Default::default());
     assert_eq!(faulty.status(), crate::Status::Error);
 }
+
+#[test]
+fn members_that_are_spelt_alike_have_names_of_their_own() {
+    passes(
+        "states x in 0..1
+         kernel K(a) { x -> if a == 1 then 1 - x else x }
+         kernel L(A) { x -> len(A) mod 2 }
+         let K₁ = 2
+         check K(1) != K(K₁) and L({1, 2}) == L((1, 2)) and L([[1, 2]]) != L({1, 2})",
+    );
+}
