@@ -81,6 +81,11 @@ impl Item for Row {
     }
 }
 
+/// The row of a site, once the size is large.
+pub fn row_at(rows: &Large<Row>, site: Site) -> Option<Row> {
+    rows.items[rows.layout.place(site)].at(&rows.layout.segment, site, None)
+}
+
 /// The same, with each state next to the middle taken into it if its formula holds there too.
 fn widened<T: Item>(large: &Large<T>) -> Large<T> {
     let mut large = large.clone();
@@ -174,6 +179,16 @@ fn in_proportion(one: &[Entry], other: &[Entry]) -> bool {
 }
 
 impl Term {
+    /// A vector or matrix that has no name: `uniform`, or its formula with the state below.
+    pub fn unnamed_for_all_sizes(value: &AllSizes) -> Self {
+        let (formula, segment) = (Self::from_all_sizes(value), value.segment());
+        let count = segment.formula(Site::End(segment.offset - segment.first + 1));
+        match formula.value().is_some() && formula.value() == count.reciprocal() {
+            true => Self::word("uniform"),
+            false => formula.group().subscript(site(segment, Site::MIDDLE)),
+        }
+    }
+
     /// The entry or row of the state k, case by case. Weights are marked as such.
     pub fn from_all_sizes(value: &AllSizes) -> Self {
         let Values { entries, kind, solve } = match value {

@@ -20,12 +20,20 @@ impl Term {
             &take_exponentials(&mut top.powers) - &take_exponentials(&mut bottom.powers);
         let mut negative = top.constant < IBig::ZERO;
         let mut bottom_powers = bottom.powers;
+        for (factor, exponent) in top.powers.iter_mut().chain(&mut bottom_powers) {
+            if slope_in_size(factor).is_some_and(|slope| slope < IBig::ZERO) {
+                (*factor, negative) = (-&*factor, negative != (*exponent % 2 == 1));
+            }
+        }
         // `p − 1` reads better than `−(1 − p)`, and `a − b` than `−(b − a)`.
         let mixed = |(factor, exponent): &&mut (Polynomial, usize)| {
             let terms = factor.terms();
             let short =
                 terms.len() == 2 || terms.iter().all(|term| matches!(term.0[..], [] | [(_, 1)]));
-            exponent % 2 == 1 && short && terms.iter().any(|term| term.1 < IBig::ZERO)
+            exponent % 2 == 1
+                && short
+                && slope_in_size(factor).is_none()
+                && terms.iter().any(|term| term.1 < IBig::ZERO)
         };
         // A denominator such as `4 − p` is left as it is, as it is usually positive.
         let has_no_constant = |power: &&mut (Polynomial, usize)| {
@@ -153,6 +161,13 @@ fn exponential(power: &Scalar) -> Option<Term> {
     (!power.is_zero()).then(|| Term::factored(power).exp())
 }
 
+/// The multiple of N in a factor such as `N − k − 1`, which is then written to be positive.
+fn slope_in_size(factor: &Polynomial) -> Option<IBig> {
+    let parts = Scalar::from(factor.clone()).integer_combination()?;
+    let is_size = |of: &Variable| of.name() == Some("N");
+    Some(parts.into_iter().find(|(of, _)| of.as_ref().is_some_and(is_size))?.1)
+}
+
 fn negated_if(term: Term, negative: bool) -> Term {
     match term {
         _ if !negative => term,
@@ -186,6 +201,7 @@ fn reads_side_by_side((place, factor): (usize, &Term)) -> bool {
     match factor {
         Term::Symbol(name) => name.chars().count() == 1,
         Term::Number(_) => place == 0,
+        Term::Juxtaposed(parts) if parts.last() == Some(&Term::word("!")) => false,
         Term::Negative(x) | Term::Group(x) | Term::Power(x, _) => reads_side_by_side((place, x)),
         _ => !matches!(factor, Term::Call(..) | Term::Cases(_)),
     }
@@ -218,7 +234,8 @@ fn power_of(variable: &Variable, k: usize) -> Term {
         Definition::Exponential { .. } => return term(&IBig::ONE, &vec![(variable.clone(), k)]),
         Definition::Root(square) => return raised(Term::Number(square.clone().into()).sqrt(), k),
         Definition::Factorial(of) => {
-            return raised(Term::Juxtaposed(vec![Term::factored(of).atom(), Term::word("!")]), k);
+            let whole = Term::Juxtaposed(vec![Term::factored(of).atom(), Term::word("!")]);
+            return raised(if k > 1 { whole.group() } else { whole }, k);
         }
         Definition::Choice(choice) => choice,
     };

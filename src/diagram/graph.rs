@@ -1,7 +1,8 @@
 //! What a diagram shows, before it is laid out.
 
-use super::countable;
+use super::{countable, sizes};
 use crate::chain::countable::{Countable, Destination};
+use crate::chain::sizes::{AllSizes, BySize, Large};
 use crate::chain::{Matrix, State, StateSpace, Value, Vector};
 use crate::derivation::sentence;
 use crate::derivation::{Relation, Sentence, Term};
@@ -44,6 +45,13 @@ pub(crate) fn moves(fact: &Fact) -> Value {
             rows.tails.iter_mut().for_each(|row| drop(row.remove(&Destination::Step(0))));
             Countable::Rows(rows).into()
         }
+        Value::AllSizes(rates) if let Some(rows) = rates.rows().filter(|_| fact.is_rates()) => {
+            let mut rows = BySize::clone(rows);
+            if let Some(Large { layout, items }) = &mut rows.large {
+                layout.sites().zip(items).for_each(|(site, row)| drop(row.remove(&site)));
+            }
+            AllSizes::Rows(rows.into()).into()
+        }
         whole => whole.clone(),
     }
 }
@@ -66,6 +74,7 @@ impl Diagram {
             (Value::Matrix(kernel), Some(Value::Vector(masses))) => {
                 Self::finite(space, kernel, Some(masses))
             }
+            (Value::AllSizes(kernel), None) => sizes::diagram(kernel.rows()?.large.as_ref()?)?,
             (Value::Countable(kernel), None) => countable::diagram(kernel.rows()?, None, place)?,
             (Value::Countable(kernel), Some(Value::Countable(masses))) => {
                 countable::diagram(kernel.rows()?, Some(masses), place)?

@@ -12,6 +12,7 @@ mod heat;
 mod labels;
 mod picture;
 mod route;
+mod sizes;
 mod spread;
 mod svg;
 

@@ -54,7 +54,9 @@ pub fn headline(
         let state = Scalar::from(law.line().variable.clone());
         return sentence![stated_as(log, title, node, value), " at state ", &state];
     }
-    if let Some(own) = log.fact(node).ok().and_then(|fact| fact.all_sizes()) {
+    if let Some(own) = log.fact(node).ok().and_then(|fact| fact.all_sizes())
+        && !matches!(value, Term::Cases(_))
+    {
         let state = Scalar::from(own.segment().state.clone());
         return sentence![stated_as(log, title, node, value), " at state ", &state];
     }

@@ -4,7 +4,7 @@ use super::telescope;
 use crate::chain::sizes::{Entry, Segment, Site};
 use crate::limits::{Budget, Exceeded};
 use crate::number::Scalar;
-use crate::number::symbolic::{Monomial, Polynomial, Variable};
+use crate::number::symbolic::{Definition, Monomial, Polynomial, Variable};
 use crate::proof::parameters::tidied;
 use crate::proof::sizes::Walk;
 use crate::proof::{Fault, Witness};
@@ -82,6 +82,25 @@ impl Algebra<'_> {
             true => self.over(&Scalar::ONE, &(-&rising).factorial(self.budget)?),
             false => Ok((&rising - &Scalar::ONE).factorial(self.budget)?),
         }
+    }
+
+    /// The same, with (x + 1)·x! written as (x + 1)!.
+    fn absorbed(&self, value: Scalar) -> Found {
+        let degree = |x: &Scalar| {
+            let (above, below) = x.fraction();
+            let own = [&self.segment.state, &self.segment.size];
+            own.map(|x| above.degree(x) + below.degree(x)).iter().sum::<usize>()
+        };
+        for variable in value.variables() {
+            let Definition::Factorial(of) = variable.definition() else { continue };
+            let next = of + &Scalar::ONE;
+            let longer = [(variable.clone(), self.over(&next.factorial(self.budget)?, &next)?)];
+            let other = value.substitute(&longer, self.budget)?;
+            if degree(&other) < degree(&value) {
+                return self.absorbed(other);
+            }
+        }
+        Ok(value)
     }
 
     /// A G with G(k) − G(k − 1) = term(k), by Gosper's algorithm on each kind of power in it.
@@ -166,7 +185,7 @@ pub fn product_formula(Walk { layout, steps }: &Walk, budget: &Budget) -> Found<
             weight
         });
     }
-    Ok(weights)
+    weights.into_iter().map(|weight| algebra.absorbed(weight)).collect()
 }
 
 /// Each listed state has one unknown, and the middle has the two constants of its general solution.

@@ -10,6 +10,7 @@ mod programs;
 mod proof;
 mod questions;
 mod render;
+mod sizes;
 mod steps;
 mod symbolic;
 mod syntax;

@@ -54,6 +54,11 @@ pub fn figure(eval: &mut Evaluator, drawn: &Expr) -> Outcome<Option<Figure>> {
             eval.errors.push(finding(Severity::Warning, &message).help(help));
             return Ok(None);
         }
+        Value::AllSizes(own) if own.rows().is_some_and(|rows| rows.large.is_none()) => {
+            let message = "this figure is left out: the kernel has no one formula for every size";
+            eval.errors.push(finding(Severity::Warning, message).help("pin the size with `--set`"));
+            return Ok(None);
+        }
         Value::Matrix(_) => {}
         _ if is_kernel => {}
         other => return Err(not_a_kernel(other.kind()).into()),

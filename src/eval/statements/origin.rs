@@ -143,7 +143,7 @@ pub fn require_finite(eval: &Evaluator, entries: Span, help: &str) -> Outcome<()
     let error = || errors::needs_finite("a table").label(eval.first_line(entries), "").help(help);
     if eval.space.segment.is_some() {
         let mut error = error();
-        error.message = "a table needs a known number of states".into();
+        error.message = "this needs a known number of states".into();
         return Err(error.into());
     }
     if eval.space.line.is_some() { Err(error().into()) } else { Ok(()) }

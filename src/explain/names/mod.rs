@@ -83,6 +83,9 @@ impl<'a> Names<'a> {
         }
         *room -= 1;
         let operands = match self.log.op(node) {
+            Op::Literal(Value::AllSizes(own)) => {
+                return self.abridged(Term::unnamed_for_all_sizes(own));
+            }
             Op::Literal(value) => {
                 let is_table =
                     matches!(value, Value::Vector(_) | Value::Matrix(_) | Value::Table(_));

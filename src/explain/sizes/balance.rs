@@ -40,11 +40,10 @@ pub fn pairs(
 pub fn claim(page: &mut Page, node: Node) -> Outcome {
     let ([k, pi], holds) = (page.log.arguments(node)?, page.log.truth(node)?);
     let (law, time) = (values(page.log, pi)?, page.log.fact(k)?.time().or_fault()?);
-    if law
-        .solve
-        .as_ref()
-        .is_some_and(|own| Some(&own.rows) == value(page.log, k).ok().and_then(|x| x.rows()))
-    {
+    if law.solve.as_ref().is_some_and(|own| {
+        own.unknown == Unknown::Stationary
+            && Some(&own.rows) == value(page.log, k).ok().and_then(|x| x.rows())
+    }) {
         return page.close_with(birth_death::FLOWS_ARE_EQUAL);
     }
     let (kernel, chain) = (named(page, k, &["P", "M"]), (rows(page.log, k)?, entries(law)?));

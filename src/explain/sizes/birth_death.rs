@@ -4,7 +4,7 @@ use super::{
     ask, at, balance, ends_and_middle, named, place, rows, small_sizes, suppose_large, value,
     values,
 };
-use crate::chain::sizes::Site;
+use crate::chain::sizes::{Kind, Site};
 use crate::derivation::sizes::{product_formula, site};
 use crate::explain::prelude::*;
 use crate::proof::sizes::{Walk, walk};
@@ -114,7 +114,10 @@ pub fn stationary(page: &mut Page, node: Node) -> Outcome {
             "."
         ]);
     };
-    page.say("Multiplied out and scaled to sum to 1, this is");
+    page.say(match values(page.log, node)?.kind {
+        Kind::Weights => "No formula was found for the sum. Multiplied out, this is",
+        _ => "Multiplied out and scaled to sum to 1, this is",
+    });
     page.display(
         at(&letter, &law.layout.segment, [Site::MIDDLE])
             .equals(Term::from_all_sizes(value(page.log, node)?)),

@@ -28,6 +28,9 @@ pub fn row_sums(page: &mut Page, node: Node) -> Outcome {
             };
             let label =
                 sentence![if from.is_near() { "rows " } else { "row " }, place(layout, from)];
+            if row.is_empty() {
+                return page.close_with(sentence!["There is no move in ", label, "."]);
+            }
             write_working(page, label, None, Term::sum(row.iter().map(entry)), None)
         },
     )?;
@@ -70,6 +73,17 @@ fn sum_of_entries(page: &mut Page, name: &Term, of: &Large<Entry>) -> Outcome<i6
     let choose = |above: Term, below: Term| Term::word("binomial").call([above, below]);
     let ways = choose(whole.clone(), j.clone());
     let (reason, scale, term, known) = match how {
+        _ if of.middle().as_ref().is_some_and(Scalar::is_zero) => {
+            page.say(sentence![
+                "For ",
+                middle(&layout),
+                ", ",
+                own.clone().equals(0.into()),
+                ", which leaves the states near the ends:"
+            ]);
+            page.display(Term::sum_over(all_states(segment), own).equals(sum.into()));
+            return Ok(layout.least);
+        }
         Summed::Telescoping(_) if let Some(ratio) = constant_ratio(of) => {
             let grown = at(name, segment, [Site::Near(1)]).equals(scaled(&ratio, own.clone()));
             let series = if ratio.is_one() {

@@ -5,9 +5,7 @@ use super::each::{Sizes, for_large, size_range};
 use super::finite::{at_size, small_rows};
 use super::reading::{number_at, row_at};
 use super::{large, sums, undecided};
-use crate::chain::sizes::{
-    AllSizes, BySize, Entry, Kind, Large, Layout, Row, Segment, Site, Values,
-};
+use crate::chain::sizes::{AllSizes, BySize, Entry, Kind, Large, Layout, Row, Site, Values};
 use crate::number::{Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome};
 use crate::proof::{Checker, Fact, Fault, Time};
@@ -21,9 +19,8 @@ fn require(holds: bool, otherwise: &str) -> Outcome<()> {
 /// Rows or values from outside, once they are well formed and every formula is defined.
 pub fn admit(cx: &mut Checker, written: &AllSizes) -> Outcome {
     let segment = written.segment();
-    let is_near = |end: i64| end.unsigned_abs() <= Segment::FARTHEST as u64;
     let is_free = segment.state.is_parameter() && cx.region().parameter(&segment.state).is_none();
-    require(is_near(segment.first) && is_near(segment.offset) && is_free, "a range of states")?;
+    require(is_free, "a new name for the state")?;
     require(cx.region().is_natural(&segment.size), "a size in the naturals")?;
     Ok(match written {
         AllSizes::Vector(values) => AllSizes::plain(map(cx, &values.entries, |cx, entry, _| {
@@ -48,12 +45,7 @@ fn map<T>(
     let large = old.large.as_ref().filter(|large| high.is_none_or(|n| large.layout.least <= n));
     if let Some(Large { layout, items }) = large {
         let Layout { from, to, least, .. } = *layout;
-        let listed =
-            from.saturating_sub(segment.first).saturating_add(segment.offset).checked_sub(to);
-        let fits = segment.contains(Site::Fixed(from)) && segment.contains(Site::End(to));
-        let is_whole = fits && from >= 0 && listed == Some(items.len() as i64 - 1);
-        let is_apart = is_whole && (0..1 << 40).contains(&least) && least + to >= from;
-        require(is_apart && layout.segment == *segment, "something for every state")?;
+        require(from >= 0 && least + to >= from, "a middle with some states and none negative")?;
         let is_state = |site: Site, is_middle: bool| {
             segment.contains(site)
                 && match site {

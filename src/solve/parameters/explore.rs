@@ -230,9 +230,7 @@ impl Explorer<'_> {
 
 /// The help for what is not decided for every size.
 pub fn one_size(size: &Variable) -> String {
-    format!(
-        "check one size with `--set {size:?}=…`, or a few with an `assume` such as `{size:?} <= 20`"
-    )
+    format!("check one size with `--set {size:?}=…`")
 }
 
 /// A point with the least size that is found, if there is a size.

@@ -16,13 +16,13 @@ use crate::limits::Budget;
 use crate::proof::Verdict;
 use crate::report::{ItemKind, Report, Status};
 
-fn check(source: &str) -> Report {
+pub fn check(source: &str) -> Report {
     eval::check(source.into(), &Options::default(), &Budget::default())
 }
 
 /// The verdicts of a valid file, once its working is written and its certificate is replayed.
 #[track_caller]
-fn verdicts(source: &str) -> Vec<Verdict> {
+pub fn verdicts(source: &str) -> Vec<Verdict> {
     let report = check(source);
     let messages: Vec<_> = report.diagnostics.iter().map(|finding| &finding.message).collect();
     assert_ne!(report.status(), Status::Error, "{source}\n{messages:?}");
@@ -49,7 +49,7 @@ fn verdicts(source: &str) -> Vec<Verdict> {
     verdicts
 }
 
-fn saved(report: &Report) -> Vec<u8> {
+pub fn saved(report: &Report) -> Vec<u8> {
     let mut json = Vec::new();
     certificate::write(&report.log, &report.goals(), &mut json).unwrap();
     json
@@ -57,7 +57,7 @@ fn saved(report: &Report) -> Vec<u8> {
 
 /// Every `check` is proved, and every `refute` refuted.
 #[track_caller]
-fn passes(source: &str) {
+pub fn passes(source: &str) {
     let wanted = source.lines().filter_map(|line| match line.split_whitespace().next()? {
         "check" => Some(Verdict::Proved),
         "refute" => Some(Verdict::Refuted),
