@@ -54,11 +54,16 @@ pub fn headline(
         let state = Scalar::from(law.line().variable.clone());
         return sentence![stated_as(log, title, node, value), " at state ", &state];
     }
-    if let Some(own) = log.fact(node).ok().and_then(|fact| fact.all_sizes())
-        && !matches!(value, Term::Cases(_))
-    {
-        let state = Scalar::from(own.segment().state.clone());
-        return sentence![stated_as(log, title, node, value), " at state ", &state];
+    if let Some(own) = log.fact(node).ok().and_then(|fact| fact.all_sizes()) {
+        let state = Term::from(Scalar::from(own.segment().state.clone()));
+        match written.as_builtin().filter(|_| name.is_none()) {
+            Some((word @ ("hitting_probability" | "hitting_time"), [kernel, goal])) => {
+                let from_state = Term::word(word).call([kernel.clone(), state, goal.clone()]);
+                return stated_as(log, from_state, node, value).into();
+            }
+            _ if matches!(value, Term::Cases(_)) => {}
+            _ => return sentence![stated_as(log, title, node, value), " at state ", state],
+        }
     }
     match rounded(&value) {
         _ if log.value_of(node).is_ok_and(|value| value.is_bounded()) => {

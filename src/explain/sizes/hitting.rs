@@ -5,6 +5,7 @@ use super::{ask, at, entries, named, place, small_sizes, suppose_large, value, v
 use crate::chain::sizes::{Entry, Large, Problem, Site, Unknown};
 use crate::derivation::sizes::site;
 use crate::explain::prelude::*;
+use crate::proof::parameters::tidied;
 use crate::proof::sizes::{Standing, Walk, first_steps, standings};
 use itertools::Itertools;
 
@@ -142,10 +143,19 @@ pub fn formula(page: &mut Page, node: Node) -> Outcome {
             difference.equals(near(&vector, 1).minus(near(&vector, 0))),
             " then obey ",
             left.equals(right),
-            ". Solve for them, sum them, and fit the constants to the two ends:"
+            ". The solution that fits the two ends is"
         ]);
+        let (own, budget) = (found.middle().as_ref().or_fault()?, Budget::default());
+        let next = [(layout.segment.state.clone(), layout.segment.formula(Site::Near(1)))];
+        let step = tidied(&(&own.substitute(&next, &budget)? - own), &budget)?;
+        page.display(at(&d, &layout.segment, [Site::MIDDLE]).equals(step.into()));
+        page.say("Summing these gives");
     }
     page.display(near(&vector, 0).equals(Term::from_all_sizes(value(page.log, node)?)));
+    if !page.detail.is_full() {
+        small_sizes(page, &layout.segment, found.layout.least);
+        return Ok(());
+    }
     page.say("This does meet each equation.");
     check(
         page,

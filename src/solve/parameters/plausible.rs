@@ -27,19 +27,27 @@ impl Search<'_> {
             }
             // Samples miss a zero in a corner. One look serves all the guesses inside this one.
             let is_first = seed == 0 && self.guesses == MAX_GUESSES;
-            if is_first && !goal.met(seen | Equal.into()) && self.finds_zero(value)? {
+            if is_first && !goal.met(seen | Equal.into()) && self.finds(value, Signs::Zero)? {
+                return Ok(false);
+            }
+            // They also stay near 0 in a state that runs up to a size.
+            if let (true, Goal::Decide(signs), Some(sign)) = (is_first, goal, sign)
+                && self.region.parameters().iter().filter(|own| own.natural).count() > 1
+                && self
+                    .finds(value, if signs.contains(sign) { signs.complement() } else { signs })?
+            {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn finds_zero(&self, value: &Scalar) -> Result<bool, Fault> {
+    fn finds(&self, value: &Scalar, signs: Signs) -> Result<bool, Fault> {
         if !value.variables().iter().all(Variable::is_parameter) {
             return Ok(false);
         }
-        let zeros = self.region.narrowed(value, Signs::Zero, self.budget)?;
-        Ok(points::sample(&zeros, 0, self.budget)?.is_some())
+        let part = self.region.narrowed(value, signs, self.budget)?;
+        Ok(points::sample(&part, 0, self.budget)?.is_some())
     }
 
     /// Whether f is a line in one real parameter, with its root inside that parameter's interval.

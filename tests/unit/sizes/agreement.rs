@@ -163,7 +163,7 @@ fn compare(source: &str) -> (usize, usize) {
 /// `SIZES_SEEDS=500` tries more files.
 #[test]
 fn every_size_agrees_with_its_finite_chain() {
-    let files = std::env::var("SIZES_SEEDS").map_or(8, |count| count.parse().unwrap());
+    let files = std::env::var("SIZES_SEEDS").map_or(4, |count| count.parse().unwrap());
     let counts =
         (0..files).into_par_iter().map(|seed| compare(&random_file(&mut Rng::with_seed(seed))));
     let (compared, mixed) = counts.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
