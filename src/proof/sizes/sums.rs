@@ -3,6 +3,7 @@
 use super::each::for_large;
 use super::reading::{at, number_at};
 use crate::chain::sizes::{Entry, Large, Layout, Site};
+use crate::number::symbolic::Variable;
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::tidied;
 use crate::proof::rules::Outcome;
@@ -27,9 +28,15 @@ fn vanishes(cx: &mut Checker, layout: &Layout, formula: &Scalar) -> Outcome<bool
 }
 
 /// `None` in place of a fault that only says that a formula is not known to be defined.
+/// Cases are asked for only on plain formulas, as those on a power would not settle it.
 pub fn if_defined<T>(outcome: Outcome<T>) -> Outcome<Option<T>> {
     match outcome {
         Err(Fault::Undecided(_) | Fault::DivisionByZero) => Ok(None),
+        Err(Fault::Split { value, .. })
+            if !value.variables().iter().all(Variable::is_parameter) =>
+        {
+            Ok(None)
+        }
         other => other.map(Some),
     }
 }

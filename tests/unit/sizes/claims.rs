@@ -140,6 +140,15 @@ fn ruin_is_found_by_cases_of_the_odds() {
 }
 
 #[test]
+fn a_formula_that_is_not_proved_defined_does_not_stand_in_the_way_of_a_claim() {
+    passes(&sized(
+        "kernel K { k -> k + 1: 1/2 if 0 < k < N; k -> k - 1: 1 / (N + 1) if 0 < k < N; k -> k: rest }
+        refute all(hitting_probability(K, k, N) == k / N for k in states)
+        check not all(hitting_probability(K, k, N) == 1 for k in states)",
+    ));
+}
+
+#[test]
 fn formulas_are_derived() {
     assert_eq!(
         shown(&sized(&format!(
