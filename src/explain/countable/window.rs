@@ -88,7 +88,7 @@ fn up_to(ceiling: i64) -> Sentence {
     sentence![
         "The states above ",
         Term::from(ceiling),
-        " are never left, and need not be told apart. Until it gets there"
+        " are never left, and need not be told apart. Up to its arrival there"
     ]
 }
 
