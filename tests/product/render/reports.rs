@@ -65,7 +65,7 @@ fn an_undecided_declaration_is_not_counted_as_a_claim() {
         .exits(1)
         .says("1 statement undecided in 1 file")
         .never_says("claim failed");
-    let walk = "states k in 0..\nkernel K { k -> k + 1 }\ncheck aperiodic\n";
+    let walk = "states k in 0..\nkernel K { k -> k + 1 }\ncheck converges\n";
     check(walk, &[]).exits(1).says("1 undecided in 1 file; 1 claim failed").never_says("statement");
 }
 
