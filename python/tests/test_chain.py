@@ -8,7 +8,7 @@ from fractions import Fraction as F
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
+from scipy import linalg, sparse
 
 from chaincheck import Chain, Error, Refuted
 
@@ -199,3 +199,10 @@ def test_rates_and_kernels_are_not_taken_for_each_other(kind):
         Chain(np.array([[-1, 1], [2, -2]], kind))
     with pytest.raises(Error, match="sums? to 1"):
         Chain(np.eye(2, dtype=kind), rates=True)
+
+
+def test_a_number_with_no_closed_form_comes_as_bounds():
+    rates = np.array([[-1, 1, 0, 0], [0, -2, 2, 0], [0, 0, -3, 3], [5, 0, 0, -5]])
+    bounds = Chain(rates, rates=True).value("exp(1 * Q)(0, 2)")
+    assert bounds.low < linalg.expm(rates)[0, 2] < bounds.high
+    assert float(bounds) == pytest.approx(linalg.expm(rates)[0, 2], rel=1e-4)

@@ -115,6 +115,7 @@ def test_birth_and_death_moves_with_the_count_off_by_one():
     right.assert_detailed_balance(posterior)
     subsets = (itertools.combinations(features, size) for size in range(4))
     assert set(right.states) == set(map(frozenset, itertools.chain(*subsets)))
+    assert right.value('K({"b", "a"}, {"b"})') == right.value("K({a, b}, {b})") > 0
     message = refutation(chaincheck.explore(sampler(2), [set()]).assert_detailed_balance, posterior)
     assert line_of(sampler, "np.log(rng.random()) < log_alpha") in message
     assert "log_alpha = " in message

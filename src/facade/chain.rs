@@ -34,7 +34,7 @@ impl Label {
             Self::Truth(truth) => Value::Truth(truth),
             Self::Name(name) => Value::Name(syntax::normal_form(&name).into()),
             Self::Sequence(items) => Value::Sequence(all(items)?.into()),
-            Self::Set(items) => Value::Set(all(items)?.into()),
+            Self::Set(items) => Value::Set(all(items)?.into_iter().unique().collect()).canonical(),
         })
     }
 }
