@@ -66,7 +66,12 @@ class Chain:
         name = "value"
         while name in expression:
             name += "_"
-        return self.check(f"show {name} = {expression.strip()}").value(name)
+        # Eigenvalues cannot be named. With no name, `stationary` could give several laws.
+        naming = "" if re.match(r"\s*eigenvalues\b", expression) else f"{name} = "
+        report = self.check(f"show {naming}{expression.strip()}")
+        if not report.ok:
+            raise Error(report._messages(with_failures=True), tuple(report.diagnostics))
+        return report.value(name if naming else report._checked.names()[-1])
 
     def assert_invariant(self, weight: Weight, *, tolerance: Number | None = None) -> Report:
         """Proves that the chain keeps the distribution in proportion to `weight`.

@@ -9,6 +9,8 @@ use pyo3::prelude::*;
 const MOST_RANDOM_DRAWS: usize = 1000;
 /// So is one with more draws of any kind and comparisons of a uniform.
 const MOST_EVENTS: usize = 200_000;
+/// A float this near 1 is 1 but for rounding, as the last of some cumulative sums is.
+const NEARLY_ONE: f64 = 1.0 - 1e-14;
 
 #[derive(PartialEq)]
 enum Outcomes {
@@ -189,6 +191,7 @@ impl Tape {
     fn is_below(&mut self, py: Python, uniform: usize, bound: &Bound<PyAny>) -> PyResult<bool> {
         let (place, bound) = (self.uniform_place(py, uniform)?, Number::read(bound)?);
         self.has_floats |= bound.is_float();
+        let bound = if matches!(bound, Number::Float(NEARLY_ONE..)) { Number::ONE } else { bound };
         let [low, high] = self.uniforms[place].clone().unwrap_or([Number::ZERO, Number::ONE]);
         if !(low < bound && bound < high) {
             return Ok(bound >= high);

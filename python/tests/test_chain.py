@@ -98,6 +98,7 @@ def test_any_expression_and_any_statements():
     assert chain.value("hitting_time(K, sun, {rain, snow})") == 10
     assert chain.value("hitting_time(stopped(K, sun), sun, rain)") == math.inf
     assert chain.value("classes(K)") == [NAMES]
+    assert Chain([[0, 1], [1, 0]]).value("eigenvalues(K)") == [1, -1]
     assert chain.value("aperiodic(K)") is True
     report = chain.check("chain X = K from sun\nshow p = probability(X[2] == snow)")
     assert report.value("p") == F(1, 30)

@@ -113,6 +113,13 @@ def test_a_float_that_only_decides_makes_the_chain_inexact():
     assert chaincheck.explore(lambda x, rng: 1 - x if rng.uniform() < 2 else x, [0]).is_exact
 
 
+def test_cumulative_sums_that_round_below_one_leave_no_branch():
+    sums = np.cumsum([0.1] * 10)
+    assert sums[-1] < 1
+    chain = chaincheck.explore(lambda x, rng: np.searchsorted(sums, rng.random()), [0])
+    assert chain.value("stationary(K)") == [F(1, 10)] * 10
+
+
 def test_states_come_in_the_order_found_and_a_doubtful_list_is_refused():
     chain = chaincheck.explore(lambda x, rng: (x + rng.choice([-1, 1])) % 3, [0])
     assert chain.states == [0, 2, 1]

@@ -147,7 +147,7 @@ chain.assert_invariant([3, 1])
 chaincheck.Chain([[0.5, 0.5], [1, 0]]).assert_irreducible()
 assert not {"numpy", "scipy", "pandas", "IPython"} & set(sys.modules)
 """
-    subprocess.run([sys.executable, "-c", program], check=True)
+    subprocess.run([sys.executable, "-I", "-c", program], check=True)
 
 
 def test_a_notebook_shows_reports_chains_and_cells(tmp_path, monkeypatch):

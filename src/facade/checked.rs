@@ -102,8 +102,6 @@ impl Checked {
         let (name, log) = (crate::syntax::normal_form(name), &self.report.log);
         let node = |item: &Item| match &item.kind {
             ItemKind::Declaration(declared) if declared.name == *name => declared.node,
-            // That step holds the characteristic polynomial, and not its roots.
-            ItemKind::Show(show) if log.step(show.node).op == Op::Eigenvalues => None,
             ItemKind::Show(show) => {
                 let own = show.name.clone().unwrap_or_else(|| show.written.to_string());
                 (own == *name).then_some(show.node)
@@ -111,7 +109,11 @@ impl Checked {
             _ => None,
         };
         on_worker(|| {
-            let fact = Prover::revealed(log, self.report.items.iter().find_map(node)?).ok()?;
+            let node = self.report.items.iter().find_map(node)?;
+            let fact = Prover::revealed(log, node).ok()?;
+            if log.step(node).op == Op::Eigenvalues {
+                return Some(Value::roots(&fact.value()));
+            }
             fact.random().is_none().then(|| Value::of(&fact.value()))
         })
     }

@@ -3,7 +3,9 @@
 use crate::chain;
 use crate::chain::bounds::Bounds;
 use crate::derivation::Term;
+use crate::limits::Budget;
 use crate::number::{IBig, Interval, Scalar};
+use crate::solve::parameters::{Root, Spectrum};
 
 /// An exact number. `"3/8".parse()` makes one, as does `Fraction::new(3.into(), 8.into())`.
 pub type Fraction = num_rational::Ratio<IBig>;
@@ -56,6 +58,18 @@ impl Value {
             }
             list => Self::List(list.items().unwrap_or_default().iter().map(Self::of).collect()),
         }
+    }
+
+    /// From the coefficients of a polynomial. A root with no exact real value is given as it prints.
+    pub(super) fn roots(coefficients: &chain::Value) -> Self {
+        let (items, budget) = (coefficients.items().unwrap_or_default(), Budget::default());
+        let numbers: Vec<_> = items.iter().filter_map(chain::Value::as_number).cloned().collect();
+        let root = |root| match root {
+            Root::Exact(exact) => Self::of(&exact.into()),
+            other => Self::Formula(other.to_string()),
+        };
+        let roots = Spectrum::of(&numbers).with_quadratics(&budget).all_roots(&budget);
+        Self::List(roots.into_iter().map(root).collect())
     }
 
     fn between(bounds: &Bounds) -> Self {

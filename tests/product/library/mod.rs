@@ -58,7 +58,8 @@ fn values_are_exact_or_absent() {
     assert_eq!(checked.value("never"), Some(Value::Infinity));
     assert_eq!(checked.value("q"), Some(Value::Formula("1 - p".into())));
     assert_eq!(checked.states().last(), Some(Value::Name("b".into())));
-    for name in ["f", "m", "eigenvalues(K)", "nothing"] {
+    assert_eq!(checked.value("eigenvalues(K)"), Some(row("1 1/3")));
+    for name in ["f", "m", "nothing"] {
         assert_eq!(checked.value(name), None, "{name}");
     }
     let ring = check("states k in 0..1999\nkernel K { k -> (k + 1) mod 2000 }\ncheck 1 < 2");
