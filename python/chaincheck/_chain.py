@@ -105,7 +105,13 @@ class Chain:
     def _check(self, chain: _native.Chain, statements: str) -> Report:
         with Progress() as progress:
             checked = chain.check(statements, self._limits, progress.show_work)
-        return Report(checked, statements.encode())
+        try:
+            return Report(checked, statements.encode())
+        except Error as error:
+            if not re.search(r"`[KPQ]` is not declared", str(error)):
+                raise
+            note = f"\n  note: this chain's matrix is called `{self._matrix.name}`"
+            raise Error(str(error) + note, error.diagnostics) from None
 
     def _assert_flows(
         self,

@@ -187,6 +187,8 @@ def test_a_limit_gives_no_verdict():
 def test_rates(rate, diagonal):
     chain = Chain(np.array([[diagonal * rate, rate], [1, diagonal]]), ["up", "down"], rates=True)
     assert chain.value("hitting_time(Q, up, down)") == 1 / F(rate)
+    with pytest.raises(Error, match="is called `Q`"):
+        chain.value("stationary(K)")
     chain.assert_invariant([1, rate])
     chain.assert_detailed_balance([1, rate])
     chain.assert_irreducible()
