@@ -103,8 +103,7 @@ class _Explorer:
         self._copiers: list[Callable[[Any], Any] | None] = []
         self._step, self._max_states, self._max_runs = step, max_states, max_runs
         self._bytes = self._runs = self._start = self._last_clean = 0
-        self._next_tick = 0.0
-        self._eager_until = time.thread_time() + _EAGER_SECONDS
+        self._next_tick = self._eager_until = 0.0
 
     def admit(self, state: Any) -> int:
         key = _states.key(state)
@@ -182,8 +181,9 @@ class _Explorer:
         self, tape: Tape, rng: Generator, place: int, generators: GlobalGenerators, line: Progress
     ) -> int:
         """Makes a run again, minds the limit, and says how many runs come before the next audit."""
-        is_eager = self._runs < _EAGER_RUNS and time.thread_time() < self._eager_until
-        for _ in range(_EAGER_REPEATS if is_eager else 1):
+        for again in range(_EAGER_REPEATS if self._runs < _EAGER_RUNS else 1):
+            if again and time.thread_time() > self._eager_until:
+                break
             tape.repeat()
             if self._place(self._step(self.state(self._start), rng)) != place:
                 raise refusal("unsteady")

@@ -38,7 +38,9 @@ class Site(NamedTuple):
 
     def __str__(self) -> str:
         file = self.file.removeprefix(os.path.join(os.getcwd(), ""))
-        return f"{file}:{self.line}: {self.code}" if self.code else f"{file}:{self.line}"
+        is_cell = re.search(r"ipykernel_\d+|^<ipython-input", file)
+        place = f"line {self.line} of its cell" if is_cell else f"{file}:{self.line}"
+        return f"{place}: {self.code}" if self.code else place
 
 
 def is_users(frame: FrameType) -> bool:
