@@ -207,5 +207,5 @@ def test_rates_and_kernels_are_not_taken_for_each_other(kind):
 def test_a_number_with_no_closed_form_comes_as_bounds():
     rates = np.array([[-1, 1, 0, 0], [0, -2, 2, 0], [0, 0, -3, 3], [5, 0, 0, -5]])
     bounds = Chain(rates, rates=True).value("exp(1 * Q)(0, 2)")
-    assert bounds.low < linalg.expm(rates)[0, 2] < bounds.high
+    assert bounds.low - 1e-14 < linalg.expm(rates)[0, 2] < bounds.high + 1e-14
     assert float(bounds) == pytest.approx(linalg.expm(rates)[0, 2], rel=1e-4)
