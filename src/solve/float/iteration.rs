@@ -1,6 +1,7 @@
 //! Iteration, for systems whose factors would fill in: Gauss–Seidel sweeps while they gain quickly,
 //! and then BiCGSTAB on top of them.
 
+use super::refine::{LEAST_GAIN, Stop};
 use super::substitution::{add_multiple, dot};
 use super::system::{System, two_to};
 use crate::limits::{Budget, Exceeded};
@@ -57,12 +58,13 @@ impl<'a> Iteration<'a> {
         Ok(())
     }
 
-    /// An x that shortens the residual by about so many bits, or by as many as it can.
-    pub fn solve(&self, source: &[f64], gain: u64, budget: &Budget) -> Result<Vec<f64>, Exceeded> {
+    /// An x that shortens the residual by about so many bits, or by at least a few.
+    pub fn solve(&self, source: &[f64], gain: u64, budget: &Budget) -> Result<Vec<f64>, Stop> {
         budget.allow_bytes(100 * source.len() as u64 + 24 * self.system.ends.len() as u64)?;
         let (mut x, mut residual) = (vec![0.0; source.len()], vec![0.0; source.len()]);
         self.sweep(&mut residual, |state| source[state]);
         let mut size = largest(&residual);
+        let enough = size * two_to(-(LEAST_GAIN as i64));
         let (goal, mut pace) = (size * two_to(-(gain as i64)), 16.0 * size);
         while size > goal && size < pace {
             add_multiple(&mut x, 1.0, &residual);
@@ -70,16 +72,16 @@ impl<'a> Iteration<'a> {
             (size, pace) = (largest(&residual), 0.6 * pace.min(16.0 * size));
         }
         if size > goal {
-            self.accelerate(&mut x, residual, goal, budget)?;
+            self.accelerate(&mut x, &mut residual, goal, budget)?;
         }
-        Ok(x)
+        if largest(&residual) <= enough { Ok(x) } else { Err(Stop::Stalled) }
     }
 
     /// Van der Vorst's BiCGSTAB. It starts afresh where it would break down.
     fn accelerate(
         &self,
         x: &mut [f64],
-        mut residual: Vec<f64>,
+        residual: &mut [f64],
         goal: f64,
         budget: &Budget,
     ) -> Result<(), Exceeded> {
@@ -89,8 +91,8 @@ impl<'a> Iteration<'a> {
             image.iter_mut().zip(vector).for_each(|(image, own)| *image = own - *image);
             Ok(())
         };
-        let [mut shadow, mut path, mut image, mut turn] = [(); 4].map(|()| residual.clone());
-        let (mut rho, mut best, mut idle) = (dot(&shadow, &residual), largest(&residual), 0);
+        let [mut shadow, mut path, mut image, mut turn] = [(); 4].map(|()| residual.to_vec());
+        let (mut rho, mut best, mut idle) = (dot(&shadow, residual), largest(residual), 0);
         while idle < PATIENCE {
             apply(&path, &mut image)?;
             let alpha = rho / dot(&shadow, &image);
@@ -98,29 +100,29 @@ impl<'a> Iteration<'a> {
                 break;
             }
             add_multiple(x, alpha, &path);
-            add_multiple(&mut residual, -alpha, &image);
-            apply(&residual, &mut turn)?;
-            let omega = dot(&turn, &residual) / dot(&turn, &turn);
+            add_multiple(residual, -alpha, &image);
+            apply(residual, &mut turn)?;
+            let omega = dot(&turn, residual) / dot(&turn, &turn);
             if !omega.is_finite() {
                 break;
             }
-            add_multiple(x, omega, &residual);
-            add_multiple(&mut residual, -omega, &turn);
-            let size = largest(&residual);
+            add_multiple(x, omega, residual);
+            add_multiple(residual, -omega, &turn);
+            let size = largest(residual);
             if size <= goal {
                 break;
             }
             (best, idle) = if 2.0 * size < best { (size, 0) } else { (best, idle + 1) };
-            let next = dot(&shadow, &residual);
+            let next = dot(&shadow, residual);
             let beta = next / rho * alpha / omega;
             if beta.is_normal() {
                 rho = next;
-                let parts = path.iter_mut().zip(&residual).zip(&image);
+                let parts = path.iter_mut().zip(&*residual).zip(&image);
                 parts.for_each(|((path, own), image)| *path = own + beta * (*path - omega * image));
             } else {
-                shadow.copy_from_slice(&residual);
-                path.copy_from_slice(&residual);
-                rho = dot(&shadow, &residual);
+                shadow.copy_from_slice(residual);
+                path.copy_from_slice(residual);
+                rho = dot(&shadow, residual);
             }
         }
         Ok(())

@@ -157,9 +157,11 @@ impl<'a> Job<'a> {
     /// Tries the more promising of elimination by a plan and iteration, and then the other.
     fn run<T>(&self, solve: impl Fn(Option<Fronts>) -> Result<T, Stop>) -> Result<T, Fault> {
         let (size, moves) = (self.system.len(), self.system.ends.len());
-        let width = self.system.width(WIDEST);
-        // A chain that spreads like one in the plane has sparse factors.
-        let is_flat = width.saturating_mul(width) <= size.saturating_mul(20).max(40_000)
+        let width = self.system.width(None, WIDEST);
+        // A chain that spreads like one in the plane, forwards and backwards, has sparse factors.
+        let flat = size.saturating_mul(20).isqrt().max(200);
+        let is_flat = (width <= flat
+            && self.system.width(Some(&self.system.reversed()), flat) <= flat)
             || self.is_nearly_a_tree();
         let plan = is_flat.then(|| Fronts::new(&self.system, self.budget));
         let is_cheap = |plan: &Fronts| plan.cost() <= ITERATION_COST * (moves as u64 + 20_000);

@@ -15,7 +15,7 @@ use std::borrow::Cow;
 /// The most bits that one solution in floats is asked for.
 const MOST_GAIN: u64 = 46;
 /// A round that gains fewer bits has failed.
-const LEAST_GAIN: u64 = 8;
+pub const LEAST_GAIN: u64 = 8;
 
 /// Why there is no estimate.
 pub enum Stop {

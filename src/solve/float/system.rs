@@ -94,20 +94,31 @@ impl System {
         Self { starts, ends, weights, leaks: vec![0.0; self.len()] }
     }
 
-    /// The widest level of a breadth-first search, or any width beyond `enough`. Elimination leaves
-    /// a full matrix of about this size.
-    pub fn width(&self, enough: usize) -> usize {
-        let (mut seen, mut widest) = (vec![false; self.len()], 0);
+    /// The widest level of a breadth-first search along the moves of this system and of any other, or
+    /// a width beyond `enough`. Elimination leaves a full matrix of about this size.
+    pub fn width(&self, other: Option<&Self>, enough: usize) -> usize {
+        let systems = || [self].into_iter().chain(other);
+        // A state that very many others touch is eliminated last, and adds only one to that size.
+        let hub = 16.max(10 * self.len().isqrt());
+        let is_hub = |state| systems().any(|system| system.span(state).len() > hub);
+        let mut seen: Vec<_> = (0..self.len()).map(is_hub).collect();
+        let mut widest = seen.iter().filter(|&&is_hub| is_hub).count();
         let (mut level, mut next) = (Vec::new(), Vec::new());
         for root in 0..self.len() {
-            level.extend((!std::mem::replace(&mut seen[root], true)).then_some(root));
+            level.extend((!std::mem::replace(&mut seen[root], true)).then_some(root as u32));
             while !level.is_empty() {
                 widest = widest.max(level.len());
                 if widest > enough {
                     return widest;
                 }
-                let reached = level.drain(..).flat_map(|from| self.moves(from)).map(|(to, _)| to);
-                next.extend(reached.filter(|&to| !std::mem::replace(&mut seen[to], true)));
+                for from in level.drain(..) {
+                    for system in systems() {
+                        let ends = system.ends[system.span(from as usize)].iter();
+                        next.extend(
+                            ends.filter(|&&to| !std::mem::replace(&mut seen[to as usize], true)),
+                        );
+                    }
+                }
                 std::mem::swap(&mut level, &mut next);
             }
         }
