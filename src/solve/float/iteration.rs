@@ -1,9 +1,10 @@
 //! Iteration, for systems whose factors would fill in: Gauss–Seidel sweeps while they gain quickly,
 //! and then BiCGSTAB on top of them.
 
+use super::convert::two_to;
 use super::refine::{LEAST_GAIN, Stop};
 use super::substitution::{add_multiple, dot};
-use super::system::{System, two_to};
+use super::system::System;
 use crate::limits::{Budget, Exceeded};
 
 /// How many steps may pass without halving the residual.

@@ -3,6 +3,7 @@
 //! A system is factored if its factors stay sparse, and iterated otherwise. Either is then refined
 //! on the residual that the core will work out.
 
+mod convert;
 mod factors;
 mod fronts;
 mod iteration;
@@ -103,7 +104,7 @@ pub fn balance(
         let shift = job.shift(bits, 3 + whole_bits(&times) + size_bits + guard)?;
         let mut start = Fixed::zeros(kernel.size(), shift);
         for (&state, &mass) in class.iter().zip(masses) {
-            start.units[state as usize] = system::to_integer(mass, shift.into());
+            start.units[state as usize] = convert::to_integer(mass, shift.into());
         }
         let mut weights = Refiner { guard, ..backwards }.measure(start)?;
         weights.shift -= spare;

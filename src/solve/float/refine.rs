@@ -1,9 +1,9 @@
 //! Refinement: floats solve for the residual, and the correction is added in integers.
 
+use super::convert::{to_float, to_integer, two_to};
 use super::factors::Factors;
 use super::iteration::Iteration;
 use super::substitution::dot;
-use super::system::{to_float, to_integer, two_to};
 use crate::chain::{Matrix, State, Vector};
 use crate::limits::{Budget, Exceeded};
 use crate::number::{Fixed, IBig};

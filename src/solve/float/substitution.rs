@@ -5,8 +5,8 @@
 //! moves are accurate all the same. So it is enough to apply them to exact differences, and to
 //! move mass without losing any.
 
+use super::convert::{times, to_float, to_integer};
 use super::factors::Factors;
-use super::system::{times, to_float, to_integer};
 use crate::number::IBig;
 
 /// One pivot's part of the factors.
