@@ -10,7 +10,7 @@ use crate::number::{Fixed, IBig, Interval, Scalar, Sum, parallel};
 use crate::proof::Fault;
 use itertools::Itertools;
 
-const BLOCK: usize = 4096;
+const BLOCK: usize = 1024;
 
 /// For each state i given, b(i) + Σ K(i, j)·(x(j) − x(i)), to within [`row_slack`]. They are handed
 /// to `gather` a block at a time.
@@ -56,7 +56,14 @@ pub fn residuals<T: Send>(
         moves.fold(cut(source.weight(from), &above) / &below, |sum, term| sum + term)
     };
     let residual = |&state: &State| in_words(state).unwrap_or_else(|| in_full(state));
-    let block = |states: &[State]| gather(&states.iter().map(residual).collect::<Vec<_>>());
+    let block = |states: &[State]| {
+        // Where moves lead far apart, a quick first reading lets the waits for memory overlap.
+        if let Some(words) = compact.as_ref().filter(|_| bits > 0) {
+            let ends = states.iter().flat_map(|&from| kernel.successors(from));
+            std::hint::black_box(ends.fold(0, |all, to| all ^ words[to as usize]));
+        }
+        gather(&states.iter().map(residual).collect::<Vec<_>>())
+    };
     Ok(parallel::map(states.chunks(BLOCK).collect(), cost, block))
 }
 
