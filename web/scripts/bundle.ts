@@ -1,18 +1,21 @@
-// Writes dist/: the page, its examples, the compiled checker, and the licences of what it holds.
+// Writes dist/: the page with its examples, the compiled checker, a font and the licences.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
+import subsetFont from "subset-font";
+import { licences, metadata, TARGET } from "./licences";
 
-const read = (path: string) => readFileSync(path, "utf8");
-const cargo = (words: string) =>
-  execFileSync("cargo", words.split(" "), { encoding: "utf8", maxBuffer: 1 << 26 });
+const FONT = "node_modules/@fontsource/stix-two-math/files/stix-two-math-latin-400-normal.woff2";
+/** Latin, Greek, punctuation, arrows, operators, brackets, and the italic and double-struck letters. */
+const GLYPHS =
+  /[ -\u017f\u0370-\u03ff\u2010-\u209c\u2102-\u22ef\u2308-\u230b\u27e8\u27e9\u{1d434}-\u{1d467}\u{1d538}-\u{1d550}\u{1d6e2}-\u{1d71b}]|[\u0300-\u030c\u20d7]/gu;
 
-const topics: Record<string, string[]> = JSON.parse(read("examples.json"));
+const topics: Record<string, string[]> = JSON.parse(readFileSync("examples.json", "utf8"));
 const examples = Object.entries(topics).map(([topic, names]) => [
   topic,
-  names.map((name) => [name, read(`../specs/${name}.chain`)]),
+  names.map((name) => [name, readFileSync(`../specs/${name}.chain`, "utf8")]),
 ]);
 
 rmSync("dist", { recursive: true, force: true });
@@ -25,46 +28,23 @@ const { metafile } = await build({
   minify: true,
   format: "esm",
   target: "es2022",
-  loader: { ".html": "copy", ".svg": "copy", ".woff2": "file" },
-  assetNames: "[name]",
+  loader: { ".html": "copy", ".svg": "copy" },
+  external: ["math.woff2"],
   define: { EXAMPLES: JSON.stringify(examples) },
   metafile: true,
 });
 
-interface Metadata {
-  target_directory: string;
-  packages: { name: string; version: string; license: string; manifest_path: string }[];
-}
-const TARGET = "wasm32-unknown-unknown";
-const metadata: Metadata = JSON.parse(
-  cargo(`metadata --format-version 1 --filter-platform ${TARGET}`),
-);
+// Many hosts do not compress WebAssembly at all, and gzip would leave it half as large again.
 const wasm = join(metadata.target_directory, TARGET, "web", "chaincheck_web.wasm");
-copyFileSync(wasm, "dist/chaincheck.wasm");
+const packing = ["--stdout", "--check=crc32", "--lzma2=preset=6,pb=0", wasm];
+writeFileSync("dist/chaincheck.wasm.xz", execFileSync("xz", packing, { maxBuffer: 1 << 26 }));
 
-// Packages with the same licence text share one copy of it.
-const tree = cargo(
-  `tree -p chaincheck-web --target ${TARGET} -e normal,no-proc-macro --prefix none`,
+const characters = Array.from({ length: 0x1d800 }, (_, code) => String.fromCodePoint(code));
+const kept = characters.join("").match(GLYPHS)?.join("") ?? "";
+writeFileSync(
+  "dist/math.woff2",
+  await subsetFont(readFileSync(FONT), kept, { targetFormat: "woff2" }),
 );
-const crates = metadata.packages.filter(({ name, version }) =>
-  `\n${tree}`.includes(`\n${name} v${version}`),
-);
-const modules = Object.keys(metafile.inputs).flatMap(
-  (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
-);
-const packages = [
-  ...crates.map(({ name, license, manifest_path }) => [
-    `${name} (${license})`,
-    dirname(manifest_path),
-  ]),
-  ...Array.from(new Set(modules), (name) => [name, join("node_modules", name)]),
-];
-const users = new Map<string, string[]>();
-for (const [name = "", folder = ""] of packages) {
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
-  const chosen = files.find((file) => /mit/i.test(file)) ?? files[0];
-  const text = chosen ? read(join(folder, chosen)) : "";
-  users.set(text, [...(users.get(text) ?? []), name]);
-}
-const sections = Array.from(users, ([text, names]) => `==== ${names.join(", ")}\n\n${text}`);
-writeFileSync("dist/licences.txt", `\ufeff${sections.join("\n\n")}`);
+
+// The mark tells a browser that the text is UTF-8, whatever the host says.
+writeFileSync("dist/licences.txt", `\ufeff${licences([FONT, ...Object.keys(metafile.inputs)])}`);

@@ -1,5 +1,6 @@
 // One worker, and the requests that wait for it.
 
+import { XzReadableStream } from "xz-decompress";
 import type { Exchanges } from "./protocol";
 
 /** Work that ends within this many milliseconds is cheaper to finish than to stop. */
@@ -7,6 +8,12 @@ const GRACE = 80;
 
 /** Nobody wants the answer any more. */
 export class Cancelled extends Error {}
+
+export async function load(): Promise<WebAssembly.Module> {
+  const { ok, body } = await fetch(new URL("chaincheck.wasm.xz", import.meta.url));
+  if (!ok || !body) throw new Error("the host does not have the checker");
+  return WebAssembly.compile(await new Response(new XzReadableStream(body)).arrayBuffer());
+}
 
 interface Job {
   request: string;

@@ -1,6 +1,6 @@
 // Joins the parts: each edit is checked, and its result shown.
 
-import { Cancelled, Checker } from "./checker";
+import { Cancelled, Checker, load } from "./checker";
 import { Controls } from "./controls";
 import { download, part } from "./dom";
 import { Editor } from "./editor";
@@ -23,13 +23,10 @@ const hidden = part<HTMLInputElement>("hide");
 const views = part<HTMLFormElement>("views");
 const menu = part("menu");
 
-const wasm = await fetch(new URL("chaincheck.wasm", import.meta.url))
-  .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
-  .catch((cause) => {
-    status.textContent =
-      "The checker could not be loaded. Reload the page, or try a newer browser.";
-    throw cause;
-  });
+const wasm = await load().catch((cause) => {
+  status.textContent = "The checker could not be loaded. Reload the page, or try a newer browser.";
+  throw cause;
+});
 // One worker for checks, which may be slow, and one for what typing needs at once.
 const [checker, helper] = [new Checker(wasm), new Checker(wasm)];
 

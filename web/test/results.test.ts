@@ -22,7 +22,7 @@ visit("it opens on an example that is proved and drawn", async (page) => {
   assert.equal(await settled(page), "2 proved");
   assert.match(await source(page), /A two-state chain/);
   assert.ok((await page.locator("#proofs math").count()) > 10);
-  assert.equal(await page.locator("#proofs figure svg").count(), 1);
+  await page.getByText("The moves of").waitFor();
 });
 
 visit("every spec is offered, and gives the JSON that the command gives", async (page) => {
