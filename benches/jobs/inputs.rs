@@ -181,7 +181,8 @@ by_rules! {
         states x in 0..n - 1, y in 0..n - 1, z in 0..n - 1
         kernel K {
           (x, y, z) -> (min(x + 1, n - 1), y, z): (5 + (y mod 3)) / 40, (max(x - 1, 0), y, z): 3/20
-          (x, y, z) -> (x, (y + d) mod n, z): 1/7, (x, y, (z + d) mod n): 1/7 for d in {-1, 1}
+          (x, y, z) -> (x, (y + d) mod n, z): 1/7 for d in {-1, 1}
+          (x, y, z) -> (x, y, (z + d) mod n): 1/7 for d in {-1, 1}
           (x, y, z) -> (x, y, z): rest
         }"
     /// Its factors would fill in.
