@@ -25,7 +25,11 @@ pub fn fail(error: Error) -> Status {
 
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
-        Self::new(format!("cannot write the output: {cause}"))
+        match cause.kind() {
+            // The writer itself gave up, and says why.
+            io::ErrorKind::Other => Self::new(cause.to_string()),
+            _ => Self::new(format!("cannot write the output: {cause}")),
+        }
     }
 }
 

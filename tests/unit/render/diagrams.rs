@@ -92,7 +92,8 @@ fn assert_legible(picture: &Picture, case: &str) {
 fn assert_clear(diagram: &Diagram, case: &str) -> Picture {
     let picture = Picture::of(diagram);
     assert_legible(&picture, case);
-    assert!(!picture.notes.iter().any(|note| note.to_string().starts_with("The arrow")), "{case}");
+    let mut notes = picture.notes.iter().map(ToString::to_string);
+    assert_eq!(notes.find(|note| note.starts_with("The arrow")), None, "{case}");
     for point in picture.strokes.iter().flat_map(|stroke| points(stroke.curve)) {
         for oval in picture.ovals.iter().map(|oval| oval.bounds) {
             let apart = point - oval.centre;
