@@ -116,7 +116,7 @@ fn diagrams_in(folder: &str) -> Vec<(String, Diagram)> {
         let path = file.unwrap().path();
         let source = std::fs::read_to_string(&path).unwrap();
         let report = crate::eval::check(source, &Default::default(), &Budget::default());
-        let value = |node| report.log.fact(node).ok().map(|fact| fact.value());
+        let value = |node| report.log.fact(node).ok().map(crate::diagram::moves);
         let (space, target) =
             (report.log.space(), report.target().and_then(|(_, node)| value(node)));
         for (name, node) in report.kernels().filter(|_| space.len() <= 12) {
