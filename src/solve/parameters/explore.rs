@@ -204,7 +204,7 @@ impl Explorer<'_> {
     fn give_up(&mut self, region: &Region, reason: String, help: &str) -> Result<(), Fault> {
         self.findings.covered = false;
         let help = if region.parameters().is_empty() { FINITE } else { help };
-        let help = self.size.map_or(help.into(), |size| one_size(size));
+        let help = self.size.map_or(help.into(), one_size);
         self.findings.undecided.get_or_insert(Undecided { reason, help });
         for seed in 0..SAMPLES {
             let done = self.findings.counterexample.is_some();

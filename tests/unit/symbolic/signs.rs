@@ -207,6 +207,35 @@ fn a_power_keeps_every_sign_that_some_exponent_gives_it() {
 }
 
 #[test]
+fn a_power_is_strictly_apart_from_one_only_if_its_exponent_and_its_base_are() {
+    use SignStep::{Evident, StrictPowerGap};
+    let proof = [StrictPowerGap, Evident, Evident, Evident];
+    let positive = region(&[(formula("n"), Signs::NonZero)]);
+    let by_bound = Identity {
+        factors: vec![whole("-1 + n"), whole("1")],
+        multiplier: Vec::new(),
+        terms: vec![vec![(0, 1)], vec![(1, 1)]],
+    };
+    let strict = [&proof[..3], &[SignStep::Identity(by_bound), Evident, Evident]].concat();
+    assert_eq!(checked(&positive, "1 - pow(2, n)", &strict), Ok(Signs::Negative.into()));
+    assert_eq!(checked(&region(&[]), "1 - pow(2, n)", &proof), Ok(Signs::NonPositive.into()));
+    assert!(checked(&positive, "1 - pow(-2, n)", &strict).is_err());
+}
+
+#[test]
+fn lining_factorials_up_keeps_the_value() {
+    let budget = Budget::default();
+    let sum = &formula("factorial(2 + n)") + &formula("factorial(2*n)*factorial(n)");
+    let lined_up = merge_powers(&sum.fraction().0, &budget).unwrap();
+    assert_eq!(lined_up.variables().len(), 3);
+    assert!(!lined_up.spelling().contains("factorial(2 + n)"));
+    for n in 0..5 {
+        let point = [(Variable::parameter("n"), n.into())];
+        assert_eq!(lined_up.substitute(&point, &budget), sum.substitute(&point, &budget));
+    }
+}
+
+#[test]
 fn merging_powers_keeps_the_value() {
     let product = &formula("pow(2, n)").pow(2) * &formula("pow(3, n)");
     let (polynomial, _) = (&product + &formula("5*a")).fraction();
