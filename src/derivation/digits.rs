@@ -3,6 +3,7 @@
 use super::Term;
 use crate::chain::bounds::Bounds;
 use crate::chain::{State, StateSpace};
+use crate::limits::Budget;
 use crate::number::{IBig, Interval, Scalar};
 use dashu_int::ops::{Abs, BitTest};
 use num_integer::Integer;
@@ -74,6 +75,21 @@ pub fn outward_until(
         }
         exponent -= 3 + (first - exponent) / 16;
     }
+}
+
+/// Bounds on a constant that agree to a dozen figures; `None` if a parameter occurs.
+pub fn narrow(value: &Scalar) -> Option<Interval> {
+    let if_narrow = |x: &Interval| {
+        let is_narrow = (&x.width() * &power_of_ten(12)).compare(x.abs().lo())?.is_le();
+        is_narrow.then(|| x.clone())
+    };
+    value.by_bounds(0, &Budget::default(), if_narrow).ok()?
+}
+
+/// A fraction that is as good as a constant for drawing it. Any other value is left as it is.
+pub fn near(value: &Scalar) -> Scalar {
+    let bounds = value.is_irrational().then(|| narrow(value)).flatten();
+    bounds.map_or_else(|| value.clone(), |bounds| bounds.lo().clone())
 }
 
 impl Term {

@@ -2,14 +2,12 @@
 
 use super::Term;
 use crate::chain::{State, StateSpace, Value};
-use crate::limits::Budget;
-use crate::number::{IBig, Interval, Scalar};
+use crate::number::{IBig, Scalar};
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use std::f64::consts::LOG10_2;
 
 /// How many significant figures a marked decimal has.
 const FIGURES: i64 = 4;
-const IRRATIONAL_FIGURES: i64 = 6;
 
 impl From<&Scalar> for Term {
     fn from(value: &Scalar) -> Self {
@@ -106,17 +104,9 @@ impl Term {
     /// A fraction to four significant figures, as in `0.4063` or `1.235e-134`, and a closed form to
     /// six that bounds prove. `None` if a parameter occurs.
     pub fn decimal(value: &Scalar) -> Option<Self> {
-        if !value.is_irrational() {
-            return Self::to_figures(value, FIGURES);
+        if value.is_irrational() {
+            return super::digits::narrow(value).map(|bounds| Self::proved(&bounds));
         }
-        let at_both_ends = |x: &Interval| {
-            let [lo, hi] = [x.lo(), x.hi()].map(|end| Self::to_figures(end, IRRATIONAL_FIGURES));
-            lo.filter(|lo| hi.as_ref() == Some(lo))
-        };
-        value.by_bounds(0, &Budget::default(), at_both_ends).ok()?
-    }
-
-    fn to_figures(value: &Scalar, count: i64) -> Option<Self> {
         let (numerator, denominator) = value.to_ratio()?.into_raw();
         if numerator == IBig::ZERO {
             return Some(Self::Decimal("0".into()));
@@ -125,24 +115,24 @@ impl Term {
         let (numerator, denominator) = (numerator.unsigned_abs(), denominator.unsigned_abs());
         // The estimate only chooses how many figures to compute: there are always some to spare.
         let bits = numerator.bit_len() as i64 - denominator.bit_len() as i64;
-        let shift = count + 3 - (bits as f64 * LOG10_2) as i64;
+        let shift = FIGURES + 3 - (bits as f64 * LOG10_2) as i64;
         let scale = IBig::from(10).pow(shift.unsigned_abs() as usize).unsigned_abs();
         let (top, bottom) = match shift >= 0 {
             true => (numerator * scale, denominator),
             false => (numerator, denominator * scale),
         };
         let long = u64::try_from(top / bottom).ok()?;
-        let spare = long.ilog10() + 1 - count as u32;
+        let spare = long.ilog10() + 1 - FIGURES as u32;
         let figures = ((long + 5 * 10u64.pow(spare - 1)) / 10u64.pow(spare)).to_string();
         let exponent = figures.len() as i64 - 1 + i64::from(spare) - shift;
-        let figures = &figures[..count as usize];
+        let figures = &figures[..FIGURES as usize];
         Some(Self::Decimal(match exponent {
             -4..0 => format!("{sign}0.{}{figures}", "0".repeat((-exponent - 1) as usize)),
-            0.. if exponent < count - 1 => {
+            0..3 => {
                 let (whole, part) = figures.split_at(exponent as usize + 1);
                 format!("{sign}{whole}.{part}")
             }
-            0..9 => format!("{sign}{}", value.to_decimal(1)?.trim_start_matches('-')),
+            3..9 => format!("{sign}{}", value.to_decimal(1)?.trim_start_matches('-')),
             _ => format!("{sign}{}.{}e{exponent}", &figures[..1], &figures[1..]),
         }))
     }

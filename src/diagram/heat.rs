@@ -64,5 +64,7 @@ fn magnitude(number: &Scalar) -> f64 {
         return (numerator as f64 / denominator as f64).abs().log2();
     }
     let bits = |integer: &crate::number::IBig| integer.unsigned_abs().bit_len() as f64;
-    number.to_ratio().map_or(0.0, |ratio| bits(ratio.numer()) - bits(ratio.denom()))
+    crate::derivation::digits::near(number)
+        .to_ratio()
+        .map_or(0.0, |ratio| bits(ratio.numer()) - bits(ratio.denom()))
 }

@@ -120,6 +120,8 @@ fn method(page: &mut Page, node: Node) -> Outcome {
     let unbounded = |step: &&Node| bounded(log, **step).is_some_and(|x| x.bounds.is_none());
     let behind = log.operands(node).iter().filter(unbounded).copied().find(is_passage);
     match log.op(node) {
+        Op::SpectralGap | Op::AbsoluteGap => super::long_run::gaps::bounded_gap(page, node),
+        Op::Extinction => super::branching::bounded_extinction(page, node),
         op if *op == Op::TransitionEntry || window::is_on_endless_path(log, node) => {
             window::stopped_far_out(page, node)
         }

@@ -8,7 +8,7 @@ use super::countable::{
 use super::hitting::{arrival, returns, visits};
 use super::kernels::entries::{self, Place};
 use super::kernels::{declaration, paths, samplers};
-use super::long_run::{fundamental, limit, mixing, stationary};
+use super::long_run::{fundamental, gaps, limit, mixing, stationary};
 use super::parameters::{self, eigenvalues, powers, transition};
 use super::prelude::*;
 use super::questions::{self, fit, limit_entry, lumps, variances};
@@ -93,6 +93,8 @@ fn methods(op: &Op) -> (Method, Option<Argument>) {
         Op::Limit => finite(limit::limit),
         Op::Fundamental => finite(fundamental::fundamental),
         Op::Kemeny => finite(fundamental::kemeny),
+        Op::SpectralGap | Op::AbsoluteGap => finite(gaps::gap),
+        Op::Extinction => finite(super::branching::extinction),
         Op::Tv => finite(mixing::total_variation),
         Op::MixingTime => finite(mixing::mixing_time),
         Op::HittingProbability | Op::HittingTime => {

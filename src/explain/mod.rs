@@ -8,6 +8,7 @@
 mod balance;
 mod book;
 mod bounds;
+mod branching;
 mod countable;
 mod data;
 mod dispatch;

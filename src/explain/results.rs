@@ -65,6 +65,7 @@ pub fn headline(
             _ => return sentence![stated_as(log, title, node, value), " at state ", state],
         }
     }
+    let is_irrational = log.value_of(node).is_ok_and(|x| x.is_symbolic() && !x.has_parameters());
     match rounded(&value) {
         _ if log.value_of(node).is_ok_and(|value| value.is_bounded()) => {
             stated_as(log, title, node, value)
@@ -74,7 +75,9 @@ pub fn headline(
         {
             title.related(Relation::Approximately, rough)
         }
-        Some(rough) if page.names.in_decimals && matches!(value, Term::Tuple(_)) => {
+        Some(rough)
+            if (page.names.in_decimals && matches!(value, Term::Tuple(_))) || is_irrational =>
+        {
             stated_as(log, title, node, value).related(Relation::Approximately, rough)
         }
         _ => with_decimal(stated_as(log, title, node, value)),

@@ -64,6 +64,10 @@ impl Checked {
             return Err(Error::new("a table needs a finite space")
                 .help("give the states an end, as in `states k in 0..100`"));
         };
+        if let Some(entry) = kernel.pool().iter().find(|entry| entry.is_irrational()) {
+            return Err(Error::new(format!("a table holds fractions, but one entry is {entry}"))
+                .help("round the entries, as in `round(exp(-1), 12)`, and write `rest` for one in each row"));
+        }
         Ok(on_worker(|| table::export(self.report.log.space(), (&kernel, time), format, &mut out)))
     }
 }
@@ -162,7 +166,7 @@ fn numeric(report: &Report, name: &str, node: Node) -> Result<Named, Error> {
         Value::Countable(chain) => {
             chain.formulas().flat_map(Scalar::parameters).all(|name| name == chain.line().variable)
         }
-        finite => !finite.is_symbolic(),
+        finite => !finite.has_parameters(),
     };
     let value = report.log.fact(node).ok().map(|fact| fact.value()).filter(is_numeric);
     Ok(Named { name: name.into(), value: value.ok_or_else(|| unpinned(report, name))? })

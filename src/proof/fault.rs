@@ -47,6 +47,8 @@ pub enum Fault {
     NoLimit { state: State, period: u32 },
     #[error("the chain is reducible")]
     Reducible { absorbing: bool },
+    #[error(transparent)]
+    NoGap(#[from] super::NoGap),
     #[error("state #{0} cannot return")]
     NoReturn(State),
     #[error("states #{} and #{} have different chances of the value {} next", .0.states[0], .0.states[1], .0.into)]

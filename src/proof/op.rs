@@ -84,10 +84,12 @@ operations! {
         Factorial "factorial" 1..=1, [];
         /// `[x]`: e to the power x.
         Exp "exp" 1..=1, [];
-        /// `[x]`: x is a fraction that is not negative.
+        /// `[x]`: x is a constant that is not negative.
         Sqrt "sqrt" 1..=1, [];
         /// `[x, digits]`
         Round "round" 2..=2, [];
+        /// `[list]`: the chances of 0, 1, 2, … children.
+        Extinction "extinction_probability" 1..=1, [];
 
         /// `[x, set or sequence]`
         In "in" 2..=2, [];
@@ -210,6 +212,8 @@ operations! {
         AsymptoticVariance "asymptotic_variance" 2..=2, [LongRun, Vector];
         Fundamental "fundamental" 1..=1, [LongRun];
         Kemeny "kemeny" 1..=1, [LongRun];
+        SpectralGap "spectral_gap" 1..=1, [Kernel];
+        AbsoluteGap "absolute_gap" 1..=1, [Kernel];
         Tv "tv" 2..=2, [Distribution, Distribution];
         /// `[K, eps]`
         MixingTime "mixing_time" 2..=2, [LongRun];
@@ -264,7 +268,7 @@ impl Op {
     pub fn takes_rates(&self) -> bool {
         use Op::*;
         matches!(self, Invariant | InvariantWithin | DetailedBalance | DetailedBalanceWithin)
-            || matches!(self, Flow | Reverse | Stopped | Lumpable | Lump | Process)
+            || matches!(self, Flow | Reverse | Stopped | Lumpable | Lump | Process | SpectralGap)
             || super::rules::goes_by_steps(self)
     }
 

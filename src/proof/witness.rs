@@ -48,6 +48,15 @@ pub enum Question<'a> {
     /// [`Witness::Formulas`]: for each site, an h with up·(h(k + 1) − h(k)) + source =
     /// down·(h(k) − h(k − 1)) wherever it is not given, and 0 for infinity; or none.
     Differences { walk: &'a Walk, given: &'a [Option<Entry>], source: &'a Scalar },
+    /// [`Witness::Formulas`]: real roots of a polynomial, whose coefficients rise in degree, each as
+    /// often as it occurs. Any may be left out.
+    Roots { coefficients: &'a [Scalar] },
+    /// [`Witness::Indices`]: a place for each state, such that moves join near places.
+    Banding { matrix: &'a Matrix },
+    /// [`Witness::Estimates`]: roughly the eigenvector that is wanted; a vector v; and the rows of a
+    /// lower triangular L without their first zeros. S + v·vᵀ − L·Lᵀ is about the identity times the
+    /// eigenvalue, to within 2^−`bits`.
+    NearEigenvalue { matrix: &'a super::bounds::Symmetric, bits: u32 },
     /// [`Witness::Sign`]: a proof that the value has one of these signs, or none, if there is one.
     /// What an earlier answer to the same question proved is still known.
     Sign { value: &'a Scalar, signs: Signs, is_repeated: bool },

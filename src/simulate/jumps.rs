@@ -82,7 +82,9 @@ impl Simulation {
                 rates.clear();
             }
             let state = walker.state;
-            let rate = *rates.entry(state).or_insert_with(|| approximate(&jumps.rate(state)));
+            let rate = *rates.entry(state).or_insert_with(|| {
+                approximate(&crate::derivation::digits::near(&jumps.rate(state)))
+            });
             let until = end.min(time + exponential(|| walker.generator.next_u64()) / rate);
             visit(Stay { state, from: time, until })?;
             if until >= end {

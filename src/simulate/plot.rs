@@ -107,7 +107,7 @@ fn distance_panel(simulation: &Simulation, origin: Place) -> Option<Panel> {
     };
     let distances = laws.distances(request, from, request.steps.min(DISTANCE_STEPS));
     let point = |(time, distance): (u32, &Scalar)| {
-        let decimal = distance.to_decimal(6)?;
+        let decimal = crate::derivation::digits::near(distance).to_decimal(6)?;
         let height = decimal.parse().ok()?;
         let exact = distance.bits() <= 64;
         Some((

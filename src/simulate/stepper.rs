@@ -2,8 +2,9 @@
 
 use super::Place;
 use super::cache::Cache;
-use super::rows::{Rounded, Rows};
-use crate::number::{IBig, Scalar};
+use super::rows::{Rounded, Rows, unlimited};
+use crate::number::{IBig, Interval, Scalar};
+use std::cmp::Ordering;
 use std::ops::Range;
 
 /// A row of up to this many moves is searched by counting.
@@ -95,12 +96,17 @@ fn rounded(probability: &Scalar) -> Rounded {
     if let Some((numerator, denominator)) = probability.as_words() {
         return ((numerator as u128) << 64) / denominator as u128;
     }
-    let (numerator, denominator) = fraction(probability);
-    u128::try_from((numerator << 64) / denominator).expect("a probability is at most 1")
+    let floor = |x: &Scalar| {
+        fraction(x)
+            .and_then(|(above, below)| u128::try_from((above.max(IBig::ZERO) << 64) / below).ok())
+    };
+    let near =
+        |x: &Interval| floor(x.lo()).filter(|lo| floor(x.hi()).is_some_and(|hi| hi <= lo + 1));
+    probability.by_bounds(64, &unlimited(), near).ok().flatten().expect("a probability has bounds")
 }
 
-fn fraction(number: &Scalar) -> (IBig, IBig) {
-    number.to_ratio().expect("rows hold numbers").into_raw()
+fn fraction(number: &Scalar) -> Option<(IBig, IBig)> {
+    Some(number.to_ratio()?.into_raw())
 }
 
 /// The move whose interval holds z. With n digits drawn, z lies in (digits / 2ⁿ, (digits + 1) / 2ⁿ].
@@ -116,11 +122,13 @@ pub fn exactly(
             return false;
         }
         total = &total + probability;
-        let (numerator, denominator) = fraction(&total);
         loop {
-            let (low, end) = (&digits * &denominator, &numerator << drawn);
-            if end <= low || &low + &denominator <= end {
-                return low < end;
+            let [low, high] = [0, 1].map(|step| Scalar::ratio(&digits + step, IBig::ONE << drawn));
+            let reaches = |z: &Scalar| (&total - z).settled_sign(&unlimited()).ok().flatten();
+            if reaches(&high).is_some_and(Ordering::is_ge) {
+                return true;
+            } else if reaches(&low).is_some_and(Ordering::is_le) {
+                return false;
             }
             digits = (&digits << 64) + word();
             drawn += 64;

@@ -5,6 +5,7 @@ mod bounding;
 mod components;
 mod cycles;
 mod float;
+mod gap;
 pub mod linear;
 pub mod parameters;
 pub mod parts;
@@ -88,6 +89,13 @@ impl Oracle for Solver {
             }
             Question::Centre { tail, ratio, growth, edge } => {
                 Witness::Formulas(telescope::centre(tail, ratio, growth, edge, budget)?)
+            }
+            Question::Roots { coefficients } => Witness::Formulas(
+                parameters::Spectrum::of(coefficients).with_quadratics(budget).exact_roots(),
+            ),
+            Question::Banding { matrix } => Witness::Indices(gap::banding(matrix)),
+            Question::NearEigenvalue { matrix, bits } => {
+                Witness::Estimates(gap::near_eigenvalue(matrix, bits, budget)?.into())
             }
             // A second search would get no further.
             Question::Sign { value, is_repeated: true, .. } => {

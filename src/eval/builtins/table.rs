@@ -106,8 +106,14 @@ pub static BUILTINS: &[Builtin] = &[
         "The limit of Var(f(X₁) + … + f(Xₙ))/n from the stationary start, for a chain with one \
          closed class."),
     entry(LONG_RUN, "eigenvalues", "eigenvalues(K)", Eigenvalues,
-        "For `show`: the factored characteristic polynomial, with rational roots exactly and \
-         others as marked decimals."),
+        "For `show`: the factored characteristic polynomial and every root. Fractions and \
+         quadratic surds are exact, and the others are marked decimals."),
+    entry(LONG_RUN, "spectral_gap", "spectral_gap(K)", Apply(Op::SpectralGap, &[Kernel]),
+        "1 − λ₂ for an irreducible, reversible K, where λ₂ is its second greatest eigenvalue. For \
+         rates it is −λ₂."),
+    entry(LONG_RUN, "absolute_gap", "absolute_gap(K)", Apply(Op::AbsoluteGap, &[Kernel]),
+        "For an irreducible, reversible K, 1 less the greatest modulus of an eigenvalue other than \
+         1. It is 0 if K is periodic."),
 
     entry(HITTING, "hitting_probability", "hitting_probability(K, from, to)",
         FromStart(Op::HittingProbability),
@@ -124,6 +130,10 @@ pub static BUILTINS: &[Builtin] = &[
     entry(HITTING, "visits", "visits(K, from, s)", FromStart(Op::Visits),
         "The mean number of visits to s, time 0 included. `visits(K)` is the whole matrix, \
          which on transient states is (I − Q)⁻¹."),
+    entry(HITTING, "extinction_probability", "extinction_probability(offspring)",
+        Apply(Op::Extinction, &[Any]),
+        "The chance that a branching process with one ancestor dies out, given the list of the \
+         chances of 0, 1, 2, … children."),
 
     entry(QUESTIONS, "probability", "probability(event given condition)",
         Question(Op::Probability, None),
@@ -215,7 +225,7 @@ pub static BUILTINS: &[Builtin] = &[
         "e to the power x, exactly. x may hold parameters. For rates Q, `exp(t * Q)` is the kernel \
          of a time t: a formula if the eigenvalues are rational, and otherwise proved digits."),
     entry(NUMBERS, "sqrt", "sqrt(x)", Apply(Op::Sqrt, &[Any]),
-        "The square root of a fraction that is not negative, exactly."),
+        "The square root of a number that is not negative. That of a fraction is exact."),
     entry(NUMBERS, "binomial", "binomial(n, k)", Apply(Op::Binomial, &[Any, Any]),
         "The number of ways to choose k things from n."),
     entry(NUMBERS, "factorial", "factorial(n)", Apply(Op::Factorial, &[Any]),

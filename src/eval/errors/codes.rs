@@ -43,6 +43,7 @@ codes! {
     NOT_UNIQUE = "not-unique",
     NO_LIMIT = "no-limit",
     REDUCIBLE = "reducible",
+    NO_GAP = "no-gap",
     RATES = "rates",
     RANDOM = "random",
     NOT_COVERED = "not-covered",

@@ -8,7 +8,7 @@ use crate::eval::halt::{Attempt, Cause, Halt};
 use crate::eval::parameters;
 use crate::eval::scope::Scope;
 use crate::proof::countable::Defect;
-use crate::proof::{Fault, Log, Op};
+use crate::proof::{Fault, Log, NoGap, Op};
 use itertools::Itertools;
 
 pub struct Describer<'a> {
@@ -161,7 +161,7 @@ impl Describer<'_> {
             return Diagnostic::error(&codes::NOT_A_STATE, format!("{} is not a state", value(found)))
                 .help(format!("the states are the integers {states}; guard a move with `if`, stop it with `min` or `max`, or leave small sizes out with `assume`"));
         }
-        if found.is_symbolic() {
+        if found.has_parameters() {
             let message = format!("a state cannot depend on a parameter, as {} does", value(found));
             return Diagnostic::error(&codes::NOT_A_STATE, message).help(
                 "write one rule for each state that it can be, each with its `if`; or give the parameter a value with `--set`",
@@ -304,6 +304,22 @@ impl Describer<'_> {
                         "`show classes(K)` lists the classes; `period(K, s)` is the period of one state"
                     }
                 },
+            ),
+            Fault::NoGap(reason) => (
+                &codes::NO_GAP,
+                match *reason {
+                    NoGap::Irreversible(from, to) => format!(
+                        "a gap needs a reversible chain, but the moves between {} and {} cannot be in detailed balance with the others",
+                        self.state(from),
+                        self.state(to)
+                    ),
+                    NoGap::Unreached(state) => format!(
+                        "a gap needs an irreducible chain, but {} does not lead to {}",
+                        self.state(0),
+                        self.state(state)
+                    ),
+                },
+                "for an irreducible kernel, `additive(K)` and `multiplicative(K)` are reversible; `show classes(K)` says whether it is one",
             ),
             Fault::NoReturn(state) => (
                 &codes::UNDEFINED,

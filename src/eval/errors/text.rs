@@ -27,8 +27,9 @@ pub fn count(count: usize, noun: &str) -> String {
 
 /// A fraction, or a marked decimal if that is too long to read.
 pub fn exact(number: &Scalar) -> String {
+    let most = if number.is_irrational() { 2048 } else { 128 };
     match Term::decimal(number) {
-        Some(decimal) if number.bits() > 128 => format!("about {decimal}"),
+        Some(decimal) if number.bits() > most => format!("about {decimal}"),
         _ => clip(number),
     }
 }

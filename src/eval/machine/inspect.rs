@@ -225,7 +225,7 @@ impl<'m> Inspector<'m> {
     #[cold]
     pub fn not_whole(self, expected: &str, found: &Datum, code: &Code) -> Box<Halt> {
         let mut error = self.expected(expected, found, code);
-        if let Some(formula) = found.scalar().filter(|number| number.is_symbolic()) {
+        if let Some(formula) = found.scalar().filter(|number| !number.is_constant()) {
             if let Some(segment) =
                 self.space.segment.as_ref().filter(|own| own.whole().middle().varies(&formula))
             {

@@ -280,6 +280,9 @@ fn require_plain_shape(shape: &Shape, span: Span) -> Outcome<()> {
 /// A state is made of numbers, names and sequences, so that equal states are stored alike.
 fn require_plain(value: &Value, span: Span) -> Outcome<()> {
     let (found, help) = match value {
+        Value::Number(number) if number.is_irrational() => {
+            ("an irrational number", "number the states, and give their values by a function")
+        }
         Value::Number(number) if number.is_symbolic() => {
             ("a parameter", "the states must be known; use `let`, which `--set` can change")
         }

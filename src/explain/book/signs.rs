@@ -67,6 +67,14 @@ impl Pass<'_> {
         match (name, arguments) {
             ("stationary", _) => of_kernel(&["π", "μ", "ν", "ρ"]),
             ("fundamental", _) => of_kernel(&["Z", "Y", "W"]),
+            ("spectral_gap", _) => of_kernel(&["γ", "δ"]),
+            ("absolute_gap", _) => Some(of_kernel(&["γ", "δ"])?.star()),
+            ("extinction_probability", [Term::Tuple(chances)]) => {
+                Some(letter(&["q", "η"]).call(chances.clone()))
+            }
+            ("extinction_probability", [law @ Term::Symbol(_)]) => {
+                Some(letter(&["q", "η"]).subscript(law.clone()))
+            }
             ("kemeny", _) => of_kernel(&["κ", "η"]),
             ("period", [_, at @ ..]) => {
                 let period = of_kernel(&["d", "δ"])?;

@@ -2,6 +2,7 @@
 
 pub mod degrees;
 pub mod fundamental;
+pub mod gaps;
 pub mod limit;
 pub mod mixing;
 pub mod stationary;

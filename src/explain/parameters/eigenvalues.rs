@@ -1,9 +1,10 @@
 //! The characteristic polynomial in factors, and its roots.
 
-use super::modes;
 use crate::explain::prelude::*;
+use crate::explain::results::with_decimal;
 use crate::solve::parameters::{Root, Spectrum};
 use itertools::Itertools;
+use std::cmp::Ordering;
 
 fn coefficients_of(log: LogView, node: Node) -> Option<Vec<Scalar>> {
     let node = Some(log.subject(node)).filter(|&node| *log.op(node) == Op::Eigenvalues)?;
@@ -12,25 +13,38 @@ fn coefficients_of(log: LogView, node: Node) -> Option<Vec<Scalar>> {
 
 /// Each eigenvalue, as often as it is a root.
 pub fn eigenvalue_list(page: &Page, node: Node) -> Option<Term> {
-    let roots = Spectrum::of(&coefficients_of(page.log, node)?).all_roots(&Budget::default());
-    let x = page.names.letter(&["x", "z", "s"]);
-    let term = |place: usize| match &roots[place] {
-        Root::Exact(value) => value.into(),
-        Root::Near(figures) => Term::Spaced(vec![Term::word("≈"), Term::Decimal(figures.clone())]),
-        Root::Complex(real, sign, imaginary) => {
-            let imaginary =
-                Term::Juxtaposed(vec![Term::Decimal(imaginary.clone()), Term::word("i")]);
-            let imaginary = if sign.is_lt() { imaginary.negative() } else { imaginary };
-            Term::Spaced(vec![Term::word("≈"), Term::Decimal(real.clone()).plus(imaginary)])
-        }
-        Root::Surd(middle, sign, square) => {
-            let root = Term::Juxtaposed(vec![Term::word("√"), Term::from(square).group()]);
-            let root = if sign.is_lt() { root.negative() } else { root };
-            if middle.is_zero() { root } else { Term::from(middle).plus(root) }
-        }
-        Root::Of(factor) => Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)]),
+    Some(Term::Tuple(listed(page, &spectrum_of(&coefficients_of(page.log, node)?))))
+}
+
+fn spectrum_of(coefficients: &[Scalar]) -> Spectrum {
+    Spectrum::of(coefficients).with_quadratics(&Budget::default())
+}
+
+pub fn listed(page: &Page, spectrum: &Spectrum) -> Vec<Term> {
+    let roots = spectrum.all_roots(&Budget::default());
+    Term::clipped(roots.len(), page.detail.at_most(2 * DOZEN), |place| written(page, &roots[place]))
+}
+
+fn written(page: &Page, root: &Root) -> Term {
+    let about = |term| Term::Spaced(vec![Term::word("≈"), term]);
+    let beside = |middle: &Scalar, sign: &Ordering, size: Term| {
+        let size = if sign.is_lt() { size.negative() } else { size };
+        if middle.is_zero() { size } else { Term::from(middle).plus(size) }
     };
-    Some(Term::Tuple(Term::clipped(roots.len(), page.detail.at_most(2 * DOZEN), term)))
+    match root {
+        Root::Exact(value) => value.into(),
+        Root::Near(figures) => about(Term::Decimal(figures.clone())),
+        Root::Complex(real, sign, size) => {
+            let size = Term::Juxtaposed(vec![Term::Decimal(size.clone()), Term::word("i")]);
+            about(Term::Decimal(real.clone()).plus(beside(&Scalar::ZERO, sign, size)))
+        }
+        Root::Pair(real, sign, size) => beside(real, sign, scaled(size, Term::word("i"))),
+        Root::Surd(middle, sign, square) => beside(middle, sign, Term::from(square).sqrt()),
+        Root::Of(factor) => {
+            let x = page.names.letter(&["x", "z", "s"]);
+            Term::Spaced(vec![Term::word("a root of"), polynomial(factor, &x)])
+        }
+    }
 }
 
 pub fn eigenvalues(page: &mut Page, node: Node) -> Outcome {
@@ -39,10 +53,12 @@ pub fn eigenvalues(page: &mut Page, node: Node) -> Outcome {
     for (factor, _) in
         spectrum.others.iter().filter(|factor| !factor.0.iter().any(Scalar::is_symbolic))
     {
-        let roots = match modes::of_quadratic(page.log, factor) {
-            Ok(pair) => Sentence::list(pair.map(|mode| mode.eigenvalue())),
-            Err(Gap::Unsuited) => "not rational, so they are rounded".into(),
-            Err(gap) => return Err(gap),
+        let roots = match factor.len() {
+            3 => {
+                let alone = Spectrum { roots: Vec::new(), others: vec![(factor.clone(), 1)] };
+                Sentence::list(listed(page, &alone).into_iter().map(with_decimal))
+            }
+            _ => "not rational, so they are rounded".into(),
         };
         let named = match factor.len() <= page.detail.at_most(DOZEN / 2) {
             true => polynomial(factor, &page.names.letter(&["x", "z", "s"])).into(),
@@ -59,7 +75,7 @@ pub fn factored(
     matrix: &NamedMatrix,
     coefficients: &[Scalar],
 ) -> Outcome<Spectrum> {
-    let (spectrum, letter) = (Spectrum::of(coefficients), page.names.letter(&["x", "z", "s"]));
+    let (spectrum, letter) = (spectrum_of(coefficients), page.names.letter(&["x", "z", "s"]));
     let name = &matrix.name;
     // A stopped chain has the step of the chain that it is made from, and a name of its own.
     if !page.note_seen(Topic::Working(matrix.node, format!("det {name}")), matrix.node) {

@@ -37,8 +37,7 @@ pub fn of_quadratic(log: LogView, factor: &[Scalar]) -> Outcome<[Mode; 2]> {
         return Err(Gap::Unsuited);
     }
     let width = Surd::root(&if is_real { square } else { -&square });
-    // A rational width is a multiple of √1.
-    let root = width.with(middle, &width.rational + &width.multiple);
+    let root = width.with(middle, width.multiple.clone());
     let modes = match is_real {
         true => [(root.clone(), Kind::Greater), (root.conjugate(), Kind::Lesser)],
         false => [(root.clone(), Kind::Cosine), (root, Kind::Sine)],

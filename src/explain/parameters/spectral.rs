@@ -117,7 +117,7 @@ impl<'f> Formula<'f> {
             return Err(Gap::Unsuited);
         }
         let polynomial = ask_core(log, |cx| characteristic_polynomial(cx, &kernel.value))?;
-        let spectrum = Spectrum::of(&polynomial);
+        let spectrum = Spectrum::of(&polynomial).with_quadratics(&budget());
         let modes = modes_of(log, kernel, &spectrum)?;
         let vanishing =
             spectrum.roots.iter().find(|root| root.0.is_zero()).map_or(0, |root| root.1);

@@ -1,10 +1,6 @@
-//! Exact numbers a + b·√d.
+//! Formulas a + b·√d. Unlike in a scalar, d may hold parameters, and the root may stand for i·√d.
 
 use crate::explain::prelude::*;
-use crate::number::IBig;
-
-/// Squares of numbers up to this are taken out from under a root.
-const LARGEST_FACTOR: i64 = 1000;
 
 /// `rational + multiple·√radicand`. The radicand is positive.
 #[derive(Clone)]
@@ -21,27 +17,14 @@ impl From<Scalar> for Surd {
 }
 
 impl Surd {
-    /// The root of a number that is not negative, with squares taken out.
+    /// The root of a positive value, with squares taken out of a fraction.
     pub fn root(square: &Scalar) -> Self {
-        let Some((above, below)) = square.to_ratio().map(|ratio| ratio.into_raw()) else {
-            return Self {
-                rational: Scalar::ZERO,
-                multiple: Scalar::ONE,
-                radicand: square.clone(),
-            };
-        };
-        let (mut inside, mut outside) = (above * &below, IBig::ONE);
-        for factor in 2..=LARGEST_FACTOR {
-            while inside > IBig::ONE && &inside % (factor * factor) == 0 {
-                inside /= factor * factor;
-                outside *= factor;
-            }
-        }
-        let multiple = Scalar::ratio(outside, below);
-        match inside <= IBig::ONE {
-            true => (&multiple * &inside.into()).into(),
-            false => Self { rational: Scalar::ZERO, multiple, radicand: inside.into() },
-        }
+        let parts = square.sqrt().and_then(|root| {
+            let unit = Scalar::from(root.fraction().0.primitive());
+            Some((root.over(&unit)?, unit.pow(2)))
+        });
+        let (multiple, radicand) = parts.unwrap_or_else(|| (Scalar::ONE, square.clone()));
+        Self { rational: Scalar::ZERO, multiple, radicand }
     }
 
     /// Another number under the same root.
@@ -66,39 +49,30 @@ impl Surd {
         self.rational.is_zero() && self.multiple.is_zero()
     }
 
-    fn as_rational(&self) -> Option<Scalar> {
-        (self.multiple.is_zero() || self.radicand.is_one()).then(|| &self.rational + &self.multiple)
+    fn as_scalar(&self) -> Option<Scalar> {
+        let root = if self.multiple.is_zero() { Scalar::ZERO } else { self.radicand.sqrt()? };
+        Some(&self.rational + &(&self.multiple * &root))
     }
 
     /// `(1 + √5)/4`
     pub fn term(&self) -> Term {
-        if let Some(value) = self.as_rational() {
-            return value.into();
-        }
-        let below = |x: &Scalar| x.to_ratio().map_or(Scalar::ONE, |x| x.denom().clone().into());
-        let first = below(&self.rational);
-        let common = &first * &below(&(&self.multiple * &first));
-        let (rational, multiple) = (&self.rational * &common, &self.multiple * &common);
-        let is_negative = Term::factored(&multiple).is_signed();
-        let size = if is_negative { -&multiple } else { multiple };
-        let root = Term::Juxtaposed(vec![Term::word("√"), Term::from(&self.radicand).atom()]);
-        let root = match size.as_i64() {
-            Some(2..) => Term::Juxtaposed(vec![size.into(), root]),
-            _ => scaled(&size, root),
+        let in_parts = || {
+            let root = signed_multiple(&self.multiple, Term::from(&self.radicand).sqrt());
+            Term::sum(
+                (!self.rational.is_zero())
+                    .then(|| (&self.rational).into())
+                    .into_iter()
+                    .chain([root]),
+            )
         };
-        let signed = |term: Term| if is_negative { term.negative() } else { term };
-        let share = |term: Term| if common.is_one() { term } else { term.over((&common).into()) };
-        match rational.is_zero() {
-            true => signed(share(root)),
-            false => share(Term::from(rational).plus(signed(root))),
-        }
+        self.as_scalar().map_or_else(in_parts, Term::from)
     }
 
     /// This times a term, with any sign in front.
     pub fn multiple_of(&self, term: Term) -> Term {
         match self.term() {
             own if term == 1.into() => own,
-            _ if let Some(value) = self.as_rational() => signed_multiple(&value, term),
+            _ if let Some(value) = self.as_scalar() => signed_multiple(&value, term),
             Term::Negative(size) => size.times(term).negative(),
             own => own.times(term),
         }

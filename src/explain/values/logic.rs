@@ -86,14 +86,12 @@ fn compare_numbers(
     let is_long = decimal_beside(x).or(decimal_beside(y)).is_some() && !x.is_zero() && !y.is_zero();
     let is_irrational = signs != Signs::Zero && (x - y).is_irrational();
     match signs {
-        _ if is_irrational => {
-            let difference = Term::decimal(&(x - y)).or_fault()?;
-            page.say(sentence![
-                "By bounds, the left side minus the right is about ",
-                difference,
-                "."
-            ]);
-        }
+        _ if is_irrational => page.say(match Term::decimal(&(x - y)) {
+            Some(near) => {
+                sentence!["By bounds, the left side minus the right is about ", near, "."]
+            }
+            None => sentence!["Indeed ", comparison, "."],
+        }),
         _ if open == 0 && !page.is_outermost() => {}
         Signs::Zero if open == 1 => {}
         Signs::Zero => {

@@ -164,7 +164,10 @@ pub fn present_vector(page: &mut Page, name: Option<Term>, vector: &Value, exact
     let entry = |page: &Page, state: State| {
         let entry = item_at(vector, &[state as usize]).unwrap_or(Value::Infinity);
         let over = denominator.as_ref().zip(entry.as_number().filter(|x| x.is_symbolic()));
-        let over = over.and_then(|(z, x)| Some(Term::from(x * &z.value()?).over(z.clone()).into()));
+        let over = over.and_then(|(z, x)| {
+            let share = Term::from(x * &z.value()?).over(z.clone());
+            Some(as_decimal(x).map_or(share.clone(), |(sign, x)| share.related(sign, x)).into())
+        });
         over.unwrap_or_else(|| cell(page, &entry, exact))
     };
     let note = denominator.clone().and_then(|z| Some(z.clone().equals(z.value()?.into())));

@@ -4,7 +4,7 @@ use super::operands::{self, SPARE_BITS, dimensions};
 use super::{Need, Passage, systems};
 use crate::chain::bounds::{Bounds, Kind, MatrixBounds, VectorBounds};
 use crate::chain::{Vector, product};
-use crate::number::{Interval, Scalar};
+use crate::number::{Interval, Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome, vectors};
 use crate::proof::{Checker, Op};
 
@@ -54,6 +54,26 @@ fn reciprocal(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Interval> {
     let divisor = operands::number(cx, x, bits)?;
     let need = if divisor.as_point().is_some() { Need::Exact } else { Need::Tighter };
     Ok(divisor.reciprocal().ok_or(need)?)
+}
+
+/// Bounds on a number that is proved not to be negative.
+pub fn radicand(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Interval> {
+    let square = operands::number(cx, x, bits)?;
+    match square.has_signs(Signs::NonNegative) {
+        Some(true) => Ok(square),
+        Some(false) => Err(x.expected("a number that is not negative")),
+        None => Err(Need::Tighter.into()),
+    }
+}
+
+/// `exp` or `sqrt`. Each rises, so it lies between its values at the two ends.
+pub fn rising(cx: &mut Checker, op: &Op, x: &Argument, bits: u64) -> Outcome<Interval> {
+    let of = if *op == Op::Sqrt { radicand(cx, x, bits) } else { operands::number(cx, x, bits) }?;
+    let mut at = |end: &Scalar| {
+        let value = cx.apply(op, &[&end.clone().into()])?.number()?;
+        operands::number(cx, &Argument { place: 0, fact: &value.into() }, bits)
+    };
+    Ok(at(of.lo())?.hull(&at(of.hi())?))
 }
 
 pub fn enclose(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome<Bounds> {

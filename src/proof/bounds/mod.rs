@@ -8,6 +8,8 @@ mod arithmetic;
 mod composition;
 mod countable;
 mod course;
+mod extinction;
+mod gap;
 mod grid;
 pub mod linear;
 mod mixing;
@@ -20,12 +22,13 @@ mod settle;
 pub(super) mod systems;
 
 pub use composition::carried;
+pub use gap::{Symmetric, dot};
 use passage::Passage;
 pub use residual::{imbalances, residuals, row_slack};
 pub(super) use settle::settle;
 pub use systems::is_system;
 
-use super::rules::{Argument, Outcome};
+use super::rules::{self, Argument, Outcome};
 use super::{Checker, Fact, Fault, Op};
 use crate::chain::Value;
 use crate::chain::bounds::{Bounds, Kind};
@@ -160,6 +163,8 @@ fn kind(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome<Kind> {
         Op::Abs | Op::Min | Op::Max => {
             x.iter().try_for_each(|x| require_dimensions(cx, x, 0)).map(|()| Kind::Number)?
         }
+        Op::Exp => require_dimensions(cx, &x[0], 0).map(|()| Kind::Number)?,
+        Op::Sqrt => arithmetic::radicand(cx, &x[0], 0).map(|_| Kind::Number)?,
         Op::Distribution => require_kind(cx, &x[0], Kind::Distribution)?,
         Op::Kernel => require_kind(cx, &x[0], Kind::Kernel)?,
         Op::StartingAt if operands::is_law(cx, &x[1]) => kind(cx, &Op::Expect, &[x[1], x[0]])?,
@@ -174,6 +179,13 @@ fn kind(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome<Kind> {
         Op::Tv => {
             require_kind(cx, &x[0], Kind::Distribution)?;
             require_kind(cx, &x[1], Kind::Distribution).map(|_| Kind::Number)?
+        }
+        Op::SpectralGap | Op::AbsoluteGap => {
+            require_dimensions(cx, &x[0], 2)?;
+            rules::gaps::Reversible::of(cx, &x[0], *op == Op::AbsoluteGap).map(|_| Kind::Number)?
+        }
+        Op::Extinction if !x[0].value().has_parameters() => {
+            rules::extinction::tails(cx, &x[0]).map(|_| Kind::Number)?
         }
         Op::Trace => require_dimensions(cx, &x[0], 2).map(|()| Kind::Number)?,
         _ => return Err(Need::Exact.into()),
@@ -195,6 +207,7 @@ fn enclose(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome<Boun
             arithmetic::enclose(cx, op, x, bits)?
         }
         Op::Abs | Op::Min | Op::Max => Bounds::Number(arithmetic::extreme(cx, op, x, bits)?),
+        Op::Exp | Op::Sqrt => Bounds::Number(arithmetic::rising(cx, op, &x[0], bits)?),
         Op::Distribution | Op::Kernel => operands::bounds(cx, &x[0], bits)?,
         Op::StartingAt if operands::is_law(cx, &x[1]) => {
             enclose(cx, &Op::Expect, &[x[1], x[0]], bits)?
@@ -203,6 +216,10 @@ fn enclose(cx: &mut Checker, op: &Op, x: &[Argument], bits: u64) -> Outcome<Boun
         Op::Expect => Bounds::Number(arithmetic::expect(cx, &x[0], &x[1], bits)?),
         Op::Variance => Bounds::Number(arithmetic::variance(cx, &x[0], &x[1], bits)?),
         Op::Tv => Bounds::Number(arithmetic::tv(cx, &x[0], &x[1], bits)?),
+        Op::SpectralGap | Op::AbsoluteGap => {
+            Bounds::Number(gap::gap(cx, &x[0], *op == Op::AbsoluteGap, bits)?)
+        }
+        Op::Extinction => Bounds::Number(extinction::extinction(cx, &x[0], bits)?),
         Op::Trace => Bounds::Number(arithmetic::trace(cx, &x[0], bits)?),
         _ => return Err(Need::Exact.into()),
     })

@@ -95,16 +95,19 @@ impl Region {
         Ok(region)
     }
 
-    /// Whether a variable is defined at every point, whatever the conditions are.
+    /// Whether a variable is plainly defined at every point of this region.
     pub fn admits(&self, variable: &Variable) -> bool {
-        let is_total = |part: &Scalar| {
-            part.fraction().1.signs().within(Signs::NonZero)
-                && part.variables().iter().all(|inner| self.admits(inner))
+        let is_defined = |part: &Scalar, below: SignSet| {
+            below.within(Signs::NonZero) && part.variables().iter().all(|inner| self.admits(inner))
         };
         match variable.definition() {
             Definition::Parameter(_) => self.parameter(variable).is_some(),
-            Definition::Power { base, exponent } => self.is_natural(exponent) && is_total(base),
-            Definition::Exponential { direction, .. } => is_total(direction),
+            Definition::Power { base, exponent } => {
+                self.is_natural(exponent) && is_defined(base, base.fraction().1.signs())
+            }
+            Definition::Exponential { direction, .. } => {
+                is_defined(direction, self.evident(&direction.fraction().1))
+            }
             Definition::Root(_) => true,
             Definition::Choice(_) | Definition::Factorial(_) => false,
         }

@@ -70,7 +70,7 @@ impl Argument<'_> {
     /// A number of steps, which may depend on natural parameters.
     pub fn steps(&self, cx: &mut Checker) -> Outcome<Scalar> {
         let steps = self.number()?;
-        if !steps.is_symbolic() {
+        if steps.is_constant() {
             return self.natural().map(|_| steps);
         }
         cx.integer_parts(&steps)?;

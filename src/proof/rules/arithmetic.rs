@@ -122,7 +122,9 @@ pub fn divide(cx: &mut Checker, x: &Argument, y: &Argument) -> Outcome {
 
 pub fn power(cx: &mut Checker, x: &Argument, n: &Argument) -> Outcome {
     match operand(cx, x)? {
-        Value::Number(base) if n.value().is_symbolic() => Ok(cx.raise(&base, &n.number()?)?.into()),
+        Value::Number(base) if n.value().has_parameters() => {
+            Ok(cx.raise(&base, &n.number()?)?.into())
+        }
         Value::Number(base) if base.is_symbolic() => Ok(powers::of_formula(cx, &base, n)?.into()),
         Value::Matrix(base) if n.value().is_symbolic() => {
             Ok(powers::of_matrix(cx, &base, n)?.into())

@@ -8,6 +8,8 @@ mod classes;
 pub(super) mod collections;
 mod compare;
 pub mod coprime;
+pub(super) mod extinction;
+pub(super) mod gaps;
 mod gibbs;
 pub(super) mod hitting;
 mod logic;
@@ -32,6 +34,7 @@ pub(super) use arithmetic::advance;
 pub use characteristic::characteristic_polynomial;
 pub(super) use classes::classify;
 pub(super) use collections::key;
+pub use gaps::NoGap;
 pub use long_run::entry_phases;
 pub use lumps::{Lumps, Unlumpable};
 pub use paths::move_counts;
@@ -164,6 +167,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::Factorial => numbers::factorial(cx, &x[0]),
         Op::Exp => numbers::exp(cx, &x[0]),
         Op::Sqrt => numbers::sqrt(cx, &x[0]),
+        Op::Extinction => extinction::extinction(cx, &x[0]),
         Op::Round => numbers::round(cx, &x[0], &x[1]),
 
         Op::Compare(signs) => compare::compare(cx, *signs, &x[0], &x[1]),
@@ -223,6 +227,7 @@ pub(super) fn apply(cx: &mut Checker, op: &Op, arguments: &[&Fact], bits: Option
         Op::AsymptoticVariance => variances::asymptotic_variance(cx, &x[0], &x[1]),
         Op::Fundamental => long_run::fundamental(cx, &x[0]),
         Op::Kemeny => long_run::kemeny(cx, &x[0]),
+        Op::SpectralGap | Op::AbsoluteGap => gaps::gap(cx, &x[0], *op == Op::AbsoluteGap),
         Op::Tv => mixing::tv(cx, &x[0], &x[1]),
         Op::MixingTime => mixing::mixing_time(cx, &x[0], &x[1]),
 

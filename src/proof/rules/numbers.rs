@@ -5,7 +5,8 @@ use super::arguments::{Argument, constant};
 use crate::chain::{Table, Value, Vector};
 use crate::limits::Exceeded;
 use crate::number::symbolic::MAX_CHOICE_DEPTH;
-use crate::number::{IBig, Interval, Scalar};
+use crate::number::{IBig, Interval, Scalar, Signs};
+use crate::proof::bounds::Need;
 use crate::proof::{Checker, Fault};
 use dashu_int::ops::{Abs, BitTest};
 use num_integer::Integer;
@@ -109,10 +110,15 @@ impl Checker<'_> {
 }
 
 pub fn sqrt(cx: &mut Checker, x: &Argument) -> Outcome {
+    const NOT_NEGATIVE: &str = "a number that is not negative";
     let square = x.number()?;
     cx.budget.spend(square.root_cost())?;
+    if square.is_irrational() {
+        let is_negative = cx.holds(&square, Signs::Negative)?;
+        return Err(if is_negative { x.expected(NOT_NEGATIVE) } else { Need::Digits.into() });
+    }
     let root = Scalar::from(constant(&square)?).sqrt();
-    Ok(root.ok_or_else(|| x.expected("a number that is not negative"))?.into())
+    Ok(root.ok_or_else(|| x.expected(NOT_NEGATIVE))?.into())
 }
 
 /// The greatest of some numbers and infinities, or the least.

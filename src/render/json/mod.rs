@@ -12,7 +12,7 @@ use super::{Answers, Options};
 use crate::chain::bounds::Bounds;
 use crate::chain::{Matrix, StateSpace, Value};
 use crate::derivation::Term;
-use crate::derivation::digits::outward;
+use crate::derivation::digits::{narrow, outward};
 use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
 use crate::number::{Interval, Scalar};
@@ -116,7 +116,9 @@ fn result(
                     out.write_all(b"null,\"entries\":")?;
                     sparse(out, &matrix)?;
                 }
-                Ok(shown) if shown.is_bounded() => {
+                Ok(shown)
+                    if shown.is_bounded() || (shown.is_symbolic() && !shown.has_parameters()) =>
+                {
                     value(out, &shown)?;
                     write!(out, ",\"bounds\":{}", bounds(&shown, log.space()))?;
                 }
@@ -195,9 +197,7 @@ fn bounds(shown: &Value, space: &StateSpace) -> serde_json::Value {
             let row = |from| space.states().map(|to| ends(x.get(from, to))).collect();
             space.states().map::<serde_json::Value, _>(row).collect()
         }
-        (Value::Number(number), _) if !number.is_symbolic() => {
-            ends(Interval::point(number.clone()))
-        }
+        (Value::Number(number), _) => narrow(number).map(ends).into(),
         _ => shown
             .items()
             .map(|items| items.iter().map(|item| bounds(item, space)).collect_vec())
@@ -231,7 +231,8 @@ fn by_cases(
 fn eigenvalues(out: &mut dyn Write, coefficients: &Value) -> io::Result<()> {
     let items = coefficients.items().unwrap_or_default();
     let numbers: Vec<_> = items.iter().filter_map(Value::as_number).cloned().collect();
-    array(out, Spectrum::of(&numbers).all_roots(&Budget::default()), |out, root| {
+    let budget = Budget::default();
+    array(out, Spectrum::of(&numbers).with_quadratics(&budget).all_roots(&budget), |out, root| {
         written(out, root.to_string())
     })
 }

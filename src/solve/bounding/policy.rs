@@ -11,6 +11,8 @@ pub const LIGHT: u64 = 3_000_000;
 /// How many entries a product of matrices may have, to be multiplied out at once.
 const FEW_ENTRIES: u64 = 100_000;
 const FEW_FORMULAS: u64 = 64;
+/// Up to so many states, a gap is worked out from the characteristic polynomial.
+const SMALL_CHAIN: usize = 12;
 /// The bits that are tried in turn for the digits of a shown value.
 pub const SHOWN_BITS: [u32; 3] = [40, 100, 400];
 /// Bounds with more bits than this, and than was first asked, that settle nothing suggest a tie.
@@ -32,6 +34,10 @@ pub fn is_heavy(log: &Log, op: &Op, arguments: &[Node]) -> bool {
         Op::Power => long_power(0, log.space().len()),
         Op::Evolve => long_power(1, 1),
         Op::Multiply => is_long_product(log, arguments),
+        Op::SpectralGap | Op::AbsoluteGap => value(0).is_some_and(|matrix| {
+            let most = if matrix.is_symbolic() { SMALL_CHAIN / 3 } else { SMALL_CHAIN };
+            log.space().len() > most && !matrix.has_parameters()
+        }),
         Op::MixingTime => passes_allowance(log, op, arguments),
         _ => super::systems::is_heavy(log, op, arguments),
     }

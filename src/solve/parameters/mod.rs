@@ -9,6 +9,7 @@ mod exponential;
 mod factor;
 pub mod interpolation;
 mod linear;
+mod locate;
 mod piecewise;
 mod plausible;
 mod points;

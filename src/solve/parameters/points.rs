@@ -19,6 +19,9 @@ const MAX_TRIES_WITH_POWERS: usize = 6;
 /// How many polynomials a projection keeps.
 const MAX_SHADOWS: usize = 40;
 
+/// The precision of the fractions that stand in for constants, while points are chosen.
+const NEAR_BITS: u64 = 60;
+
 const FRACTIONS: [(i64, i64); 16] = [
     (1, 2),
     (1, 3),
@@ -147,7 +150,8 @@ fn special_values(region: &Region, x: &Variable, budget: &Budget) -> Result<Vec<
 
 /// Polynomials in x alone, at whose roots the region's cross-section may change.
 fn shadows(region: &Region, x: &Variable, budget: &Budget) -> Result<Vec<Polynomial>, Fault> {
-    let mut all = region.conditions().iter().map(|known| known.polynomial.clone()).collect_vec();
+    let all = region.conditions().iter().map(|known| with_fractions(&known.polynomial, budget));
+    let mut all = all.collect::<Result<Vec<_>, _>>()?;
     let others =
         all.iter().flat_map(Polynomial::variables).filter(|y| y != x).unique().collect_vec();
     for y in others {
@@ -164,6 +168,20 @@ fn shadows(region: &Region, x: &Variable, budget: &Budget) -> Result<Vec<Polynom
     }
     all.extend(region.conditions_on(x).map(|known| known.polynomial.clone()));
     Ok(all)
+}
+
+/// A multiple of a polynomial, with a near fraction for each irrational constant.
+fn with_fractions(f: &Polynomial, budget: &Budget) -> Result<Polynomial, Fault> {
+    let mut near = Vec::new();
+    for constant in f.variables().into_iter().filter(Variable::is_constant) {
+        let bounds = Scalar::from(constant.clone()).enclose(NEAR_BITS, budget)?;
+        near.extend(bounds.map(|bounds| (constant, bounds.lo().clone())));
+    }
+    Ok(if near.is_empty() {
+        f.clone()
+    } else {
+        Scalar::from(f.clone()).substitute(&near, budget)?.fraction().0
+    })
 }
 
 /// Rising numbers that are no roots, with every real root alone between two that are at most 1

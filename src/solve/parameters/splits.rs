@@ -69,16 +69,15 @@ impl Search<'_> {
         let alone = open.len() == 1;
         open.retain(|(factor, _)| factor.variables().iter().all(|x| self.region.admits(x)));
         let Some((factor, found)) = open.into_iter().next() else { return Ok(None) };
-        let factor = factor
-            .exponent_gap()
-            .filter(|gap| gap.fraction().1.is_constant())
-            .map_or(factor, |gap| gap.fraction().0);
         let side = match settled {
             _ if equation || Goal::Weak.met(found) => Signs::NonZero,
             _ if alone && settled == Greater.into() => signs,
             _ if alone && settled == Less.into() => signs.mirrored(),
             _ => Signs::Positive,
         };
+        if let Some(gap) = factor.exponent_gap() {
+            return self.split_for(&gap, side);
+        }
         let undecided = self.region.evident(&factor).decides(side).is_none();
         Ok(undecided.then(|| Condition::new(&factor.into(), side)))
     }

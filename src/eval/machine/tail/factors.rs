@@ -125,6 +125,18 @@ impl Frontier<'_> {
         }
     }
 
+    /// exp(a·k + b) is a geometric weight, with the ratio exp(a).
+    pub(super) fn exponential(&mut self, power: &Scalar) -> Outcome<Scalar> {
+        let state = Scalar::from(self.tail.variable.clone());
+        let slope = power.derivative(&self.tail.variable).filter(|slope| !self.varies(slope));
+        let parts = slope.map(|slope| (power - &(&slope * &state), slope));
+        let Some((offset, slope)) = parts.filter(|parts| !self.varies(&parts.0)) else {
+            return not_covered("`exp` takes a constant times the state, plus a constant");
+        };
+        let growth = self.power(&self.plainly(Op::Exp, &[&slope])?, &state)?;
+        Ok(&growth * &self.plainly(Op::Exp, &[&offset])?)
+    }
+
     pub(super) fn factorial(&mut self, n: &Scalar) -> Outcome<Scalar> {
         if !self.varies(n) {
             return self.plainly(Op::Factorial, &[n]);

@@ -206,6 +206,7 @@ impl Frontier<'_> {
             _ if self.sizes.is_some() => return Err(crate::proof::sizes::beyond_method().into()),
             (Op::Floor | Op::Ceil, [x]) if self.linear(x).is_some() => x.clone(),
             (Op::Power, [base, exponent]) => self.power(base, exponent)?,
+            (Op::Exp, [power]) => self.exponential(power)?,
             (Op::Factorial, [n]) => self.factorial(n)?,
             (Op::Binomial, [n, m]) => self.binomial(n, m)?,
             (Op::Mod, _) => not_covered(
