@@ -6,7 +6,7 @@ use crate::chain::bounds::{Bounds, Kind, MatrixBounds, VectorBounds};
 use crate::chain::{Vector, product};
 use crate::number::{Interval, Scalar, Signs};
 use crate::proof::rules::{Argument, Outcome, vectors};
-use crate::proof::{Checker, Op};
+use crate::proof::{Checker, Fault, Op};
 
 const PLAIN_KINDS: [Kind; 3] = [Kind::Number, Kind::Vector, Kind::Matrix];
 
@@ -61,7 +61,7 @@ pub fn radicand(cx: &mut Checker, x: &Argument, bits: u64) -> Outcome<Interval> 
     let square = operands::number(cx, x, bits)?;
     match square.has_signs(Signs::NonNegative) {
         Some(true) => Ok(square),
-        Some(false) => Err(x.expected("a number that is not negative")),
+        Some(false) => Err(Fault::Undefined("the square root of a negative number")),
         None => Err(Need::Tighter.into()),
     }
 }

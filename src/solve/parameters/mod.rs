@@ -6,6 +6,7 @@ mod describe;
 pub mod elimination;
 mod explore;
 mod exponential;
+mod exponents;
 mod factor;
 pub mod interpolation;
 mod linear;

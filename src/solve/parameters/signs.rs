@@ -189,14 +189,13 @@ impl<'a> Search<'a> {
             return Ok(best.found);
         }
         if let Some(gap) = f.exponent_gap() {
-            let found = self.apart(|search| search.formula(&gap, goal))?;
-            let signs = found.signs;
-            best.offer(Found::new(SignStep::Exponents, [found], signs));
+            self.by_exponents(&gap, &mut best)?;
             return Ok(best.found);
         }
         let methods = [
             Self::by_powers,
             Self::by_factors,
+            Self::by_one_exponential,
             Self::by_bounds,
             Self::by_roots,
             Self::by_squares,
