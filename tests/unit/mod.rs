@@ -5,6 +5,7 @@ mod countable;
 mod eval;
 mod explain;
 mod hostile;
+mod irrational;
 mod linear;
 mod programs;
 mod proof;

@@ -134,7 +134,7 @@ fn rounded(root: &Interval) -> String {
     };
     let most = if root.contains(&Scalar::ZERO) { 0 } else { root.width().bits() as usize / 3 };
     let any = || (FIGURES..=MOST_DECIMALS).find_map(figures);
-    (FIGURES..most).find_map(telling).or_else(any).unwrap_or_default()
+    (FIGURES - 1..most).find_map(telling).or_else(any).unwrap_or_default()
 }
 
 /// The real roots of a factor, and the others in pairs.

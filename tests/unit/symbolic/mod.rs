@@ -8,4 +8,4 @@ mod long;
 mod random;
 mod rules;
 mod signs;
-mod spec;
+pub mod spec;

@@ -1,0 +1,5 @@
+//! Exponentials, surds, gaps and chances of extinction.
+
+mod claims;
+mod closed_forms;
+mod gaps;
