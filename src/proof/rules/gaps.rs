@@ -9,7 +9,7 @@ use crate::proof::{Checker, Fault, Question, Time, Witness};
 use std::sync::Arc;
 
 /// The most states for which a closed form is sought, if the entries are fractions and if not.
-const MOST_STATES: usize = 64;
+const MOST_STATES: usize = 128;
 const MOST_SYMBOLIC_STATES: usize = 16;
 
 /// Why a chain has no gap.
