@@ -57,7 +57,18 @@ fn name(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
         return Some((span, block("text", &state)));
     }
     let statement = analysis.statement_at(symbol.definition.start)?;
-    let mut text = block("chain", &analysis.headline(statement));
+    // A name of a rule or program is shown on the line that first gives it a value.
+    let (start, defined) = (statement.span.start as usize, symbol.definition.start as usize);
+    let line =
+        report.source[start..defined].rfind(['\n', '\r']).map_or(start, |end| start + end + 1);
+    let line = report.source[line..statement.span.end as usize].split(['\n', '\r']).next();
+    let mut text = block(
+        "chain",
+        &match line.filter(|_| symbol.kind == SymbolKind::Local) {
+            Some(line) => super::shorten(line.trim()),
+            None => analysis.headline(statement),
+        },
+    );
     if let Some(node) = symbol.node {
         let steps = Explainer::new(&report.log, Detail::Normal).declaration(node, None);
         text += &block("text", &render::derivation_text(&steps));

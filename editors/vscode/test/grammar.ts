@@ -29,7 +29,11 @@ const cases: [line: string, scope: string, expected: string[]][] = [
   ["hide let marks = figure", "keyword.other", ["hide let"]],
   ["  target -> show: 1", "keyword.other", []],
   ["k <-> k - 1 if iffy", "keyword.control", ["if"]],
-  ["draw = 1; draw t from K(s); if t { break }", "keyword.control", ["draw", "from", "if", "break"]],
+  [
+    "draw = 1; draw t from K(s); if t { break }",
+    "keyword.control",
+    ["draw", "from", "if", "break"],
+  ],
   ["states s reachable from {}", "keyword.control", ["reachable from"]],
   ["  return -> while: 1, from: 2", "keyword.control", []],
   ["k <-> k - 1 → 2", "keyword.operator.arrow", ["<->", "→"]],

@@ -18,8 +18,6 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 
-const LONGEST_EXCERPT: usize = 36;
-
 /// The runs between two states, in both directions.
 #[derive(Default)]
 pub struct Listing {
@@ -143,7 +141,7 @@ impl Lister<'_> {
                 }
                 let what = match draw.outcome {
                     Ok(_) => outcome,
-                    Err(_) => format!("{} is {outcome}", self.excerpt(draw.span)),
+                    Err(heads) => format!("the toss {}", if heads { "succeeds" } else { "fails" }),
                 };
                 let line = self.lines.line(draw.span.start as usize).to_string();
                 rows.push(vec![
@@ -165,16 +163,6 @@ impl Lister<'_> {
         self.steps.extend((!rows.is_empty()).then_some(Step::Table { header, rows }));
         if runs.count > runs.first.len() as u64 {
             self.steps.push(Step::Say("The other runs are left out.".into()));
-        }
-    }
-
-    /// A `chance` as it is written, if that is short.
-    fn excerpt(&self, span: Span) -> &str {
-        let text = &self.eval.source[span.range()];
-        if text.chars().count() <= LONGEST_EXCERPT && !text.contains(char::is_control) {
-            text
-        } else {
-            "chance(…)"
         }
     }
 }

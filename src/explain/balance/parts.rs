@@ -62,7 +62,8 @@ fn each_part(page: &mut Page, [kernel, law]: [Node; 2], parts: &[Node]) -> Outco
     for &part in &new[..worked] {
         let part = matrix_operand(page, part)?;
         let headline = sentence![&pi.name, " is invariant for ", &part.name];
-        let is_shown = !Value::Matrix(part.value.clone()).is_symbolic()
+        let values = [Value::Matrix(part.value.clone()), Value::Vector(pi.value.clone())];
+        let is_shown = values.iter().flat_map(Value::variables).all(|x| x.as_choice().is_none())
             && page.part(headline.clone(), |page| {
                 define_invariance(page, &part.name, &pi.name);
                 inflows(page, &part, &pi)

@@ -88,6 +88,7 @@ fn described(name: &str, arguments: usize) -> Option<&'static str> {
         ("swap", 3) => "{0} with places {1} and {2} exchanged",
         ("insert", 3) => "{0} with {2} put in at place {1}",
         ("remove", 2) => "{0} without place {1}",
+        ("chance", 1) => "a toss with probability {0} succeeds",
         ("union", 2) => "{0} together with {1}",
         ("without", 2) => "{0} without {1}",
         ("round", 2) => "{0} to {1} d.p.",

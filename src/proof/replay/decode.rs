@@ -44,7 +44,11 @@ impl Decoder<'_> {
     fn shape(&self, stored: wire::Shape) -> Result<Shape, Reason> {
         let shape = match stored {
             wire::Shape::Listed(values) => {
-                Shape::Listed(self.distinct(values)?.iter().map(Value::canonical).collect())
+                let values = self.distinct(values)?;
+                let is_canonical =
+                    |value: &Value| !value.holds_set() || *value == value.canonical();
+                require(values.iter().all(is_canonical), "a set within a state is out of order")?;
+                Shape::Listed(values.into_iter().collect())
             }
             wire::Shape::Range { first, count } => {
                 let fits = first > i64::MIN && first.checked_add_unsigned(count).is_some();

@@ -262,6 +262,6 @@ fn programs_have_colours_completion_and_names() {
     assert_has(&completions(&mut editor, "ret|urn").join(" "), &["while", "step", "chance"]);
     assert!(!completions(&mut editor, "k + |step").contains(&"while".into()));
     rename(&mut editor, "return st|ep", "move").unwrap();
-    assert_has(&hover(&mut editor, "return mo|ve"), &["move"]);
+    assert_has(&hover(&mut editor, "return mo|ve"), &["draw move in {0, draw}"]);
     assert_eq!(editor.diagnostics(), [Value::Null; 0]);
 }

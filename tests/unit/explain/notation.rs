@@ -13,6 +13,8 @@ show trace(gibbs(pi, x) * gibbs(pi, y))
 check all(n >= 0 for n in 0..3)";
 const ON_THE_INTEGERS: &str = "states k in integers\nkernel K { k -> k + 1: 1/2, k - 1: 1/2 }
     check null_recurrent(K) == states and 0 not in positive_recurrent(K)";
+const IN_A_PROGRAM: &str = "states A reachable from {}
+    kernel K from A { return if chance(1/3) then union(A, {1}) else without(A, {1}) }";
 /// Books write these as the program does.
 const IN_BOOKS: [&str; 3] = ["min", "max", "exp"];
 
@@ -57,6 +59,7 @@ fn no_built_in_is_printed_as_the_program_calls_it() {
         EVERY_BUILTIN,
         OTHER_BUILTINS,
         ON_THE_INTEGERS,
+        IN_A_PROGRAM,
     ];
     let is_name = |c: char| c.is_alphanumeric() || c == '_';
     let used: Vec<_> = sources.iter().flat_map(|text| text.split(|c| !is_name(c))).collect();

@@ -43,6 +43,13 @@ fn kept_ranks_differ_and_lie_within_the_shape() {
 }
 
 #[test]
+fn a_set_within_a_state_is_in_canonical_order() {
+    let set = |items: [&str; 2]| json!({"set": items.map(|item| json!({"number": item}))});
+    let accepts = |state| accepts_states(json!({"shape": {"listed": [{"sequence": [state]}]}}));
+    assert!(accepts(set(["2", "10"])) && !accepts(set(["10", "2"])));
+}
+
+#[test]
 fn a_name_is_one_word() {
     let accepts = |name: &str| {
         let define = json!({"operation": {"define": name}, "arguments": [0]});
