@@ -25,6 +25,9 @@ pub fn by_parts(page: &mut Page, node: Node) -> Option<Outcome> {
         _ => return None,
     };
     page.note_seen(Topic::Node(node), node);
+    if log.failure(node) == Ok(None) {
+        page.note_seen(Topic::Invariance(log.subject(kernel)), log.subject(law));
+    }
     Some(written)
 }
 

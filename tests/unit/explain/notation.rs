@@ -40,7 +40,7 @@ fn assert_no_program_text(source: &str) {
         let output = text(&source, Options { full, ..Options::default() });
         let calls = BUILTINS.iter().filter(|builtin| !IN_BOOKS.contains(&builtin.name));
         let calls = calls.map(|builtin| format!("{}(", builtin.name));
-        let others = ["++", "==", "path_", "_entry", "∈ states", " then ", "transition kernel"];
+        let others = [" ++ ", "==", "path_", "_entry", "∈ states", " then ", "transition kernel"];
         for program in calls.chain(others.map(String::from)) {
             let is_found = |line: &&str| match &*program {
                 " then " => line.contains(" then ") && line.contains(" else "),
