@@ -28,13 +28,16 @@ pub struct Family {
     pub recipe: Recipe,
     /// How deep its code nests, counting the calls that it makes.
     pub depth: usize,
-    /// The step of each member so far and, once a rule or program has read it, its matrix.
-    pub members: RwLock<FxHashMap<Vec<Value>, (Node, Option<Datum>)>>,
+    /// Those that are made so far, by their arguments.
+    pub members: RwLock<FxHashMap<Vec<Value>, Member>>,
     /// The names that the file declares, and those of the members of all its families.
     pub taken: Arc<Mutex<FxHashSet<Box<str>>>>,
     /// The plans of new members, until they are kept to find the lines behind a fault.
     pub plans: Mutex<Vec<(Node, Plan)>>,
 }
+
+/// Its step and, once a rule or program has read it, its matrix.
+type Member = (Node, Option<Datum>);
 
 /// How a member is made, with its arguments still open.
 #[derive(Debug)]

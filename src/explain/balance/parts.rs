@@ -25,7 +25,7 @@ pub fn by_parts(page: &mut Page, node: Node) -> Option<Outcome> {
         _ => return None,
     };
     page.note_seen(Topic::Node(node), node);
-    if log.failure(node) == Ok(None) {
+    if log.failure(node) == Ok(None) && matches!(log.op(log.subject(law)), Op::Define(_)) {
         page.note_seen(Topic::Invariance(log.subject(kernel)), log.subject(law));
     }
     Some(written)

@@ -306,7 +306,7 @@ impl Setter {
         const INDENT: f32 = 1.5;
         let indent = |own: &Instruction| INDENT * own.depth as f32;
         let cells = |own: &Instruction| {
-            let space = (own.depth > 0).then(|| self.markup.space(indent(own))).unwrap_or_default();
+            let space = if own.depth > 0 { self.markup.space(indent(own)) } else { String::new() };
             vec![own.number(), self.markup.join(space, &self.words(&own.words))]
         };
         let fits = |own| indent(own) + sentence_width(&own.words) + 3.0 < self.room(depth).line;
