@@ -303,7 +303,7 @@ impl Setter {
 
     /// A table of numbered lines or, if one of them must be broken, a paragraph for each.
     fn algorithm(&self, instructions: &[Instruction], depth: usize) -> String {
-        const INDENT: f32 = 1.5;
+        const INDENT: f32 = 2.0;
         let indent = |own: &Instruction| INDENT * own.depth as f32;
         let cells = |own: &Instruction| {
             let space = if own.depth > 0 { self.markup.space(indent(own)) } else { String::new() };
