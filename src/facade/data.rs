@@ -68,7 +68,7 @@ impl Value {
             Root::Exact(exact) => Self::of(&exact.into()),
             other => Self::Formula(other.to_string()),
         };
-        let roots = Spectrum::of(&numbers).all_roots(&budget);
+        let roots = Spectrum::of(&numbers).with_quadratics(&budget).all_roots(&budget);
         Self::List(roots.into_iter().map(root).collect())
     }
 

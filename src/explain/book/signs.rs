@@ -16,6 +16,7 @@ impl Pass<'_> {
         Some(match (name, arguments) {
             ("floor", [x]) => fenced('⌊', term(x), '⌋'),
             ("ceil", [x]) => fenced('⌈', term(x), '⌉'),
+            ("sqrt", [x]) => term(x).sqrt(),
             ("factorial", [n]) => Term::Juxtaposed(vec![term(n).atom(), Term::word("!")]),
             ("binomial", [n, k]) => {
                 Term::Spaced(vec![term(n).atom(), Term::word("choose"), term(k).atom()]).group()

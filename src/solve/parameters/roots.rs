@@ -42,7 +42,14 @@ impl fmt::Display for Root {
             Self::Exact(exact) => exact.fmt(f),
             Self::Near(figures) => write!(f, "~{figures}"),
             Self::Complex(real, sign, size) => write!(f, "~{real}{}{size}i", mark(sign)),
-            Self::Pair(real, sign, size) => write!(f, "{real} {} ({size})*i", mark(sign)),
+            Self::Pair(real, sign, size) => {
+                match (real.is_zero(), sign) {
+                    (true, Greater) => {}
+                    (true, _) => f.write_str("-")?,
+                    _ => write!(f, "{real} {} ", mark(sign))?,
+                }
+                if size.is_one() { f.write_str("i") } else { write!(f, "{size}*i") }
+            }
             Self::Surd(middle, sign, square) => write!(f, "{middle} {} sqrt({square})", mark(sign)),
             Self::Of(factor) => write!(f, "root of [{}]", factor.iter().format(", ")),
         }

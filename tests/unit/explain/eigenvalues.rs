@@ -52,5 +52,5 @@ fn a_product_of_quadratics_has_surds() {
     let (product, budget) = ([-2, 0, -1, 0, 1].map(Scalar::from), Budget::default());
     let roots = Spectrum::of(&product).with_quadratics(&budget).all_roots(&budget);
     let roots: Vec<_> = roots.iter().map(ToString::to_string).collect();
-    assert_eq!(roots, ["sqrt(2)", "-sqrt(2)", "0 + (1)*i", "0 - (1)*i"]);
+    assert_eq!(roots, ["sqrt(2)", "-sqrt(2)", "i", "-i"]);
 }

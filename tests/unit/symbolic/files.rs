@@ -153,7 +153,7 @@ fn powers_have_a_closed_form_or_a_recurrence() {
 }
 
 #[test]
-fn eigenvalues_are_exact_where_they_are_rational() {
+fn eigenvalues_are_exact_where_they_are_fractions_or_surds() {
     let of = |kernel| {
         Spec::new(&format!("states 0..2\nkernel K = {kernel}\nshow eigenvalues(K)"))
             .passes()
@@ -161,9 +161,9 @@ fn eigenvalues_are_exact_where_they_are_rational() {
     };
     assert_eq!(of("[[1/2, 1/4, 1/4], [1/2, 0, 1/2], [1/4, 1/4, 1/2]]"), ["(1, 1/4, −1/4)"]);
     assert_eq!(of("identity"), ["(1, 1, 1)"]);
-    assert_eq!(of("[[1/2, 1/2, 0], [1/2, 0, 1/2], [0, 0, 1]]"), ["(1, ≈ 0.8090, ≈ −0.3090)"]);
+    assert_eq!(of("[[1/2, 1/2, 0], [1/2, 0, 1/2], [0, 0, 1]]"), ["(1, (1 + √5)/4, (1 − √5)/4)"]);
     let turning = of("[[0, 1, 0], [0, 0, 1], [1, 0, 0]]");
-    assert_eq!(turning, ["(1, ≈ −0.5000 + 0.8660i, ≈ −0.5000 − 0.8660i)"]);
+    assert_eq!(turning, ["(1, −1/2 + √3/2 · i, −1/2 − √3/2 · i)"]);
     assert_eq!(Spec::new(&format!("{TWO_STATES}show eigenvalues(K)")).values(), ["(1, 1 − a − b)"]);
     Spec::new(&format!("{TWO_STATES}check len(eigenvalues(K)) == 3"))
         .reports("inexact", "only be shown");
