@@ -208,6 +208,56 @@ by_rules! {
     coupons "
         states k in 0..n
         kernel K { k -> k + 1: (n - k) / n; k -> k: rest }"
+    /// The bounded retransmission protocol: n chunks over two lossy channels. It has no loops.
+    retransmission "
+        let most = 8
+        states chunk in 0..n, tries in 0..most + 1, phase in 0..4, got in 0..1
+        kernel K {
+          (chunk, tries, 0, got) -> (chunk, tries, 1, got): 0.98, (chunk, tries, 3, got): 0.02
+            if chunk < n and tries <= most
+          (chunk, tries, 1, got) -> (chunk, tries, 2, 1) if chunk < n and tries <= most
+          (chunk, tries, 2, got) -> (chunk, tries, 4, got): 0.99, (chunk, tries, 3, got): 0.01
+            if chunk < n and tries <= most
+          (chunk, tries, 3, got) -> (chunk, tries + 1, 0, got) if chunk < n and tries <= most
+          (chunk, tries, 4, got) -> (chunk + 1, 0, 0, 0) if chunk < n and tries <= most
+          (chunk, tries, phase, got) -> (chunk, tries, phase, got) if chunk == n or tries > most
+        }"
+    /// Von Neumann's multiplexing, with bundles of n faulty gates.
+    multiplexing "
+        states u in 1..3, c in 0..n, z in 0..n, zx in 0..n, zy in 0..n
+          where z <= c and zx + c <= n and zy + c <= n and (u > 1 or zx + zy == 0)
+        let one(u, c, ones) = if u == 1 then 0.9 else ones / (n - c)
+        let either(p, x) = if x == 1 then p else 1 - p
+        let less(u, ones, x) = if u == 1 then 0 else ones - x
+        kernel K {
+          (u, c, z, zx, zy) -> (u, c + 1, z + out, less(u, zx, x), less(u, zy, y)):
+              p * either(if x * y == 1 then 0.02 else 0.98, out)
+            for x in 0..1, y in 0..1, out in 0..1 if c < n
+            for p = either(one(u, c, zx), x) * either(one(u, c, zy), y) if p > 0
+          (u, c, z, zx, zy) -> (u + 1, 0, 0, z, z) if c == n and u < 3
+          (u, c, z, zx, zy) -> (u, c, z, zx, zy) if c == n and u == 3
+        }"
+    urn "
+        states k in 0..n
+        kernel K { k -> k + 1: (n - k) / n, k - 1: k / n }"
+    ruin_with_letters "
+        param p in (0, 1)
+        param q in (0, 1 - p)
+        states k in 0..n
+        kernel K { k -> k + 1: p if 0 < k < n; k -> k - 1: q if 0 < k < n; k -> k: rest }"
+    wright_fisher "
+        param u in (0, 1)
+        states k in 0..n
+        let r(k) = k / n * (1 - u) + (1 - k / n) * u
+        kernel K { k -> j: binomial(n, j) * r(k)^j * (1 - r(k))^(n - j) for j in 0..n }"
+    ising_with_letters "
+        param w in (0, infinity)
+        states s in {-1, 1}^n
+        let weight(t) = w^count(t[i] == t[(i mod n) + 1] for i in 1..n)
+        kernel K {
+          s -> t: min(1, weight(t) / weight(s)) / n for i in 1..n, t = set(s, i, -s[i])
+          s -> s: rest
+        }"
     queue_with_letters "
         param p in (0, 1)
         states k in 0..n - 1

@@ -89,6 +89,10 @@ fn solutions() -> Vec<Job> {
         job("fundamental, dense", &[50, 100], dense, "show fundamental(K)"),
         job("kemeny, sparse random", &[100, 200], sparse, "show kemeny(K)"),
         job("eigenvalues, dense", &[12, 36], dense, "show eigenvalues(K)"),
+        job("eigenvalues, urn", &[200, 400], urn, "show eigenvalues(K)"),
+        job("entry of every power, urn", &[50, 100], urn, "param t in naturals\nshow (K^t)(0, 0)"),
+        job("stationary, Wright-Fisher with a parameter", &[14, 20], wright_fisher, "show stationary(K)(0)"),
+        job("irreducible, Ising with a parameter", &[8, 11], ising_with_letters, "check irreducible(K)"),
         job("stationary, with a parameter", &[20, 60], queue_with_letters, STATIONARY),
     ]
 }
@@ -104,6 +108,9 @@ fn hitting() -> Vec<Job> {
         job("hitting_time, hypercube", &[14, 17], hypercube, "show hitting_time(K, [0 for i in 1..n])"),
         job("hitting_time, coupons", &[3000, 10_000], coupons, "show hitting_time(K, n)"),
         job("hitting_probability, gambler's ruin", &[1000, 3000], ruin, "show hitting_probability(K, n)"),
+        job("hitting_probability, retransmission", &[512, 2048], retransmission, "show hitting_probability(K, (0, 0, 0, 0), (n, 0, 0, 0))"),
+        job("hitting_probability, multiplexing", &[12, 20], multiplexing, "show hitting_probability(K, (1, 0, 0, 0, 0), (3, n, 0, 0, 0))"),
+        job("hitting_time, ruin with two parameters", &[60, 100], ruin_with_letters, "show hitting_time(K, n / 2, {0, n})"),
         job("visits, gambler's ruin", &[100, 200], ruin, "show visits(K)"),
         job("return_time, every state", &[300, 1000], sparse, "check sum(1 / return_time(K, s) for s in states) == 1"),
         job("trajectory, path", &[10_000, 100_000], path, "show trajectory(K, uniform, [(1 + (7 * i mod 10)) / 10 for i in 1..n])"),

@@ -148,7 +148,7 @@ impl Machine<'_> {
         self.raise(base, exponent, code)
     }
 
-    fn raise(&mut self, base: Datum, exponent: Datum, code: &Code) -> Outcome<Datum> {
+    pub(super) fn raise(&mut self, base: Datum, exponent: Datum, code: &Code) -> Outcome<Datum> {
         if let (Datum::Integer(exponent), false) = (&exponent, self.is_logging())
             && let Some(power) = small_power(&base, *exponent)
         {

@@ -5,13 +5,15 @@ use crate::chain::{State, Value};
 use crate::diagnostic::{Diagnostic, Span};
 use crate::eval::code::{Code, Kind};
 use crate::eval::errors::codes;
-use crate::eval::halt::{Halt, Outcome};
+use crate::eval::halt::{At, Halt, Outcome};
 use crate::eval::values::{Datum, Space};
 use crate::proof::{Fault, Op};
 use crate::syntax::Operator;
 
 /// Work units for looking an entry up.
 const ENTRY_COST: u64 = 200;
+/// With more states, an entry of a power with a parameter as exponent is found from its row alone.
+const MOST_ROWS_AS_FORMULAS: usize = 48;
 
 pub(super) fn of_vector(vector: &Value, state: State) -> Option<Datum> {
     match vector {
@@ -72,6 +74,16 @@ impl Machine<'_> {
                 }
                 &whole?
             }
+            (_, [base, exponent], [_, _])
+                if matches!(head.kind, Kind::Power)
+                    && self.space.states.len() > MOST_ROWS_AS_FORMULAS =>
+            {
+                let (base, exponent) = (self.value(base)?, self.value(exponent)?);
+                if let Some(entry) = self.entry_by_its_row([&base, &exponent], head, places)? {
+                    return Ok(entry);
+                }
+                &self.raise(base, exponent, head).at(head.span)?
+            }
             _ => &self.value(head)?,
         };
         let mut states = self.values(places)?;
@@ -127,6 +139,28 @@ impl Machine<'_> {
         let parts = [&[code.clone(), exponent.clone()], places].concat();
         let values: Vec<_> = [rates, time].into_iter().chain(self.values(places)?).collect();
         self.apply(Op::TransitionEntry, &values, &parts)
+    }
+
+    /// `(K^n)(i, j)` as `(point(i) * K^n)(j)`, if n depends on parameters.
+    fn entry_by_its_row(
+        &mut self,
+        [base, exponent]: [&Datum; 2],
+        power: &Code,
+        places: &[Code],
+    ) -> Outcome<Option<Datum>> {
+        let is_formula = self.inspect().specimen(exponent).is_some_and(|n| n.has_parameters());
+        if !is_formula || self.inspect().dimensions(base) != Some(2) {
+            return Ok(None);
+        }
+        let states = self.values(places)?;
+        if states.iter().any(|state| self.inspect().is_random(state)) {
+            return Ok(None);
+        }
+        let start = self.apply(Op::Point, &states[..1], &places[..1])?;
+        let parts = [&places[..1], &power.parts].concat();
+        let row = self.apply(Op::Evolve, &[start, base.clone(), exponent.clone()], &parts)?;
+        let parts = [power.clone(), places[1].clone()];
+        self.apply(Op::Entry, &[row, states[1].clone()], &parts).map(Some)
     }
 
     #[inline(never)]
