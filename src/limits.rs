@@ -192,7 +192,7 @@ pub struct Pace {
 
 impl Pace {
     /// How many stretches make up the limit on work.
-    const STRETCHES: u64 = 64;
+    const STRETCHES: u64 = 128;
     /// Rates count the work of this many steps.
     const PRECISION: u64 = 256;
 
@@ -216,7 +216,7 @@ impl Pace {
 
     #[inline]
     pub fn check_at(&mut self, spent: u64, done: u64, budget: &Budget) -> Result<(), Exceeded> {
-        match spent - self.mark.1 > self.stretch && done > self.mark.0 {
+        match spent.saturating_sub(self.mark.1) > self.stretch && done > self.mark.0 {
             true => budget.allow_work(self.forecast(spent, done)),
             false => Ok(()),
         }

@@ -41,6 +41,12 @@ pub fn from_bounds(page: &mut Page, node: Node) -> Outcome {
         return mixing_time(page, node);
     } else if matches!(log.value_of(node)?, Value::Infinity) {
         return estimates::infinite_time(page, node);
+    } else if matches!(log.op(node), Op::StartingAt | Op::Entry) && bounded(log, node).is_none() {
+        return page.close_with(
+            "Condition on the first step. This gives a linear equation for each state that the \
+             chain can reach from its start. They were solved exactly, one communicating class at \
+             a time, beginning with the classes that are reached last.",
+        );
     }
     if bounded(log, node).is_some_and(|x| x.kind != Kind::List && x.bounds.is_none()) {
         return Ok(());

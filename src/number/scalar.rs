@@ -234,6 +234,13 @@ impl Scalar {
             (Form::Big(x), Form::Big(y)) if x.0.is_integer() && y.0.is_integer() => {
                 100 + self.bits().max(other.bits()) / 64
             }
+            // Polynomials over short numbers add term by term.
+            (Form::Symbolic(x), Form::Symbolic(y))
+                if let (Some(left), Some(right)) = (x.constant_below(), y.constant_below()) =>
+            {
+                let passes = 1 + (left.bit_len() + right.bit_len()) as u64 / 256;
+                self.cost_with(other).min(passes * (self.bits() + other.bits()) / 2)
+            }
             _ => self.cost_with(other),
         }
     }

@@ -74,15 +74,16 @@ impl Machine<'_> {
                 }
                 &whole?
             }
-            (_, [base, exponent], [_, _])
-                if matches!(head.kind, Kind::Power)
+            (_, [power], [_, _])
+                if matches!((&head.kind, &power.kind), (Kind::Tabular, Kind::Power))
                     && self.space.states.len() > MOST_ROWS_AS_FORMULAS =>
             {
-                let (base, exponent) = (self.value(base)?, self.value(exponent)?);
-                if let Some(entry) = self.entry_by_its_row([&base, &exponent], head, places)? {
+                let (base, exponent) = (self.value(&power.parts[0])?, self.value(&power.parts[1])?);
+                if let Some(entry) = self.entry_by_its_row([&base, &exponent], power, places)? {
                     return Ok(entry);
                 }
-                &self.raise(base, exponent, head).at(head.span)?
+                let whole = self.raise(base, exponent, power).at(power.span)?;
+                &self.as_tabular(whole, head).at(head.span)?
             }
             _ => &self.value(head)?,
         };
@@ -165,8 +166,12 @@ impl Machine<'_> {
 
     #[inline(never)]
     pub(super) fn tabular(&mut self, code: &Code) -> Outcome<Datum> {
-        const EXPECTED: &str = "a function, vector or matrix";
         let whole = self.value(&code.parts[0])?;
+        self.as_tabular(whole, code)
+    }
+
+    fn as_tabular(&mut self, whole: Datum, code: &Code) -> Outcome<Datum> {
+        const EXPECTED: &str = "a function, vector or matrix";
         match (self.inspect().kind(&whole), self.inspect().dimensions(&whole)) {
             ("a sequence", _) if self.space.states.is_empty() || self.is_state(&whole)? => {
                 let help = "an item of a sequence is read in square brackets: `s[1]`";

@@ -44,7 +44,11 @@ impl<'a> Meter<'a> {
     /// The work that forecasts go by, which is the same whatever other threads do.
     #[inline]
     fn spent(&self) -> u64 {
-        if self.is_alone { self.budget.spent() } else { self.worked }
+        if self.is_alone {
+            self.budget.spent().saturating_add(self.worked - self.paid)
+        } else {
+            self.worked
+        }
     }
 
     #[inline]

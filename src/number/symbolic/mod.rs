@@ -92,6 +92,10 @@ impl Symbolic {
         lowest_terms(self.denominator.clone(), self.numerator.clone())
     }
 
+    pub(super) fn constant_below(&self) -> Option<&IBig> {
+        self.denominator.as_constant()
+    }
+
     pub(super) fn bits(&self) -> u64 {
         self.bits
     }

@@ -14,6 +14,7 @@ mod grid;
 pub mod linear;
 mod mixing;
 pub(super) mod moments;
+pub mod one_start;
 mod operands;
 mod passage;
 mod poisson;

@@ -1,6 +1,6 @@
 //! Exact results from bounded arguments: rounding and comparing, and the items of a list.
 
-use super::{Bounded, Need, composition, operands};
+use super::{Bounded, Need, composition, one_start, operands};
 use crate::chain::bounds::{Bounds, Kind};
 use crate::chain::{MatrixBuilder, Value, Vector};
 use crate::number::{Interval, Scalar, Signs};
@@ -25,6 +25,12 @@ pub fn settle(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome {
                 true => Ok(stepped(cx, op, &x[0].value(), x.get(1))?.into()),
                 false => Err(Need::Exact.into()),
             }
+        }
+        _ if let [whole, from] = x
+            && let Some(vector) =
+                one_start::vector_read(op, &[whole.fact, from.fact], cx.space.len()) =>
+        {
+            one_start::apply(cx, op, vector, from)
         }
         (&Op::Compare(signs), _) => compare(cx, signs, &x[0], &x[1]),
         (Op::Invariant, _)

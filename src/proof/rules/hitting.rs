@@ -34,7 +34,7 @@ pub fn probabilities(cx: &mut Checker, kernel: &Matrix, goal: &[bool]) -> Outcom
     probabilities_for(cx, kernel, goal, &vec![true; goal.len()])
 }
 
-/// States that are not wanted may have any value.
+/// Here and below, states that are not wanted may have any value.
 pub fn probabilities_for(
     cx: &mut Checker,
     kernel: &Matrix,
@@ -49,16 +49,29 @@ pub fn probabilities_for(
 }
 
 pub fn hitting_probability(cx: &mut Checker, k: &Argument, to: &Argument) -> Outcome {
+    hitting_probability_for(cx, k, to, &vec![true; cx.space.len()])
+}
+
+pub fn hitting_probability_for(
+    cx: &mut Checker,
+    k: &Argument,
+    to: &Argument,
+    wanted: &[bool],
+) -> Outcome {
     let (kernel, goal) = (k.moves(cx)?, to.marks(cx)?);
-    Ok(probabilities(cx, &kernel, &goal)?.into())
+    Ok(probabilities_for(cx, &kernel, &goal, wanted)?.into())
+}
+
+pub fn hitting_time(cx: &mut Checker, k: &Argument, to: &Argument) -> Outcome {
+    hitting_time_for(cx, k, to, &vec![true; cx.space.len()])
 }
 
 /// Before it arrives, a chain that is certain to arrive stays among such states.
-pub fn hitting_time(cx: &mut Checker, k: &Argument, to: &Argument) -> Outcome {
+pub fn hitting_time_for(cx: &mut Checker, k: &Argument, to: &Argument, wanted: &[bool]) -> Outcome {
     let (kernel, goal) = (k.moves(cx)?, to.marks(cx)?);
     let certain = potentials::arrival(cx, &kernel, &goal)?.certain;
     let unknown = without(&certain, &goal);
-    let times = potentials::solve_one(cx, &kernel, &unknown, vectors::indicator(&unknown))?;
+    let times = potentials::solve_for(cx, &kernel, &unknown, vectors::indicator(&unknown), wanted)?;
     Ok(with_infinities(cx, times, &certain)?.into())
 }
 
@@ -80,6 +93,10 @@ pub fn return_time(cx: &mut Checker, k: &Argument, s: &Argument) -> Outcome {
 }
 
 pub fn visits(cx: &mut Checker, k: &Argument, s: &Argument) -> Outcome {
+    visits_for(cx, k, s, &vec![true; cx.space.len()])
+}
+
+pub fn visits_for(cx: &mut Checker, k: &Argument, s: &Argument, wanted: &[bool]) -> Outcome {
     let (classes, state, size) = (k.classes(cx)?, s.state(cx)?, cx.space.len());
     let possible = potentials::arrival(cx, &classes.kernel, &only(size, state))?.possible;
     if classes.of(state).closed {
@@ -87,7 +104,8 @@ pub fn visits(cx: &mut Checker, k: &Argument, s: &Argument) -> Outcome {
         return Ok(with_infinities(cx, Vector::constant(size, Scalar::ZERO), &never)?.into());
     }
     // Only transient states lead to a transient state, and each has a path to a closed class.
-    Ok(potentials::solve_one(cx, &classes.kernel, &possible, Vector::point(size, state))?.into())
+    let here = Vector::point(size, state);
+    Ok(potentials::solve_for(cx, &classes.kernel, &possible, here, wanted)?.into())
 }
 
 pub fn all_visits(cx: &mut Checker, k: &Argument) -> Outcome {

@@ -69,16 +69,7 @@ pub fn solve(
     confirm(cx, kernel, unknown, sources, witness)
 }
 
-pub fn solve_one(
-    cx: &mut Checker,
-    kernel: &Matrix,
-    unknown: &[bool],
-    source: Vector,
-) -> Outcome<Vector> {
-    solve_for(cx, kernel, unknown, source, unknown)
-}
-
-/// The same, except that states which are not wanted may have any value.
+/// The same for one source, except that states which are not wanted may have any value.
 pub fn solve_for(
     cx: &mut Checker,
     kernel: &Matrix,

@@ -5,6 +5,7 @@
 //! states the same steps whichever way they were found, and each is checked once when it is replayed.
 
 mod compositions;
+mod one_start;
 mod policy;
 mod systems;
 
@@ -204,7 +205,9 @@ impl Prover {
         }
         let (op, arguments) =
             (self.log.step(node).op.clone(), self.log.step(node).arguments.clone());
-        self.force_all(&arguments)?;
+        if !self.is_solved_alone(&op, &arguments) {
+            self.force_all(&arguments)?;
+        }
         self.attempt(&Job { old: Some(node), op: &op, arguments: &arguments }, None).map(drop)
     }
 

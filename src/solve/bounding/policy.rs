@@ -38,6 +38,7 @@ pub fn is_heavy(log: &Log, op: &Op, arguments: &[Node]) -> bool {
             let most = if matrix.is_symbolic() { SMALL_CHAIN / 3 } else { SMALL_CHAIN };
             log.space().len() > most && !matrix.has_parameters()
         }),
+        Op::StartingAt | Op::Entry => super::one_start::vector_read(log, op, arguments).is_some(),
         Op::MixingTime => passes_allowance(log, op, arguments),
         _ => super::systems::is_heavy(log, op, arguments),
     }

@@ -24,13 +24,27 @@ pub fn potentials(
     sources: &[Vector],
     budget: &Budget,
 ) -> Result<Witness, Fault> {
-    let right = |state| sources.iter().map(move |source| source.get(state));
-    let rows = unknowns
-        .iter()
-        .map(|&state| Ok(equation(region, kernel, state, unknowns, right(state), budget)?.0));
-    let solutions = solve(&rows.collect::<Result<Vec<_>, Fault>>()?, sources.len(), budget)?;
-    let spread = |(numerators, denominator): Solution| {
-        let parts = without_common_factor(&[vec![denominator], numerators].concat(), budget)?;
+    let equations = unknowns.iter().map(|&state| equation(region, kernel, state, unknowns, budget));
+    let (mut rows, multiples): (Vec<_>, Vec<_>) = equations.collect::<Result<_, _>>()?;
+    // A source's denominator is kept out of the matrix, whose degrees it would multiply.
+    let mut divisors = Vec::new();
+    for (column, source) in (unknowns.len()..).zip(sources) {
+        let right = |(&state, multiple): (&State, &Polynomial)| {
+            budget.spend(source.weight(state).cost_with(source.scale()))?;
+            Ok(&without_choices(region, &source.get(state), budget)? * &multiple.clone().into())
+        };
+        let right =
+            unknowns.iter().zip(&multiples).map(right).collect::<Result<Vec<_>, Fault>>()?;
+        let (whole, divisor) = cleared(right.iter(), budget)?;
+        for (row, entry) in rows.iter_mut().zip(whole).filter(|pair| !pair.1.is_zero()) {
+            row.insert(column, entry);
+        }
+        divisors.push(divisor);
+    }
+    let solutions = solve(&rows, sources.len(), budget)?.into_iter().zip(divisors);
+    let spread = |((numerators, determinant), divisor): (Solution, Polynomial)| {
+        let parts = [vec![&determinant * &divisor], numerators].concat();
+        let parts = without_common_factor(&parts, budget)?;
         let mut weights = vec![Scalar::ZERO; kernel.size()];
         for (&state, numerator) in unknowns.iter().zip(&parts[1..]) {
             weights[state as usize] = numerator.clone().into();
@@ -38,7 +52,7 @@ pub fn potentials(
         let scale = Scalar::from(parts[0].clone()).reciprocal().ok_or_else(singular)?;
         Ok(Vector::from_iter(weights).scaled(&scale))
     };
-    let vectors = solutions.into_iter().map(spread).collect::<Result<Vec<_>, Fault>>()?;
+    let vectors = solutions.map(spread).collect::<Result<Vec<_>, Fault>>()?;
     let given = sources.iter().flat_map(coprime::parts).chain(kernel.pool());
     let mut is_coprime = coprime::are_free(region, given);
     for vector in &vectors {
@@ -97,7 +111,7 @@ fn class_measure(
     let others = class.len() - 1;
     let (mut rows, mut multiples) = (vec![Row::new(); others], Vec::new());
     for (place, &state) in class.iter().enumerate() {
-        let (own, multiple) = equation(region, kernel, state, class, [].into_iter(), budget)?;
+        let (own, multiple) = equation(region, kernel, state, class, budget)?;
         for (column, entry) in own.range(1..) {
             let (unknown, entry) =
                 if place == 0 { (others, -entry) } else { (place - 1, entry.clone()) };
@@ -174,30 +188,39 @@ fn common_multiple(a: &Polynomial, b: &Polynomial, budget: &Budget) -> Result<Po
     Ok(a * &b.without(&b.gcd(a)))
 }
 
-/// `x(state) − Σ K(state, j)·x(j) = right`, over the unknown states j, and what it was multiplied by
+/// `x(state) − Σ K(state, j)·x(j)`, over the unknown states j, and what it was multiplied by
 /// to clear its denominators.
 fn equation(
     region: &Arc<Region>,
     kernel: &Matrix,
     state: State,
     unknowns: &[State],
-    right: impl Iterator<Item = Scalar>,
     budget: &Budget,
 ) -> Result<(Row, Polynomial), Fault> {
     let column = |state| unknowns.binary_search(&state).ok();
     let mut row: BTreeMap<_, _> =
         kernel.row(state).filter_map(|(j, x)| Some((column(j)?, -x))).collect();
     row.extend(column(state).map(|own| (own, &Scalar::ONE - kernel.get(state, state))));
-    row.extend((unknowns.len()..).zip(right));
-    let mut multiple = Polynomial::ONE;
     for entry in row.values_mut() {
         *entry = without_choices(region, entry, budget)?;
-        multiple = common_multiple(&multiple, &entry.fraction().1, budget)?;
     }
-    let cleared = |(above, below): (Polynomial, Polynomial)| &above * &multiple.without(&below);
     row.retain(|_, entry| !entry.is_zero());
-    let row = row.into_iter().map(|(column, entry)| (column, cleared(entry.fraction()))).collect();
-    Ok((row, multiple))
+    let (whole, multiple) = cleared(row.values(), budget)?;
+    Ok((row.into_keys().zip(whole).collect(), multiple))
+}
+
+/// Formulas as polynomials, and the least denominator that they are then over.
+fn cleared<'a>(
+    values: impl Iterator<Item = &'a Scalar>,
+    budget: &Budget,
+) -> Result<(Vec<Polynomial>, Polynomial), Fault> {
+    let (fractions, mut multiple) =
+        (values.map(Scalar::fraction).collect::<Vec<_>>(), Polynomial::ONE);
+    for (_, below) in &fractions {
+        multiple = common_multiple(&multiple, below, budget)?;
+    }
+    let whole = fractions.iter().map(|(above, below)| above * &multiple.without(below));
+    Ok((whole.collect(), multiple))
 }
 
 /// A solution in terms of choices would be far longer than one for each case, so this asks for those.

@@ -187,3 +187,41 @@ fn long_solutions_are_proved_and_verified() {
         check expect(stationary(K), f) == 4";
     Spec::new(drift).passes();
 }
+
+#[test]
+fn an_entry_of_a_power_needs_only_its_row() {
+    let spec = Spec::new(
+        "param n in naturals; states k in 0..49
+        kernel K { k -> min(k + 1, 2): 1/2 if k < 3; k -> k: rest }
+        check (K^n)(0, 1) == n / 2^n
+        check (K^3)(0, 1) == 3/8",
+    );
+    let spec = spec.passes();
+    assert!(spec.0.log.steps().iter().any(|step| step.op == Op::Evolve));
+}
+
+#[test]
+fn a_hitting_vector_is_solved_for_its_start_alone() {
+    let chain = "states k in 0..299, tries in 0..6
+        kernel K {
+          (k, tries) -> (k + 1, 0): 2/3, (k, tries + 1): 1/3
+            if k < 299 and tries < 6
+          (k, tries) -> (k, tries): rest
+        }
+        let passes = 1 - 1/3^6
+        let ends = {(k, t) for (k, t) in states if k == 299 or t == 6}
+        dist mu = (point((0, 0)) + point((200, 0))) / 2\n";
+    let values = [
+        ("hitting_probability(K, (0, 0), (299, 0))", "passes^299"),
+        ("hitting_probability(K, mu, (299, 0))", "(passes^299 + passes^99) / 2"),
+        ("hitting_time(K, (9, 0), ends)", "3/2 * passes * (1 - passes^290) / (1 - passes)"),
+        ("visits(K, (0, 0), (100, 1))", "passes^100 / 3"),
+    ];
+    for (asked, truth) in values {
+        let spec = Spec::new(&format!("{chain}show {asked}\nshow {truth}")).passes();
+        let log = &spec.0.log;
+        let shown = spec.shows().map(|show| log.fact(show.node).unwrap().value()).collect_vec();
+        assert_eq!(shown[0], shown[1], "{asked}");
+        assert!(log.steps().iter().any(|step| step.bits == Some(0)), "{asked}");
+    }
+}
