@@ -68,7 +68,7 @@ fn spectral_form(page: &mut Page, node: Node, kernel: &NamedMatrix, exponent: No
 
 /// One entry of `K^n`. Unsuited for any other entry.
 pub fn entry_of_power(page: &mut Page, node: Node) -> Outcome {
-    let &[matrix, from, to] = page.log.operands(node) else { return Err(Gap::Unsuited) };
+    let &[matrix, from, to] = page.log.operands(node) else { return entry_of_long_law(page, node) };
     let power = page.log.definition(matrix);
     let (true, Ok(from), Ok(to)) =
         (is_symbolic_power(page.log, power), page.log.state_of(from), page.log.state_of(to))
@@ -77,6 +77,26 @@ pub fn entry_of_power(page: &mut Page, node: Node) -> Outcome {
     };
     let (kernel, exponent) = base_and_exponent(page, power)?;
     power_entry(page, &kernel, &page.log.number(exponent)?, from, to)
+}
+
+/// One entry of `mu * K^n`, where the formulas for the others would fill pages.
+fn entry_of_long_law(page: &mut Page, node: Node) -> Outcome {
+    let law = page.log.definition(page.log.operand(node, 0)?);
+    if !is_symbolic_power(page.log, law) || page.log.space().len() <= page.detail.at_most(2 * DOZEN)
+    {
+        return Err(Gap::Unsuited);
+    }
+    let (kernel, _) = base_and_exponent(page, law)?;
+    page.close_with(sentence![
+        "Split the start of ",
+        page.names.of(law),
+        " into a part for each eigenvalue of ",
+        &kernel.name,
+        ". This gives a formula for each state, in the powers of the eigenvalues. The formulas are \
+         right at time 0, and one more step multiplies them by ",
+        &kernel.name,
+        ". So by induction they are right at every time."
+    ])
 }
 
 /// An equation with a power on one side. It cites a formula that the reader has seen found.

@@ -187,6 +187,21 @@ impl System<'_> {
         Ok(Part { rest: rest.collect(), numerators, unit })
     }
 
+    /// A solution is either short, or not much shorter than the product of the diagonal. So once
+    /// many digits have not been enough, a sixteenth of that must be within the limits.
+    fn foresee(&self, digits: usize) -> Result<(), Exceeded> {
+        let patience = self.budget.limits().work.saturating_mul(1_000_000 / 32);
+        if self.step_cost().saturating_mul(2 * digits as u64) < patience {
+            return Ok(());
+        }
+        let matrix = &self.rows.matrix;
+        let bits: u64 = matrix.states().map(|i| matrix.get(i, i).bits() - 1).sum();
+        let likely = bits / 16 / Prime::BITS as u64;
+        self.budget.allow_bytes(likely.saturating_mul(6 * self.size() as u64))?;
+        let to_come = likely.saturating_sub(2 * digits as u64);
+        self.budget.allow_work(self.step_cost().saturating_mul(to_come))
+    }
+
     /// Lifts x = A⁻¹·b and y = u·A⁻¹ side by side. With k digits of each and the residual r of x,
     /// u·A⁻¹·b is u·x + pᵏ·y·r to 2k digits.
     fn denominator(&self, source: &[IBig], round: u64) -> Result<(Guess, Digits), Exceeded> {
@@ -207,6 +222,7 @@ impl System<'_> {
             // An answer as long as these digits is held three times over while it is checked.
             self.budget.allow_bytes(12 * (count * self.size()) as u64)?;
             self.budget.allow_bits((probed.len() * Prime::BITS) as u64)?;
+            self.foresee(count)?;
             self.budget.spend(2 * (count as u64).pow(2) + (count * self.size()) as u64)?;
             let cost = self.step_cost() * 2 * more as u64;
             let (new_right, new_left) =

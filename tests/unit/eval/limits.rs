@@ -122,8 +122,10 @@ fn a_job_whose_work_comes_first_is_not_refused() {
         "sum(sum(j for j in 1..1000) for i in 1..1200 if i <= 400)",
     ];
     for body in bodies {
-        let budget = Budget::new(Limits { work: 60, ..Limits::default() });
-        assert_eq!(checked(&format!("states 0..({body} mod 2)"), &budget), [""; 0], "{body}");
-        assert!(budget.spent() > 30_000_000);
+        let (source, ample) =
+            (format!("states 0..({body} mod 2)\nshow uniform"), Budget::default());
+        assert_eq!(checked(&source, &ample), [""; 0], "{body}");
+        let limits = Limits { work: ample.spent() / 800_000 + 1, ..Limits::default() };
+        assert_eq!(checked(&source, &Budget::new(limits)), [""; 0], "{body}");
     }
 }

@@ -2,7 +2,7 @@
 
 use super::chains::{fraction, integer, kernel, matrix, random_kernel};
 use crate::chain::{Matrix, State, Value, Vector};
-use crate::limits::Budget;
+use crate::limits::{Budget, Limits};
 use crate::number::{KnownPrimes, Scalar};
 use crate::proof::stages::{self, System};
 use crate::proof::{Checker, Fault, Op, Question, Witness, characteristic_polynomial};
@@ -149,4 +149,19 @@ fn every_rational_eigenvalue_of_a_long_polynomial_is_found() {
     };
     let spectrum = Spectrum::of(&characteristic(&kernel(61, urn)));
     assert_eq!(spectrum.roots, (0..=60).map(|k| (Scalar::ratio(30 - k, 30), 1)).collect_vec());
+}
+
+#[test]
+fn a_hopeless_solution_is_given_up_early_and_a_short_one_is_found() {
+    let solve = |lean: fn(usize) -> i64| {
+        let moves =
+            |i: usize| vec![(i.saturating_sub(1), lean(i).into()), (4000.min(i + 1), 500.into())];
+        let budget = Budget::new(Limits { work: 12, ..Limits::default() });
+        let ones = [(0..=4000).map(|state| i64::from(state > 0).into()).collect()];
+        let found =
+            linear::potentials(&kernel(4001, moves), &(1..=4000).collect_vec(), &ones, &budget);
+        (found.is_ok(), budget.spent() / 1_000_000)
+    };
+    assert!(solve(|_| 500).0);
+    assert!(matches!(solve(|i| 100_001 + i as i64), (false, ..8)));
 }
