@@ -35,13 +35,22 @@ pub fn at_most(number: &Scalar) -> Term {
     Term::Decimal(hi)
 }
 
+/// Whether a step is the exact value, at one start, of a vector that was never solved for.
+fn is_solved_for_its_start(log: LogView, node: Node) -> bool {
+    let facts = log.step(node).arguments.iter().filter_map(|&argument| log.fact(argument).ok());
+    let facts: Vec<_> = facts.collect();
+    log.step(node).bits.is_none()
+        && crate::proof::bounds::one_start::vector_read(log.op(node), &facts, log.space().len())
+            .is_some()
+}
+
 pub fn from_bounds(page: &mut Page, node: Node) -> Outcome {
     let log = page.log;
     if *log.op(node) == Op::MixingTime {
         return mixing_time(page, node);
     } else if matches!(log.value_of(node)?, Value::Infinity) {
         return estimates::infinite_time(page, node);
-    } else if matches!(log.op(node), Op::StartingAt | Op::Entry) && bounded(log, node).is_none() {
+    } else if is_solved_for_its_start(log, node) {
         return page.close_with(
             "Condition on the first step. This gives a linear equation for each state that the \
              chain can reach from its start. They were solved exactly, one communicating class at \
