@@ -195,6 +195,8 @@ impl Pace {
     const STRETCHES: u64 = 128;
     /// Rates count the work of this many steps.
     const PRECISION: u64 = 256;
+    /// A forecast may be wrong, so only one that is this many times too high refuses a job.
+    const MARGIN: u64 = 4;
 
     #[inline]
     pub fn new(steps: u64, budget: &Budget) -> Self {
@@ -246,7 +248,7 @@ impl Pace {
                 (left, rate.saturating_add(rise.saturating_mul(left) / gap / 4))
             }
         };
-        steps.saturating_mul(mean) / Self::PRECISION
+        steps.saturating_mul(mean) / (Self::PRECISION * Self::MARGIN)
     }
 }
 

@@ -58,17 +58,10 @@ fn name(analysis: &Analysis, offset: u32) -> Option<(Span, String)> {
     }
     let statement = analysis.statement_at(symbol.definition.start)?;
     // A name of a rule or program is shown on the line that first gives it a value.
-    let (start, defined) = (statement.span.start as usize, symbol.definition.start as usize);
-    let line =
-        report.source[start..defined].rfind(['\n', '\r']).map_or(start, |end| start + end + 1);
-    let line = report.source[line..statement.span.end as usize].split(['\n', '\r']).next();
-    let mut text = block(
-        "chain",
-        &match line.filter(|_| symbol.kind == SymbolKind::Local) {
-            Some(line) => super::shorten(line.trim()),
-            None => analysis.headline(statement),
-        },
-    );
+    let start = report.source[..symbol.definition.start as usize].rfind(['\n', '\r']);
+    let start = start.filter(|_| symbol.kind == SymbolKind::Local).unwrap_or(0) as u32;
+    let shown = Span { start: start.max(statement.span.start), ..statement.span };
+    let mut text = block("chain", &analysis.headline(shown));
     if let Some(node) = symbol.node {
         let steps = Explainer::new(&report.log, Detail::Normal).declaration(node, None);
         text += &block("text", &render::derivation_text(&steps));

@@ -63,9 +63,9 @@ impl Analysis {
         &self.checked.report
     }
 
-    /// The start of a statement as written, on one short line.
-    fn headline(&self, statement: &Statement) -> String {
-        let text = &self.report().source[statement.span.range()];
+    /// The start of some text as written, on one short line.
+    fn headline(&self, span: Span) -> String {
+        let text = self.report().source[span.range()].trim_start();
         shorten(text.split(['\n', '\r']).next().unwrap_or(text).trim_end())
     }
 

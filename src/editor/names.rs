@@ -100,7 +100,7 @@ impl Analysis {
             Show(name, _) => (Section::Show, name.as_ref()),
         };
         let (text, name) =
-            (self.headline(statement), name.map(|it| (it.span, it.text.to_string())));
+            (self.headline(statement.span), name.map(|it| (it.span, it.text.to_string())));
         let span = statement.hide.map_or(statement.span, |hide| hide.to(statement.span));
         Some(Heading { section, text, span, name, children: Vec::new() })
     }

@@ -1,7 +1,7 @@
 //! What the editor services find, in the protocol's terms.
 
 use super::document::Snapshot;
-use crate::editor::{Class, Completion, Heading, Section, SymbolKind::*, Token};
+use crate::editor::{Completion, Heading, Section, SymbolKind::*, Token};
 use crate::{Diagnostic, Severity, Span};
 use itertools::Itertools;
 use lsp_types::{CompletionItem, CompletionItemKind, DiagnosticSeverity, Documentation};

@@ -108,19 +108,9 @@ impl Log {
         Self { space: self.space.clone(), steps, domain: Domain::of_region(&case.region), ..*self }
     }
 
-    /// Checks one more step, asking the oracle for any witness that its rule needs.
+    /// Checks one more step, asking the oracle for any witness that its rule needs. It is a bounded
+    /// step if it has bits.
     pub fn push(
-        &mut self,
-        op: Op,
-        arguments: Vec<Node>,
-        oracle: &mut dyn Oracle,
-        budget: &Budget,
-    ) -> Result<Node, Fault> {
-        self.push_within(op, arguments, None, oracle, budget)
-    }
-
-    /// [`Log::push`], for a step that is bounded if it has bits.
-    pub fn push_within(
         &mut self,
         op: Op,
         arguments: Vec<Node>,

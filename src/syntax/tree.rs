@@ -346,7 +346,7 @@ impl Expr {
         };
         let ExprKind::Range(first, last) = &range.ungrouped().kind else { return None };
         let is_plain = later.iter().all(|clause| matches!(clause, Clause::If(_)));
-        is_plain.then(|| (&**inner, time, &**first, last.as_deref()))
+        is_plain.then_some((&**inner, time, &**first, last.as_deref()))
     }
 
     /// The expression inside any parentheses around it.

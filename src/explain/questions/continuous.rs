@@ -202,8 +202,8 @@ fn by_first_jump(
         page.names.letter(&["m", "g", "u"]),
         page.names.letter(&["s", "w", "v"]),
     ];
-    for power in usize::from(given.is_empty())..=order {
-        let (letter, factor) = (&letters[power], Scalar::from(power as i64));
+    for (power, letter) in letters[..=order].iter().enumerate().skip(given.is_empty().into()) {
+        let factor = Scalar::from(power as i64);
         let reward = |state: State| &(&factor * &costs[state as usize]) * &lower[state as usize];
         let is_success = |state| power == 0 && decisive.binary_search(&state).is_ok();
         let source = |state| {

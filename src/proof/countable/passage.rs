@@ -210,10 +210,9 @@ impl Passage {
         }
         let (stay, moves) = (self.rows.entry(from, from, cx.budget)?, self.moves(cx, from)?);
         let mut total = Amount::from(match (self.time, is_time) {
-            (Time::Continuous, true) if moves.is_empty() => {
-                return Err(Defect::Absorbing(from).into());
-            }
-            (Time::Continuous, false) if moves.is_empty() => return Ok(Scalar::ONE.into()),
+            // There is no first jump.
+            (Time::Continuous, true) if moves.is_empty() => return Ok(Amount::Infinite),
+            (Time::Continuous, false) if moves.is_empty() => return Ok(Scalar::ZERO.into()),
             (_, true) => Scalar::ONE,
             (Time::Continuous, false) => Scalar::ZERO,
             (Time::Steps, false) => stay.clone(),
@@ -260,6 +259,10 @@ pub fn hitting(cx: &mut Checker, op: &Op, x: &[Argument]) -> Outcome {
     };
     let passage = Passage::new(cx, rows, x[0].time(), goals)?;
     let is_time = matches!(op, Op::HittingTime | Op::ReturnTime);
+    // A return is that of the jump chain, in which an absorbing state stays put.
+    if is_return && passage.time == Time::Continuous && passage.moves(cx, from)?.is_empty() {
+        return if is_time { Err(Defect::Absorbing(from).into()) } else { Ok(1.into()) };
+    }
     let find = if is_return { Passage::find_later } else { Passage::find };
     Ok(passage.value(find(&passage, cx, from, is_time)?, is_time).into())
 }

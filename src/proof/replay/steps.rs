@@ -80,7 +80,7 @@ fn check_step(
         true => require(step.bits.is_none(), "an open step has no bits")
             .map(|()| log.defer(op, arguments))?,
         false => log
-            .push_within(op, arguments, step.bits, &mut tape, budget)
+            .push(op, arguments, step.bits, &mut tape, budget)
             .and_then(|node| log.fact(node).map(|_| node))?,
     };
     tape.finish()?;

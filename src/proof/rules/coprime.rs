@@ -41,7 +41,7 @@ pub fn is_in_lowest_terms(vector: &Vector, budget: &Budget) -> Result<bool, Exce
     let mut numerators = Vec::new();
     for (weight, uses) in vector.counted_weights() {
         let (numerator, denominator) = weight.fraction();
-        if uses.is_zero() || !are_coprime(&denominator, &[numerator.clone()], budget)? {
+        if uses.is_zero() || !are_coprime(&denominator, std::slice::from_ref(&numerator), budget)? {
             return Ok(false);
         }
         numerators.push(numerator);

@@ -29,7 +29,7 @@ impl Prover {
             _ => {
                 let parts =
                     arguments.iter().map(|&part| self.set_apart(part)).collect::<Result<_, _>>()?;
-                self.log.push_within(op, parts, Some(0), &mut Solver, &self.budget)
+                self.log.push(op, parts, Some(0), &mut Solver, &self.budget)
             }
         }
     }

@@ -180,7 +180,7 @@ impl Prover {
     fn attempt(&mut self, job: &Job, bits: Option<u32>) -> Result<Node, Fault> {
         let Some(node) = job.old else {
             let (op, arguments) = (job.op.clone(), job.arguments.to_vec());
-            let node = self.log.push_within(op, arguments, bits, &mut Solver, &self.budget)?;
+            let node = self.log.push(op, arguments, bits, &mut Solver, &self.budget)?;
             self.note_uses(node);
             return Ok(node);
         };

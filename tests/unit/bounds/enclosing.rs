@@ -52,7 +52,7 @@ fn with_bounds(exact: &Log, bits: u32, rng: &mut Rng) -> Log {
         let lazily = step.op == Op::Power && rng.bool() && !is_heir;
         let own = (is_source || is_heir).then_some(if lazily { 0 } else { bits });
         let push = |log: &mut Log| {
-            log.push_within(step.op.clone(), step.arguments.clone(), own, &mut Solver, &budget)
+            log.push(step.op.clone(), step.arguments.clone(), own, &mut Solver, &budget)
         };
         while let Err(fault) = push(&mut log) {
             let crate::proof::Fault::Bounds(crate::proof::bounds::Need::Argument(place)) = fault

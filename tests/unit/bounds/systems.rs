@@ -71,7 +71,7 @@ fn with_bounds(exact: &Log, bits: u32) -> Log {
             .then_some(if step.op == Op::Stationary { 0 } else { bits });
         let mut arguments = step.arguments.clone();
         while let Err(fault) =
-            log.push_within(step.op.clone(), arguments.clone(), own, &mut Solver, &budget)
+            log.push(step.op.clone(), arguments.clone(), own, &mut Solver, &budget)
         {
             match fault {
                 Fault::Bounds(Need::Argument(place)) => {
@@ -81,7 +81,7 @@ fn with_bounds(exact: &Log, bits: u32) -> Log {
                 // A step in its place keeps the numbering.
                 Fault::Bounds(Need::Exact) => {
                     arguments.clear();
-                    log.push_within(Op::Add, arguments, None, &mut Solver, &budget).unwrap();
+                    log.push(Op::Add, arguments, None, &mut Solver, &budget).unwrap();
                     break;
                 }
                 _ => panic!("{:?}: {fault}", step.op),

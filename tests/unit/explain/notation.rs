@@ -44,6 +44,8 @@ fn assert_no_program_text(source: &str) {
         for program in calls.chain(others.map(String::from)) {
             let is_found = |line: &&str| match &*program {
                 " then " => line.contains(" then ") && line.contains(" else "),
+                // A run names each of its draws as the program has it.
+                "chance(" if line.contains(") is ") => false,
                 program => line.contains(program),
             };
             assert_eq!(output.lines().find(is_found), None, "{program} in\n{source}");

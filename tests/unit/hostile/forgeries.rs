@@ -56,7 +56,9 @@ fn forged(spec: &Spec, changed: usize, literal: &Value) -> Spec {
         let arguments =
             step.arguments.iter().map(|node| nodes[node.0 as usize]).collect::<Option<_>>();
         let mut tape = Tape::new(step.witnesses.clone());
-        nodes.push(arguments.and_then(|all| log.push(op, all, &mut tape, &Budget::default()).ok()));
+        nodes.push(
+            arguments.and_then(|all| log.push(op, all, None, &mut tape, &Budget::default()).ok()),
+        );
     }
     let goal = |goal: &Goal| {
         let node = nodes[goal.node.0 as usize]?;

@@ -34,8 +34,8 @@ fn run(
     let (mut log, budget) = (Log::default(), Budget::default());
     let len = if let Value::Matrix(matrix) = &of { matrix.size() as u64 } else { 1 };
     log.declare(Arc::new(StateSpace::new(Shape::Range { first: 0, len }, &budget)?));
-    let literal = log.push_within(Op::Literal(of), Vec::new(), None, &mut Solver, &budget)?;
-    let node = log.push_within(op.clone(), vec![literal], bits, &mut Tamper(change), &budget)?;
+    let literal = log.push(Op::Literal(of), Vec::new(), None, &mut Solver, &budget)?;
+    let node = log.push(op.clone(), vec![literal], bits, &mut Tamper(change), &budget)?;
     Ok(log.fact(node)?.value())
 }
 

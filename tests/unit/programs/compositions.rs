@@ -19,7 +19,7 @@ impl Steps {
     }
 
     fn push(&mut self, op: Op, arguments: &[Node], bits: Option<u32>) -> Option<Node> {
-        self.0.push_within(op, arguments.to_vec(), bits, &mut Solver, &Budget::default()).ok()
+        self.0.push(op, arguments.to_vec(), bits, &mut Solver, &Budget::default()).ok()
     }
 
     fn literal(&mut self, value: Value) -> Node {

@@ -13,7 +13,7 @@ use std::sync::Arc;
 fn stored(space: StateSpace, op: Op, arguments: &[Value]) -> Option<serde_json::Value> {
     let (mut log, budget) = (Log::default(), Budget::default());
     log.declare(Arc::new(space));
-    let mut push = |op, arguments| log.push(op, arguments, &mut Solver, &budget).unwrap();
+    let mut push = |op, arguments| log.push(op, arguments, None, &mut Solver, &budget).unwrap();
     let nodes = arguments.iter().map(|value| push(Op::Literal(value.clone()), vec![])).collect();
     let goal = Goal { node: push(op, nodes), kind: GoalKind::Show, verdict: None };
     let mut json = Vec::new();

@@ -116,7 +116,7 @@ fn from_coprime(
         Witness::Coprime(vec![witness]),
     );
     let mut log = prover.into_log();
-    let node = log.push(op, nodes, &mut liar, &budget).ok()?;
+    let node = log.push(op, nodes, None, &mut liar, &budget).ok()?;
     let Value::Vector(found) = log.fact(node).ok()?.value() else { panic!("it is a vector") };
     Some(found.entries())
 }

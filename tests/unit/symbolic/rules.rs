@@ -51,7 +51,8 @@ fn accepts(op: Op, arguments: &[Value], witness: [Scalar; 2]) -> bool {
         Witness::Vectors(vec![witness.into_iter().collect()]),
     );
     let mut log = prover.into_log();
-    log.push(op, nodes, &mut liar, &Budget::default()).is_ok_and(|node| log.fact(node).is_ok())
+    log.push(op, nodes, None, &mut liar, &Budget::default())
+        .is_ok_and(|node| log.fact(node).is_ok())
 }
 
 #[test]
@@ -228,7 +229,8 @@ fn a_loop_that_may_vanish_does_not_settle_the_period() {
 fn and_and_or_do_not_look_past_the_operand_that_settles_them() {
     let (mut log, open) = positive();
     for (op, truth) in [(Op::And, false), (Op::Or, true)] {
-        let mut push = |op, arguments| log.push(op, arguments, &mut Solver, &Budget::default());
+        let mut push =
+            |op, arguments| log.push(op, arguments, None, &mut Solver, &Budget::default());
         let first = push(Op::Literal(Value::Truth(truth)), vec![]).unwrap();
         let whole = push(op, vec![first, open]).unwrap();
         assert_eq!(log.fact(whole).unwrap().truth(), Some(truth));
