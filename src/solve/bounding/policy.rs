@@ -76,7 +76,7 @@ fn is_long_power(matrix: &Matrix, steps: u64, vectors: u64) -> bool {
         |x: &Scalar| if x.is_symbolic() { 64 * steps.min(1 << 20) } else { x.denominator_bits() };
     let growth = matrix.pool().iter().map(growth).max().unwrap_or(0);
     let bits = growth.saturating_sub(1).saturating_mul(steps);
-    let work = [matrix.stored() as u64, steps, vectors, bits / 64 + 16];
+    let work = [matrix.stored() as u64, steps, vectors, bits / 64 + 300];
     bits > 128 && work.into_iter().fold(1, u64::saturating_mul) > LIGHT
 }
 

@@ -228,3 +228,15 @@ fn what_has_no_value_is_an_error() {
         assert!(found.iter().any(|found| found.contains(message)), "{line}: {found:?}");
     }
 }
+
+#[test]
+fn an_absorbing_state_has_no_first_jump_though_its_jump_chain_returns() {
+    passes(
+        "states k in 0..
+        rates Q { k -> k + 1: k }
+        chain X = Q from 0
+        check probability(next_hit(X, 0) < infinity) == 0
+        check expect(next_hit(X, 0)) == infinity
+        check return_probability(Q, 0) == 1",
+    );
+}
