@@ -3,6 +3,8 @@
 use crate::chain::{Matrix, State};
 
 const UNSEEN: u32 = u32::MAX;
+/// Later than any time, so that a move to a state with a label lowers nothing.
+const FINISHED: u32 = UNSEEN - 1;
 
 /// A label for each state, shared within a class, that no move lowers.
 pub fn labels(graph: &Matrix) -> Vec<u32> {
@@ -24,7 +26,7 @@ pub fn labels(graph: &Matrix) -> Vec<u32> {
                 visit.next += 1;
                 if found_at[to as usize] == UNSEEN {
                     entering = Some(to);
-                } else if labels[to as usize] == UNSEEN {
+                } else {
                     visit.lowest = visit.lowest.min(found_at[to as usize]);
                 }
                 continue;
@@ -37,7 +39,7 @@ pub fn labels(graph: &Matrix) -> Vec<u32> {
             if lowest == found_at[state as usize] {
                 while let Some(member) = open.pop_if(|member| found_at[*member as usize] >= lowest)
                 {
-                    labels[member as usize] = classes;
+                    (found_at[member as usize], labels[member as usize]) = (FINISHED, classes);
                 }
                 classes += 1;
             }

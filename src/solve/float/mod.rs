@@ -9,6 +9,7 @@ mod fronts;
 mod iteration;
 mod refine;
 mod substitution;
+mod sweeps;
 mod system;
 
 use crate::chain::{Matrix, State, Vector};
@@ -18,8 +19,9 @@ use crate::proof::Fault;
 use crate::proof::bounds::row_slack;
 use factors::Factors;
 use fronts::Fronts;
-use iteration::{Iteration, largest};
+use iteration::Iteration;
 use refine::{Method, Refiner, Stop};
+use sweeps::largest;
 use system::System;
 pub use system::seems_reversible;
 
@@ -116,9 +118,10 @@ pub fn balance(
     job.run(|plan| {
         let Some(plan) = plan else {
             let ground = job.system.likely_state();
-            let (grounded, reversed) = (job.system.grounded(ground), job.system.reversed());
+            let grounded = job.system.grounded(ground);
             let forwards = Iteration::new(&grounded, &grounded);
-            let backwards = Iteration::new(&reversed, &job.system);
+            drop(grounded);
+            let backwards = Iteration::new(&job.system.reversed(), &job.system);
             return both(
                 job.refiner(Method::Iterate(&forwards), Some(ground)),
                 job.refiner(Method::Iterate(&backwards), None),

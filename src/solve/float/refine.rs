@@ -33,7 +33,7 @@ impl<T: Into<Fault>> From<T> for Stop {
 /// A way to solve a system roughly.
 #[derive(Clone, Copy)]
 pub enum Method<'a> {
-    Iterate(&'a Iteration<'a>),
+    Iterate(&'a Iteration),
     /// For Poisson's equation, the invariant distribution too.
     Eliminate(&'a Factors, &'a [f64]),
 }

@@ -24,14 +24,17 @@ impl System {
         let floats = floats(kernel, budget)?;
         let mut places = vec![OUTSIDE; kernel.size()];
         (0..).zip(states).for_each(|(place, &state)| places[state as usize] = place);
+        // Where moves lead far apart, looking a place up is a wait for memory.
+        let is_whole = states.iter().copied().eq(kernel.states());
         let mut system = Self::with_room(states.len(), kernel.stored());
         for &from in states {
             let mut leak = 0.0;
             for &(to, id) in kernel.cells(from).iter().filter(|cell| cell.0 != from) {
-                if places[to as usize] == OUTSIDE {
+                let place = if is_whole { to } else { places[to as usize] };
+                if place == OUTSIDE {
                     leak += floats[id as usize];
                 } else {
-                    system.ends.push(places[to as usize]);
+                    system.ends.push(place);
                     system.weights.push(floats[id as usize]);
                 }
             }

@@ -202,7 +202,10 @@ fn large_chains_are_factored_or_iterated() {
     };
     let expander =
         kernel(1999, |i| [i + 1, 3 * i + 1, 7 * i].map(|to| (to % 1999, 1.into())).into());
-    for kernel in [torus(40, 2), torus(5, 5), expander] {
+    // It has so many moves that it is swept in two halves.
+    let crowded =
+        kernel(1999, |i| (1..=220).map(|by| ((by * i + by * by) % 1999, 1.into())).collect());
+    for kernel in [torus(40, 2), torus(5, 5), expander, crowded] {
         let (size, all) = (kernel.size(), kernel.states().collect::<Vec<_>>());
         let (point, share) = (Vector::point(size, 5), Scalar::ratio(1, size));
         let mass = run(&mut Solver, |cx| linear::mean(cx, &kernel, &all, &point, 60)).unwrap();
