@@ -194,9 +194,8 @@ pub fn entry_phases(
     (0..period).map(|left| cx.multiply(chances.weight(node(from, left)), chances.scale())).collect()
 }
 
-/// The columns of Z = (I − Π)·G·(I − Π), where G counts visits before the first state is hit.
-/// G is a generalised inverse of I − K, so this is its group inverse (I − K + Π)⁻¹ − Π.
-fn fundamental_columns(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Vector>> {
+/// π, the columns of the matrix G that counts visits before the first state is hit, and their sum.
+fn grounded_visits(cx: &mut Checker, k: &Argument) -> Outcome<(Vector, Vec<Vector>, Vector)> {
     let long_run = k.long_run(cx)?;
     classes::require_irreducible(&long_run.classes)?;
     let (pi, size) = (unique(&long_run)?, cx.space.len());
@@ -204,12 +203,19 @@ fn fundamental_columns(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Vector>> {
     let mut green = potentials::green(cx, &long_run.classes.kernel, &others)?;
     let zero = Vector::constant(size, Scalar::ZERO);
     green.insert(0, zero.clone());
+    let times = green.iter().try_fold(zero, |sum, column| vectors::sum(cx, &sum, column))?;
+    Ok((pi, green, times))
+}
 
+/// The columns of Z = (I − Π)·G·(I − Π). G is a generalised inverse of I − K, so this is its group
+/// inverse (I − K + Π)⁻¹ − Π.
+fn fundamental_columns(cx: &mut Checker, k: &Argument) -> Outcome<Vec<Vector>> {
+    let (pi, green, times) = grounded_visits(cx, k)?;
     let centred = |column: &Vector| {
-        vectors::difference(cx, column, &Vector::constant(size, vectors::dot(cx, &pi, column)?))
+        let mean = vectors::dot(cx, &pi, column)?;
+        vectors::difference(cx, column, &Vector::constant(pi.len(), mean))
     };
-    let times =
-        centred(&green.iter().try_fold(zero, |sum, column| vectors::sum(cx, &sum, column))?)?;
+    let times = centred(&times)?;
     let column =
         |(j, column)| vectors::difference(cx, &centred(column)?, &times.clone().scaled(&pi.get(j)));
     (0..).zip(&green).map(column).collect()
@@ -228,9 +234,10 @@ pub fn fundamental(cx: &mut Checker, k: &Argument) -> Outcome {
     Ok(matrix?.into())
 }
 
+/// The trace of Z. As I − Π is a projection, it is that of G·(I − Π): the trace of G, less π·G·1.
 pub fn kemeny(cx: &mut Checker, k: &Argument) -> Outcome {
-    let columns = fundamental_columns(cx, k)?;
+    let (pi, green, times) = grounded_visits(cx, k)?;
     let diagonal =
-        (0..).zip(&columns).map(|(j, column)| cx.multiply(column.weight(j), column.scale()));
-    Ok(cx.total(diagonal)?.into())
+        (0..).zip(&green).map(|(j, column)| cx.multiply(column.weight(j), column.scale()));
+    Ok(cx.add(&cx.total(diagonal)?, &-&vectors::dot(cx, &pi, &times)?)?.into())
 }
