@@ -22,7 +22,7 @@ visit("it opens on an example that is proved and drawn", async (page) => {
   assert.equal(await settled(page), "2 proved");
   assert.match(await source(page), /A two-state chain/);
   assert.ok((await page.locator("#proofs math").count()) > 10);
-  await page.getByText("The moves of").waitFor();
+  await page.getByRole("img", { name: "The moves of K" }).waitFor();
 });
 
 visit("every spec is offered, and gives the JSON that the command gives", async (page) => {
