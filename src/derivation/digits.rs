@@ -129,3 +129,14 @@ impl Term {
         }
     }
 }
+
+/// The float that is nearest to a fraction.
+pub fn approximate(value: &Scalar) -> f64 {
+    match value.as_words() {
+        Some((above, below)) if value.bits() <= 53 => above as f64 / below as f64,
+        _ => {
+            let places = (value.denominator_bits() as usize / 3).min(330) + 20;
+            value.to_decimal(places).and_then(|text| text.parse().ok()).expect("it is a number")
+        }
+    }
+}

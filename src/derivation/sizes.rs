@@ -5,7 +5,7 @@ use super::{Relation, Term};
 use crate::chain::sizes::{AllSizes, BySize, Entry, Kind, Large, Layout, Row, Segment, Site};
 use crate::chain::sizes::{Unknown, Values};
 use crate::limits::Budget;
-use crate::number::Scalar;
+use crate::number::{Scalar, Signs};
 use crate::proof::parameters::tidied;
 
 /// How many sizes, and how many states at each end, are written out.
@@ -122,17 +122,26 @@ fn by_cases<T: Item>(
         segment.states(size).map(item).collect::<Option<Vec<_>>>()
     };
     let is = |variable, value: Term| site(segment, variable).equals(value);
+    let missed: Vec<_> =
+        of.small.iter().filter(|(n, own)| !instance(**n).is_some_and(|x| alike(own, &x))).collect();
     let mut cases = Vec::new();
-    for (&size, items) in
-        of.small.iter().filter(|(n, own)| !instance(**n).is_some_and(|x| alike(own, &x)))
-    {
-        if cases.len() == LISTED {
-            cases.push((Term::Ellipsis, Term::Ellipsis));
-            break;
-        }
-        let items = Term::clipped(items.len(), 2 * LISTED, |place| items[place].term(segment));
-        cases.push((Term::Tuple(items), is(Site::End(0), size.into())));
+    for &(&size, items) in missed.iter().take(LISTED) {
+        let item = |place: usize| items[place].term(segment);
+        let all = || Term::Tuple(Term::clipped(items.len(), 2 * LISTED, item));
+        cases.push((if items.len() == 1 { item(0) } else { all() }, is(Site::End(0), size.into())));
     }
+    cases.extend((missed.len() > LISTED).then_some((Term::Ellipsis, Term::Ellipsis)));
+    let size_is = |relation, size: i64| site(segment, Site::End(0)).related(relation, size.into());
+    let other_sizes: Vec<_> = match missed.last() {
+        Some(&(&last, _)) if of.small.keys().nth(missed.len() - 1) == Some(&last) => {
+            vec![size_is(Relation::GreaterOrEqual, last + 1)]
+        }
+        _ => missed.iter().map(|own| size_is(Signs::NonZero.into(), *own.0)).collect(),
+    };
+    let at_other_sizes = |condition: Term| {
+        let and = |all, next: &Term| Term::Spaced(vec![all, Term::word("and"), next.clone()]);
+        other_sizes.iter().fold(condition, and)
+    };
     match (&large, general) {
         (None, Some(general)) => return general,
         (Some(Large { items, .. }), _) if items.len() == 1 && cases.is_empty() => {
@@ -149,7 +158,7 @@ fn by_cases<T: Item>(
                 let depth = if place < center { place } else { items.len() - 1 - place };
                 match depth {
                     _ if own.is_near() || depth < LISTED => {
-                        cases.push((item.term(segment), condition))
+                        cases.push((item.term(segment), at_other_sizes(condition)))
                     }
                     LISTED => cases.push((Term::Ellipsis, Term::Ellipsis)),
                     _ => {}

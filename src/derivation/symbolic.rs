@@ -188,12 +188,33 @@ fn times(first: Term, more: impl Iterator<Item = Term>) -> Term {
         Term::Number(number) if number.is_one() => Vec::new(),
         other => vec![other],
     };
-    match Term::product(factors.into_iter().chain(more)) {
+    match Term::product(with_powers_joined(factors.into_iter().chain(more).collect())) {
         Term::Product(all) if all.iter().enumerate().all(reads_side_by_side) => {
             Term::Juxtaposed(all)
         }
         product => product,
     }
+}
+
+/// `r^(N + 1)` reads better than `rr^N`.
+fn with_powers_joined(mut factors: Vec<Term>) -> Vec<Term> {
+    let parts = |factor: &Term| match factor {
+        Term::Symbol(_) => Some((factor.clone(), Term::from(1))),
+        Term::Power(base, exponent) if matches!(**base, Term::Symbol(_)) => {
+            Some(((**base).clone(), (**exponent).clone()))
+        }
+        _ => None,
+    };
+    // A parameter comes before its symbolic powers.
+    for place in (0..factors.len()).rev() {
+        let Some((base, whole @ Term::Number(_))) = parts(&factors[place]) else { continue };
+        let same = |later: usize| Some((later, parts(&factors[later]).filter(|x| x.0 == base)?.1));
+        if let Some((later, exponent)) = (place + 1..factors.len()).find_map(same) {
+            factors[later] = base.power(exponent.plus(whole));
+            factors.remove(place);
+        }
+    }
+    factors
 }
 
 /// `2p(1 − p)` needs no dots, but `2·rate·w` and `3·2ⁿ` do.

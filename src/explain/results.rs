@@ -16,7 +16,12 @@ pub fn headline(
 ) -> Sentence {
     let log = page.log;
     if is_missing_law(log, node) {
-        return sentence![titled(name, written), " does not exist"];
+        return match written.as_builtin().filter(|_| name.is_none()) {
+            Some(("invariant_distributions", [kernel])) => {
+                sentence![kernel.clone(), " has no invariant distribution"]
+            }
+            _ => sentence![titled(name, written), " does not exist"],
+        };
     }
     if let (None, Ok(holds)) = (name, log.truth(node))
         && let Some(words) = in_words(&page.names, node, holds)

@@ -2,7 +2,7 @@
 
 use super::{Place, Simulation};
 use crate::chain::{Matrix, Value, Vector};
-use crate::table::approximate;
+use crate::derivation::digits::approximate;
 
 /// The times that are charted, at most and at least.
 const MOST_FRAMES: usize = 200;

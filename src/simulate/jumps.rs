@@ -2,8 +2,8 @@
 //! chain.
 
 use super::{Place, Rows, Simulation, Stepper};
+use crate::derivation::digits::approximate;
 use crate::number::Scalar;
-use crate::table::approximate;
 use rand_xoshiro::rand_core::Rng;
 use rustc_hash::FxHashMap;
 use std::io;

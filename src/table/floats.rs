@@ -1,8 +1,9 @@
 //! How well a table's decimals are known, and the fractions that its floats stand for.
 //! `docs/tables.md` gives the reasons for the bounds.
 
-use super::numbers::{Figure, Numeral, approximate};
+use super::numbers::{Figure, Numeral};
 use crate::derivation::Term;
+use crate::derivation::digits::approximate;
 use crate::limits::Budget;
 use crate::number::{IBig, Scalar};
 use crate::solve::simplest_between;

@@ -3,9 +3,10 @@
 use super::codes::{FLOATS, LABEL, NUMBER, READING, SHAPE, beyond};
 use super::draft::{Draft, Entry, Label, MOST_ERRORS, Punctuation};
 use super::floats::{self, Precision, Tolerance};
-use super::numbers::{Figure, approximate, decimal, integer, is_near_one};
+use super::numbers::{Figure, decimal, integer, is_near_one};
 use super::{Format, Imported, Outcome, rates, sums};
 use crate::chain::{Matrix, Shape, State, StateSpace, Value};
+use crate::derivation::digits::approximate;
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::Entries;
 use crate::limits::Exceeded;

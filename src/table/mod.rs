@@ -27,7 +27,6 @@ mod workbook;
 pub use codes::CODES;
 pub use export::{Export, csv_cell, export};
 pub use import::import;
-pub use numbers::approximate;
 #[cfg(feature = "cli")]
 pub use workbook::sheet_as_csv;
 

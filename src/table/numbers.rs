@@ -1,5 +1,6 @@
 //! The number in a cell.
 
+use crate::derivation::digits::approximate;
 use crate::limits::{Budget, Exceeded};
 use crate::number::Scalar;
 use crate::syntax::Number;
@@ -36,17 +37,6 @@ pub fn is_number(cell: &str) -> bool {
 
 pub fn is_text(cell: &str) -> bool {
     !is_blank(cell) && !is_number(cell)
-}
-
-/// The nearest float.
-pub fn approximate(value: &Scalar) -> f64 {
-    match value.as_words() {
-        Some((above, below)) if value.bits() <= 53 => above as f64 / below as f64,
-        _ => {
-            let places = (value.denominator_bits() as usize / 3).min(330) + 20;
-            value.to_decimal(places).and_then(|text| text.parse().ok()).expect("it is a number")
-        }
-    }
 }
 
 /// The number in a cell, as a float.

@@ -3,8 +3,8 @@
 
 use super::codes::FLOATS;
 use super::floats::Precision;
-use super::numbers::approximate;
 use crate::chain::{Matrix, Value};
+use crate::derivation::digits::approximate;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::report::Report;
 use itertools::Itertools;

@@ -3,10 +3,11 @@
 use super::codes::{LABEL, NUMBER, SUM, beyond};
 use super::draft::Entry;
 use super::kernel::{Sorted, is_negative};
-use super::numbers::{approximate, decimal, is_near_one};
+use super::numbers::{decimal, is_near_one};
 use super::{Format, Outcome};
 use crate::chain::State;
 use crate::derivation::Term;
+use crate::derivation::digits::approximate;
 use crate::diagnostic::Diagnostic;
 use crate::eval::Slip;
 use crate::limits::Exceeded;

@@ -1,6 +1,7 @@
 //! The evaluator's diagnostics, and the pieces of text that they are made of.
 
 pub mod codes;
+mod countable;
 mod faults;
 pub mod questions;
 pub mod rates;

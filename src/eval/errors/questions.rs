@@ -54,6 +54,11 @@ pub fn range_of_real_times() -> Diagnostic {
     )
 }
 
+pub fn real_time_in_range() -> Diagnostic {
+    Diagnostic::error(&codes::RATES, "this range holds only whole numbers, and in continuous time the value also falls between them")
+        .help("for an interval, write `0 <= T <= 2`; for whole numbers alone, list them: `T in {0, 1, 2}`")
+}
+
 pub fn nested_sums() -> Diagnostic {
     Diagnostic::error(
         &codes::NOT_COVERED,

@@ -109,6 +109,7 @@ impl Machine<'_> {
                     .into())
             }
             Test::In { negated, .. } => {
+                self.refuse_real_time_in_range(x, y, &sides[1])?;
                 let member = self.member(x, y, sides)?;
                 if negated {
                     self.not(member, &sides[1]).and_then(|not| self.absent(x, not))

@@ -8,7 +8,7 @@ use crate::eval::errors::questions;
 use crate::eval::halt::{At, Cause, Outcome};
 use crate::eval::values::{Datum, Items};
 use crate::number::Signs;
-use crate::proof::{Fault, Op};
+use crate::proof::{Fault, Log, Node, Op, Time};
 use rustc_hash::FxHashSet;
 
 /// A clause of a loop that the path decides, so that it becomes part of each term.
@@ -44,6 +44,37 @@ fn with_callees(code: &Code) -> Vec<&Code> {
         next += 1;
     }
     all
+}
+
+/// A step that is wanted, among those that a step is made from by way of operations that pass.
+fn source(
+    log: &Log,
+    node: Node,
+    passes: impl Fn(&Op) -> bool,
+    is_wanted: impl Fn(&Op) -> bool,
+) -> Option<Node> {
+    let (mut pending, mut seen) = (vec![node], FxHashSet::default());
+    while let Some(node) = pending.pop() {
+        let step = log.step(node);
+        if is_wanted(&step.op) {
+            return Some(node);
+        } else if step.op.is_transparent() || matches!(step.op, Op::Define(_)) || passes(&step.op) {
+            pending.extend(step.arguments.iter().filter(|&&part| seen.insert(part)));
+        }
+    }
+    None
+}
+
+/// Whether a random value is a hitting time or an integral in continuous time, or arithmetic on one.
+fn is_real_time(log: &Log, node: Node) -> Option<bool> {
+    use Op::{Abs, Add, Divide, If, Max, Min, Multiply, Negate, Power, Subtract};
+    let is_arithmetic = |op: &Op| {
+        matches!(op, Add | Subtract | Negate | Multiply | Divide | Power | Abs | Min | Max | If)
+    };
+    let is_time = |op: &Op| matches!(op, Op::Hit | Op::NextHit | Op::Integral);
+    let time = source(log, node, is_arithmetic, is_time)?;
+    let chain = source(log, time, |_| true, |op| *op == Op::Process)?;
+    Some(log.fact(log.step(chain).arguments[0]).ok()?.time()? == Time::Continuous)
 }
 
 impl Machine<'_> {
@@ -128,6 +159,23 @@ impl Machine<'_> {
             }
         }
         Ok(())
+    }
+
+    /// `T in 0..2` reads as an event about an interval, but is one about three times.
+    pub(super) fn refuse_real_time_in_range(
+        &self,
+        item: &Datum,
+        collection: &Datum,
+        code: &Code,
+    ) -> Outcome<()> {
+        let inspect = self.inspect();
+        let is_range =
+            matches!(code.kind, Kind::Range) || matches!(collection, Datum::Range { .. });
+        let is_real = || is_real_time(inspect.log().ok()?, inspect.random_step(item)?);
+        match is_range && is_real() == Some(true) {
+            true => Err(questions::real_time_in_range()).at(code.span),
+            false => Ok(()),
+        }
     }
 
     /// Refuses a random value where an ordinary one is needed.

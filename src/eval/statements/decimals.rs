@@ -5,6 +5,7 @@ use super::Evaluator;
 use super::failure::failing_parts;
 use super::origin::declaration;
 use crate::chain::{Matrix, Value, Vector};
+use crate::derivation::digits::approximate;
 use crate::diagnostic::{Diagnostic, Fix, Severity, Span};
 use crate::eval::errors::codes;
 use crate::eval::errors::rounding::{Decimal, repair_each, rounded_decimals};
@@ -279,9 +280,7 @@ impl Gap {
 
 /// `None` for a formula, or a number so far from 1 that a product of two could be lost.
 fn float(number: &Scalar) -> Option<f64> {
-    let (top, bottom) = number.to_ratio()?.into_raw();
-    let spare = number.denominator_bits().saturating_sub(600) as usize;
-    let value = (top >> spare).to_f64().value() / (bottom >> spare).to_f64().value();
+    let value = (!number.is_symbolic()).then(|| approximate(number))?;
     (number.is_zero() || (1e-140..1e140).contains(&value.abs())).then_some(value)
 }
 

@@ -116,6 +116,16 @@ impl Way<'_, '_> {
             (false, chance) if self.kernel.is_rates || chance.is_zero() => Vec::new(),
             (false, _) => vec![stay.clone()],
         };
+        let rate = self.kernel.is_rates.then_some(-&stay.value().or_fault()?);
+        let joined = |terms| rate.iter().fold(Term::sum(terms), |sum, rate| sum.over(rate.into()));
+        // No calculation will follow to show where the infinite term stands.
+        if found == Amount::Infinite {
+            let mut all = terms.clone();
+            for &(to, _) in &moves {
+                all.push(self.kernel.at(from, to)?.times(call(&letter, [&to.into()])));
+            }
+            page.display(name.clone().equals(joined(all)));
+        }
         for (to, _) in moves {
             let (value, amount) = self.lemma(page, &letter, to)?;
             if amount == Amount::Infinite {
@@ -123,9 +133,7 @@ impl Way<'_, '_> {
             }
             terms.push(self.kernel.at(from, to)?.times(with_amount(value, &amount)));
         }
-        let sum = Term::sum(terms);
-        let formula =
-            if self.kernel.is_rates { sum.over((-&stay.value().or_fault()?).into()) } else { sum };
+        let formula = joined(terms);
         if found == Amount::Unknown {
             page.display(name.clone().equals(formula.clone()));
         }

@@ -45,11 +45,9 @@ pub fn gap(page: &mut Page, node: Node) -> Outcome {
     } else {
         page.say("The one that gives the gap was found exactly, as a root of the characteristic polynomial.");
     }
-    let top = Scalar::from(i64::from(!kernel.is_rates));
-    let second = Term::from(&top - &gap);
-    let figures = if kernel.is_rates { second.negative() } else { Term::from(1).minus(second) };
+    let figures = (!kernel.is_rates).then(|| Term::from(1).minus((&Scalar::ONE - &gap).into()));
     let name = page.names.of(node).known(gap.clone());
-    let sides = [name, formula.known(gap.clone()), figures, gap.into()];
+    let sides = [name, formula.known(gap.clone())].into_iter().chain(figures).chain([gap.into()]);
     page.equation("", marked(Equation::equal(sides)?)?);
     Ok(())
 }

@@ -77,6 +77,25 @@ impl<'a> Names<'a> {
         self.alias(node).unwrap_or_else(|| self.spell(node, room))
     }
 
+    /// `Cluster(1/2)`, for the member of a family that the log calls `Cluster_1⁄2`.
+    fn member(&self, name: &str) -> Option<Term> {
+        let number = |word: &str| {
+            let word = word.replace('−', "-");
+            let (above, below) = word.split_once('⁄').unwrap_or((&word, "1"));
+            let (above, below) = (above.parse::<i64>().ok()?, below.parse::<i64>().ok()?);
+            Some(Term::from(&Scalar::from(above) * &Scalar::from(below).reciprocal()?))
+        };
+        let call = |family: &String| {
+            let words = name.strip_prefix(family)?.strip_prefix('_')?.split('_');
+            Some(
+                Term::symbol(shortened(family))
+                    .call(words.map(number).collect::<Option<Vec<_>>>()?),
+            )
+        };
+        let mut calls = name.contains('⁄').then(|| self.declared.iter().filter_map(call))?;
+        calls.next().filter(|first| calls.all(|other| other == *first))
+    }
+
     fn spell(&self, node: Node, room: &mut usize) -> Term {
         if *room == 0 {
             return Term::Ellipsis;
@@ -92,7 +111,9 @@ impl<'a> Names<'a> {
                 *room = room.saturating_sub(if is_table { MOST_STEPS / 4 } else { 0 });
                 return self.bounded(value);
             }
-            Op::Define(name) => return Term::symbol(shortened(name)),
+            Op::Define(name) => {
+                return self.member(name).unwrap_or_else(|| Term::symbol(shortened(name)));
+            }
             Op::Clock => return self.clock_letter(),
             Op::Total if let Ok(parts) = self.log.arguments(node) => {
                 let [term, first, last] = parts.map(|part| self.name_within(part, room));

@@ -12,7 +12,9 @@ use std::cmp::Ordering::{self, Greater, Less};
 const FIRST_BITS: u64 = 60;
 const FIRST_WORK: u64 = 5;
 /// A question that so many bits beyond its own size leave open is taken for a tie.
-const LAST_BITS: u64 = 1 << 14;
+const LAST_BITS: u64 = 1 << 16;
+/// The same with an irrational exponent, where the laws miss ties and each bit costs far more.
+const LAST_NESTED_BITS: u64 = 1 << 12;
 
 impl Scalar {
     /// Bounds on a constant, worked to so many significant bits. `None` if a parameter occurs, or
@@ -30,7 +32,9 @@ impl Scalar {
         answer: impl Fn(&Interval) -> Option<T>,
     ) -> Result<Option<T>, Exceeded> {
         let mut extra = FIRST_BITS;
-        while self.is_constant() && extra <= 4 * (LAST_BITS + self.bits()) {
+        let is_nested = self.as_symbolic().is_some_and(Symbolic::has_irrational_exponent);
+        let last = if is_nested { LAST_NESTED_BITS } else { LAST_BITS };
+        while self.is_constant() && extra <= last + 4 * self.bits() {
             let bounds = self.enclose(needed.saturating_add(extra), budget)?;
             if let Some(found) = bounds.as_ref().and_then(&answer) {
                 return Ok(Some(found));
@@ -51,6 +55,13 @@ fn strict_sign(bounds: &Interval) -> Option<Ordering> {
 }
 
 impl Symbolic {
+    fn has_irrational_exponent(&self) -> bool {
+        let is_nested = |x: &Variable| x.exponent().is_some_and(|power| power.is_symbolic());
+        [&self.numerator, &self.denominator]
+            .iter()
+            .any(|part| part.variables().iter().any(is_nested))
+    }
+
     /// The sign of a constant, if a first look shows it.
     pub(in crate::number) fn sign(&self) -> Option<Ordering> {
         let signs = self.is_constant.then(|| self.numerator.signs() * self.denominator.signs())?;

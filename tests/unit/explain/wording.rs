@@ -156,3 +156,45 @@ fn a_power_of_a_small_base_is_bounded_in_words() {
         );
     }
 }
+
+#[track_caller]
+fn says(source: &str, phrases: &[&str]) {
+    let output = text(source, Options::default());
+    phrases.iter().for_each(|phrase| assert!(output.contains(phrase), "{phrase} in\n{output}"));
+}
+
+#[test]
+fn powers_of_one_letter_are_joined() {
+    let queue = "param N in naturals; param r in (0, 1); states k in 0..N
+        rates Q { k -> k + 1: r if k < N; k -> k - 1: 1 if k > 0 }; show stationary(Q)";
+    says(queue, &["(1 − r)rᵏ/(1 − r^(N + 1))"]);
+}
+
+#[test]
+fn a_chain_may_have_no_invariant_distribution() {
+    let runs = "states k in 1..
+        kernel K { k -> k + 1: k / (k + 1), 1: 1 / (k + 1) }; show invariant_distributions(K)";
+    says(runs, &["▸ K has no invariant distribution"]);
+}
+
+#[test]
+fn the_cases_of_a_size_do_not_overlap() {
+    let game = "param N in naturals; states k in 0..N
+        kernel K { k -> k + 1: 1/2 if 0 < k < N; k -> k - 1: 1/2 if 0 < k < N; k -> k: rest }
+        show hitting_probability(K, N)";
+    says(game, &["⎧ 1    if N = 0", "⎩ k/N  if 0 ≤ k ≤ N and N ≥ 1"]);
+}
+
+#[test]
+fn a_member_with_a_fraction_is_written_as_a_call() {
+    let family = "states 0..1; kernel Q_2(a, b) = [[1 - a, a], [b, 1 - b]]
+        refute invariant(Q_2(1/2, 1), uniform)";
+    says(family, &["not invariant for Q_2(1/2, 1)"]);
+}
+
+#[test]
+fn an_infinite_return_time_has_its_first_step_equation() {
+    let walk = "states k in 0..
+        kernel K { k -> k + 1: 1/2; k -> k - 1: 1/2 if k > 0; k -> k: rest }; show return_time(K, 0)";
+    says(walk, &["= 1 + K(0, 1)·t(1)\n"]);
+}

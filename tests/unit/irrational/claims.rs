@@ -1,5 +1,6 @@
 //! Whole files: each verdict is as stated, and its certificate verifies.
 
+use crate::limits::{Budget, Limits};
 use crate::proof::Verdict::{self, Proved, Refuted, Undecided};
 use crate::report::Status;
 use crate::tests::symbolic::spec::Spec;
@@ -114,4 +115,20 @@ rates Q = additive(K) - identity";
             "{value}"
         );
     }
+}
+
+#[test]
+fn a_tie_between_nested_exponentials_is_given_up_cheaply() {
+    let ties = [
+        "exp(1 / (sqrt(3) + sqrt(2))) == exp(sqrt(3) - sqrt(2))",
+        "exp(1 / (1 + e)) * exp(e / (1 + e)) == e",
+    ];
+    for tie in ties {
+        let budget = Budget::new(Limits { work: 200, ..Limits::default() });
+        let source = format!("let e = exp(1)\ncheck {tie}\n");
+        let report = crate::eval::check(source.as_str().into(), &Default::default(), &budget);
+        let found = format!("{:?}", report.diagnostics);
+        assert!(report.status() != Status::Error && found.contains("may be a tie"), "{found}");
+    }
+    decide("", &[("exp(sqrt(2) + 1e-500) > exp(1 / (sqrt(2) - 1) - 1)", Proved)]);
 }

@@ -1,9 +1,9 @@
 //! Arithmetic on closed forms, against floats.
 
+use crate::derivation::digits::approximate;
 use crate::limits::Budget;
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::{Parameter, Region, SignStep, check_signs};
-use crate::table::approximate;
 use fastrand::Rng;
 
 fn random(rng: &mut Rng, depth: u32) -> (Scalar, f64) {

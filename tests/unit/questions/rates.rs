@@ -156,3 +156,40 @@ fn a_large_chain_keeps_its_time_scale() {
         assert_answer(head, question, Ok(expected.into()));
     }
 }
+
+#[test]
+fn a_real_time_is_not_looked_for_in_a_range() {
+    let is_refused = |head: &str, event: &str| {
+        let source = format!(
+            "{head}\nchain X = Q from 0\nlet T = hit(X, 2)\nlet early = 0..2\n\
+             let within(x, A) = x in A\nshow probability({event})\n"
+        );
+        let report =
+            crate::eval::check(source.as_str().into(), &Default::default(), &Default::default());
+        let found = format!("{:?}", report.diagnostics);
+        assert!(
+            report.diagnostics.is_empty() || found.contains("`0 <= T <= 2`"),
+            "{source}{found}"
+        );
+        !report.diagnostics.is_empty()
+    };
+    let finite = "states 0..2\nrates Q { 0 -> 1: 1; 1 -> 2: 1 }";
+    for head in [finite, "states k in 0..\nrates Q { k -> k + 1: 3 }"] {
+        for event in [
+            "T in 0..2",
+            "T not in 0..2",
+            "next_hit(X, 1) in 1..2",
+            "2 * min(T, 5) + 1 in 0..2",
+            "T in early",
+            "within(T, 0..2)",
+        ] {
+            assert!(is_refused(head, event), "{event}");
+        }
+        for event in ["0 <= T <= 2", "T in {0, 1, 2}", "X[1] in 0..1"] {
+            assert!(!is_refused(head, event), "{event}");
+        }
+    }
+    assert!(is_refused(finite, "integral(X[t] for t in 0..T) in 0..2"));
+    assert!(!is_refused(finite, "X[T] in 0..2"));
+    assert!(!is_refused("states 0..2\nkernel Q { 0 -> 1; 1 -> 2; 2 -> 2 }", "T in 0..2"));
+}
