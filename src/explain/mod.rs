@@ -188,6 +188,11 @@ impl<'a> Explainer<'a> {
         self.page.names.bounded(&self.page.log.space().value(state))
     }
 
+    /// What a step is called.
+    pub fn name(&self, node: Node) -> Term {
+        self.page.names.of(node)
+    }
+
     /// A state as the arguments write it, in any short form.
     pub fn short_state(&self, state: State) -> Term {
         self.page.notation.state(state)

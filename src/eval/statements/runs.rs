@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::failure::failing_parts;
 use super::origin::{MoveSource, Origins, declaration};
 use crate::chain::{Matrix, State, Value, Vector};
-use crate::derivation::{Sentence, Step, Term, sentence};
+use crate::derivation::{Sentence, Step, sentence};
 use crate::diagnostic::{Lines, Span};
 use crate::eval::errors;
 use crate::eval::machine::Machine;
@@ -46,15 +46,17 @@ pub fn behind(eval: &mut Evaluator, origins: &Origins, claim: Node) -> Option<Li
     let at_point = case.map(|case| whole.in_case(case));
     let (log, region) = (at_point.as_ref().unwrap_or(whole), case.map(|case| case.region.clone()));
     let Imbalance { kernel, pair: [x, y], is_named } = imbalance(eval, log, claim)?;
-    let (kernel, name) = declaration(log, kernel)?;
-    let (program, name) = (program(kernel)?, Term::symbol(name));
+    let (kernel, _) = declaration(log, kernel)?;
+    let program = program(kernel)?;
     let both = |machine: &mut Machine| {
         machine.in_case(region, |machine| {
             Ok([program.runs(machine, x, y)?, program.runs(machine, y, x)?])
         })
     };
     let runs = eval.run(both).ok()?;
-    let explainer = Explainer::verbatim(eval.prover.log());
+    let explainer =
+        Explainer::verbatim(eval.prover.log()).avoiding(eval.scope.globals().map(|(name, _)| name));
+    let name = explainer.name(kernel);
     let [x, y] = [x, y].map(|state| explainer.short_state(state));
     let (steps, labels) = Default::default();
     let mut writer = Lister { eval, lines: Lines::new(eval.source), steps, labels };
