@@ -104,9 +104,9 @@ pub fn apply(
         ("power", [Value::Matrix(m), n]) => m.power(n.number()?.natural()?, places)?.into(),
         ("power", [x, n]) => power(x.number()?, n.number()?.integer()?, places)?.into(),
         ("evolve", [mu, Value::Matrix(m), n]) => {
-            let mut steps = 0..n.number()?.natural()?;
-            let start = Matrix::of_row(&mu.vector(m.size())?);
-            list(steps.try_fold(start, |law, _| spend(m.size()).and(law.times(m, places)))?.row(0))
+            let (n, start) = (n.number()?.natural()?, Matrix::of_row(&mu.vector(m.size())?));
+            let (m, n) = if n > m.size().pow(2) { (&m.power(n, places)?, 1) } else { (&**m, n) };
+            list((0..n).try_fold(start, |law, _| spend(m.size()).and(law.times(m, places)))?.row(0))
         }
         ("mod", [Value::Number(x), Value::Number(m)]) => {
             let whole = stepped(&x.over(&m.abs())?.into(), &Fraction::floor)?;

@@ -106,8 +106,14 @@ fn check_step(step: &Json, facts: &[Fact], space: &Space, places: usize) -> Resu
     if let Some(working) = step.get("working") {
         check_working(rule(step)?.unwrap_or(""), facts, working, size)?;
     }
-    let right = cx.stored.map_or(Ok(true), |stored| fact.value()?.equals(&stored))?;
-    require(right, "the stored result is wrong").map(|()| fact)
+    if let Some(stored) = cx.stored {
+        let value = fact.value()?;
+        require(
+            value.equals(&stored)? && value.written()? == stored,
+            "the stored result is wrong",
+        )?;
+    }
+    Ok(fact)
 }
 
 /// How statements refer to a step. A name or a long expression gets a line of its own.
@@ -142,6 +148,7 @@ fn check_goal(goal: &Json, fact: &Fact, text: &str) -> Result<Option<String>> {
     read::fields(goal, "kind step verdict")?;
     match (read::text(&goal["kind"])?, goal.get("verdict")) {
         ("declaration", None) => Ok(None),
+        ("show", None) if matches!(fact, Fact::Process(_) | Fact::Random(..)) => Ok(None),
         ("show", None) => Ok(Some(format!("✓ {text} = {}", fact.value()?))),
         ("check" | "refute" | "report", Some(verdict)) => {
             let truth = fact.value()?.truth()?;
@@ -174,7 +181,10 @@ pub fn audit(json: &[u8], work: u64) -> std::result::Result<Report, Fault> {
     let mut checked: Vec<Option<(Fact, String)>> = Vec::new();
     let settle = |what: String, fault, report: &mut Report| match fault {
         Fault::Wrong(why) => wrong(&format!("{what}: {why}")),
-        Fault::Uncovered(why) => Ok(report.uncovered.push(format!("{what}: {why}"))),
+        Fault::Uncovered(why) => {
+            report.uncovered.push(format!("{what}: {why}"));
+            Ok(())
+        }
     };
     for (place, step) in steps.iter().enumerate() {
         let outcome = (|| {

@@ -227,7 +227,7 @@ impl Question<'_> {
         let (mut places, mut rows) =
             (BTreeMap::from_iter(nodes.iter().cloned().zip(0..)), Vec::new());
         while let Some(node) = nodes.get(rows.len()) {
-            spend(1000)?;
+            spend(3000)?;
             let settled = node.1.iter().all(|x| matches!(x, Known(_) | Nowhere | Failed(_)));
             let change = if settled { Weights::new() } else { self.change(node)? };
             let mut place = |node: Node| {

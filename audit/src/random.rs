@@ -103,7 +103,14 @@ pub fn rule(name: &str, mut parts: Vec<Random>, space: &Space) -> Random {
     let compares = RELATIONS.contains(&name);
     let past =
         |target: &Target, plus: &Number, c: &Number| plus > c || (plus == c && target.missed);
+    let takes_times = ["add", "subtract", "multiply", "divide", "negate", "power", "min", "if"];
     match (name, &parts[..]) {
+        _ if !compares
+            && !takes_times.contains(&name)
+            && parts.iter().any(|x| matches!(x, Hit(..))) =>
+        {
+            return Failed(Fault::Uncovered(format!("{name} of a hitting time")));
+        }
         ("if", [Known(Value::Truth(test)), a, b]) => return if *test { a } else { b }.clone(),
         ("if", [test, _, _]) if !matches!(test, Known(_)) => return Rule(name.into(), parts),
         ("and" | "or", _) => {

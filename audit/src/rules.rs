@@ -36,6 +36,7 @@ pub fn variance(mu: &[Number], f: &[Number]) -> Number {
 
 /// For each distinct value of f, in the order of `lump`, the indicator of where f has it.
 pub fn blocks(f: &Value, size: usize) -> Result<Vec<Vec<Number>>> {
+    require(matches!(f, Value::Sequence(_)), "expected a sequence")?;
     let f = f.canonical().items()?;
     require(f.len() == size, "expected a value for each state")?;
     let repeats = each(0..size, |i| f[i].is_in(&f[..i]))?;

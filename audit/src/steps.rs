@@ -3,7 +3,7 @@
 use crate::arithmetic;
 use crate::chain::{Chain, indicator};
 use crate::fault::{Result, expect, require, spend, uncovered, wrong};
-use crate::matrix::Matrix;
+use crate::matrix::{Matrix, Row};
 use crate::number::{Number, dot, int, normalized, sum};
 use crate::questions::Question;
 use crate::random::{self, Random, Target};
@@ -35,8 +35,6 @@ const ONLY_RATES: &str = "jump_chain uniformized transition";
 const ONLY_KERNELS: &str = "additive multiplicative metropolis barker path_probability trajectory \
     doubly_stochastic lazy update aperiodic ergodic converges period asymptotic_variance \
     fundamental kemeny mixing_time";
-const MAKE_CHAINS: &str = "identity normalize fit gibbs lazy stopped jump_chain uniformized \
-    reverse additive multiplicative metropolis barker limit";
 const UNCOVERED: &str = "exp sqrt spectral_gap absolute_gap extinction_probability all_states \
     power_entry transition_entry";
 
@@ -62,37 +60,43 @@ impl Fact {
     }
 
     fn law(&self, size: usize) -> Result<Vec<Number>> {
-        require(self.is_law(), "expected a distribution")?;
-        self.value()?.vector(size)
+        let law = self.value()?.vector(size)?;
+        if !self.is_law() {
+            check_row(&law.iter().cloned().enumerate().collect(), None)?;
+        }
+        Ok(law)
     }
 
-    /// A distribution, or else a state.
+    /// A state, or a distribution.
     fn start(&self, cx: &Context) -> Result<Vec<Number>> {
-        let size = cx.space.states.len();
-        if self.is_law() {
-            self.law(size)
-        } else {
-            Ok(indicator(size, &[cx.space.state(&self.value()?)?]))
+        match cx.space.state(&self.value()?) {
+            Ok(state) if !self.is_law() => Ok(indicator(cx.space.states.len(), &[state])),
+            _ => self.law(cx.space.states.len()),
         }
     }
 
+    /// Any matrix that is not known to be rates must be a kernel.
     fn chain(&self) -> Result<Rc<Chain>> {
-        match self {
-            Self::Chain(chain) => Ok(chain.clone()),
-            Self::Law(Value::Matrix(kernel)) => Ok(Chain::new(kernel, false)?.into()),
-            _ => wrong("expected a kernel or rates"),
+        if let Self::Chain(chain) = self {
+            Ok(chain.clone())
+        } else {
+            checked(&self.value()?, false)
         }
     }
 }
 
+fn checked(matrix: &Value, continuous: bool) -> Result<Rc<Chain>> {
+    for (i, row) in matrix.matrix()?.0.iter().enumerate() {
+        check_row(row, continuous.then_some(i))?;
+    }
+    Ok(Chain::new(matrix.matrix()?, continuous)?.into())
+}
+
 /// Checks the signs and the sum of a row. Only the entry `free` may be negative.
-fn check_row<'a>(
-    row: impl Iterator<Item = (&'a usize, &'a Number)> + Clone,
-    free: Option<usize>,
-) -> Result<()> {
-    let signs = each(row.clone().filter(|(j, _)| Some(**j) != free), |(_, x)| x.sign())?;
+fn check_row(row: &Row, free: Option<usize>) -> Result<()> {
+    let signs = each(row.iter().filter(|(j, _)| Some(**j) != free), |(_, x)| x.sign())?;
     require(signs.iter().all(|sign| sign.is_ge()), "an entry is negative")?;
-    let excess = &sum(row.map(|(_, x)| x)) - &int(u8::from(free.is_none()));
+    let excess = &sum(row.values()) - &int(u8::from(free.is_none()));
     require(excess.sign()?.is_eq(), "the entries have the wrong sum")
 }
 
@@ -113,23 +117,11 @@ pub fn apply(rule: &str, facts: &[Fact], cx: &mut Context) -> Result<Fact> {
             return Ok(Fact::Process(Process { chain: k.chain()?, start }.into()));
         }
         ("as_vector" | "distribution", [Fact::Stationary(_)]) => return Ok(facts[0].clone()),
-        ("distribution", [x]) => {
-            let law = x.value()?.vector(size)?;
-            if !x.is_law() {
-                check_row(Vec::from_iter(0..size).iter().zip(&law), None)?;
-            }
-            return Ok(Fact::Law(list(law)));
-        }
+        ("distribution", [x]) => return Ok(Fact::Law(list(x.law(size)?))),
         ("kernel", [Fact::Law(Value::Matrix(m))]) if m.entries().any(|(_, _, x)| !x.is_exact()) => {
             return Ok(facts[0].clone());
         }
-        ("kernel" | "rates", [m]) => {
-            let m = m.value()?;
-            for (i, row) in m.matrix()?.0.iter().enumerate() {
-                check_row(row.iter(), (rule == "rates").then_some(i))?;
-            }
-            return Ok(Fact::Chain(Chain::new(m.matrix()?, rule == "rates")?.into()));
-        }
+        ("kernel" | "rates", [m]) => return checked(&m.value()?, rule == "rates").map(Fact::Chain),
         ("classify" | "long_run", [k]) => return Ok(Fact::Chain(k.chain()?)),
         ("stationary", [Fact::Chain(k)]) if cx.bounded && cx.estimates.is_empty() => {
             return k.only_closed_class().map(|_| Fact::Stationary(k.clone()));
@@ -182,7 +174,10 @@ fn of_values(rule: &str, facts: &[Fact], cx: &mut Context) -> Result<Fact> {
         _ => match arithmetic::apply(rule, &values, space, cx.bounded.then_some(cx.places))? {
             Some(value) => value,
             None => {
-                let k = expect(facts.first(), "an argument")?.chain()?;
+                let k = match expect(facts.first(), "an argument")? {
+                    Fact::Plain(rates) if among(ONLY_RATES, rule) => checked(rates, true)?,
+                    k => k.chain()?,
+                };
                 let refused = if k.continuous { ONLY_KERNELS } else { ONLY_RATES };
                 require(!among(refused, rule), "the rule is for the other kind of time")?;
                 match facts.get(1).filter(|_| among(WITH_LAW, rule)) {
@@ -192,19 +187,18 @@ fn of_values(rule: &str, facts: &[Fact], cx: &mut Context) -> Result<Fact> {
             }
         },
     };
-    if let (Value::Matrix(m), true) = (&value, among(MAKE_CHAINS, rule)) {
-        let continuous = among("reverse stopped", rule) && facts[0].chain()?.continuous;
-        return Ok(Fact::Chain(Chain::new(m, continuous)?.into()));
+    if among("reverse stopped", rule) {
+        return checked(&value, facts[0].chain()?.continuous).map(Fact::Chain);
     }
+    let is_kernel = |k: &Fact| {
+        k.value().is_ok_and(|m| m.matrix().is_ok())
+            && (k.is_law() || k.chain().is_ok_and(|k| !k.continuous))
+    };
     let is_law = match (rule, facts) {
         ("transition" | "stationary" | "uniform" | "point" | "normalize", _) => true,
-        ("power", [k, _]) => k.is_law(),
-        ("evolve", [mu, k, _]) => mu.is_law() && k.is_law(),
-        ("multiply", [_, more @ ..]) => {
-            facts.iter().all(Fact::is_law)
-                && values[1..].iter().all(|k| k.matrix().is_ok())
-                && !more.is_empty()
-        }
+        ("power", [k, _]) => is_kernel(k),
+        ("evolve", [mu, k, _]) => mu.law(size).is_ok() && is_kernel(k),
+        ("multiply", [x, more @ ..]) => x.is_law() && more.iter().all(is_kernel),
         _ => false,
     };
     Ok(if is_law { Fact::Law(value) } else { Fact::Plain(value) })

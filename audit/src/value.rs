@@ -88,6 +88,17 @@ impl Value {
         }
     }
 
+    /// As a result is stored, with matrices as sequences.
+    pub fn written(&self) -> Result<Self> {
+        match self {
+            Self::Sequence(_) | Self::Matrix(_) => {
+                Ok(list(each(self.items()?.iter(), Self::written)?))
+            }
+            Self::Set(items) => Ok(Self::Set(each(items.iter(), Self::written)?.into())),
+            _ => Ok(self.clone()),
+        }
+    }
+
     pub fn order(&self, other: &Self) -> Result<Ordering> {
         match (self, other) {
             (Self::Infinity(x), Self::Infinity(y)) => Ok(x.cmp(y)),

@@ -8,18 +8,28 @@ const ALTERNATIVES: &[&[&str]] = &[
     &["proved", "refuted", "undecided"],
     &["declaration", "check", "refute", "report", "show"],
     &["<", "<=", "==", "!=", ">=", ">"],
-    &["evident", "power", "power_gap", "merge_powers"],
+    &["evident", "power", "power_gap", "strict_power_gap", "exponents", "merge_powers"],
     &["add", "subtract", "multiply", "divide", "power", "min", "max", "sequence", "mod"],
     &["and", "or", "count", "not"],
     &["invariant", "detailed_balance", "flow", "reverse", "additive", "multiplicative"],
     &["metropolis", "barker", "reverse"],
     &["irreducible", "aperiodic", "ergodic", "converges", "doubly_stochastic"],
     &["classes", "closed_classes", "transient", "recurrent", "period"],
+    &["transient", "recurrent", "positive_recurrent", "null_recurrent"],
     &["stationary", "limit", "fundamental", "kemeny", "invariant_distributions"],
     &["hitting_time", "hitting_probability", "return_time", "return_probability", "visits"],
     &["kernel", "as_matrix", "normalize", "lazy", "transpose", "classify", "long_run"],
     &["distribution", "as_vector", "normalize", "negate"],
     &["uniform", "identity"],
+    &["kernel", "rates", "jump_chain"],
+    &["uniformized", "transition", "stopped"],
+    &["probability", "path_mean", "path_variance"],
+    &["hit", "next_hit", "item"],
+    &["total", "integral"],
+    &["expect", "variance", "tv", "starting_at"],
+    &["exp", "sqrt", "abs", "floor", "ceil"],
+    &["spectral_gap", "absolute_gap"],
+    &["power_entry", "transition_entry"],
 ];
 
 /// A change at the place that a JSON pointer names.
@@ -60,6 +70,14 @@ impl Edit {
         mutant
     }
 
+    /// Whether this touches only witnesses and precision, or leaves out what is for the reader.
+    pub fn states_nothing(&self) -> bool {
+        let optional = ["witnesses", "bits", "working", "result"];
+        matches!(&self.change, Change::DropField(name) if optional.contains(&name.as_str()))
+            || self.at.contains("/witnesses")
+            || self.at.ends_with("/bits")
+    }
+
     /// Edits of one kind differ only in the indices along their paths.
     pub fn kind(&self) -> String {
         let change = match &self.change {
@@ -71,7 +89,7 @@ impl Edit {
 }
 
 fn collect(value: &Value, at: String, edits: &mut Vec<Edit>) {
-    let mut changes: Vec<_> = replacements(value).into_iter().map(Change::Replace).collect();
+    let mut changes: Vec<_> = replacements(value, &at).into_iter().map(Change::Replace).collect();
     for (place, item) in value.as_array().into_iter().flatten().enumerate() {
         changes.extend([Change::Drop(place), Change::Repeat(place)]);
         let differs = value.get(place + 1).is_some_and(|next| next != item);
@@ -85,18 +103,30 @@ fn collect(value: &Value, at: String, edits: &mut Vec<Edit>) {
     edits.extend(changes.into_iter().map(|change| Edit { at: at.clone(), change }));
 }
 
-fn replacements(value: &Value) -> Vec<Value> {
+fn replacements(value: &Value, at: &str) -> Vec<Value> {
     let mut others = match value {
         Value::Bool(truth) => vec![json!(!truth)],
         Value::Number(index) => {
             let index = index.as_i64().unwrap();
             vec![json!(index + 1), json!(index - 1), json!(0), json!(u32::MAX)]
         }
+        Value::String(units) if at.ends_with("/units") => other_units(units),
         Value::String(text) => other_texts(text).into_iter().map(Value::String).collect(),
         _ => Vec::new(),
     };
     others.retain(|other| other != value);
     others
+}
+
+/// An estimate with one entry at a time made 0, negated, or about 16 times as large.
+fn other_units(units: &str) -> Vec<Value> {
+    let all: Vec<_> = units.split(' ').collect();
+    let changed = |place: usize| {
+        let with =
+            |new: String| json!([&all[..place], &[&new[..]], &all[place + 1..]].concat().join(" "));
+        ["0".into(), format!("-{}", all[place]), format!("{}1", all[place])].map(with)
+    };
+    (0..all.len()).flat_map(changed).collect()
 }
 
 fn other_texts(text: &str) -> Vec<String> {

@@ -57,7 +57,8 @@ fn forged(spec: &Spec, changed: usize, literal: &Value) -> Spec {
             step.arguments.iter().map(|node| nodes[node.0 as usize]).collect::<Option<_>>();
         let mut tape = Tape::new(step.witnesses.clone());
         nodes.push(
-            arguments.and_then(|all| log.push(op, all, None, &mut tape, &Budget::default()).ok()),
+            arguments
+                .and_then(|all| log.push(op, all, step.bits, &mut tape, &Budget::default()).ok()),
         );
     }
     let goal = |goal: &Goal| {
@@ -85,8 +86,9 @@ fn old_witnesses_prove_nothing_false_about_a_changed_chain() {
             let forged = forged(spec, index, &literal);
             let json = forged.certificate();
             let differs = json != spec.certificate();
+            let parsed = serde_json::from_slice(&json).unwrap();
             let verified = verify(json, &Budget::default()).expect(&forged.name);
-            audited += audit::goals(&verified.log, &verified.goals, &forged.name);
+            audited += audit::goals(&parsed, &verified.log, &verified.goals, &forged.name).unwrap();
             assert_eq!(
                 same_statements(&verified, &spec.log, &spec.goals).is_err(),
                 differs,
