@@ -109,7 +109,7 @@ fn check_step(step: &Json, facts: &[Fact], space: &Space, places: usize) -> Resu
     if let Some(stored) = cx.stored {
         let value = fact.value()?;
         require(
-            value.equals(&stored)? && value.written()? == stored,
+            value.equals(&stored)? && value.written()? == stored.written()?,
             "the stored result is wrong",
         )?;
     }
