@@ -5,7 +5,8 @@ import type { Page } from "playwright-core";
 import { check, settled, type, visit } from "./site";
 
 const FLIP = "states up, down\nkernel K {\n  up -> down: 1\n  down -> up: 1\n}\n";
-const SLOW = "check count(i * j mod 7 == 1 for i in 1..20000, j in 1..20000) > 0\n";
+// One vast loop would be refused early by its pace, so there are many that are each within the limit.
+const SLOW = "check count((i * j) mod 7 == 1 for i in 1..2000, j in 1..2000) > 0\n".repeat(100);
 
 async function hand(page: Page, event: "paste" | "drop", text: string, name = ""): Promise<void> {
   await page.locator(".cm-content").evaluate(
