@@ -5,7 +5,7 @@ use crate::chain::{State, StateSpace, Value};
 use crate::explain::Detail;
 use crate::number::Scalar;
 use crate::proof::{Node, Time};
-use crate::report::{DeclarationKind, Report};
+use crate::report::{Declaration, DeclarationKind, Report};
 use crate::simulate::{self, Named, Refusal, Request, Start};
 use crate::{diagram, syntax, table};
 use itertools::Itertools;
@@ -34,8 +34,7 @@ impl Checked {
 
     /// The names of the target and of each `dist`.
     pub fn distributions(&self) -> impl Iterator<Item = &str> {
-        let kinds = [DeclarationKind::Target, DeclarationKind::Dist].into_iter();
-        kinds.flat_map(|kind| self.report.declarations(kind)).map(|law| law.name.as_str())
+        laws(&self.report).map(|law| law.name.as_str())
     }
 
     /// Draws a kernel, which needs no name if it is the only one. With `flows` the arrows carry
@@ -179,15 +178,19 @@ fn unpinned(report: &Report, name: &str) -> Error {
         .help(format!("pin them: {settings}"))
 }
 
+/// The target and each `dist`.
+fn laws(report: &Report) -> impl Iterator<Item = &Declaration> {
+    let kinds = [DeclarationKind::Target, DeclarationKind::Dist];
+    kinds.into_iter().flat_map(|kind| report.declarations(kind))
+}
+
 /// The state or declared distribution that `--from` names.
 fn start(report: &Report, kernel: &Named, from: &str) -> Result<Start, Error> {
     let (space, from) = (report.log.space(), syntax::normal_form(from.trim()));
     let unknown = |help: String| {
         Error::new(format!("--from names `{from}`, which is no state or distribution")).help(help)
     };
-    let laws = [DeclarationKind::Target, DeclarationKind::Dist];
-    let mut laws = laws.into_iter().flat_map(|kind| report.declarations(kind));
-    if let Some(node) = laws.find(|law| law.name == *from).and_then(|law| law.node) {
+    if let Some(node) = laws(report).find(|law| law.name == *from).and_then(|law| law.node) {
         return numeric(report, &from, node).map(Start::Distribution);
     }
     if let Value::Countable(chain) = &kernel.value {

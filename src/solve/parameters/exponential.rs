@@ -1,6 +1,6 @@
 //! The closed form of `start · exp(t·M)`, where the eigenvalues are rational.
 
-use super::spectrum::{Rows, Spectrum};
+use super::spectrum::{MAX_STATES, Rows, Spectrum};
 use super::{irrational, linear};
 use crate::chain::{Matrix, MatrixBuilder, Shape, State, StateSpace, Vector, product};
 use crate::limits::Budget;
@@ -12,8 +12,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use std::sync::Arc;
 
-/// Formulas are sought for at most this many states, with at most so many in one class.
-const MOST_STATES: usize = 128;
+/// Formulas are sought with at most so many states in one class.
 const LARGEST_CLASS: usize = 32;
 /// Without parameters, digits are better than formulas of more terms than this in all.
 const MOST_TERMS: usize = 5000;
@@ -35,7 +34,7 @@ pub fn flows(
     };
     if starts.iter().all(is_fixed) {
         return Ok(starts.to_vec());
-    } else if matrix.size() > MOST_STATES {
+    } else if matrix.size() > MAX_STATES {
         return Err(irrational());
     }
     let matrix = &matrix.map(plain)?;

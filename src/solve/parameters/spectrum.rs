@@ -13,7 +13,7 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 /// Closed forms are sought for chains of at most this many states.
-const MAX_STATES: usize = 128;
+pub(super) const MAX_STATES: usize = 128;
 
 /// The factors of a characteristic polynomial.
 #[derive(Clone, Debug)]
