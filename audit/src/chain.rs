@@ -1,239 +1,166 @@
 //! A chain's classes, and the linear equations that it leads to.
 
-use crate::fault::{Result, expect, require, spend, uncovered};
-use crate::matrix::Matrix;
-use crate::number::{Number, dot, int, normalized, sum};
-use crate::value::{INFINITY, Value, each};
+use crate::*;
 
-/// The estimates of a step that have not been used yet, in order.
-pub type Estimates = std::collections::VecDeque<Vec<Number>>;
-
+#[derive(Clone, Default)]
 pub struct Chain {
     /// The kernel K, or the rates Q.
-    pub matrix: Matrix,
+    pub matrix: Rc<Matrix>,
     pub continuous: bool,
     /// L, which is K − I or Q. Most equations are the same in it for both kinds of time.
-    pub generator: Matrix,
-    pub classes: Vec<Vec<usize>>,
-    pub closed: Vec<Vec<usize>>,
-}
-
-pub fn indicator(size: usize, states: &[usize]) -> Vec<Number> {
-    let mut all = vec![int(0); size];
-    states.iter().for_each(|&i| all[i] = int(1));
-    all
-}
-
-fn those(size: usize, holds: impl Fn(usize) -> bool) -> Vec<usize> {
-    (0..size).filter(|&i| holds(i)).collect()
+    pub generator: Rc<Matrix>,
+    /// The time h that a step takes. Exact witnesses are about the kernel I + h·L.
+    pub tick: Number,
+    /// These three are empty until a witness gives them.
+    pub classes: Vec<States>,
+    pub closed: Vec<States>,
+    pub measure: Vector,
 }
 
 impl Chain {
-    pub fn new(matrix: &Matrix, continuous: bool) -> Result<Self> {
+    pub fn new(matrix: Rc<Matrix>, continuous: bool) -> Self {
         if !matrix.entries().all(|(_, _, x)| x.is_exact()) {
-            return uncovered("a chain that is known only by bounds");
+            uncovered("a chain that is known only by bounds");
         }
-        let (size, backwards) = (matrix.size(), matrix.transpose());
-        let (mut classes, mut closed, mut seen) = (Vec::new(), Vec::new(), vec![false; size]);
-        while let Some(first) = seen.iter().position(|seen| !seen) {
-            let (after, before) = (matrix.reached(&[first])?, backwards.reached(&[first])?);
-            let class = those(size, |i| after[i] && before[i]);
-            class.iter().for_each(|&i| seen[i] = true);
-            closed.extend((those(size, |i| after[i]) == class).then(|| class.clone()));
-            classes.push(class);
-        }
-        let generator = matrix.plus(&Matrix::identity(size).scaled(&int(i8::from(continuous) - 1)));
-        Ok(Self { matrix: matrix.clone(), continuous, generator, classes, closed })
+        let generator = matrix.shifted(int(continuous) - int(1)).into();
+        let rates = matrix.entries().filter(|_| continuous);
+        let tick = int(1) / rates.fold(int(1), |most, (_, _, x)| most.greater(&(int(2) * x.abs())));
+        Self { matrix, continuous, generator, tick, ..Self::default() }
     }
 
-    pub fn size(&self) -> usize {
-        self.matrix.size()
+    pub fn states(&self) -> States {
+        each(0..self.matrix.size(), |i| i).into_iter().collect()
     }
 
-    pub fn closed_class_of(&self, state: usize) -> Option<&Vec<usize>> {
-        self.closed.iter().find(|class| class.binary_search(&state).is_ok())
-    }
-
-    pub fn only_closed_class(&self) -> Result<&Vec<usize>> {
-        expect(self.closed.first().filter(|_| self.closed.len() == 1), "just one closed class")
-    }
-
-    /// The gcd of depth(u) + 1 − depth(v) over the moves in the state's class; 0 if there are none.
-    pub fn period(&self, state: usize) -> Result<usize> {
-        let returns = self.matrix.transpose().reached(&[state])?;
-        let (mut depths, mut period) = (vec![None; self.size()], 0);
-        let mut stack = vec![(state, 0_usize)];
-        while let Some((u, depth)) = stack.pop() {
-            if let Some(known) = depths[u] {
-                let mut gap = depth.abs_diff(known);
-                while gap != 0 {
-                    (period, gap) = (gap, period % gap);
-                }
-            } else {
-                depths[u] = Some(depth);
-                stack.extend(
-                    self.matrix.0[u].keys().filter(|&&v| returns[v]).map(|&v| (v, depth + 1)),
-                );
-            }
-        }
-        Ok(period)
+    /// h·L
+    pub fn per_step(&self) -> Matrix {
+        self.generator.scaled(self.tick.clone())
     }
 
     /// The kernel of the steps, or of the jumps.
-    pub fn steps(&self) -> Result<Matrix> {
-        let moves = each(self.generator.entries(), |(i, j, x)| {
-            Ok((i, j, if self.continuous { x.over(&-&self.generator.at(i, i))? } else { x }))
-        });
-        Ok(Matrix::new(self.size(), moves?).plus(&Matrix::identity(self.size())))
+    pub fn moves(&self) -> Matrix {
+        let rate = |i| if self.continuous { self.matrix.at(i, i).abs() } else { int(1) };
+        self.generator.map(|i, _, x| x / rate(i)).shifted(int(1))
     }
 
-    /// The next estimate, which must be 0 off the open states.
-    fn estimate(&self, estimates: &mut Estimates, open: &[bool]) -> Result<Vec<Number>> {
-        let fits = |x: &Vec<Number>| {
-            x.len() == open.len() && x.iter().zip(open).all(|(x, &open)| open || x.is_zero())
+    /// No move lowers a label, so a class has one label. Within a label each state reaches and is
+    /// reached from the first, so a label has one class.
+    pub fn classify(&mut self, cx: &mut Context) {
+        let (labels, mut classes) = (cx.labels(&self.matrix), BTreeMap::<_, States>::new());
+        zip(0.., &labels).for_each(|(i, label)| classes.entry(label).or_default().extend([i]));
+        self.classes = BTreeSet::from_iter(classes.into_values()).into_iter().collect();
+        let inner = self.matrix.only(|i, j| labels[i] == labels[j]);
+        let reached = |moves: &Matrix| moves.reached(self.classes.iter().flat_map(States::first));
+        let joined = &reached(&inner) & &reached(&inner.transpose());
+        require(joined.len() == labels.len(), "states with one label to communicate");
+        let is_closed = |class: &&States| class.iter().all(|&i| inner.0[i] == self.matrix.0[i]);
+        self.closed = self.classes.iter().filter(is_closed).cloned().collect();
+    }
+
+    pub fn weigh(&mut self, cx: &mut Context) {
+        self.measure = cx.vector("vectors", self.matrix.size(), &self.recurrent());
+        let inflows = self.generator.transpose().apply(&self.measure);
+        require(inflows.iter().all(Number::is_zero), "an invariant measure");
+        let has_mass = |class: &States| class.iter().all(|&i| self.measure[i].sign().is_gt());
+        require(self.closed.iter().all(has_mass), "mass on each closed class");
+    }
+
+    pub fn recurrent(&self) -> States {
+        each(self.closed.iter().flatten(), |&i| i).into_iter().collect()
+    }
+
+    pub fn closed_class_of(&self, state: usize) -> Option<&States> {
+        self.closed.iter().inspect(|_| spend(1)).find(|class| class.contains(&state))
+    }
+
+    pub fn only_closed_class(&self) -> &States {
+        expect(self.closed.first().filter(|_| self.closed.len() == 1), "just one closed class")
+    }
+
+    /// The gcd of depth(u) + 1 − depth(v) over the moves in a class; 0 if there are none.
+    pub fn period(&self, class: &States) -> usize {
+        let (depths, mut period) =
+            (self.matrix.depths(class.first()), usize::from(self.continuous));
+        for &u in class {
+            for v in self.matrix.0[u].keys().filter(|v| class.contains(v)) {
+                let mut gap = (depths[&u] + 1).abs_diff(depths[v]);
+                while gap != 0 {
+                    (period, gap) = (gap, period % gap);
+                }
+            }
+        }
+        period
+    }
+
+    /// The mean total of b until the open states are left. Exact witnesses count it in this unit.
+    pub fn total(&self, open: &States, b: Vector, unit: &Number, cx: &mut Context) -> Vector {
+        if cx.bits.unwrap_or(0) == 0 {
+            let b = each(b, |b| b * &self.tick / unit);
+            return each(cx.staged_solution(&self.per_step(), open, &b), |x| x * unit);
+        } else if open.iter().all(|&i| b[i].is_zero()) {
+            return vec![int(0); b.len()];
+        }
+        let (x, y) = (cx.vector("estimates", b.len(), open), cx.clock(&self.generator, open));
+        let worst = residual(&self.generator, open, &b, &x);
+        each(zip(x, y), |(x, y)| x.give_or_take(&(y * &worst)))
+    }
+
+    /// The states from which the target may be reached, and those from which that is certain.
+    fn prospects(&self, target: &States) -> (States, States) {
+        let backwards = self.matrix.only(|i, _| !target.contains(&i)).transpose();
+        let possible = backwards.reached(target);
+        let may_miss = backwards.reached(&(&self.states() - &possible));
+        (possible, &self.states() - &may_miss)
+    }
+
+    pub fn hitting_probability(&self, target: &States, cx: &mut Context) -> Vector {
+        let (possible, certain) = self.prospects(target);
+        let sure = indicator(self.matrix.size(), &certain);
+        let x = self.total(&(&possible - &certain), self.generator.apply(&sure), &int(1), cx);
+        each(zip(x, sure), |(x, sure)| x + sure)
+    }
+
+    /// The value from each start of `hitting_probability`, `hitting_time` or `visits`.
+    pub fn by_start(&self, rule: &str, target: &States, cx: &mut Context) -> Value {
+        let (all, (possible, certain)) = (self.states(), self.prospects(target));
+        let (open, counted, endless) = match rule {
+            "hitting_probability" => return list(self.hitting_probability(target, cx), Scalar),
+            "hitting_time" => (&certain - target, &all, &all - &certain),
+            _ if target.is_subset(&self.recurrent()) => (States::new(), target, possible),
+            _ => (possible, target, States::new()),
         };
-        expect(estimates.pop_front().filter(fits), "an estimate for the open states")
-    }
-
-    /// The next estimate, checked to bound the mean time spent in the open states.
-    fn clock(&self, estimates: &mut Estimates, open: &[bool]) -> Result<Vec<Number>> {
-        let y = self.estimate(estimates, open)?;
-        let falls =
-            self.generator.apply(&y).iter().zip(open).all(|(x, &open)| !open || *x <= int(-1));
-        require(falls, "an estimate is not a clock").map(|()| y)
-    }
-
-    /// The mean total of b until the open states are left, which is certain to happen.
-    fn potential(
-        &self,
-        open: &[bool],
-        b: &[Number],
-        estimates: &mut Estimates,
-    ) -> Result<Vec<Number>> {
-        if estimates.is_empty() {
-            return self.generator.solve(open, b);
-        }
-        let (x, y) = (self.estimate(estimates, open)?, self.clock(estimates, open)?);
-        let change = self.generator.apply(&x);
-        let residuals = (0..x.len()).filter(|&i| open[i]).map(|i| (&b[i] + &change[i]).abs());
-        let worst = residuals.max().unwrap_or(int(0));
-        Ok(x.iter().zip(&y).map(|(x, y)| x.give_or_take(&(y * &worst))).collect())
-    }
-
-    /// The states from which the target may be reached, and those from which it may be missed.
-    fn prospects(&self, target: &[usize]) -> Result<[Vec<bool>; 2]> {
-        let backwards = stopped(&self.generator, target).transpose();
-        let may_hit = backwards.reached(target)?;
-        let may_miss = backwards.reached(&those(self.size(), |i| !may_hit[i]))?;
-        Ok([may_hit, may_miss])
-    }
-
-    pub fn hitting_probability(
-        &self,
-        target: &[usize],
-        estimates: &mut Estimates,
-    ) -> Result<Vec<Number>> {
-        let [may_hit, may_miss] = self.prospects(target)?;
-        let open: Vec<_> = (0..self.size()).map(|i| may_hit[i] && may_miss[i]).collect();
-        let sure = indicator(self.size(), &those(self.size(), |i| !may_miss[i]));
-        let x = self.potential(&open, &self.generator.apply(&sure), estimates)?;
-        Ok(x.iter().zip(&sure).map(|(x, sure)| x + sure).collect())
-    }
-
-    /// Only the states that `from` reaches are worked out.
-    pub fn hitting_time(
-        &self,
-        target: &[usize],
-        from: &[usize],
-        estimates: &mut Estimates,
-    ) -> Result<Vec<Value>> {
-        let ([_, may_miss], wanted) = (self.prospects(target)?, self.matrix.reached(from)?);
-        let mut open: Vec<_> = (0..self.size()).map(|i| wanted[i] && !may_miss[i]).collect();
-        target.iter().for_each(|&i| open[i] = false);
-        let x = self.potential(&open, &vec![int(1); self.size()], estimates)?;
-        Ok(x.into_iter()
-            .zip(may_miss)
-            .map(|(x, endless)| if endless { INFINITY } else { x.into() })
-            .collect())
-    }
-
-    pub fn visits(&self, state: usize, estimates: &mut Estimates) -> Result<Vec<Value>> {
-        let open = self.matrix.transpose().reached(&[state])?;
-        if self.closed_class_of(state).is_some() {
-            return Ok(open
-                .iter()
-                .map(|&open| if open { INFINITY } else { int(0).into() })
-                .collect());
-        }
-        let x = self.potential(&open, &indicator(self.size(), &[state]), estimates)?;
-        Ok(x.into_iter().map(Value::from).collect())
+        let x = self.total(&open, indicator(all.len(), counted), &self.tick, cx);
+        list(zip(0.., x), |(i, x)| if endless.contains(&i) { INFINITY } else { Scalar(x) })
     }
 
     /// The invariant distribution of a closed class.
-    pub fn law(&self, class: &[usize], estimates: &mut Estimates) -> Result<Vec<Number>> {
-        let (mut open, inflow) = (self.matrix.reached(class)?, self.generator.transpose());
-        if estimates.is_empty() {
-            open[class[0]] = false;
-            let mut weights = inflow.solve(&open, &self.generator.row(class[0]))?;
-            weights[class[0]] = int(1);
+    pub fn law(&self, class: &States, cx: &mut Context) -> Vector {
+        let (size, mut open) = (self.matrix.size(), class.clone());
+        if !self.measure.is_empty() {
+            return normalized(&each(zip(&self.measure, indicator(size, class)), |(x, y)| x * y));
+        }
+        let inflow = self.generator.transpose();
+        if cx.bits == Some(0) || class.len() == 1 {
+            let root = expect(open.pop_first(), "a state");
+            let mut weights = inflow.solve(&open, &self.generator.row(root));
+            weights[root] = int(1);
             return normalized(&weights);
         }
-        let v = self.estimate(estimates, &open)?;
-        require(v.iter().all(|x| *x >= int(0)), "an estimate has a negative mass")?;
-        let root =
-            estimates.front().and_then(|y| class.iter().find(|&&i| y.get(i) == Some(&int(0))));
-        open[*expect(root, "a clock that is 0 somewhere")?] = false;
-        let excess: Vec<_> = inflow.apply(&v).iter().map(Number::abs).collect();
-        let error = (&int(2) * &dot(&excess, &self.clock(estimates, &open)?)).over(&sum(&v))?;
-        let mut law = normalized(&v)?;
-        class.iter().for_each(|&i| law[i] = law[i].give_or_take(&error));
-        Ok(law)
+        let v = cx.vector("estimates", size, class);
+        let y = read::estimate(expect(cx.witnesses.front(), "a clock").1);
+        open.remove(expect(class.iter().find(|&&i| y.get(i) == Some(&int(0))), "a 0 in the clock"));
+        let excess = each(inflow.apply(&v), |x| x.abs());
+        let error = int(2) * dot(&excess, &cx.clock(&self.generator, &open)) / sum(&v);
+        let errors = indicator(size, class).into_iter().map(|inside| inside * &error);
+        each(zip(normalized(&v), errors), |(x, error)| x.give_or_take(&error))
     }
 
-    /// Bounds on the mean of f in the long run: f + Lh has the same mean, whatever h is.
-    pub fn mean(&self, f: &[Number], estimates: &mut Estimates) -> Result<Number> {
-        let class = self.only_closed_class()?;
-        if estimates.is_empty() {
-            return Ok(dot(&self.law(class, estimates)?, f));
-        }
-        let change = self.generator.apply(&self.estimate(estimates, &self.matrix.reached(class)?)?);
+    /// The mean of f in the long run. f + L·h has the same mean, whatever h is.
+    pub fn long_run_mean(&self, f: &[Number], cx: &mut Context) -> Value {
+        let class = self.only_closed_class();
+        let h = (!cx.witnesses.is_empty()).then(|| cx.vector("estimates", f.len(), class));
+        let change = self.generator.apply(&h.unwrap_or(vec![int(0); f.len()]));
         let values = class.iter().map(|&i| &f[i] + &change[i]);
-        expect(
-            values.reduce(|x, y| Number { low: x.low.min(y.low), high: x.high.max(y.high) }),
-            "a state",
-        )
+        Scalar(expect(values.reduce(|x, y| between(x.lesser(&y), x.greater(&y))), "a state"))
     }
-
-    /// The limit of the averages of the powers of K.
-    pub fn average(&self) -> Result<Matrix> {
-        let (mut entries, none) = (Vec::new(), &mut Estimates::new());
-        for class in &self.closed {
-            let law = self.law(class, none)?;
-            for (i, chance) in self.hitting_probability(class, none)?.iter().enumerate() {
-                spend(1)?;
-                entries.extend(class.iter().map(|&j| (i, j, chance * &law[j])));
-            }
-        }
-        Ok(Matrix::new(self.size(), entries))
-    }
-
-    /// f less its mean under pi, and the g of mean 0 for which that is −Lg.
-    pub fn poisson(&self, pi: &[Number], f: &[Number]) -> Result<[Vec<Number>; 2]> {
-        let root = self.only_closed_class()?[0];
-        let open: Vec<_> = (0..self.size()).map(|i| i != root).collect();
-        let f = centred(pi, f);
-        Ok([f.clone(), centred(pi, &self.generator.solve(&open, &f)?)])
-    }
-}
-
-pub fn centred(pi: &[Number], f: &[Number]) -> Vec<Number> {
-    let mean = dot(pi, f);
-    f.iter().map(|x| x - &mean).collect()
-}
-
-/// With the rows of these states emptied.
-pub fn stopped(matrix: &Matrix, states: &[usize]) -> Matrix {
-    let mut matrix = matrix.clone();
-    states.iter().for_each(|&i| matrix.0[i].clear());
-    matrix
 }

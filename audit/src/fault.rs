@@ -1,6 +1,9 @@
 //! The two ways in which a step can fail, and the limit on work.
+//!
+//! A fault unwinds to the nearest `attempt`, so that the rules read as plain mathematics.
 
 use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -10,32 +13,34 @@ pub enum Fault {
     Uncovered(String),
 }
 
-pub type Result<T> = std::result::Result<T, Fault>;
-
-pub fn wrong<T>(why: &str) -> Result<T> {
-    Err(Fault::Wrong(why.into()))
+pub fn raise(fault: Fault) -> ! {
+    resume_unwind(Box::new(fault))
 }
 
-pub fn uncovered<T>(what: &str) -> Result<T> {
-    Err(Fault::Uncovered(what.into()))
+pub fn attempt<T>(work: impl FnOnce() -> T) -> Result<T, Fault> {
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    outcome.map_err(|cause| *cause.downcast().unwrap_or_else(|bug| resume_unwind(bug)))
 }
 
-pub fn require(holds: bool, otherwise: &str) -> Result<()> {
-    if holds { Ok(()) } else { wrong(otherwise) }
+pub fn wrong(why: &str) -> ! {
+    raise(Fault::Wrong(why.into()))
 }
 
-pub fn expect<T>(found: Option<T>, what: &str) -> Result<T> {
-    found.ok_or_else(|| Fault::Wrong(format!("expected {what}")))
+pub fn uncovered(what: &str) -> ! {
+    raise(Fault::Uncovered(what.into()))
 }
 
-thread_local!(pub static WORK_LEFT: Cell<u64> = const { Cell::new(0) });
-
-/// Arithmetic charges for itself, and cannot fail. Long loops call `spend`, which can.
-pub fn charge(work: u64) {
-    WORK_LEFT.set(WORK_LEFT.get().saturating_sub(work));
+pub fn require(holds: bool, what: &str) {
+    expect(holds.then_some(()), what)
 }
 
-pub fn spend(work: usize) -> Result<()> {
-    charge(work as u64);
-    if WORK_LEFT.get() == 0 { uncovered("more work than plain methods can do") } else { Ok(()) }
+pub fn expect<T>(found: Option<T>, what: &str) -> T {
+    found.unwrap_or_else(|| wrong(&format!("expected {what}")))
+}
+
+thread_local!(pub static WORK_LEFT: Cell<usize> = const { Cell::new(0) });
+
+pub fn spend(work: usize) {
+    let left = WORK_LEFT.take().checked_sub(work);
+    WORK_LEFT.set(left.unwrap_or_else(|| uncovered("more work than plain methods can do")));
 }

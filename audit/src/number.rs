@@ -1,27 +1,32 @@
 //! A number is known to lie between two fractions, which are equal if it is known exactly.
 
-use crate::fault::{Result, charge, expect, require, uncovered};
-use num_bigint::BigInt;
-use std::cmp::Ordering;
-use std::ops::{Add, Mul, Neg, Sub};
+use crate::*;
+use std::borrow::Borrow;
 
 pub type Fraction = num_rational::Ratio<BigInt>;
+pub type Vector = Vec<Number>;
 
-/// The derived order is that of size only among exact numbers. Use `sign` to decide anything.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The derived order is that of size only among exact numbers. Otherwise `sign` decides.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Number {
     pub low: Fraction,
     pub high: Fraction,
 }
 
-pub fn int(n: impl Into<BigInt>) -> Number {
-    Fraction::from_integer(n.into()).into()
+pub fn exactly(x: Fraction) -> Number {
+    Number { low: x.clone(), high: x }
 }
 
-impl From<Fraction> for Number {
-    fn from(x: Fraction) -> Self {
-        Self { low: x.clone(), high: x }
-    }
+pub fn int(n: impl Into<BigInt>) -> Number {
+    exactly(n.into().into())
+}
+
+pub fn between(low: Number, high: Number) -> Number {
+    Number { low: low.low, high: high.high }
+}
+
+pub fn two_to(power: usize) -> Number {
+    int(BigInt::from(1) << power)
 }
 
 impl Number {
@@ -33,112 +38,96 @@ impl Number {
         self.is_exact() && *self.low.numer() == BigInt::ZERO
     }
 
-    pub fn sign(&self) -> Result<Ordering> {
+    pub fn sign(&self) -> Ordering {
         let [low, high] = [&self.low, &self.high].map(|x| x.numer().cmp(&BigInt::ZERO));
-        if low == high { Ok(low) } else { uncovered("bounds that do not settle a comparison") }
+        if low == high { low } else { uncovered("bounds that do not settle a comparison") }
     }
 
-    pub fn integer(&self) -> Result<i64> {
-        require((self - &self.map(Fraction::floor)).sign()?.is_eq(), "expected an integer")?;
-        self.low.numer().try_into().or(uncovered("an integer of more than 64 bits"))
+    pub fn integer<T: for<'a> TryFrom<&'a BigInt>>(&self) -> T {
+        require((self - self.stepped(Fraction::floor)).sign().is_eq(), "an integer");
+        self.low.numer().try_into().unwrap_or_else(|_| uncovered("an integer of this size"))
     }
 
-    pub fn natural(&self) -> Result<usize> {
-        expect(self.integer()?.try_into().ok(), "a natural number")
+    pub fn natural(&self) -> usize {
+        expect(self.sign().is_ge().then(|| self.integer()), "a natural number")
     }
 
-    /// The image under a function that never falls.
-    pub fn map(&self, rising: impl Fn(&Fraction) -> Fraction) -> Self {
-        Self { low: rising(&self.low), high: rising(&self.high) }
+    /// The image under a function that rises by jumps, so both ends must give the same.
+    pub fn stepped(&self, f: impl Fn(&Fraction) -> Fraction) -> Self {
+        let image = self.combine(&int(0), |x, _| f(x));
+        if image.is_exact() { image } else { uncovered("bounds that do not settle a rounding") }
     }
 
     pub fn greater(&self, other: &Self) -> Self {
-        Self {
-            low: (&self.low).max(&other.low).clone(),
-            high: (&self.high).max(&other.high).clone(),
-        }
+        self.combine(other, |x, y| x.max(y).clone())
     }
 
     pub fn lesser(&self, other: &Self) -> Self {
-        -&(-self).greater(&-other)
+        self.combine(other, |x, y| x.min(y).clone())
     }
 
     pub fn abs(&self) -> Self {
-        self.greater(&-self).greater(&int(0))
-    }
-
-    pub fn over(&self, divisor: &Self) -> Result<Self> {
-        require(divisor.sign()?.is_ne(), "a division by 0")?;
-        Ok(self * &Self { low: divisor.high.recip(), high: divisor.low.recip() })
+        self.greater(&(int(0) - self)).greater(&int(0))
     }
 
     pub fn give_or_take(&self, error: &Self) -> Self {
-        Self { low: &self.low - &error.high, high: &self.high + &error.high }
+        self + Self { low: -&error.high, high: error.high.clone() }
     }
 
     /// Rounded outwards to so many binary places, if any are given.
-    pub fn rounded(&self, places: Option<usize>) -> Self {
-        let Some(places) = places else { return self.clone() };
-        let unit = Fraction::from_integer(BigInt::from(1) << places);
-        Self { low: (&self.low * &unit).floor() / &unit, high: (&self.high * &unit).ceil() / &unit }
-    }
-
-    pub fn words(&self) -> usize {
-        let bits = |x: &Fraction| x.numer().bits() + x.denom().bits();
-        (bits(&self.low).max(bits(&self.high)) / 64) as usize
+    pub fn rounded(self, places: Option<usize>) -> Self {
+        let Some(unit) = places.map(two_to) else { return self };
+        let units = self * &unit;
+        Self { low: units.low.floor(), high: units.high.ceil() } / unit
     }
 
     /// For an operation whose extremes are at the ends.
-    fn combine(&self, other: &Self, op: fn(&Fraction, &Fraction) -> Fraction) -> Self {
-        let ends = |x: &Self| if x.is_exact() { 1 } else { 2 };
+    fn combine(&self, other: &Self, op: impl Fn(&Fraction, &Fraction) -> Fraction) -> Self {
+        let words = |x: &Fraction| (x.numer().bits() + x.denom().bits()) as usize / 64;
         let mut all = Vec::new();
-        for x in &[&self.low, &self.high][..ends(self)] {
-            all.extend([&other.low, &other.high][..ends(other)].iter().map(|y| op(x, y)));
+        for x in &[&self.low, &self.high][usize::from(self.is_exact())..] {
+            for y in &[&other.low, &other.high][usize::from(other.is_exact())..] {
+                spend((4 + words(x) + words(y)).pow(2));
+                all.push(op(x, y));
+            }
         }
-        charge((all.len() * (4 + self.words() + other.words()).pow(2)) as u64);
         all.sort();
         Self { low: all[0].clone(), high: all[all.len() - 1].clone() }
     }
 }
 
-impl Add for &Number {
-    type Output = Number;
-    fn add(self, other: Self) -> Number {
-        self.combine(other, |x, y| x + y)
-    }
+/// Defines an operator for numbers, owned or borrowed.
+macro_rules! operator {
+    ($trait:ident, $name:ident, $allowed:expr, $($owner:ty),*) => {$(
+        impl<T: Borrow<Number>> std::ops::$trait<T> for $owner {
+            type Output = Number;
+            fn $name(self, other: T) -> Number {
+                require($allowed(other.borrow()), "a divisor that is not 0");
+                self.combine(other.borrow(), |x, y| x.$name(y))
+            }
+        }
+    )*};
 }
+operator!(Add, add, |_| true, Number, &Number);
+operator!(Sub, sub, |_| true, Number, &Number);
+operator!(Mul, mul, |_| true, Number, &Number);
+operator!(Div, div, |divisor: &Number| divisor.sign().is_ne(), Number, &Number);
 
-impl Sub for &Number {
-    type Output = Number;
-    fn sub(self, other: Self) -> Number {
-        self.combine(other, |x, y| x - y)
-    }
-}
-
-impl Mul for &Number {
-    type Output = Number;
-    fn mul(self, other: Self) -> Number {
-        self.combine(other, |x, y| x * y)
-    }
-}
-
-impl Neg for &Number {
-    type Output = Number;
-    fn neg(self) -> Number {
-        Number { low: -&self.high, high: -&self.low }
-    }
-}
-
-pub fn sum<'a>(terms: impl IntoIterator<Item = &'a Number>) -> Number {
-    terms.into_iter().fold(int(0), |sum, term| &sum + term)
+pub fn sum(terms: impl IntoIterator<Item: Borrow<Number>>) -> Number {
+    terms.into_iter().fold(int(0), |sum, term| sum + term)
 }
 
 pub fn dot(xs: &[Number], ys: &[Number]) -> Number {
-    xs.iter().zip(ys).fold(int(0), |sum, (x, y)| &sum + &(x * y))
+    sum(zip(xs, ys).map(|(x, y)| x * y))
 }
 
-pub fn normalized(weights: &[Number]) -> Result<Vec<Number>> {
-    let total = sum(weights);
-    require(total.sign()?.is_gt(), "the weights have no positive sum")?;
-    weights.iter().map(|weight| weight.over(&total)).collect()
+pub fn normalized(weights: &[Number]) -> Vector {
+    require(weights.iter().all(|x| x.sign().is_ge()), "no negative weight");
+    let share = int(1) / sum(weights);
+    each(weights, |weight| weight * &share)
+}
+
+pub fn centred(pi: &[Number], f: &[Number]) -> Vector {
+    let mean = dot(pi, f);
+    each(f, |x| x - &mean)
 }

@@ -1,155 +1,128 @@
 //! From JSON to values.
 
-use crate::fault::{Result, expect, require, spend, uncovered, wrong};
-use crate::matrix::Matrix;
-use crate::number::{Fraction, Number, int};
-use crate::value::{INFINITY, Space, Value, each, list};
-use num_bigint::BigInt;
-use serde_json::Value as Json;
+use crate::*;
 
-pub fn fields(json: &Json, known: &str) -> Result<()> {
-    let mut names = expect(json.as_object(), "an object")?.keys();
-    require(names.all(|name| known.split(' ').any(|word| word == name)), "an unknown field")
+pub fn fields(json: &Json, known: &str) {
+    let mut names = expect(json.as_object(), "an object").keys();
+    require(names.all(|name| among(known, name)), &format!("no fields but {known}"))
 }
 
-/// The name and content of an object's only field.
-pub fn tagged(json: &Json) -> Result<(&str, &Json)> {
+pub fn among(words: &str, word: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}
+
+/// The name and content of an object's only field, or else a bare name.
+pub fn tagged(json: &Json) -> (&str, &Json) {
     let field = json.as_object().filter(|all| all.len() == 1).and_then(|all| all.iter().next());
-    expect(field.map(|(name, content)| (name.as_str(), content)), "an object with one field")
+    field.map_or_else(|| (text(json), &Json::Null), |(name, content)| (name, content))
 }
 
-pub fn array(json: &Json) -> Result<&Vec<Json>> {
-    expect(json.as_array(), "a list")
+/// A list, which may be left out if it is empty.
+pub fn array(json: &Json) -> &[Json] {
+    if json.is_null() { &[] } else { &expect(json.as_array(), "a list")[..] }
 }
 
-pub fn optional_array(json: &Json) -> Result<&[Json]> {
-    if json.is_null() { Ok(&[]) } else { Ok(array(json)?) }
-}
-
-pub fn text(json: &Json) -> Result<&str> {
+pub fn text(json: &Json) -> &str {
     expect(json.as_str(), "a string")
 }
 
-pub fn index(json: &Json, below: usize) -> Result<usize> {
-    expect(json.as_u64().filter(|&i| i < below as u64).map(|i| i as usize), "a smaller index")
+pub fn index(json: &Json, below: usize) -> usize {
+    expect(json.as_u64().filter(|&i| i < below as u64), "a smaller index") as usize
 }
 
-pub fn number(json: &Json) -> Result<Number> {
-    let text = text(json)?;
-    if text.contains('(') {
-        return uncovered("an irrational number");
-    }
-    spend((text.len() / 20).pow(2))?;
+fn number(json: &Json) -> Number {
+    let text = if text(json).contains('(') { uncovered("a formula") } else { text(json) };
+    spend((text.len() / 20).pow(2));
     let x = text.parse::<Fraction>().ok().filter(|x| x.to_string() == text);
-    Ok(expect(x, "a fraction in lowest terms")?.into())
+    exactly(expect(x, "a fraction in lowest terms"))
 }
 
-fn looked_up(entries: &Json, values: &[Number]) -> Result<Vec<Number>> {
-    each(array(entries)?, |i| Ok(values[index(i, values.len())?].clone()))
+fn looked_up(entries: &Json, values: &[Number]) -> Vector {
+    // A long value that is used often is paid for by multiplying.
+    each(array(entries), |i| &values[index(i, values.len())] * int(1))
 }
 
-pub fn vector(json: &Json, size: usize) -> Result<Vec<Number>> {
-    fields(json, "values entries scale")?;
-    let scale = json.get("scale").map_or(Ok(int(1)), number)?;
-    let values = each(array(&json["values"])?, |x| Ok(&number(x)? * &scale))?;
-    expect(
-        Some(looked_up(&json["entries"], &values)?).filter(|all| all.len() == size),
-        "an entry for each state",
-    )
+pub fn vector(json: &Json) -> Vector {
+    fields(json, "values entries scale");
+    let scale = json.get("scale").map_or(int(1), number);
+    looked_up(&json["entries"], &each(array(&json["values"]), |x| number(x) * &scale))
 }
 
-fn matrix(json: &Json, size: usize) -> Result<Matrix> {
-    fields(json, "values columns entries")?;
-    let values = each(array(&json["values"])?, number)?;
-    let (columns, entries) = (array(&json["columns"])?, array(&json["entries"])?);
-    require(columns.len() == size && entries.len() == size, "expected a row for each state")?;
-    let rows = each(columns.iter().zip(entries), |(columns, entries)| {
-        let columns = each(array(columns)?, |j| index(j, size))?;
-        let entries = looked_up(entries, &values)?;
-        let tidy = columns.is_sorted_by(|a, b| a < b) && !entries.iter().any(Number::is_zero);
-        require(tidy && columns.len() == entries.len(), "a malformed row")?;
-        Ok(columns.into_iter().zip(entries).collect())
-    });
-    Ok(Matrix(rows?))
+pub fn estimate(json: &Json) -> Vector {
+    fields(json, "shift units");
+    let unit = two_to(index(&json["shift"], 1 << 22));
+    let units = text(&json["units"]).split(' ').map(|x| BigInt::parse_bytes(x.as_bytes(), 16));
+    each(units, |units| int(expect(units, "hexadecimal digits")) / &unit)
 }
 
-pub fn value(json: &Json, size: usize) -> Result<Value> {
-    match json.as_str() {
-        Some("infinity") => return Ok(INFINITY),
-        Some("minus_infinity") => return Ok(Value::Infinity(std::cmp::Ordering::Less)),
-        _ => {}
-    }
-    let items = |json| each(array(json)?, |item| value(item, size));
-    Ok(match tagged(json)? {
-        ("number", x) => number(x)?.into(),
-        ("truth", truth) => Value::Truth(expect(truth.as_bool(), "a truth")?),
-        ("name", name) => Value::Name(text(name)?.into()),
-        ("sequence", all) => list(items(all)?),
+fn matrix(json: &Json, size: usize) -> Matrix {
+    fields(json, "values columns entries");
+    let [values, columns, entries] = ["values", "columns", "entries"].map(|x| array(&json[x]));
+    require(columns.len() == size && entries.len() == size, "a row for each state");
+    let values = each(values, number);
+    Matrix(each(zip(columns, entries), |(columns, entries)| {
+        let columns = each(array(columns), |j| index(j, size));
+        let row = looked_up(entries, &values);
+        let tidy = columns.is_sorted_by(|a, b| a < b) && !row.iter().any(Number::is_zero);
+        require(tidy && columns.len() == row.len(), "rising columns, each with an entry but 0");
+        zip(columns, row).collect()
+    }))
+}
+
+pub fn value(json: &Json, size: usize) -> Value {
+    let items = |json| each(array(json), |item| value(item, size)).into();
+    match tagged(json) {
+        ("infinity", Json::Null) => INFINITY,
+        ("minus_infinity", Json::Null) => Infinity(Ordering::Less),
+        ("number", x) => Scalar(number(x)),
+        ("truth", Json::Bool(truth)) => Truth(*truth),
+        ("name", name) => Name(text(name).into()),
+        ("sequence", all) => List(items(all)),
         ("set", all) => {
-            let set = Value::Set(items(all)?.into());
-            require(set.canonical().items()?.len() == set.items()?.len(), "a set repeats an item")?;
-            set
+            let all: Rc<[Value]> = items(all);
+            expect((distinct(&all).len() == all.len()).then_some(Set(all)), "no repeats in a set")
         }
-        ("vector", json) => list(vector(json, size)?),
-        ("matrix", json) => matrix(json, size)?.into(),
-        ("table", rows) => list(each(array(rows)?, |row| Ok(list(items(row)?)))?),
-        (kind, _) if kind.starts_with("countable") => return uncovered("a countable space"),
-        _ => return wrong("an unknown kind of value"),
-    })
-}
-
-pub fn estimate(json: &Json) -> Result<Vec<Number>> {
-    fields(json, "shift units")?;
-    let unit = int(BigInt::from(1) << index(&json["shift"], 1 << 22)?);
-    each(text(&json["units"])?.split(' '), |digits| {
-        spend(1)?;
-        int(expect(BigInt::parse_bytes(digits.as_bytes(), 16), "hexadecimal digits")?).over(&unit)
-    })
-}
-
-/// Every sequence with one item from each list, the last place running fastest.
-fn sequences(lists: &[Vec<Value>], repeats: bool) -> Result<Vec<Value>> {
-    let mut all = vec![Vec::new()];
-    for items in lists {
-        spend(100 * all.len() * items.len() * lists.len())?;
-        let longer = |start: &Vec<Value>| {
-            let items = items.iter().filter(|item| repeats || !start.contains(item));
-            items.map(|item| [start, std::slice::from_ref(item)].concat()).collect::<Vec<_>>()
-        };
-        all = all.iter().flat_map(longer).collect();
+        ("vector", json) => List(list(vector(json), Scalar).by_state(size).into()),
+        ("matrix", json) => matrix(json, size).into(),
+        ("table", rows) => list(array(rows), |row| List(items(row))),
+        (kind, _) if kind.starts_with("countable") => uncovered("a countable space"),
+        _ => wrong("expected a value"),
     }
-    Ok(all.into_iter().map(list).collect())
 }
 
-fn shape(json: &Json) -> Result<Vec<Value>> {
-    match tagged(json)? {
-        ("listed", all) => each(array(all)?, |state| value(state, 0)),
+fn shape(json: &Json) -> Vec<Value> {
+    let (places, repeats) = match tagged(json) {
+        ("listed", all) => return each(array(all), |state| value(state, 0)),
         ("range", range) => {
-            fields(range, "first count")?;
-            let first = i128::from(expect(range["first"].as_i64(), "an integer")?);
-            let count = index(&range["count"], 1 << 32)?;
-            spend(count.saturating_mul(1000))?;
-            Ok((first..).take(count).map(|k| int(k).into()).collect())
+            fields(range, "first count");
+            let first = int(expect(range["first"].as_i64(), "an integer"));
+            spend(1000 * index(&range["count"], 1 << 32));
+            return each(0..index(&range["count"], 1 << 32), |k| Scalar(&first + int(k)));
         }
-        ("product", shapes) => sequences(&each(array(shapes)?, shape)?, true),
-        ("permutations", of) => shape(of).and_then(|all| {
-            spend(100 * all.len().pow(2))?;
-            sequences(&vec![all.clone(); all.len()], false)
-        }),
-        _ => wrong("an unknown shape"),
+        ("product", shapes) => (each(array(shapes), shape), true),
+        ("permutations", of) => (each(shape(of), |_| shape(of)), false),
+        _ => wrong("expected a shape"),
+    };
+    let mut all = vec![Vec::new()];
+    for items in &places {
+        spend(100 * all.len() * items.len() * places.len());
+        let pairs = all.iter().flat_map(|start| zip(repeat(start), items));
+        let pairs = pairs.filter(|(start, item)| repeats || !start.contains(*item));
+        all = each(pairs, |(start, item)| [&start[..], std::slice::from_ref(item)].concat());
     }
+    each(all, |state| List(state.into()))
 }
 
-pub fn space(json: &Json) -> Result<Space> {
+pub fn space(json: &Json) -> Space {
     if json.is_null() {
-        return Ok(Space::default());
+        return Space::default();
     }
-    fields(json, "shape kept")?;
-    let mut states = shape(&json["shape"])?;
+    fields(json, "shape kept");
+    let mut states = shape(&json["shape"]);
     if let Some(kept) = json.get("kept") {
-        states = each(array(kept)?, |rank| Ok(states[index(rank, states.len())?].clone()))?;
+        states = each(array(kept), |rank| states[index(rank, states.len())].clone());
     }
-    let space = Space { places: states.iter().map(Value::canonical).zip(0..).collect(), states };
-    require(space.places.len() == space.states.len().max(1), "expected distinct states")?;
-    Ok(space)
+    let space = Space { places: zip(each(&states, Value::canonical), 0..).collect(), states };
+    require(space.places.len() == space.states.len().max(1), "distinct states");
+    space
 }

@@ -1,163 +1,127 @@
 //! Values, and the states among them.
 
-use crate::fault::{Result, expect, require, spend, wrong};
-use crate::matrix::Matrix;
-use crate::number::Number;
-use std::cmp::Ordering;
-use std::collections::BTreeMap;
+use crate::*;
 use std::fmt;
-use std::rc::Rc;
 
-/// A vector is a sequence, and so is a matrix with infinite entries.
+/// A vector is a list, and so is a matrix with infinite entries.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
-    Number(Number),
+    Scalar(Number),
     /// With its sign.
     Infinity(Ordering),
     Truth(bool),
     Name(String),
-    Sequence(Rc<[Value]>),
+    List(Rc<[Value]>),
     Set(Rc<[Value]>),
-    Matrix(Rc<Matrix>),
+    Square(Rc<Matrix>),
 }
 
-pub const INFINITY: Value = Value::Infinity(Ordering::Greater);
-
-impl From<Number> for Value {
-    fn from(x: Number) -> Self {
-        Self::Number(x)
-    }
-}
+pub const INFINITY: Value = Infinity(Ordering::Greater);
 
 impl From<Matrix> for Value {
     fn from(matrix: Matrix) -> Self {
-        Self::Matrix(matrix.into())
+        Square(matrix.into())
     }
 }
 
-pub fn list(items: impl IntoIterator<Item = impl Into<Value>>) -> Value {
-    Value::Sequence(items.into_iter().map(Into::into).collect())
+/// Every loop that makes a list goes through here, and pays for it.
+pub fn each<T, U>(all: impl IntoIterator<Item = T>, f: impl FnMut(T) -> U) -> Vec<U> {
+    all.into_iter().inspect(|_| spend(5)).map(f).collect()
 }
 
-pub fn each<T, U>(
-    all: impl IntoIterator<Item = T>,
-    f: impl FnMut(T) -> Result<U>,
-) -> Result<Vec<U>> {
-    all.into_iter().map(f).collect()
+pub fn list<T>(all: impl IntoIterator<Item = T>, f: impl FnMut(T) -> Value) -> Value {
+    List(each(all, f).into())
+}
+
+pub fn joined(items: impl IntoIterator<Item: ToString>) -> String {
+    each(items, |item| item.to_string()).join(", ")
 }
 
 impl Value {
-    pub fn number(&self) -> Result<&Number> {
-        if let Self::Number(x) = self { Ok(x) } else { wrong("expected a number") }
+    pub fn number(&self) -> &Number {
+        if let Scalar(x) = self { x } else { wrong("expected a number") }
     }
 
-    pub fn truth(&self) -> Result<bool> {
-        if let Self::Truth(truth) = self { Ok(*truth) } else { wrong("expected a truth") }
+    pub fn truth(&self) -> bool {
+        if let Truth(truth) = self { *truth } else { wrong("expected a truth") }
     }
 
-    pub fn matrix(&self) -> Result<&Matrix> {
-        if let Self::Matrix(matrix) = self { Ok(matrix) } else { wrong("expected a matrix") }
+    pub fn matrix(&self) -> &Matrix {
+        if let Square(matrix) = self { matrix } else { wrong("expected a matrix") }
     }
 
-    pub fn items(&self) -> Result<Rc<[Value]>> {
+    pub fn items(&self) -> Vec<Self> {
         match self {
-            Self::Sequence(items) | Self::Set(items) => spend(items.len()).map(|()| items.clone()),
-            Self::Matrix(m) => {
-                spend(10 * m.size().pow(2))?;
-                Ok((0..m.size()).map(|i| list(m.row(i))).collect())
-            }
+            List(items) | Set(items) => each(items.iter(), Clone::clone),
+            Square(m) => each(0..m.size(), |i| list(m.row(i), Scalar)),
             _ => wrong("expected a collection"),
         }
     }
 
-    pub fn vector(&self, size: usize) -> Result<Vec<Number>> {
-        require(matches!(self, Self::Sequence(all) if all.len() == size), "expected a vector")?;
-        each(self.items()?.iter(), |item| item.number().cloned())
+    pub fn by_state(&self, size: usize) -> Vec<Self> {
+        let items = Some(self.items()).filter(|all| all.len() == size && !matches!(self, Set(_)));
+        expect(items, "an item for each state")
+    }
+
+    pub fn vector(&self, size: usize) -> Vector {
+        each(self.by_state(size), |item| item.number().clone())
     }
 
     /// With every set sorted, so that equal exact values are identical.
     pub fn canonical(&self) -> Self {
         match self {
-            Self::Sequence(items) => list(items.iter().map(Self::canonical)),
-            Self::Set(items) => {
-                let sorted: std::collections::BTreeSet<_> =
-                    items.iter().map(Self::canonical).collect();
-                Self::Set(sorted.into_iter().collect())
+            List(_) | Square(_) => list(self.items(), |item| item.canonical()),
+            Set(all) => {
+                Set(BTreeSet::from_iter(each(&**all, Self::canonical)).into_iter().collect())
             }
+            Scalar(x) if !x.is_exact() => uncovered("bounds where a value must be exact"),
             _ => self.clone(),
         }
     }
 
-    /// As a result is stored, with matrices as sequences.
-    pub fn written(&self) -> Result<Self> {
-        match self {
-            Self::Sequence(_) | Self::Matrix(_) => {
-                Ok(list(each(self.items()?.iter(), Self::written)?))
-            }
-            Self::Set(items) => Ok(Self::Set(each(items.iter(), Self::written)?.into())),
-            _ => Ok(self.clone()),
-        }
-    }
-
-    pub fn order(&self, other: &Self) -> Result<Ordering> {
+    pub fn order(&self, other: &Self) -> Ordering {
         match (self, other) {
-            (Self::Infinity(x), Self::Infinity(y)) => Ok(x.cmp(y)),
-            (Self::Infinity(sign), Self::Number(_)) => Ok(*sign),
-            (Self::Number(_), Self::Infinity(sign)) => Ok(sign.reverse()),
-            _ => (self.number()? - other.number()?).sign(),
+            (Infinity(x), Infinity(y)) => x.cmp(y),
+            (Infinity(sign), Scalar(_)) => *sign,
+            (Scalar(_), Infinity(sign)) => sign.reverse(),
+            _ => (self.number() - other.number()).sign(),
         }
     }
 
-    pub fn equals(&self, other: &Self) -> Result<bool> {
-        // One sure difference settles it, whatever the bounds on other entries leave open.
-        let all = |same: Vec<Result<bool>>| {
-            Ok(!same.contains(&Ok(false)) && each(same, |same| same).map(|_| true)?)
+    pub fn equals(&self, other: &Self) -> bool {
+        let pairs = match (self, other) {
+            (Scalar(_), Scalar(_) | Infinity(_)) => return self.order(other).is_eq(),
+            (Infinity(_), _) => return self == other,
+            (Square(a), Square(b)) => {
+                let differences = a.plus(&b.scaled(int(-1)));
+                each(differences.entries(), |(_, _, x)| (Scalar(x), Scalar(int(0))))
+            }
+            (List(_) | Square(_), List(_) | Square(_)) => {
+                let (xs, ys) = (self.items(), other.items());
+                if xs.len() == ys.len() { zip(xs, ys).collect() } else { return false }
+            }
+            _ => return self.canonical() == other.canonical(),
         };
-        match (self, other) {
-            (Self::Number(_), Self::Number(_)) => Ok(self.order(other)?.is_eq()),
-            (Self::Matrix(a), Self::Matrix(b)) => {
-                let places = a.entries().chain(b.entries());
-                all(places
-                    .map(|(i, j, _)| Self::from(a.at(i, j)).equals(&b.at(i, j).into()))
-                    .collect())
-            }
-            (Self::Sequence(_) | Self::Matrix(_), Self::Sequence(_) | Self::Matrix(_)) => {
-                let (xs, ys) = (self.items()?, other.items()?);
-                Ok(xs.len() == ys.len()
-                    && all(xs.iter().zip(&*ys).map(|(x, y)| x.equals(y)).collect())?)
-            }
-            (Self::Set(xs), Self::Set(ys)) => {
-                let found = each(xs.iter(), |x| x.is_in(ys))?;
-                Ok(xs.len() == ys.len() && !found.contains(&false))
-            }
-            _ => Ok(self == other),
-        }
+        // One sure difference settles it, whatever the bounds on other entries leave open.
+        let same = each(pairs, |(x, y)| attempt(|| x.equals(&y)));
+        !same.contains(&Ok(false)) && same.into_iter().all(|x| x.unwrap_or_else(|why| raise(why)))
     }
-
-    pub fn is_in(&self, items: &[Self]) -> Result<bool> {
-        spend(items.len())?;
-        Ok(each(items, |item| self.equals(item))?.contains(&true))
-    }
-}
-
-pub fn joined(items: impl IntoIterator<Item = impl ToString>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Number(x) if x.is_exact() => write!(f, "{}", x.low),
-            Self::Number(x) => write!(f, "between {} and {}", x.low, x.high),
-            Self::Infinity(sign) => write!(f, "{}infinity", if sign.is_lt() { "-" } else { "" }),
-            Self::Truth(truth) => write!(f, "{truth}"),
-            Self::Name(name) => write!(f, "{name:?}"),
-            Self::Sequence(items) => write!(f, "[{}]", joined(items.iter())),
-            Self::Set(items) => write!(f, "{{{}}}", joined(items.iter())),
-            Self::Matrix(m) => {
-                let entries = m.entries().map(|(i, j, x)| format!("{i}→{j}: {}", Self::from(x)));
+            Scalar(x) if x.is_exact() => write!(f, "{}", x.low),
+            Scalar(x) => write!(f, "between {} and {}", x.low, x.high),
+            Infinity(sign) => write!(f, "{}infinity", if sign.is_lt() { "-" } else { "" }),
+            Truth(truth) => write!(f, "{truth}"),
+            Name(name) => write!(f, "{name:?}"),
+            Square(m) if m.size() > 20 => {
+                let entries = m.entries().map(|(i, j, x)| format!("#{i}→#{j}: {}", Scalar(x)));
                 write!(f, "matrix({})", joined(entries))
             }
+            List(_) | Square(_) => write!(f, "[{}]", joined(self.items())),
+            Set(_) => write!(f, "{{{}}}", joined(self.items())),
         }
     }
 }
@@ -169,19 +133,27 @@ pub struct Space {
 }
 
 impl Space {
-    pub fn state(&self, value: &Value) -> Result<usize> {
-        expect(self.places.get(&value.canonical()).copied(), "a state")
+    pub fn find(&self, value: &Value) -> Option<usize> {
+        self.places.get(&value.canonical()).copied()
+    }
+
+    pub fn state(&self, value: &Value) -> usize {
+        expect(self.find(value), "a state")
     }
 
     /// A state, or else a set of states.
-    pub fn subset(&self, value: &Value) -> Result<Vec<usize>> {
-        match (self.state(value), value) {
-            (Err(_), Value::Set(items)) => each(items.iter(), |item| self.state(item)),
-            (state, _) => Ok(vec![state?]),
+    pub fn subset(&self, value: &Value) -> States {
+        match (self.find(value), value) {
+            (None, Set(items)) => items.iter().map(|item| self.state(item)).collect(),
+            _ => [self.state(value)].into(),
         }
     }
 
-    pub fn set(&self, places: impl IntoIterator<Item = usize>) -> Value {
-        Value::Set(places.into_iter().map(|i| self.states[i].clone()).collect())
+    pub fn set(&self, places: &States) -> Value {
+        Set(each(places, |&i| self.states[i].clone()).into())
     }
+}
+
+pub fn indicator(size: usize, states: &States) -> Vector {
+    each(0..size, |i| int(states.contains(&i)))
 }
