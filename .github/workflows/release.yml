@@ -19,7 +19,7 @@ jobs:
           - { os: ubuntu-22.04-arm, name: linux-aarch64 }
           - { os: macos-latest, name: macos-aarch64 }
           - { os: macos-15-intel, name: macos-x86_64 }
-          - { os: windows-latest, name: windows-x86_64, suffix: .exe }
+          - { os: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.os }}
     defaults:
       run:
@@ -29,16 +29,17 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - name: Build and try the binary
+      - name: Build and try the binaries
         env:
           NAME: chaincheck-${{ matrix.name }}
-          PROGRAM: chaincheck${{ matrix.suffix }}
         run: |
           rustup toolchain install stable --profile minimal
           cargo +stable install --locked --path . --root installed
-          "installed/bin/$PROGRAM" --quiet specs/*.chain
+          cargo +stable install --locked --path audit --root installed
+          installed/bin/chaincheck --quiet specs/*.chain --certificates certificates
+          installed/bin/chaincheck-audit certificates/two_state.cert.json
           mkdir out "$NAME"
-          cp -R "installed/bin/$PROGRAM" LICENSE README.md docs specs "$NAME"
+          cp -R installed/bin/* LICENSE README.md docs specs "$NAME"
           tar -czf "out/$NAME.tar.gz" "$NAME"
           cargo +stable clean
       - uses: PyO3/maturin-action@v1

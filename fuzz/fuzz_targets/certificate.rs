@@ -1,6 +1,10 @@
-//! The verifier, and the statements that it prints.
+//! The verifier, the statements that it prints, and the second checker.
 #![no_main]
 
+use chaincheck_fuzz::{audit, job};
+
 libfuzzer_sys::fuzz_target!(|json: &[u8]| {
-    let _ = chaincheck_fuzz::job().verify(json.into(), None);
+    if job().verify(json.into(), None).is_ok() {
+        audit(json);
+    }
 });

@@ -8,7 +8,7 @@ import enum
 import math
 import numbers
 import sys
-from collections import deque
+from collections import OrderedDict, deque
 from collections.abc import Callable, Hashable, Mapping, Set
 from fractions import Fraction
 from typing import Any
@@ -21,7 +21,7 @@ _MOST_TEXT = 120
 
 
 def key(state: Any, depth: int = 0) -> Hashable:
-    """Sequences and arrays become tuples, sets frozen sets, and NumPy's scalars Python's."""
+    """What has an order becomes a tuple, a set or dict a frozen set, and a scalar Python's."""
     if type(state) in _ATOMS or isinstance(state, enum.Enum):
         return state  # type: ignore[no-any-return]
     if depth > _MOST_DEPTH:
@@ -32,6 +32,8 @@ def key(state: Any, depth: int = 0) -> Hashable:
         return tuple([key(item, depth + 1) for item in state])
     if hasattr(state, "tolist"):
         return key(state.tolist(), depth + 1)
+    if isinstance(state, OrderedDict):
+        return key(tuple(state.items()), depth)
     if isinstance(state, Set | Mapping):
         items = state.items() if isinstance(state, Mapping) else state
         return frozenset(key(item, depth + 1) for item in items)

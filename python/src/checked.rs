@@ -10,15 +10,14 @@ use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::fmt::Debug;
 use std::sync::Arc;
 
 pub type Settings<T> = Vec<(String, T)>;
 
 /// Text, offset, intent, verdict, and a counterexample's states and working.
-type Claim = (String, Option<u32>, String, String, Option<(Vec<usize>, String)>);
+type Claim = (String, Option<u32>, &'static str, String, Option<(Vec<usize>, String)>);
 /// Code, severity, message, offset, help and working.
-type Diagnostic = (&'static str, String, String, Option<u32>, Option<String>, String);
+type Diagnostic = (&'static str, &'static str, String, Option<u32>, Option<String>, String);
 
 #[pyclass(frozen, module = "chaincheck._native")]
 pub struct Checked(Arc<chaincheck::Checked>);
@@ -86,10 +85,6 @@ fn one_of<T, const N: usize>(what: &str, name: &str, all: [(&str, T); N]) -> PyR
         .ok_or_else(|| PyValueError::new_err(format!("the {what} is one of {names}; not {name:?}")))
 }
 
-fn word(variant: impl Debug) -> String {
-    format!("{variant:?}").to_lowercase()
-}
-
 fn python_value<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
     py.check_signals()?;
     match value {
@@ -130,8 +125,8 @@ impl Checked {
 
 #[pymethods]
 impl Checked {
-    fn status(&self) -> String {
-        word(self.0.status())
+    fn status(&self) -> &'static str {
+        self.0.status().name()
     }
 
     fn claims(&self, py: Python) -> PyResult<Vec<Claim>> {
@@ -139,7 +134,8 @@ impl Checked {
             let claim = |(place, claim): (usize, chaincheck::Claim)| {
                 let found = checked.counterexample(place).map(|it| (it.states, it.working));
                 let offset = claim.span.map(|span| span.start);
-                (claim.text, offset, word(claim.intent), word(claim.verdict), found)
+                let verdict = format!("{:?}", claim.verdict).to_lowercase();
+                (claim.text, offset, claim.intent.name(), verdict, found)
             };
             checked.claims().into_iter().enumerate().map(claim).collect()
         })
@@ -148,7 +144,7 @@ impl Checked {
     fn diagnostics(&self, py: Python) -> PyResult<Vec<Diagnostic>> {
         let diagnostic = |found: chaincheck::Diagnostic| {
             let offset = found.labels.first().map(|label| label.0.start);
-            (found.code, word(found.severity), found.message, offset, found.help, found.working)
+            (found.code, found.severity.name(), found.message, offset, found.help, found.working)
         };
         self.ask(py, move |checked| checked.diagnostics().into_iter().map(diagnostic).collect())
     }

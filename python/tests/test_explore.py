@@ -7,7 +7,7 @@ import math
 import random
 import sys
 import time
-from collections import Counter, namedtuple
+from collections import Counter, OrderedDict, namedtuple
 from fractions import Fraction as F
 
 import numpy as np
@@ -96,6 +96,17 @@ def test_any_state_may_be_changed_in_place(start, bits, written):
     assert list(bits(start)) == [0, 0]
     assert chain.value(f"point({written}) * K") == [0, F(1, 2), F(1, 2), 0]
     chain.assert_detailed_balance(lambda state: len(bits(state)))
+
+
+def test_the_order_of_an_ordered_dict_is_part_of_the_state():
+    def touch(cache, rng):
+        cache.move_to_end(rng.choices("ab", [1, 2])[0])
+        return cache
+
+    chain = chaincheck.explore(touch, [OrderedDict.fromkeys("ab", 0)])
+    assert chain.value("stationary(K)") == [F(2, 3), F(1, 3)]
+    with pytest.raises(chaincheck.Refuted):
+        chain.assert_invariant(lambda cache: 1)
 
 
 def test_a_step_may_return_one_buffer_again_and_again():

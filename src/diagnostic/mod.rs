@@ -59,6 +59,18 @@ pub enum Severity {
     Note,
 }
 
+impl Severity {
+    /// As reports write it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Failure => "failure",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Diagnostic {
     pub code: &'static Code,

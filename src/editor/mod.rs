@@ -7,6 +7,7 @@ mod hover;
 mod names;
 mod settings;
 mod states;
+mod utf16;
 
 pub use crate::diagnostic::Lines;
 pub use crate::report::SymbolKind;
@@ -15,6 +16,7 @@ pub use colours::Token;
 pub use completion::{Completion, Completions};
 pub use names::{Heading, Section};
 pub use settings::Setting;
+pub use utf16::Utf16;
 
 use crate::diagnostic::Span;
 use crate::facade::{Checked, Diagnostic, Job, on_worker};

@@ -1,24 +1,17 @@
 //! A document's text, and the way between byte offsets and the protocol's UTF-16 positions.
 
 use crate::Span;
-use crate::editor::Lines;
+use crate::editor::{Lines, Utf16};
 use lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextEdit};
 
 pub(super) struct Text {
     lines: Lines<'static>,
-    /// For each character beyond ASCII: where it ends, and by how much the text up to there is
-    /// longer in bytes than in UTF-16 units.
-    surpluses: Vec<(usize, usize)>,
+    utf16: Utf16,
 }
 
 impl Text {
     pub fn new(source: String) -> Self {
-        let mut surplus = 0;
-        let wide = source.char_indices().filter(|(_, it)| !it.is_ascii()).map(|(at, character)| {
-            surplus += character.len_utf8() - character.len_utf16();
-            (at + character.len_utf8(), surplus)
-        });
-        Self { surpluses: wide.collect(), lines: Lines::new(source) }
+        Self { utf16: Utf16::new(&source), lines: Lines::new(source) }
     }
 
     pub fn source(&self) -> &str {
@@ -36,17 +29,10 @@ impl Text {
         Self::new([&self.source()[..span.start], &change.text, &self.source()[span.end..]].concat())
     }
 
-    /// The UTF-16 length of the text before an offset.
-    fn units(&self, offset: usize) -> usize {
-        let before = self.surpluses.partition_point(|&(end, _)| end <= offset);
-        offset - self.surpluses[..before].last().map_or(0, |&(_, surplus)| surplus)
-    }
-
     pub fn position(&self, offset: u32) -> Position {
-        let offset = offset as usize;
-        let line = self.lines.line(offset) - 1;
-        let character = self.units(offset) - self.units(self.start(line));
-        Position::new(line as u32, character as u32)
+        let line = self.lines.line(offset as usize) - 1;
+        let character = self.utf16.units(offset) - self.utf16.units(self.start(line) as u32);
+        Position::new(line as u32, character)
     }
 
     pub fn range(&self, span: Span) -> Range {
@@ -56,12 +42,9 @@ impl Text {
     /// A position past the end of its line, or of the text, means that end.
     pub fn offset(&self, position: Position) -> u32 {
         let start = self.start(position.line as usize);
-        let mut units = 0;
-        let length = self.source()[start..].find(|character: char| {
-            units += character.len_utf16();
-            units > position.character as usize || matches!(character, '\n' | '\r')
-        });
-        length.map_or(self.source().len(), |length| start + length) as u32
+        let units = self.utf16.units(start as u32).saturating_add(position.character);
+        let end = self.source().floor_char_boundary(self.utf16.bytes(units) as usize);
+        self.source()[start..end].find(['\n', '\r']).map_or(end, |length| start + length) as u32
     }
 
     pub fn span(&self, range: Range) -> Span {

@@ -74,7 +74,7 @@ struct Shown<'a> {
 
 impl miette::Diagnostic for Shown<'_> {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
-        let (severity, code) = (severity_name(self.diagnostic.severity), self.diagnostic.code.name);
+        let (severity, code) = (self.diagnostic.severity.name(), self.diagnostic.code.name);
         Some(Box::new(format!("{severity}[{code}]")))
     }
 
@@ -92,14 +92,5 @@ impl miette::Diagnostic for Shown<'_> {
 
     fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
         Some(Box::new(self.labels.iter().cloned()))
-    }
-}
-
-pub(super) fn severity_name(severity: Severity) -> &'static str {
-    match severity {
-        Severity::Error => "error",
-        Severity::Failure => "failure",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
     }
 }

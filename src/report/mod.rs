@@ -174,6 +174,17 @@ pub enum Intent {
     Report,
 }
 
+impl Intent {
+    /// As reports write it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Check => "check",
+            Self::Refute => "refute",
+            Self::Report => "report",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Show {
     pub name: Option<String>,
@@ -187,6 +198,17 @@ pub enum Status {
     Ok = 0,
     Failed = 1,
     Error = 2,
+}
+
+impl Status {
+    /// As reports write it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Failed => "failed",
+            Self::Error => "error",
+        }
+    }
 }
 
 impl Report {

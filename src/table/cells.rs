@@ -20,6 +20,8 @@ pub struct Sheet<'a> {
     records: Vec<Record>,
     /// The remarks under the table.
     notes: Vec<Record>,
+    /// The comments that have no space after their `#`.
+    tight_comments: Vec<Span>,
     columns: Range<usize>,
 }
 
@@ -46,9 +48,10 @@ impl<'a> Sheet<'a> {
     /// Every line that holds something, with its cells parted by this separator or the usual one.
     pub fn of_lines(source: &'a str, separator: Option<u8>, budget: &Budget) -> Outcome<Self> {
         let separator = separator.unwrap_or_else(|| usual_separator(source));
-        let (text, records, notes) = Default::default();
+        let (text, records, notes, tight_comments) = Default::default();
         let (ends, columns) = (vec![0], 0..usize::MAX);
-        let mut sheet = Self { source, separator, text, ends, records, notes, columns };
+        let mut sheet =
+            Self { source, separator, text, ends, records, notes, tight_comments, columns };
         let body = source.trim_start_matches('\u{feff}');
         // NumPy writes a header as a comment.
         let body = body.strip_prefix("# ").unwrap_or(body);
@@ -97,7 +100,10 @@ impl<'a> Sheet<'a> {
         let cells = first as u32..self.ends.len() as u32 - 1;
         let record = Record { cells, span };
         let row = Row { sheet: self, record: &record };
-        if row.cells().any(|cell| !cell.is_empty()) && !row.is_comment() {
+        if row.is_comment() {
+            let is_tight = row.cell(0)[1..].starts_with(char::is_alphanumeric);
+            self.tight_comments.extend(is_tight.then_some(span));
+        } else if row.cells().any(|cell| !cell.is_empty()) {
             self.records.push(record);
         }
         Ok(())
@@ -120,9 +126,14 @@ impl<'a> Sheet<'a> {
     fn trim(&mut self) {
         let body = (0..self.len()).rfind(|&p| !self.row(p).is_remark()).map_or(1, |last| last + 1);
         self.notes = self.records.split_off(body.min(self.len()));
+        self.drop_margins(|row| !row.is_remark());
+    }
+
+    /// Drops the columns at the sides that are empty in all the rows that count.
+    pub fn drop_margins(&mut self, counts: impl Fn(&Row) -> bool) {
         let filled = |cell: &str| !cell.is_empty();
         let (mut first, mut end) = (usize::MAX, 0);
-        for row in self.rows(0).filter(|row| !row.is_remark()) {
+        for row in self.rows(0).filter(counts) {
             first = first.min(row.cells().position(filled).unwrap_or(first));
             end = end.max(row.cells().rposition(filled).map_or(0, |last| last + 1));
         }
@@ -152,6 +163,11 @@ impl<'a> Sheet<'a> {
     /// The nearest line above this one that could be a header.
     pub fn line_above(&self, place: usize) -> Option<Row<'_>> {
         (0..place).rev().map(|place| self.row(place)).find(|row| !row.is_remark())
+    }
+
+    /// The first comment below a row that could as well be a cell, as `#1` or `#N/A` could.
+    pub fn tight_comment_below(&self, place: usize) -> Option<Span> {
+        self.tight_comments.iter().copied().find(|&span| span > self.row(place).span())
     }
 
     pub fn notes(&self) -> impl Iterator<Item = Row<'_>> + Clone {

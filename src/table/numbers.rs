@@ -131,7 +131,8 @@ impl<'a> Numeral<'a> {
     }
 }
 
-/// What programs write for a value that they lack.
+/// What programs write for a value that they lack, or a spreadsheet for a formula that fails.
 pub fn is_missing(cell: &str) -> bool {
     ["na", "nan", "n/a", "null", "#n/a", "<na>"].iter().any(|word| cell.eq_ignore_ascii_case(word))
+        || cell.starts_with('#') && cell.ends_with(['!', '?']) && !cell.contains(' ')
 }

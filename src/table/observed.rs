@@ -47,6 +47,7 @@ pub fn read(source: &str, draft: &mut Draft) -> Outcome {
     if sheet.separator == b' ' && !sheet.rows(1).map(Row::len).all_equal() {
         sheet = Sheet::of_lines(source, Some(b'\t'), draft.budget)?;
     }
+    sheet.drop_margins(|_| true);
     let mut moves = Moves::default();
     if sheet.len() == 1 {
         let row = sheet.row(0);
@@ -56,7 +57,10 @@ pub fn read(source: &str, draft: &mut Draft) -> Outcome {
         return moves.finish(draft, "along one line".into());
     }
     let (lines, columns) = Lines::new(&sheet, draft.options.columns)?;
-    lines.refuse_gaps(source)?;
+    if lines.width == 1 {
+        lines.refuse_doubtful_comment(source)?;
+        lines.refuse_gaps(source)?;
+    }
     for row in lines.body() {
         if row.len() != lines.width {
             return Err(row.misfit(lines.width).into());
@@ -207,6 +211,17 @@ impl<'a> Lines<'a> {
             || pairs.all(|(one, next)| is_date(one) && one.len() == next.len() && one < next)
     }
 
+    /// In a single column, an observation that starts with `#` looks like a comment.
+    fn refuse_doubtful_comment(&self, source: &str) -> Outcome {
+        let Some(line) = self.sheet.tight_comment_below(self.top) else { return Ok(()) };
+        if is_missing(source[line.range()].trim_matches(['"', ' ', ',', ';', '\t'])) {
+            return Err(missing(line, ""));
+        }
+        let error = Diagnostic::error(&LABEL, "this line could be a comment or an observation");
+        let help = "put a space after the `#` of a comment, or name the state without it";
+        Err(error.label(line, "").help(help).into())
+    }
+
     /// In a single column, an empty line could be a missing observation or the end of a sequence.
     fn refuse_gaps(&self, source: &str) -> Outcome {
         let gap = |(one, next): (Row, Row)| Span { start: one.span().end, end: next.span().start };
@@ -214,7 +229,7 @@ impl<'a> Lines<'a> {
             let lines = source[gap.range()].replace("\r\n", "\n");
             lines.split(['\n', '\r']).filter(|line| !line.starts_with('#')).count()
         };
-        let gaps = self.body().tuple_windows().map(gap).filter(|_| self.width == 1);
+        let gaps = self.body().tuple_windows().map(gap);
         let usual = gaps.clone().map(|gap| breaks(&gap)).min();
         let Some(gap) = gaps.clone().find(|gap| Some(breaks(gap)) != usual) else { return Ok(()) };
         Err(missing(Span { start: gap.end, ..gap }, "an empty line comes before this"))

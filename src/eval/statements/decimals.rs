@@ -3,7 +3,7 @@
 
 use super::Evaluator;
 use super::failure::failing_parts;
-use super::origin::declaration;
+use super::origin::{declaration, declared_name};
 use crate::chain::{Matrix, Value, Vector};
 use crate::derivation::digits::approximate;
 use crate::diagnostic::{Diagnostic, Fix, Severity, Span};
@@ -91,7 +91,7 @@ impl Decimals {
         let within = match (name, left?, right?) {
             (Some(name), Value::Matrix(kernel), Value::Vector(law)) => {
                 gap.of_flows(&kernel, &law, &precisions, name == "invariant")?;
-                let [k, pi] = arguments.map(|node| declaration(log, node).map(|(_, name)| name));
+                let [k, pi] = arguments.map(|node| declared_name(eval, node));
                 let k = k.unwrap_or_else(|| "…".into());
                 let is_solved = log.step(arguments[1]).op == Op::Stationary;
                 let pi = pi.unwrap_or_else(|| {

@@ -11,6 +11,7 @@ use crate::eval::resolve::Resolver;
 use crate::eval::scope::{Meaning, Scope, States};
 use crate::eval::values::{Datum, Space};
 use crate::eval::written::Writer;
+use crate::explain::Explainer;
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::{Fault, Node, Op};
@@ -90,6 +91,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn writer(&self) -> Writer<'_> {
         Writer::new(&self.scope, self.source)
+    }
+
+    /// For the working and the names in a diagnostic.
+    pub fn explainer(&self) -> Explainer<'_> {
+        Explainer::verbatim(self.prover.log()).avoiding(self.scope.globals().map(|(name, _)| name))
     }
 
     pub fn run<T>(&mut self, work: impl FnOnce(&mut Machine) -> Outcome<T>) -> Outcome<T> {

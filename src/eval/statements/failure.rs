@@ -1,11 +1,10 @@
 //! A claim that does not come out as the file says, traced to the lines where it fails.
 
-use super::origin::{MoveSource, Origin, Origins, declaration};
+use super::origin::{MoveSource, Origin, Origins, declaration, declared_name};
 use super::{Evaluator, advice, faulty_rows};
 use crate::chain::{State, Value, Vector};
 use crate::diagnostic::{Diagnostic, Severity, Span};
 use crate::eval::errors::{self, codes};
-use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::countable::Place;
 use crate::proof::{Counterexample, Fact, Log, Node, Op, Verdict};
@@ -42,7 +41,7 @@ pub fn of_claim(
             (&codes::NOT_REFUTED, "this is true, so it has no counterexample")
         }
     };
-    let mut explainer = Explainer::verbatim(eval.prover.log());
+    let mut explainer = eval.explainer();
     let headline = explainer.claim_headline(claim.node, &claim.written, &claim.decision);
     let assumed = "with no claim in the file, `check invariant` is assumed";
     let label = if origins.values().any(|origin| origin.name == span) { assumed } else { label };
@@ -93,7 +92,7 @@ fn trace(eval: &mut Evaluator, origins: &Origins, claim: Node, failure: &mut Dia
     }
     let subject = |place, unnamed: &str| {
         let node = *log.step(node).arguments.get(place)?;
-        let (declared, name) = declaration(log, node).unzip();
+        let (declared, name) = (declaration(log, node), declared_name(eval, node));
         let (origin, value) =
             (declared.and_then(|node| origins.get(&node)), log.fact(node).ok()?.value());
         Some(Subject { node, name: name.unwrap_or_else(|| unnamed.to_owned()), origin, value })

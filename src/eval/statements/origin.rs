@@ -118,15 +118,20 @@ impl Origin {
     }
 }
 
-/// The step and name of the declaration that a step stands for.
-pub fn declaration(log: &Log, mut node: Node) -> Option<(Node, String)> {
+/// The step of the declaration that a step stands for.
+pub fn declaration(log: &Log, mut node: Node) -> Option<Node> {
     loop {
         match &log.step(node).op {
-            Op::Define(name) => return Some((node, name.to_string())),
+            Op::Define(_) => return Some(node),
             op if op.is_transparent() => node = log.step(node).arguments[0],
             _ => return None,
         }
     }
+}
+
+/// The name of that declaration as the file would write it, such as `K` or `Cluster(1/2)`.
+pub fn declared_name(eval: &Evaluator, node: Node) -> Option<String> {
+    declaration(eval.prover.log(), node).map(|node| eval.explainer().name(node).to_string())
 }
 
 /// The step for a whole matrix or vector. A loop that lists it is run like a rule.

@@ -10,7 +10,6 @@ use crate::eval::errors;
 use crate::eval::machine::Machine;
 use crate::eval::program::Runs;
 use crate::eval::values::Chance;
-use crate::explain::Explainer;
 use crate::number::Scalar;
 use crate::proof::{Counterexample, Fact, Log, Node, Op};
 use crate::solve::parts;
@@ -46,7 +45,7 @@ pub fn behind(eval: &mut Evaluator, origins: &Origins, claim: Node) -> Option<Li
     let at_point = case.map(|case| whole.in_case(case));
     let (log, region) = (at_point.as_ref().unwrap_or(whole), case.map(|case| case.region.clone()));
     let Imbalance { kernel, pair: [x, y], is_named } = imbalance(eval, log, claim)?;
-    let (kernel, _) = declaration(log, kernel)?;
+    let kernel = declaration(log, kernel)?;
     let program = program(kernel)?;
     let both = |machine: &mut Machine| {
         machine.in_case(region, |machine| {
@@ -54,8 +53,7 @@ pub fn behind(eval: &mut Evaluator, origins: &Origins, claim: Node) -> Option<Li
         })
     };
     let runs = eval.run(both).ok()?;
-    let explainer =
-        Explainer::verbatim(eval.prover.log()).avoiding(eval.scope.globals().map(|(name, _)| name));
+    let explainer = eval.explainer();
     let name = explainer.name(kernel);
     let [x, y] = [x, y].map(|state| explainer.short_state(state));
     let (steps, labels) = Default::default();

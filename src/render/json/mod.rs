@@ -4,7 +4,6 @@ mod digits;
 
 pub use digits::texts;
 
-use super::diagnostic::severity_name;
 use super::places::Place;
 use super::text::steps_text;
 use super::view::View;
@@ -17,7 +16,7 @@ use crate::diagnostic::{Diagnostic, Lines};
 use crate::limits::Budget;
 use crate::number::{Interval, Scalar};
 use crate::proof::{Log, Node, Op};
-use crate::report::{Intent, Item, ItemKind, Question, Status};
+use crate::report::{Item, ItemKind, Question};
 use crate::solve::parameters::{Spectrum, pieces};
 use itertools::Itertools;
 use serde::Serialize;
@@ -43,11 +42,7 @@ pub(super) fn file(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let lines = Lines::new(&view.report.source);
-    let status = match view.report.status() {
-        Status::Ok => "ok",
-        Status::Failed => "failed",
-        Status::Error => "error",
-    };
+    let status = view.report.status().name();
     write!(out, "{{{},\"results\":", members!("path": path, "status": status))?;
     let (mut question, is_sheet) = (None, view.questions().next().is_some());
     let results = view.items.iter().zip(&view.places).filter_map(|(&item, &place)| {
@@ -92,11 +87,7 @@ fn result(
     let line = item.span.map(|span| lines.line(span.start as usize));
     match &item.kind {
         ItemKind::Claim(claim) => {
-            let kind = match claim.intent {
-                Intent::Check => "check",
-                Intent::Refute => "refute",
-                Intent::Report => "report",
-            };
+            let kind = claim.intent.name();
             let (verdict, claim) = (claim.decision.verdict, claim.written.to_string());
             write!(
                 out,
@@ -138,7 +129,7 @@ fn finding(out: &mut dyn Write, found: &Diagnostic, lines: &Lines) -> io::Result
     let (line, column) = found.labels.first().map(|(span, _)| place(span.start)).unzip();
     let working = Some(steps_text(&found.working)).filter(|text| !text.is_empty());
     let head = members!(
-        "code": found.code.name, "severity": severity_name(found.severity), "line": line,
+        "code": found.code.name, "severity": found.severity.name(), "line": line,
         "column": column, "message": &found.message, "help": &found.help, "working": working
     );
     write!(out, "{{{head},\"labels\":")?;

@@ -22,6 +22,8 @@ fn each_layout_gives_the_same_chain() {
         lines("\"x\"\n", |time, state| format!("\"{}\" \"{state}\"", time + 1)),
         lines("Weather log\nday;sky\n", |time, state| format!("2026-01-0{};{state}", time + 1)),
         lines("sky\tstation\n", |_, state| format!("{state}\t7")),
+        lines(",state,\n", |_, state| format!(",{state},")),
+        lines("#log\nstate\n", |_, state| format!("{state}\n# seen")),
         PATH.join(" "),
     ];
     for table in tables {
@@ -50,6 +52,9 @@ fn numbers_are_sorted_and_names_keep_their_spaces() {
 fn what_could_be_misread_is_refused() {
     let refusals = [
         ("state\na\nNA\na\n", "an observation is missing"),
+        ("state\na\nb\n#N/A\nb\na\n", "an observation is missing"),
+        ("t,state\n1,a\n2,#DIV/0!\n3,a\n", "an observation is missing"),
+        ("state\na\n#1\nb\na\n", "could be a comment or an observation"),
         ("state\na\nb\n\na\nb\n", "an observation is missing"),
         ("state\na\nb\n\"\"\na\nb\n", "an observation is missing"),
         ("t,state\n1,a\n2,\n3,a\n", "an observation is missing"),

@@ -98,6 +98,18 @@ fn a_member_is_checked_only_when_it_is_used() {
 }
 
 #[test]
+fn a_failure_calls_a_member_as_the_file_does() {
+    let spec = "states a, b
+         kernel Flip(p) { a -> b: p, a: rest; b -> a }
+         target pi = [1/3, 2/3]
+         check detailed_balance(Flip(1/2), pi)";
+    let failure = &crate::check(spec, &Default::default()).diagnostics()[0];
+    assert_eq!(failure.message, "pi and Flip(1/2) are not in detailed balance");
+    assert!(failure.labels.iter().any(|(_, text)| text == "Flip(1/2)(a, b) = 1/2"), "{failure:?}");
+    assert!(!format!("{failure:?}").contains('⁄'), "{failure:?}");
+}
+
+#[test]
 fn members_that_are_spelt_alike_have_names_of_their_own() {
     passes(
         "states x in 0..1

@@ -1,8 +1,8 @@
 //! What the editor asks: colours, completion, hover, and tables to turn into specs.
 
-use crate::text::Text;
+use crate::marks::{mark, problems};
 use crate::{Checked, job};
-use chaincheck::editor::{Analysis, Completion, Setting, Token};
+use chaincheck::editor::{Analysis, Completion, Setting, Token, Utf16};
 use chaincheck::{TableFormat, TableOptions};
 use pulldown_cmark::{Event, Parser, Tag, TagEnd, html};
 use serde::Deserialize;
@@ -20,9 +20,9 @@ fn colour(token: Token) -> &'static str {
 }
 
 pub fn outline(spec: &str) -> Value {
-    let (analysis, text) = (skim(spec), Text::new(spec));
+    let (analysis, places) = (skim(spec), Utf16::new(spec));
     let tokens =
-        analysis.tokens().into_iter().map(|(span, token)| text.marked(span, colour(token)));
+        analysis.tokens().into_iter().map(|(span, token)| mark(&places, span, colour(token)));
     let settings = analysis.settings().into_iter().map(|(name, setting)| match setting {
         Setting::Constant(value) => json!({ "name": name, "kind": "constant", "value": value }),
         Setting::Real(ends) => json!({ "name": name, "kind": "real", "ends": ends }),
@@ -42,13 +42,13 @@ pub fn complete(spec: &str, at: u32) -> Value {
             "signature": signature, "manual": manual.map(as_html),
         })
     };
-    skim(spec).complete(Text::new(spec).bytes(at)).items.into_iter().map(item).collect()
+    skim(spec).complete(Utf16::new(spec).bytes(at)).items.into_iter().map(item).collect()
 }
 
-pub fn hover(Checked { text, analysis, .. }: &Checked, at: u32) -> Value {
+pub fn hover(Checked { places, analysis, .. }: &Checked, at: u32) -> Value {
     analysis
-        .hover(text.bytes(at))
-        .map(|(span, markdown)| text.marked(span, &as_html(&markdown)))
+        .hover(places.bytes(at))
+        .map(|(span, markdown)| mark(places, span, &as_html(&markdown)))
         .into()
 }
 
@@ -89,8 +89,7 @@ pub fn import(Table { text, name, flags }: Table) -> Value {
         observed: on("observed"),
         ..TableOptions::default()
     };
-    let places = Text::new(&text);
+    let places = Utf16::new(&text);
     let (spec, notes) = job(&[]).import(text, &name, how);
-    let problems: Value = notes.diagnostics().iter().map(|found| places.problem(found)).collect();
-    json!({ "spec": spec, "problems": problems })
+    json!({ "spec": spec, "problems": problems(&places, &notes.diagnostics()) })
 }

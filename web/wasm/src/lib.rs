@@ -3,15 +3,14 @@
 //! `web/src/protocol.ts` has the same types. Places are counted in UTF-16 units, as the editor counts.
 
 mod editing;
+mod marks;
 mod results;
-mod text;
 
-use chaincheck::editor::Analysis;
+use chaincheck::editor::{Analysis, Utf16};
 use chaincheck::{Job, Limits, Options};
 use serde::Deserialize;
 use serde_json::Value;
 use std::cell::RefCell;
-use text::Text;
 
 /// What a phone has the memory and the patience for.
 const LIMITS: Limits =
@@ -40,7 +39,7 @@ struct Spec {
 /// A spec with all that was found about it.
 struct Checked {
     spec: Spec,
-    text: Text,
+    places: Utf16,
     analysis: Analysis,
 }
 
@@ -100,7 +99,7 @@ fn with_checked(spec: Spec, read: impl FnOnce(&Checked) -> Value) -> Value {
         last.take_if(|last| last.spec != spec);
         read(last.get_or_insert_with(|| {
             let analysis = Analysis::new(&spec.text, &job(&spec.settings));
-            Checked { text: Text::new(&spec.text), spec, analysis }
+            Checked { places: Utf16::new(&spec.text), spec, analysis }
         }))
     })
 }

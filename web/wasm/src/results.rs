@@ -1,24 +1,21 @@
 //! What is shown beside the editor: the proofs, documents to save, the chart and a path.
 
-use crate::{Checked, job};
-use chaincheck::{Answers, Convergence, Error, Format, PathFormat, Printer, Simulation, Status};
-use chaincheck::{Style, Walk};
+use crate::{Checked, job, marks};
+use chaincheck::{
+    Answers, Convergence, Error, Format, PathFormat, Printer, Simulation, Style, Walk,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 /// How many states are offered as starts.
 const MOST_STARTS: usize = 512;
 
-pub fn summary(Checked { text, analysis, .. }: &Checked) -> Value {
+pub fn summary(Checked { places, analysis, .. }: &Checked) -> Value {
     let (checked, mut html) = (analysis.checked(), Vec::new());
     let printer = Printer::new(Format::Html.into(), 1);
     let tally = printer.file(0, checked, &mut html).expect("memory takes any bytes");
-    let status = match checked.status() {
-        Status::Ok => "ok",
-        Status::Failed => "failed",
-        Status::Error => "error",
-    };
-    let problems: Value = analysis.diagnostics().iter().map(|found| text.problem(found)).collect();
+    let status = checked.status().name();
+    let problems = marks::problems(places, analysis.diagnostics());
     let starts: Vec<_> = checked.starts().take(MOST_STARTS).collect();
     let first_state = starts.iter().find(|start| !checked.distributions().any(|law| law == *start));
     json!({
