@@ -7,16 +7,21 @@ import math
 import random
 import sys
 import time
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 import chaincheck
 
+Step = Callable[[Any, Any], Any]
 
-def seconds(work):
-    def once():
+
+def seconds(work: Callable[[], object]) -> float:
+    def once() -> float:
         start = time.process_time()
         work()
         return time.process_time() - start
@@ -24,7 +29,7 @@ def seconds(work):
     return min(once() for _ in range(3))
 
 
-def metropolis(weights, offsets):
+def metropolis(weights: Any, offsets: list[int]) -> Any:
     size = len(weights)
     rows = np.tile(np.arange(size), len(offsets))
     columns = (rows + np.repeat(offsets, size)) % size
@@ -33,26 +38,28 @@ def metropolis(weights, offsets):
     return moves + sparse.diags_array(1 - moves.sum(axis=1))
 
 
-def matrices():
+def time_matrix(name: str, weights: Any, offsets: list[int]) -> None:
+    matrix = metropolis(weights, offsets)
+    read = partial(chaincheck.Chain, matrix)
+    times = [
+        seconds(read),
+        seconds(lambda: read().assert_invariant(weights)),
+        seconds(lambda: read().assert_detailed_balance(weights)),
+        seconds(lambda: read().assert_irreducible()),
+    ]
+    labels = ["read", "and invariant", "and balance", "and irreducible"]
+    print(f"{name}, {matrix.nnz:,} entries:", *map("{} {:.2f}".format, labels, times))
+
+
+def matrices() -> None:
     rng = np.random.default_rng(1)
     wide = [sign * 3**power for power in range(5) for sign in (1, -1)]
-    for name, weights, offsets in [
-        ("ring, simple fractions", rng.integers(1, 10, 333_334), [-1, 1]),
-        ("ring, random floats", np.exp(rng.normal(size=333_334)), [-1, 1]),
-        ("11 moves, random floats", np.exp(3 * rng.normal(size=90_910)), wide),
-    ]:
-        matrix = metropolis(weights, offsets)
-        times = [
-            seconds(lambda: chaincheck.Chain(matrix)),
-            seconds(lambda: chaincheck.Chain(matrix).assert_invariant(weights)),
-            seconds(lambda: chaincheck.Chain(matrix).assert_detailed_balance(weights)),
-            seconds(lambda: chaincheck.Chain(matrix).assert_irreducible()),
-        ]
-        labels = ["read", "and invariant", "and balance", "and irreducible"]
-        print(f"{name}, {matrix.nnz:,} entries:", *map("{} {:.2f}".format, labels, times))
+    time_matrix("ring, simple fractions", rng.integers(1, 10, 333_334), [-1, 1])
+    time_matrix("ring, random floats", np.exp(rng.normal(size=333_334)), [-1, 1])
+    time_matrix("11 moves, random floats", np.exp(3 * rng.normal(size=90_910)), wide)
 
 
-def ising_in_numpy(spins, rng):
+def ising_in_numpy(spins: Any, rng: np.random.Generator) -> Any:
     i = rng.integers(len(spins))
     change = 2 * spins[i] * (spins[i - 1] + spins[(i + 1) % len(spins)])
     if change <= 0 or rng.random() < np.exp(-0.7 * change):
@@ -60,7 +67,7 @@ def ising_in_numpy(spins, rng):
     return spins
 
 
-def ising_in_lists(spins, rng):
+def ising_in_lists(spins: list[int], rng: random.Random) -> list[int]:
     i = rng.randrange(len(spins))
     change = 2 * spins[i] * (spins[i - 1] + spins[(i + 1) % len(spins)])
     if change <= 0 or rng.random() < math.exp(-0.7 * change):
@@ -71,44 +78,49 @@ def ising_in_lists(spins, rng):
 JOINT = np.random.default_rng(1).random((12, 12))
 
 
-def gibbs_sweep(state, rng):
+def gibbs_sweep(state: tuple[int, int], rng: np.random.Generator) -> tuple[int, int]:
     x = rng.choice(12, p=JOINT[:, state[1]] / JOINT[:, state[1]].sum())
     return x, rng.choice(12, p=JOINT[x] / JOINT[x].sum())
 
 
-def log_acceptance(x, rng):
+def log_acceptance(x: Any, rng: np.random.Generator) -> Any:
     y = rng.integers(200)
     return y if np.log(rng.random()) < (x * x - y * y) / 5000 else x
 
 
-def exact_walk(x, rng):
+def exact_walk(x: int, rng: random.Random) -> int:
     y = (x + rng.choice([-2, -1, 1, 2])) % 5000
     return y if rng.random() < Fraction(y % 7 + 1, x % 7 + 1) else x
 
 
-def steps():
-    for step, start, real in [
-        (ising_in_numpy, np.ones(12, int), np.random.default_rng()),
-        (ising_in_lists, [1] * 12, random.Random()),
-        (gibbs_sweep, (0, 0), np.random.default_rng()),
-        (log_acceptance, 0, np.random.default_rng()),
-        (exact_walk, 0, random.Random()),
-    ]:
-        calls = []
-        chaincheck.explore(lambda state, rng: calls.append(0) or step(state, rng), [start])
-        # One call in 30 is a repeat, which is explore's own cost.
-        branches = len(calls) * 29 // 30
-        whole = seconds(lambda: chaincheck.explore(step, [start]))
+def time_step(step: Step, start: Any, real: object) -> None:
+    calls = 0
 
-        def sample(state=start):
-            for _ in range(branches):
-                state = step(state, real)
+    def counted(state: Any, rng: Any) -> Any:
+        nonlocal calls
+        calls += 1
+        return step(state, rng)
 
-        own = seconds(sample)
-        print(
-            f"{step.__name__}: {branches:,} branches, step {own:.3f}, explore {whole:.3f},", end=" "
-        )
-        print(f"adds {whole / own - 1:.1f}x")
+    chaincheck.explore(counted, [start])
+    # One call in 30 is a repeat, which is explore's own cost.
+    branches = calls * 29 // 30
+    whole = seconds(lambda: chaincheck.explore(step, [start]))
+
+    def sample(state: Any = start) -> None:
+        for _ in range(branches):
+            state = step(state, real)
+
+    own = seconds(sample)
+    print(f"{step.__name__}: {branches:,} branches, step {own:.3f}, explore {whole:.3f},", end=" ")
+    print(f"adds {whole / own - 1:.1f}x")
+
+
+def steps() -> None:
+    time_step(ising_in_numpy, np.ones(12, int), np.random.default_rng())
+    time_step(ising_in_lists, [1] * 12, random.Random())
+    time_step(gibbs_sweep, (0, 0), np.random.default_rng())
+    time_step(log_acceptance, 0, np.random.default_rng())
+    time_step(exact_walk, 0, random.Random())
 
 
 for job in (matrices, steps):

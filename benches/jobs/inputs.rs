@@ -62,13 +62,49 @@ pub fn grid(out: &mut dyn Write, side: usize) -> Result<()> {
     })
 }
 
-/// Doubly stochastic, with ten moves from each state.
+/// Ten moves and their weights, the same from each state of a ring, so doubly stochastic.
+fn leaps(from: usize, size: usize) -> impl Iterator<Item = (usize, u32)> {
+    (1..=10).map(move |step| ((from + step * step) % size, step as u32))
+}
+
 pub fn transitions(out: &mut dyn Write, count: usize) -> Result<()> {
-    let size = count / 10;
-    written_out(out, size, |from, _| {
-        (1..=10).map(|step| ((from + step * step) % size, step as u32)).collect()
-    })?;
+    written_out(out, count / 10, |from, _| leaps(from, count / 10).collect())?;
     writeln!(out, "target pi = uniform")
+}
+
+/// The same chain as a table of counts.
+pub fn list(out: &mut dyn Write, count: usize) -> Result<()> {
+    writeln!(out, "from,to,count")?;
+    (0..count / 10).try_for_each(|from| {
+        leaps(from, count / 10).try_for_each(|(to, weight)| writeln!(out, "{from},{to},{weight}"))
+    })
+}
+
+/// A walk on a torus, with four written-out moves from each pair.
+pub fn pairs(out: &mut dyn Write, count: usize) -> Result<()> {
+    let side = (count / 4).isqrt();
+    writeln!(out, "states x in 0..{0}, y in 0..{0}\nkernel K {{", side - 1)?;
+    for (x, y) in (0..side).cartesian_product(0..side) {
+        for (tenths, (dx, dy)) in (1..).zip([(1, 0), (side - 1, 0), (0, 1), (0, side - 1)]) {
+            let to = ((x + dx) % side, (y + dy) % side);
+            writeln!(out, "({x}, {y}) -> {to:?}: {tenths}/10")?;
+        }
+    }
+    writeln!(out, "}}\ntarget pi = uniform")
+}
+
+/// A walk on a ring, with two written-out moves from each named state.
+pub fn names(out: &mut dyn Write, count: usize) -> Result<()> {
+    let size = count / 2;
+    writeln!(
+        out,
+        "states {}\nkernel K {{",
+        (0..size).format_with(", ", |k, f| f(&format!("s{k}")))
+    )?;
+    for k in 0..size {
+        writeln!(out, "s{k} -> s{}: 1/3\ns{k} -> s{}: 2/3", (k + 1) % size, (k + 7) % size)?;
+    }
+    writeln!(out, "}}\ntarget pi = uniform")
 }
 
 /// A family given by rules, with `n` for its size.
@@ -194,8 +230,9 @@ by_rules! {
     wells "
         states w in 0..1, x in 0..n - 1, y in 0..n - 1
         let f(w, x, y) = w
+        let leak = 1e-30
         kernel K {
-          (w, 0, 0) -> (1 - w, 0, 0): (1 + 2 * w) * 1e-30
+          (w, 0, 0) -> (1 - w, 0, 0): (1 + 2 * w) * leak
           (w, x, y) -> (w, (x + 1) mod n, y): (1 + ((x * y + w) mod 3)) / 10
           (w, x, y) -> (w, x, min(y + 1, n - 1)): 1/5, (w, x, max(y - 1, 0)): (3 + ((x + w) mod 3)) / 20
           (w, x, y) -> (w, x, y): rest
@@ -262,4 +299,34 @@ by_rules! {
         param p in (0, 1)
         states k in 0..n - 1
         kernel K { k -> min(k + 1, n - 1): p; k -> max(k - 1, 0): 1 - p }"
+    /// Two queues in a row, each with room for n.
+    tandem "
+        states x in 0..n, y in 0..n
+        let f(x, y) = x + y
+        rates K {
+          (x, y) -> (x + 1, y): 5 if x < n
+          (x, y) -> (x - 1, y + 1): 4 if x > 0 and y < n
+          (x, y) -> (x, y - 1): 3 if y > 0
+        }"
+    deaths "
+        states k in 0..n
+        rates K { k -> k - 1: k if k > 0 }"
+    /// Any number of children below n is as likely as any other.
+    family "
+        let offspring = [1 / n for i in 1..n]"
+    /// A queue with n servers and no end.
+    servers "
+        states k in 0..
+        let f(k) = k
+        rates K { k -> k + 1: n / 2; k -> k - 1: min(k, n) if k > 0 }"
+    walk "
+        states k in integers
+        kernel K { k -> k + 1: 1/2, k - 1: 1/2 }"
+    /// A chain of every size N whose rule changes at n, so the sizes up to n are checked one by one.
+    threshold "
+        param N in naturals
+        assume N >= 1
+        states k in 0..N
+        kernel K { k -> min(k + 1, N): 1/4, max(k - 1, 0): (if k < n then 1/2 else 1/3), k: rest }
+        target pi(k) ~ if k < n then (1/2)^k else (1/2)^(n - 1) * (3/4)^(k - n + 1)"
 }

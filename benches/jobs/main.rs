@@ -1,21 +1,20 @@
 //! Times the real binary on generated inputs: `cargo bench [-- WORD...]`.
 //!
-//! Words choose the jobs whose names contain them; `--usual` leaves out the tenfold sizes. Inputs
-//! stay under `target/tmp/jobs/` for profiling.
+//! Words choose the jobs whose names contain them; `--usual` leaves out the larger sizes.
+//! `--job NAME SIZE` times one job at any size, and answers in JSON, for `benches/peers`.
 
 mod inputs;
+mod process;
 mod table;
+mod typing;
 
+use itertools::Itertools;
+use process::Usage;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::time::Instant;
-use table::Job;
-
-/// A job is run again until it has had this many runs or seconds, and its best run counts.
-const RUNS: usize = 5;
-const SECONDS: f64 = 1.0;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use table::{Counts, Job};
 
 fn main() -> io::Result<ExitCode> {
     let (flags, words): (Vec<_>, Vec<_>) =
@@ -25,82 +24,88 @@ fn main() -> io::Result<ExitCode> {
     if !has("--bench") {
         return Ok(ExitCode::SUCCESS);
     }
-    let chosen = |job: &Job| words.is_empty() || words.iter().any(|word| job.name.contains(word));
+    if has("--job") {
+        return one_job(&words).map(|()| ExitCode::SUCCESS);
+    }
+    let chosen = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
     let mut failed = false;
-    println!("| job | size | seconds | CPU seconds | peak MB |\n|---|--:|--:|--:|--:|");
-    for job in table::jobs().into_iter().filter(chosen) {
-        for &size in job.sizes.iter().take(if has("--usual") { 1 } else { usize::MAX }) {
-            match time(&job, size) {
-                Ok(Usage { seconds, cpu, megabytes }) => {
-                    println!("| {} | {size} | {seconds:.3} | {cpu:.3} | {megabytes} |", job.name);
-                }
-                Err(error) => {
-                    println!("| {} | {size} | {error} | | |", job.name);
-                    failed = true;
-                }
-            }
-        }
+    println!("| job | size | seconds | MB | larger size | seconds | MB |");
+    println!("|---|--:|--:|--:|--:|--:|--:|");
+    if chosen("specs/") {
+        examples()?;
+    }
+    for job in table::jobs().iter().filter(|job| chosen(job.name)) {
+        let sizes = job.sizes.iter().take(if has("--usual") { 1 } else { 2 });
+        let cells = sizes.map(|&size| {
+            let usage = time(job, size);
+            // Answers run to hundreds of megabytes. The inputs stay, for profiling.
+            fs::remove_file(folder(job.name, size).join("stdout")).ok();
+            failed |= usage.is_err();
+            let usage = usage.map_or_else(|error| format!("{error} |"), |usage| usage.to_string());
+            format!("{} | {usage}", grouped(size))
+        });
+        println!("| {} | {} |", job.name, cells.pad_using(2, |_| "| |".into()).join(" | "));
     }
     Ok(ExitCode::from(u8::from(failed)))
 }
 
-struct Usage {
-    seconds: f64,
-    cpu: f64,
-    megabytes: i64,
+fn one_job(words: &[String]) -> io::Result<()> {
+    let [name, size] = words else { return Err(io::Error::other("give a job's name and a size")) };
+    let size = size.parse().map_err(io::Error::other)?;
+    let job = table::jobs().into_iter().find(|job| job.name == name);
+    let job = job.ok_or_else(|| io::Error::other(format!("no job is called `{name}`")))?;
+    let (seconds, folder) = (time(&job, size)?.seconds, folder(name, size));
+    let binary = process::binary();
+    println!("{}", serde_json::json!({ "seconds": seconds, "folder": folder, "binary": binary }));
+    Ok(())
+}
+
+/// The rows for the median and the slowest of `specs/`.
+fn examples() -> io::Result<()> {
+    let folder = folder("specs", 1);
+    fs::create_dir_all(&folder)?;
+    let mut timed = Vec::new();
+    for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("specs"))? {
+        let entry = entry?;
+        fs::copy(entry.path(), folder.join("job.chain"))?;
+        timed.push((process::best(|| process::run("job.chain", &folder))?, entry.file_name()));
+    }
+    timed.sort_by(|(a, _), (b, _)| a.seconds.total_cmp(&b.seconds));
+    let (median, (slowest, name)) = (&timed[timed.len() / 2].0, &timed[timed.len() - 1]);
+    println!("| median of `specs/` | 1 | {median} | | | |");
+    println!("| slowest of `specs/`, `{}` | 1 | {slowest} | | | |", name.display());
+    Ok(())
 }
 
 fn time(job: &Job, size: usize) -> io::Result<Usage> {
-    let name = format!("{}-{size}", job.name.replace(|c: char| !c.is_alphanumeric(), "_"));
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("jobs").join(name);
+    let folder = folder(job.name, size);
     fs::create_dir_all(&folder)?;
-    // A child's peak memory starts from its parent's, so inputs are never held whole.
-    let mut input = BufWriter::new(File::create(folder.join("job.chain"))?);
+    let file = folder.join(job.file);
+    // A child's peak memory starts from its parent's, so large inputs are never held whole.
+    let mut input = BufWriter::new(File::create(&file)?);
     (job.input)(&mut input, size)?;
     writeln!(input, "{}", job.query)?;
     input.flush()?;
-    for copy in 1..if job.many_files { size } else { 0 } {
-        fs::copy(folder.join("job.chain"), folder.join(format!("{copy}.chain")))?;
+    for copy in 1..if job.counts == Counts::Files { size } else { 0 } {
+        fs::copy(&file, folder.join(format!("{copy}.chain")))?;
     }
     if let Some(before) = job.before {
-        run(before, size, &folder)?;
+        process::run(before, &folder)?;
     }
-    let mut runs = Vec::<Usage>::new();
-    while runs.len() < RUNS && runs.iter().map(|run| run.seconds).sum::<f64>() < SECONDS {
-        runs.push(run(job.command, size, &folder)?);
-    }
-    fs::remove_file(folder.join("stdout"))?;
-    Ok(runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).expect("there was a run"))
+    process::best(|| match job.counts {
+        Counts::Keystrokes => typing::run(&file, size),
+        _ => process::run(&job.command.replace("SIZE", &size.to_string()), &folder),
+    })
 }
 
-fn run(command: &str, size: usize, folder: &Path) -> io::Result<Usage> {
-    let mut process = Command::new(env!("CARGO_BIN_EXE_chaincheck"));
-    process.args(command.replace("SIZE", &size.to_string()).split(' ')).current_dir(folder);
-    process.stdout(File::create(folder.join("stdout"))?);
-    process.stderr(File::create(folder.join("stderr"))?);
-    let start = Instant::now();
-    let (succeeded, cpu, megabytes) = wait(process.spawn()?)?;
-    let seconds = start.elapsed().as_secs_f64();
-    if !succeeded {
-        return Err(io::Error::other(format!("failed after {seconds:.1} s: {}", folder.display())));
-    }
-    Ok(Usage { seconds, cpu, megabytes })
+fn folder(name: &str, size: usize) -> PathBuf {
+    let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join("jobs").join(format!("{name}-{size}"))
 }
 
-/// Whether a process succeeded, its CPU seconds and its peak megabytes.
-#[cfg(unix)]
-fn wait(child: std::process::Child) -> io::Result<(bool, f64, i64)> {
-    // SAFETY: all zeros is a valid `rusage`, and both pointers outlive the call.
-    let (mut status, mut usage) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
-    if unsafe { libc::wait4(child.id() as libc::pid_t, &mut status, 0, &mut usage) } < 0 {
-        return Err(io::Error::last_os_error());
+fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
     }
-    let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
-    let bytes = usage.ru_maxrss * if cfg!(target_os = "macos") { 1 } else { 1024 };
-    Ok((status == 0, seconds(usage.ru_utime) + seconds(usage.ru_stime), bytes / 1_000_000))
-}
-
-#[cfg(not(unix))]
-fn wait(_: std::process::Child) -> io::Result<(bool, f64, i64)> {
-    Err(io::Error::other("the benchmark reads peak memory with wait4, which needs Unix"))
 }

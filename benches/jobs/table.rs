@@ -12,8 +12,20 @@ pub struct Job {
     pub command: &'static str,
     /// Arguments to run once first, untimed.
     pub before: Option<&'static str>,
-    /// Whether the size counts copies of the spec.
-    pub many_files: bool,
+    /// The name of the input.
+    pub file: &'static str,
+    pub counts: Counts,
+}
+
+/// What a job's size counts.
+#[derive(PartialEq)]
+pub enum Counts {
+    /// Something that the input or the command names.
+    Parts,
+    /// Copies of the spec.
+    Files,
+    /// Edits of the spec, sent to the language server in place of a command.
+    Keystrokes,
 }
 
 /// Asks for nothing beyond the kernel itself.
@@ -25,7 +37,16 @@ const JSON: &str = "--format json job.chain";
 const SAVE: &str = "-q --certificates . job.chain";
 
 fn job(name: &'static str, sizes: &'static [usize], input: Input, query: &'static str) -> Job {
-    Job { name, sizes, input, query, command: JSON, before: None, many_files: false }
+    Job {
+        name,
+        sizes,
+        input,
+        query,
+        command: JSON,
+        before: None,
+        file: "job.chain",
+        counts: Counts::Parts,
+    }
 }
 
 impl Job {
@@ -36,24 +57,45 @@ impl Job {
     fn after(self, before: &'static str) -> Self {
         Self { before: Some(before), ..self }
     }
+
+    fn on(self, file: &'static str) -> Self {
+        Self { file, ..self }
+    }
+
+    fn counting(self, counts: Counts) -> Self {
+        Self { counts, ..self }
+    }
 }
 
 pub fn jobs() -> Vec<Job> {
-    [checks(), solutions(), hitting(), estimates(), formats(), commands()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        checks(),
+        solutions(),
+        hitting(),
+        estimates(),
+        rates(),
+        irrational(),
+        endless(),
+        formats(),
+        commands(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 #[rustfmt::skip]
 fn checks() -> Vec<Job> {
     vec![
         job("classroom file", &[2], classroom, BALANCE).by("job.chain"),
-        Job { many_files: true, ..job("classroom files", &[1000, 10_000], classroom, BALANCE).by(".") },
+        job("classroom files", &[1000, 10_000], classroom, BALANCE).by(".").counting(Counts::Files),
+        job("language server, keystrokes in a classroom file", &[1000], classroom, BALANCE).counting(Counts::Keystrokes),
         job("balance, hypercube", &[18, 20], hypercube, BALANCE),
         job("balance, Ising", &[17, 20], ising, BALANCE),
         job("balance, shift register", &[20, 23], shift, UNBALANCED),
         job("balance, written-out transitions", &[100_000, 1_000_000], transitions, UNBALANCED),
+        job("balance, written-out transitions between pairs", &[100_000, 1_000_000], pairs, UNBALANCED),
+        job("balance, written-out transitions between names", &[100_000, 1_000_000], names, UNBALANCED),
         job("balance, card shuffle", &[8, 9], shuffle, UNBALANCED),
         job("balance, hard-core model under where", &[18, 22], hard_core, BALANCE),
         job("metropolis, torus", &[316, 1000], torus, "kernel K = metropolis(Q, pi)\ncheck detailed_balance(K)"),
@@ -84,7 +126,7 @@ fn solutions() -> Vec<Job> {
         job("limit, gambler's ruin", &[300, 1000], ruin, "show limit(K)"),
         job("100th power, dense", &[30, 60], dense, "show K^100"),
         job("tv after 100 steps, shuffle", &[7, 8], shuffle, "show tv(point([i for i in 1..n]) * K^100, pi)"),
-        job("mixing_time, path", &[30, 60], path, "show mixing_time(K, 1/4)"),
+        job("mixing_time, path", &[400, 1000], path, "show mixing_time(K, 1/4)"),
         job("mixing_time, shuffle", &[5, 6], shuffle, "show mixing_time(K, 1/4)"),
         job("fundamental, dense", &[50, 100], dense, "show fundamental(K)"),
         job("kemeny, sparse random", &[100, 200], sparse, "show kemeny(K)"),
@@ -122,13 +164,44 @@ fn estimates() -> Vec<Job> {
     let (corner, mean) = ("show round(hitting_time(K, (n - 1, n - 1), (0, 0)), 2)", "show round(expect(stationary(K), f), 9)");
     vec![
         job("digits of a hitting time, square", &[160, 500], sheared, corner),
+        job("digits of a hitting time, near the limit on memory, square", &[775], sheared, corner),
         job("digits of a hitting time, cube", &[28, 60], cube, "show round(hitting_time(K, (n - 1, 5, 5), (0, 0, 0)), 2)"),
-        job("digits of a mean, square", &[160, 500], sheared, mean),
+        job("digits of a mean, square", &[160, 500], sheared, "show round(expect(stationary(K), f), 4)"),
         job("digits of a mean, expander", &[100_003, 1_000_003], expander, mean),
         job("digits of a mean, two wells", &[50, 160], wells, mean),
+        job("digits of a mean, two wells with leaks of 1e-250", &[50], wells, mean).by("--format json --set leak=1e-250 job.chain"),
         job("digits of a distance from pi, square", &[160, 500], sheared, "show round(tv(stationary(K), uniform), 9)"),
         job("digits of the variance of a hitting time, square", &[100, 316], sheared, "chain X = K from (n - 1, n - 1)\nshow round(variance(hit(X, (0, 0))), 2)"),
         job("verify digits, square", &[160, 500], sheared, corner).by("verify job.cert.json").after(SAVE),
+    ]
+}
+
+#[rustfmt::skip]
+fn rates() -> Vec<Job> {
+    vec![
+        job("rates, stationary, tandem queue", &[40, 70], tandem, STATIONARY),
+        job("rates, mean at time n, tandem queue", &[110, 250], tandem, "chain X = K from (0, 0)\nshow round(expect(f(X[n])), 6)"),
+        job("rates, digits of P(1,000,000), tandem queue", &[12, 20], tandem, "show round(exp(1000000 * K)((0, 0), (n, n)), 9)"),
+        job("rates, closed form of P(t), deaths", &[30, 60], deaths, "param t in [0, infinity)\nshow exp(t * K)"),
+    ]
+}
+
+#[rustfmt::skip]
+fn irrational() -> Vec<Job> {
+    vec![
+        job("spectral_gap, path", &[10_000, 100_000], path, "show round(spectral_gap(K), 15)"),
+        job("spectral_gap, torus", &[30, 54], torus, "show round(spectral_gap(metropolis(Q, pi)), 12)"),
+        job("extinction_probability to 100 places, children", &[100, 1000], family, "show round(extinction_probability(offspring), 100)"),
+    ]
+}
+
+#[rustfmt::skip]
+fn endless() -> Vec<Job> {
+    vec![
+        job("countable, stationary mean, servers", &[20, 200], servers, "show expect(stationary(K), f)"),
+        job("countable, mean at time 10, servers", &[50, 200], servers, "chain X = K from 0\nshow round(expect(X[10]), 6)"),
+        job("countable, variance of a walk, steps", &[300, 1000], walk, "chain X = K from 0\nshow variance(X[n])"),
+        job("every size, balance, threshold", &[60, 200], threshold, BALANCE),
     ]
 }
 
@@ -158,6 +231,7 @@ fn commands() -> Vec<Job> {
         job("simulate ten million steps, hypercube", &[16, 19], hypercube, "").by("simulate job.chain --steps 10000000"),
         job("simulate, drifting steps", &[10_000_000, 100_000_000], drifting, "").by("simulate job.chain --from 0 --steps SIZE"),
         job("draw, dense", &[12, 40], dense, "").by("draw job.chain"),
+        job("import, list of transitions", &[100_000, 1_000_000], list, "").on("job.csv").by("import job.csv --normalize"),
         job("export, prism", &[100_000, 1_000_000], transitions, "").by("export job.chain --format prism"),
         job("fmt", &[100_000, 1_000_000], transitions, "").by("fmt job.chain"),
     ]
