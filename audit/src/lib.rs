@@ -19,7 +19,7 @@ mod steps;
 mod value;
 mod witness;
 
-pub use {fault::Fault, log::Report, log::audit};
+pub use {fault::Fault, log::Report, log::audit, log::needs_no_witness};
 
 // The modules share one small vocabulary.
 use std::{cmp::Ordering, collections::*, iter::repeat, iter::zip, rc::Rc};

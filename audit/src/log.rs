@@ -47,13 +47,17 @@ fn working(rule: &str, values: &[Value], size: usize) -> Vec<Json> {
     })
 }
 
+/// The witnesses of these rules are formulas, or about a chain that only the core builds.
+pub fn needs_no_witness(rule: &str) -> bool {
+    among(questions::RULES, rule) || among(irrational::RULES, rule)
+}
+
 fn check_step<'a>(step: &'a Json, facts: &[Fact], mut cx: Context<'a>) -> Fact {
     fields(step, "operation arguments bits witnesses working result");
     let (rule, size) = (rule(step), cx.size());
     cx.bits = step.get("bits").map(|bits| index(bits, 1 << 22));
     cx.result = step.get("result").map(|json| read::value(json, size));
-    // Those of the other rules are formulas, or about a chain that only the core builds.
-    if !among(questions::RULES, rule) && !among(irrational::RULES, rule) {
+    if !needs_no_witness(rule) {
         array(&step["witnesses"]).iter().for_each(|witness| cx.offer(witness));
     }
     let fact = match (tagged(&step["operation"]), facts) {

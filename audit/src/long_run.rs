@@ -38,7 +38,7 @@ fn limit_entry(k: &Chain, from: usize, to: usize, cx: &mut Context) -> Number {
     // The nodes are a success, a failure, and each transient state with the steps left, modulo d.
     let node = |state, left: usize| match transient.binary_search(&state) {
         Ok(place) => 2 + place * d + left % d,
-        Err(_) => usize::from(depths.get(&state).is_none_or(|depth| (depth + left) % d > 0)),
+        Err(_) => 1 - usize::from(depths.get(&state).is_some_and(|n| (n + left).is_multiple_of(d))),
     };
     let kernel = k.per_step().shifted(int(1)).only(|i, _| node(i, 0) > 1);
     let moves = |r| kernel.entries().map(move |(i, j, x)| (node(i, r + 1), node(j, r), x));

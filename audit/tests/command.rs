@@ -31,13 +31,21 @@ fn hitting_time(name: &str, fields: Value) -> (i32, String) {
     run(name, &certificate(json!([step]), json!({"kind": "show", "step": 4})))
 }
 
+fn exact(name: &str, witness: &str, result: &str) -> (i32, String) {
+    let vectors = json!([{"values": [witness, "0"], "entries": [0, 1]}]);
+    let result = json!({"sequence": [{"number": result}, {"number": "0"}]});
+    hitting_time(name, json!({"witnesses": [{"vectors": vectors}], "result": result}))
+}
+
 #[test]
 fn a_true_result_is_printed_and_a_false_one_rejected() {
-    let result = |x| json!({"result": {"sequence": [{"number": x}, {"number": "0"}]}});
-    let (code, text) = hitting_time("true", result("2"));
+    let (code, text) = exact("true", "2", "2");
     assert!(code == 0 && text.ends_with("✓ hitting_time(K#2, 1) = [2, 0]\n"), "{text}");
-    let (code, text) = hitting_time("false", result("3"));
-    assert!(code == 1 && text.contains("step 4 (hitting_time)") && !text.contains('✓'), "{text}");
+    for (witness, why) in [("2", "another result"), ("3", "solves the equations")] {
+        let (code, text) = exact("false", witness, "3");
+        assert!(code == 1 && text.contains("step 4 (hitting_time)"), "{text}");
+        assert!(text.contains(why) && !text.contains('✓'), "{text}");
+    }
 }
 
 #[test]
@@ -49,19 +57,32 @@ fn estimates_give_bounds_only_with_a_true_clock() {
     let (code, text) = hitting_time("clock", estimates("2 0"));
     assert!(code == 0 && text.contains("[between 2 and 5/2, 0]"), "{text}");
     let (code, text) = hitting_time("no_clock", estimates("1 0"));
-    assert!(code == 1 && text.contains("not a clock"), "{text}");
+    assert!(code == 1 && text.contains("an estimate that is a clock"), "{text}");
 }
 
 #[test]
 fn a_step_that_is_not_covered_is_named_and_establishes_nothing() {
     let steps = json!([
-        {"operation": {"rule": "exp"}, "arguments": [3]},
+        {"operation": {"literal": {"number": "(sqrt(2))"}}},
         {"operation": {"rule": {"compare": "<"}}, "arguments": [4, 3], "result": {"truth": true}},
     ]);
     let goal = json!({"kind": "check", "step": 5, "verdict": "proved"});
     let (code, text) = run("uncovered", &certificate(steps, goal));
     assert!(
-        code == 2 && text.contains("not covered: step 4 (exp)") && !text.contains('✓'),
+        code == 2
+            && text.contains("not covered: step 4 (a value): a formula")
+            && !text.contains('✓'),
         "{text}"
     );
+}
+
+#[test]
+fn the_checker_stays_small() {
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap();
+    let paths = files.map(|file| file.unwrap().path());
+    let base =
+        paths.filter(|path| !path.ends_with("questions") && !path.ends_with("irrational.rs"));
+    let lines: usize =
+        base.map(|path| std::fs::read_to_string(path).unwrap().lines().count()).sum();
+    assert!(lines <= 1700, "{lines} lines");
 }

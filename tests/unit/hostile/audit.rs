@@ -3,12 +3,15 @@
 use crate::certificate::Goal;
 use crate::chain::Value;
 use crate::limits::Budget;
-use crate::number::Scalar;
+use crate::proof::Fault::{Limit, Undecided};
 use crate::proof::parameters::Point;
 use crate::proof::{Log, Node, Op, Verdict};
+use crate::solve::Solver;
+use crate::tests::hostile::specs::Spec;
 use chaincheck_audit::{Fault, Report};
 use itertools::Itertools;
-use serde_json::{Value as Json, json};
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
 
 /// Enough for classroom chains. A mutant that asks for more is not covered.
 const WORK: u64 = 3_000_000;
@@ -23,84 +26,70 @@ pub fn establishes_all(certificate: &Json) -> bool {
 
 /// The number of statements that the audit establishes, or the fault that it finds.
 ///
-/// The audit takes no parameters, so it is given the steps at a point that they may take.
+/// The audit takes no parameters, so it is given each verdict at a point that they may take.
 pub fn goals(certificate: &Json, log: &Log, goals: &[Goal], name: &str) -> Result<usize, String> {
-    let established = |certificate: &Json| match run(certificate, WORK) {
+    let established = |json: &[u8]| match chaincheck_audit::audit(json, WORK) {
         Ok(report) => Ok(report.lines.iter().filter(|line| line.starts_with('✓')).count()),
         Err(Fault::Uncovered(_)) => Ok(0),
         Err(Fault::Wrong(why)) => Err(format!("{name}: the audit rejects {why}")),
     };
     if log.domain().parameters().is_empty() {
-        return established(certificate);
+        return established(certificate.to_string().as_bytes());
     }
-    let decided = goals.iter().enumerate().filter(|(_, x)| x.verdict != Some(Verdict::Undecided));
-    let pinned = decided.filter_map(|(place, goal)| {
+    let decided = goals.iter().filter(|goal| goal.verdict != Some(Verdict::Undecided));
+    let pinned = decided.filter(|_| !certificate["states"].is_null()).filter_map(|goal| {
         let own = log.counterexample(goal.node).map_or(&[][..], |found| &found.point[..]);
         let point = own.iter().chain(log.admissible_point()).unique_by(|(x, _)| x.clone());
-        at_point(certificate, log, place, goal.node, &point.cloned().collect())
+        at_point(log, goal, &point.cloned().collect(), name)
     });
-    // An open step may have no value at the point, as under a false guard. It then becomes a name,
-    // which arithmetic refuses.
-    let guarded = |mut pinned: Json| {
-        while let Err(Fault::Wrong(why)) = run(&pinned, WORK)
-            && let Some(step) = why.strip_prefix("step ").and_then(|why| why.split(' ').next())
-            && let Ok(step) = step.parse::<usize>()
-            && certificate["steps"][step]["open"] == true
-        {
-            pinned["steps"][step] = json!({"operation": {"literal": {"name": "undefined"}}});
-        }
-        established(&pinned)
-    };
-    pinned.map(guarded).sum()
+    pinned.map(|spec| established(&spec.certificate())).sum()
 }
 
-/// One goal with the steps that it needs, and with numbers for the parameters in their values.
-fn at_point(certificate: &Json, log: &Log, goal: usize, last: Node, point: &Point) -> Option<Json> {
-    let mut steps = vec![json!({"operation": {"literal": "infinity"}}); last.0 as usize + 1];
-    let mut needed = vec![last];
-    while let Some(node) = needed.pop() {
-        let (place, step) = (node.0 as usize, log.step(node));
-        let stored = &certificate["steps"][place];
-        if steps[place].get("arguments").is_some() {
-            continue;
+/// One goal, with the steps that it needs proved afresh for these values of the parameters.
+/// Each step must come to the value that its formulas have there.
+fn at_point(general: &Log, goal: &Goal, point: &Point, name: &str) -> Option<Spec> {
+    let budget = &Budget::default();
+    let pin = |value: &Value| value.map_formulas(&mut |x| x.substitute(point, budget)).ok();
+    let mut needed = BTreeMap::from([(goal.node, None)]);
+    for node in (0..=goal.node.0).rev().map(Node) {
+        if needed.contains_key(&node) {
+            needed.extend(general.step(node).arguments.iter().map(|&argument| (argument, None)));
         }
-        let arguments = step.arguments.iter().map(|node| node.0).collect_vec();
-        steps[place] = json!({"operation": stored["operation"], "arguments": arguments});
-        if let Op::Literal(value) = &step.op {
-            steps[place]["operation"]["literal"] = written(value, point)?;
-        } else if let Some(result) = log.fact(node).ok().and_then(|x| written(&x.value(), point)) {
-            steps[place]["result"] = result;
-        }
-        needed.extend(step.arguments.iter());
     }
-    let goal = &certificate["goals"][goal];
-    let mut goal = goal.as_object()?.clone();
-    goal.retain(|field, _| ["kind", "step", "verdict"].contains(&field.as_str()));
-    let states = Some(&certificate["states"]).filter(|states| !states.is_null())?;
-    Some(json!({"chaincheck_certificate": 1, "states": states, "steps": steps, "goals": [goal]}))
-}
-
-fn written(value: &Value, point: &Point) -> Option<Json> {
-    let number = |x: &Scalar| Some(x.substitute(point, &Budget::default()).ok()?.spelling());
-    let all = || value.items()?.iter().map(|x| written(x, point)).collect::<Option<Vec<_>>>();
-    Some(match value {
-        Value::Number(x) => json!({"number": number(x)?}),
-        Value::Infinity => json!("infinity"),
-        Value::Truth(truth) => json!({"truth": truth}),
-        Value::Name(name) => json!({"name": name}),
-        Value::Set(_) => json!({"set": all()?}),
-        Value::Matrix(matrix) => {
-            let (mut values, mut columns, mut entries) = (Vec::new(), Vec::new(), Vec::new());
-            for i in matrix.states() {
-                let row = matrix.row(i).map(|(j, x)| Some((j, number(x)?)));
-                let row = row.collect::<Option<Vec<_>>>()?.into_iter().filter(|(_, x)| x != "0");
-                let (places, numbers): (Vec<_>, Vec<_>) = row.unzip();
-                entries.push((values.len()..).take(places.len()).collect_vec());
-                columns.push(places);
-                values.extend(numbers);
+    let mut log = Log::default();
+    log.declare(general.space().clone());
+    for node in needed.keys().copied().collect_vec() {
+        let step = general.step(node);
+        let op = match &step.op {
+            Op::Literal(Value::Countable(_)) => return None,
+            Op::Literal(value) => pin(value).map(Op::Literal),
+            op => Some(op.clone()),
+        };
+        let arguments = step.arguments.iter().map(|node| needed[node].unwrap()).collect();
+        let pushed = op.map(|op| log.push(op, arguments, step.bits, &mut Solver, budget));
+        let pinned = match (pushed, general.fact(node)) {
+            (Some(Ok(pinned)), Ok(fact)) => {
+                let (stated, found) = (pin(&fact.value())?, log.fact(pinned).unwrap().value());
+                let is_rational =
+                    !matches!(found, Value::Bounded(..)) && found.variables().is_empty();
+                assert!(
+                    !is_rational || stated.to_string() == found.to_string(),
+                    "{name}: {node:?}"
+                );
+                pinned
             }
-            json!({"matrix": {"values": values, "columns": columns, "entries": entries}})
-        }
-        _ => json!({"sequence": all()?}),
-    })
+            (Some(Ok(pinned)), Err(_)) => pinned,
+            // An open step may have no value at the point, as under a false guard. It then
+            // becomes a name, which arithmetic refuses.
+            (_, Err(_)) => {
+                let undefined = Op::Literal(Value::Name("undefined".into()));
+                log.push(undefined, vec![], None, &mut Solver, budget).unwrap()
+            }
+            (Some(Err(Limit(_) | Undecided(_))), _) => return None,
+            (failed, _) => panic!("{name}: {node:?} fails at the point: {failed:?}"),
+        };
+        needed.insert(node, Some(pinned));
+    }
+    let goals = vec![Goal { node: needed[&goal.node]?, ..*goal }];
+    Some(Spec { name: name.into(), log, goals })
 }

@@ -70,12 +70,16 @@ impl Edit {
         mutant
     }
 
-    /// Whether this touches only witnesses and precision, or leaves out what is for the reader.
-    pub fn states_nothing(&self) -> bool {
-        let optional = ["witnesses", "bits", "working", "result"];
-        matches!(&self.change, Change::DropField(name) if optional.contains(&name.as_str()))
-            || self.at.contains("/witnesses")
+    /// Whether this touches only precision or a witness that the audit does without, or leaves out
+    /// what is for the reader.
+    pub fn states_nothing(&self, original: &Value) -> bool {
+        let dropped = |field| matches!(&self.change, Change::DropField(name) if name == field);
+        let step = self.at.split('/').take(3).collect::<Vec<_>>().join("/");
+        let rule = original.pointer(&format!("{step}/operation/rule")).and_then(Value::as_str);
+        let is_witness = dropped("witnesses") || self.at.contains("/witnesses");
+        ["bits", "working", "result"].into_iter().any(dropped)
             || self.at.ends_with("/bits")
+            || is_witness && rule.is_some_and(chaincheck_audit::needs_no_witness)
     }
 
     /// Edits of one kind differ only in the indices along their paths.

@@ -19,9 +19,8 @@ const BYTES: usize = 200_000;
 const BYTES_IN_FULL: usize = 4_000_000;
 
 /// Reasons for a rejection that concern only how a true statement is put or supported. The audit
-/// finds its own solutions and precision, and asks for no stored result, so it may accept.
+/// finds its own precision, and asks for no stored result, so it may accept.
 const ONLY_FORM: &[&str] = &[
-    "the witness is wrong",
     "the step declares nothing",
     "this is no name",
     "this cannot be worked out from bounds",
@@ -80,7 +79,8 @@ fn judge(spec: &Spec, original: &Value, edit: &Edit, covered: bool) -> Result<bo
             let reason = rejection.to_string();
             let late = reason.contains("stored result") || reason.contains("the claim is proved");
             assert!(!(late && edit.at.contains("/witnesses")), "{name}: {reason}");
-            let only_form = edit.states_nothing() || ONLY_FORM.iter().any(|x| reason.contains(x));
+            let only_form =
+                edit.states_nothing(original) || ONLY_FORM.iter().any(|x| reason.contains(x));
             let step = reason.split(' ').nth(1).and_then(|step| step.parse::<usize>().ok());
             let omitted = late && step.is_some_and(|i| mutant["steps"][i].get("result").is_none());
             let differ = covered && !only_form && !omitted && audit::establishes_all(&mutant);
@@ -108,7 +108,7 @@ fn the_audit_establishes_every_goal_about_a_finite_chain_with_rational_entries()
             Err(Fault::Uncovered(why)) => vec![why],
             Err(Fault::Wrong(why)) => panic!("{}: {why}", spec.name),
         };
-        let expected = ["parameters", "countable", "irrational", "this rule", "rests on a step"];
+        let expected = ["parameters", "countable", "formula", "do not settle", "rests on a step"];
         let strange = uncovered.iter().find(|why| !expected.iter().any(|x| why.contains(x)));
         assert_eq!(strange, None, "{}", spec.name);
         established += usize::from(uncovered.is_empty());
