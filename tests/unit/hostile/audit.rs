@@ -49,7 +49,7 @@ pub fn goals(certificate: &Json, log: &Log, goals: &[Goal], name: &str) -> Resul
 /// Each step must come to the value that its formulas have there.
 fn at_point(general: &Log, goal: &Goal, point: &Point, name: &str) -> Option<Spec> {
     let budget = &Budget::default();
-    let pin = |value: &Value| value.map_formulas(&mut |x| x.substitute(point, budget)).ok();
+    let pin = |value: &Value| value.map_formulas(&mut |x| Ok(x.substitute(point, budget)?)).ok();
     let mut needed = BTreeMap::from([(goal.node, None)]);
     for node in (0..=goal.node.0).rev().map(Node) {
         if needed.contains_key(&node) {
