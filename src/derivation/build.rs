@@ -85,6 +85,11 @@ impl Term {
         Self::Power(Box::new(self.atom()), Box::new(exponent))
     }
 
+    /// A whole power, with no exponent of 1.
+    pub fn raised(self, exponent: usize) -> Self {
+        if exponent == 1 { self } else { self.power((exponent as i64).into()) }
+    }
+
     pub fn subscript(self, index: Self) -> Self {
         // Two indices in a row would read as one.
         let base =

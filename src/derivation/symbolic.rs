@@ -228,14 +228,10 @@ fn reads_side_by_side((place, factor): (usize, &Term)) -> bool {
     }
 }
 
-fn raised(base: Term, exponent: usize) -> Term {
-    if exponent == 1 { base } else { base.power((exponent as i64).into()) }
-}
-
 fn product(constant: IBig, powers: &[(Polynomial, usize)]) -> Term {
     let factor = |(factor, k): &(Polynomial, usize)| match factor.as_variable() {
         Some(variable) => power_of(variable, *k),
-        None => raised(Term::expanded(factor), *k),
+        None => Term::expanded(factor).raised(*k),
     };
     times(Term::Number(constant.into()), powers.iter().map(factor))
 }
@@ -248,15 +244,15 @@ fn term(number: &IBig, monomial: &Monomial) -> Term {
 
 fn power_of(variable: &Variable, k: usize) -> Term {
     let choice = match variable.definition() {
-        Definition::Parameter(name) => return raised(Term::symbol(&**name), k),
+        Definition::Parameter(name) => return Term::symbol(&**name).raised(k),
         Definition::Power { base, exponent } => {
             return Term::factored(base).power(term(&k.into(), &vec![(exponent.clone(), 1)]));
         }
         Definition::Exponential { .. } => return term(&IBig::ONE, &vec![(variable.clone(), k)]),
-        Definition::Root(square) => return raised(Term::Number(square.clone().into()).sqrt(), k),
+        Definition::Root(square) => return Term::Number(square.clone().into()).sqrt().raised(k),
         Definition::Factorial(of) => {
             let whole = Term::Juxtaposed(vec![Term::factored(of).atom(), Term::word("!")]);
-            return raised(if k > 1 { whole.group() } else { whole }, k);
+            return (if k > 1 { whole.group() } else { whole }).raised(k);
         }
         Definition::Choice(choice) => choice,
     };
@@ -270,5 +266,5 @@ fn power_of(variable: &Variable, k: usize) -> Term {
             Term::Cases([first(then), vec![(last, Term::word("otherwise"))]].concat())
         }
     };
-    raised(chosen, k)
+    chosen.raised(k)
 }

@@ -7,7 +7,7 @@ pub use super::names::notation::*;
 pub use super::page::detail::{DOZEN, Detail, FEW, allowance};
 pub use super::page::gap::{Gap, OrFault, Outcome};
 pub use super::page::{Page, Topic};
-pub use super::working::{operands::*, presenting::*, stages::*};
+pub use super::working::{figures::*, long_sums::*, operands::*, presenting::*, stages::*};
 pub use crate::chain::{State, Value};
 pub(crate) use crate::derivation::sentence;
 pub use crate::derivation::{Equation, Relation, Sentence, Term, counted};

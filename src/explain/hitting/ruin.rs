@@ -4,7 +4,6 @@
 use super::arrival::Hit;
 use super::first_step::FirstStep;
 use crate::explain::parameters::modes::raised;
-use crate::explain::parameters::surd::signed_multiple;
 use crate::explain::parameters::{constant_letters, is_surely, polynomial};
 use crate::explain::prelude::*;
 use crate::number::Signs;

@@ -88,10 +88,7 @@ pub fn factored(
         .iter()
         .sorted_by_key(|root| !root.0.is_zero())
         .map(|(root, times)| (vec![-root, Scalar::ONE], *times));
-    let factor = |(factor, times): (Vec<Scalar>, usize)| match times {
-        1 => polynomial(&factor, &x),
-        _ => polynomial(&factor, &x).power((times as i64).into()),
-    };
+    let factor = |(factor, times): (Vec<Scalar>, usize)| polynomial(&factor, &x).raised(times);
     let factors = match Term::product(linear.chain(spectrum.others.clone()).map(factor)) {
         Term::Product(factors) => Term::Juxtaposed(factors),
         single => single,
@@ -114,8 +111,7 @@ pub fn polynomial(coefficients: &[Scalar], x: &Term) -> Term {
         let size = if negative { -coefficient } else { coefficient.clone() };
         let term = match k {
             0 => size.into(),
-            1 => scaled(&size, x.clone()),
-            _ => scaled(&size, x.clone().power((k as i64).into())),
+            _ => scaled(&size, x.clone().raised(k)),
         };
         if negative { term.negative() } else { term }
     };

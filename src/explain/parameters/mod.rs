@@ -5,6 +5,7 @@
 pub mod cases;
 pub mod choices;
 pub mod closed_form;
+pub mod combination;
 pub mod eigenvalues;
 pub mod modes;
 pub mod powers;

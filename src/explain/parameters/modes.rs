@@ -124,7 +124,7 @@ impl Mode {
     /// Its formula in `n`. `theta` names a wave's angle, unless that has a closed form.
     pub fn term(&self, n: &Term, theta: &Term) -> Term {
         let base = if self.is_wave() { self.modulus() } else { self.root.term() };
-        let count = (self.degree > 0).then(|| raised(n, (self.degree as i64).into()));
+        let count = (self.degree > 0).then(|| n.clone().raised(self.degree));
         let power = (base != 1.into()).then(|| base.power(n.clone()));
         let wave = self.is_wave().then(|| {
             let angle = self.angle([n.clone()]);
@@ -132,15 +132,6 @@ impl Mode {
             Term::word(if self.kind == Kind::Sine { "sin" } else { "cos" }).call([angle])
         });
         Term::product([count, power, wave].into_iter().flatten())
-    }
-}
-
-/// A power, without an exponent of 0 or 1.
-pub fn raised(base: &Term, exponent: Term) -> Term {
-    match exponent {
-        Term::Number(n) if n.is_zero() => 1.into(),
-        Term::Number(n) if n.is_one() => base.clone(),
-        _ => base.clone().power(exponent),
     }
 }
 

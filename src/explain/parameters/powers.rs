@@ -2,7 +2,8 @@
 
 use super::closed_form::{ClosedForm, Part, depends, stepped};
 use super::eigenvalues::factored;
-use super::spectral::{Wanted, by_eigenvalues, power_entry};
+use super::combination::Wanted;
+use super::spectral::{by_eigenvalues, power_entry};
 use super::{ask_core, budget};
 use crate::explain::balance::exact::inflows;
 use crate::explain::prelude::*;

@@ -1,41 +1,22 @@
 //! The powers of a matrix by its eigenvalues: the form A + B·λⁿ, and its constants from the first
 //! powers.
 
-use super::closed_form::{depends, stepped};
+use super::closed_form::depends;
+use super::combination::{Combination, MOST_MODES, Wanted};
 use super::eigenvalues::factored;
-use super::modes::{self, Kind, Mode, raised};
+use super::modes::{self, Kind, Mode};
 use super::powers::is_symbolic_power;
-use super::surd::Surd;
-use super::{ask_core, budget, constant_letters, is_surely};
+use super::{ask_core, budget, is_surely};
 use crate::explain::prelude::*;
 use crate::number::Signs;
 use crate::proof::{Fact, characteristic_polynomial};
 use crate::solve::parameters::Spectrum;
 use itertools::Itertools;
 
-/// The most constants of a formula.
-pub const MOST_MODES: usize = 6;
-
-/// The part of `Kⁿ` that is asked for.
-#[derive(Clone, Copy)]
-pub enum Wanted<'w> {
-    Whole,
-    /// `μ·Kⁿ`
-    Law(&'w NamedVector<'w>),
-    Entry(State, State),
-}
-
 /// A formula for what is wanted, checked for every number of steps from `from` on.
 struct Formula<'f> {
-    kernel: &'f NamedMatrix<'f>,
-    wanted: Wanted<'f>,
-    /// The coefficients of the characteristic polynomial.
-    polynomial: Vec<Scalar>,
+    combination: Combination<'f>,
     modes: Vec<Mode>,
-    /// For each mode, its constant in each wanted entry.
-    constants: Vec<Vec<Surd>>,
-    /// The wanted entries of the first powers.
-    values: Vec<Vec<Scalar>>,
     from: usize,
     n: Term,
 }
@@ -61,19 +42,12 @@ pub fn by_eigenvalues(
     let is_letter = steps.as_variable().is_some();
     let n = if is_letter { steps.into() } else { page.names.letter(&["m", "t", "k"]) };
     let formula = Formula::find(page.log, kernel, wanted, steps, n.clone())?;
-    let topic = match wanted {
-        Wanted::Whole => Some(Topic::Powers(kernel.node, None)),
-        Wanted::Entry(from, to) => Some(Topic::Powers(kernel.node, Some((from, to)))),
-        Wanted::Law(_) => None,
-    };
-    let is_new = !page.has_seen(&Topic::Powers(kernel.node, None))
-        && topic.is_none_or(|topic| page.note_seen(topic, kernel.node));
-    if is_new {
-        let spectrum = factored(page, kernel, &formula.polynomial)?;
+    if wanted.note_derived(page, kernel.node, |place| Topic::Powers(kernel.node, place)) {
+        let spectrum = factored(page, kernel, &formula.combination.polynomial)?;
         formula.derive(page, &spectrum)?;
     } else {
         page.say(sentence!["By the formula found above", formula.range(", "), ":"]);
-        formula.state(page);
+        page.display(formula.stated(page));
     }
     if !is_letter {
         page.say(sentence!["Put ", n.equals(steps.into()), "."]);
@@ -121,12 +95,12 @@ impl<'f> Formula<'f> {
         let modes = modes_of(log, kernel, &spectrum)?;
         let vanishing =
             spectrum.roots.iter().find(|root| root.0.is_zero()).map_or(0, |root| root.1);
-        let values = first_values(kernel, wanted, vanishing + kernel.size())?;
-        let constants = modes::fitted(&modes, &values, vanishing, &budget())?;
+        let powers = wanted.in_powers(kernel, vanishing + kernel.size())?;
+        let constants = modes::fitted(&modes, &powers, vanishing, &budget())?;
         // Both sides obey the recurrence of the characteristic polynomial, so once they agree for
         // as many steps as there are states, they agree for ever.
-        let fails = |&steps: &usize| !modes::agrees(&modes, &constants, steps, &values[steps]);
-        let from = (0..values.len()).rfind(fails).map_or(0, |steps| steps + 1);
+        let fails = |&steps: &usize| !modes::agrees(&modes, &constants, steps, &powers[steps]);
+        let from = (0..powers.len()).rfind(fails).map_or(0, |steps| steps + 1);
         (from <= vanishing).then_some(()).or_fault()?;
         let parts = constants.iter().flatten().flat_map(|x| [&x.rational, &x.multiple]);
         for below in
@@ -136,59 +110,38 @@ impl<'f> Formula<'f> {
                 return Err(Gap::Unsuited);
             }
         }
-        Ok(Self { kernel, wanted, polynomial, modes, constants, values, from, n })
+        let combination = Combination { matrix: kernel, wanted, polynomial, powers, constants };
+        Ok(Self { combination, modes, from, n })
     }
 
     fn derive(&self, page: &mut Page, spectrum: &Spectrum) -> Outcome {
-        let letters = constant_letters(&page.names, self.modes.len());
         page.say(sentence![self.eigenvalues(page, spectrum)?, " So", self.range(" ")]);
-        let terms = letters.iter().enumerate().map(|(place, letter)| {
-            self.weighted(letter.clone(), self.modes[place].term(&self.n, &self.theta(page, place)))
-        });
-        page.display(self.name(page, self.n.clone()).equals(Term::sum(terms)));
-        page.say(match self.wanted {
+        let modes = self.modes.iter().enumerate();
+        let modes = modes.map(|(place, mode)| mode.term(&self.n, &self.theta(page, place)));
+        let general = self.combination.general(page, modes);
+        page.display(self.name(page, self.n.clone()).equals(general));
+        page.say(match self.combination.wanted {
             Wanted::Whole => "The first powers fix the constant matrices:",
             Wanted::Law(_) => "The first steps fix the constant vectors:",
             Wanted::Entry(..) => "The first powers fix the constants:",
         });
         for steps in self.from..self.from + self.modes.len() {
-            let reached = self.modes.iter().map(|mode| mode.at(steps)).zip(&letters);
-            let terms = reached.filter(|term| !term.0.is_zero());
-            let sum = Term::sum(terms.map(|(factor, letter)| factor.multiple_of(letter.clone())));
-            let equation = sum.equals(self.name(page, (steps as i64).into()));
-            let value = self.shaped(self.values[steps].iter().map(Term::from));
-            let is_given = steps < 2 && matches!(self.wanted, Wanted::Whole);
-            page.display(if is_given { equation } else { equation.equals(value) });
+            let name = self.name(page, (steps as i64).into());
+            self.combination.equate(page, self.modes.iter().map(|own| own.at(steps)), steps, name);
         }
-        let solved = letters.into_iter().zip(&self.constants);
-        let solved =
-            solved.map(|(letter, all)| letter.equals(self.shaped(all.iter().map(Surd::term))));
-        if let Wanted::Entry(..) = self.wanted {
-            page.say(sentence!["Hence ", Sentence::list(solved), ", and"]);
-            self.state(page);
-        } else {
-            page.say("Hence");
-            solved.for_each(|constant| page.display(constant));
-        }
+        self.combination.solve(page, self.stated(page));
         Ok(())
     }
 
-    fn state(&self, page: &mut Page) {
-        let formula = self.term();
-        page.display(self.name(page, self.n.clone()).equals(formula));
+    fn stated(&self, page: &Page) -> Term {
+        self.name(page, self.n.clone()).equals(self.term())
     }
 
     /// The formula with its constants put in. It needs no letter but that of the steps.
     fn term(&self) -> Term {
-        let terms = self.modes.iter().zip(&self.constants);
-        let terms = terms.filter(|(_, constants)| !constants.iter().all(Surd::is_zero));
-        Term::sum(terms.map(|(mode, constants)| {
+        self.combination.term(self.modes.iter().map(|mode| {
             let theta = mode.is_wave().then(|| mode.cosine()).flatten();
-            let mode = mode.term(&self.n, &Term::word("arccos").call(theta));
-            match self.wanted {
-                Wanted::Entry(..) => constants[0].multiple_of(mode),
-                _ => self.weighted(self.shaped(constants.iter().map(Surd::term)), mode),
-            }
+            mode.term(&self.n, &Term::word("arccos").call(theta))
         }))
     }
 
@@ -256,42 +209,15 @@ impl<'f> Formula<'f> {
         if self.from == 0 { Sentence::default() } else { sentence![joint, "for ", self.bound()] }
     }
 
-    /// A number stands before its mode, and a vector or matrix after it.
-    fn weighted(&self, constant: Term, mode: Term) -> Term {
-        match self.wanted {
-            _ if mode == 1.into() => constant,
-            Wanted::Entry(..) => constant.times(mode),
-            _ => mode.times(constant),
-        }
-    }
-
     fn name(&self, page: &Page, steps: Term) -> Term {
-        let kernel = &self.kernel.name;
-        match self.wanted {
-            Wanted::Whole if steps == 0.into() => page.names.identity_letter(),
-            Wanted::Whole => raised(kernel, steps),
-            Wanted::Law(mu) if steps == 0.into() => mu.name.clone(),
-            Wanted::Law(mu) => mu.name.clone().times(raised(kernel, steps)),
-            Wanted::Entry(from, to) => page.notation.entry(&kernel.clone().power(steps), from, to),
-        }
-    }
-
-    fn shaped(&self, entries: impl Iterator<Item = Term>) -> Term {
-        self.wanted.shaped(self.kernel.size(), entries)
-    }
-}
-
-impl Wanted<'_> {
-    /// Its entries as a number, a vector, or a matrix on so many states.
-    pub fn shaped(self, size: usize, entries: impl Iterator<Item = Term>) -> Term {
-        match self {
-            Self::Entry(..) => Term::sum(entries),
-            Self::Law(_) => Term::Tuple(entries.collect()),
-            Self::Whole => {
-                let rows = entries.collect_vec().chunks(size).map(Vec::from).collect();
-                Term::Matrix { labels: Vec::new(), rows }
-            }
-        }
+        let Combination { matrix, wanted, .. } = self.combination;
+        let is_entry = matches!(wanted, Wanted::Entry(..));
+        let power = match steps {
+            _ if !is_entry && steps == 0.into() => page.names.identity_letter(),
+            _ if !is_entry && steps == 1.into() => matrix.name.clone(),
+            _ => matrix.name.clone().power(steps),
+        };
+        wanted.of(page, power)
     }
 }
 
@@ -313,29 +239,4 @@ fn modes_of(log: LogView, kernel: &NamedMatrix, spectrum: &Spectrum) -> Outcome<
         all.extend((0..*times).flat_map(|degree| pair.clone().map(|mode| Mode { degree, ..mode })));
     }
     if (1..=MOST_MODES).contains(&all.len()) { Ok(all) } else { Err(Gap::Unsuited) }
-}
-
-/// The wanted entries of so many powers, from the 0th on.
-pub fn first_values(
-    kernel: &NamedMatrix,
-    wanted: Wanted,
-    count: usize,
-) -> Outcome<Vec<Vec<Scalar>>> {
-    let point = |from| kernel.states().map(|to| i64::from(from == to).into()).collect_vec();
-    let mut rows = match wanted {
-        Wanted::Whole => kernel.states().map(point).collect(),
-        Wanted::Law(mu) => vec![mu.entries()],
-        Wanted::Entry(from, _) => vec![point(from)],
-    };
-    let mut values = Vec::new();
-    for steps in 0..count {
-        if steps > 0 {
-            rows = stepped(&rows, &kernel.value)?;
-        }
-        values.push(match wanted {
-            Wanted::Entry(_, to) => vec![rows[0][to as usize].clone()],
-            _ => rows.concat(),
-        });
-    }
-    Ok(values)
 }

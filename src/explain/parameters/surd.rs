@@ -78,11 +78,3 @@ impl Surd {
         }
     }
 }
-
-/// `coefficient · term` with its sign in front, so that a sum subtracts it.
-pub fn signed_multiple(coefficient: &Scalar, term: Term) -> Term {
-    match Term::factored(coefficient).is_signed() {
-        true => scaled(&-coefficient, term).negative(),
-        false => scaled(coefficient, term),
-    }
-}

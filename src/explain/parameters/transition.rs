@@ -2,9 +2,10 @@
 //! at time 0.
 
 use super::eigenvalues::factored;
-use super::modes::{raised, reduced};
-use super::spectral::{MOST_MODES, Wanted, first_values};
-use super::{ask_core, budget, constant_letters};
+use super::combination::{Combination, MOST_MODES, Wanted};
+use super::modes::reduced;
+use super::surd::Surd;
+use super::{ask_core, budget};
 use crate::explain::kernels::entries::Place;
 use crate::explain::prelude::*;
 use crate::proof::characteristic_polynomial;
@@ -66,19 +67,11 @@ pub fn at_time(
         let formula = Formula::find(page, rates, wanted, t.clone())?;
         (formula.at(time) == values).then_some(()).ok_or(Gap::Parameters)?;
         let topic = |place| Topic::Working(rates.node, format!("exp {} {place:?}", rates.name));
-        let is_new = match wanted {
-            _ if page.has_seen(&topic(None)) => false,
-            Wanted::Whole => page.note_seen(topic(None), rates.node),
-            Wanted::Entry(from, to) => page.note_seen(topic(Some((from, to))), rates.node),
-            Wanted::Law(_) => true,
-        };
-        if is_new {
+        if wanted.note_derived(page, rates.node, topic) {
             formula.derive(page)?;
         } else {
             page.say("By the formula found above:");
-        }
-        if !is_new || matches!(wanted, Wanted::Entry(..)) {
-            page.display(formula.name(page).equals(formula.term()));
+            page.display(formula.stated(page));
         }
         if !is_letter {
             page.say(sentence!["Put ", t.equals(time.into()), "."]);
@@ -105,19 +98,14 @@ impl Mode {
             true => scaled(&self.root, t.clone()),
             false => scaled(&-&self.root, t.clone()).negative(),
         };
-        let power = (self.degree > 0).then(|| raised(t, (self.degree as i64).into()));
+        let power = (self.degree > 0).then(|| t.clone().raised(self.degree));
         Term::product(power.into_iter().chain((!self.root.is_zero()).then(|| exponent.exp())))
     }
 }
 
 struct Formula<'f> {
-    rates: &'f NamedMatrix<'f>,
-    wanted: Wanted<'f>,
-    polynomial: Vec<Scalar>,
+    combination: Combination<'f>,
     modes: Vec<Mode>,
-    /// The wanted entries of the first powers of Q, and the constants of each mode in them.
-    slopes: Vec<Vec<Scalar>>,
-    constants: Vec<Vec<Scalar>>,
     t: Term,
 }
 
@@ -135,104 +123,63 @@ impl<'f> Formula<'f> {
         if !spectrum.others.is_empty() || modes.len() > MOST_MODES {
             return Err(Gap::Unsuited);
         }
-        let slopes = first_values(rates, wanted, modes.len())?;
+        let powers = wanted.in_powers(rates, modes.len())?;
         let equation = |(order, slopes): (usize, &Vec<Scalar>)| {
             modes.iter().map(|mode| mode.slope(order)).chain(slopes.iter().cloned()).collect()
         };
-        let rows = reduced(slopes.iter().enumerate().map(equation).collect(), &budget())?;
-        let constants = rows.into_iter().map(|row| row[modes.len()..].to_vec()).collect();
-        Ok(Self { rates, wanted, polynomial, modes, slopes, constants, t })
+        let rows = reduced(powers.iter().enumerate().map(equation).collect(), &budget())?;
+        let constants = |row: Vec<_>| row.into_iter().skip(modes.len()).map(Surd::from).collect();
+        let constants = rows.into_iter().map(constants).collect();
+        let combination = Combination { matrix: rates, wanted, polynomial, powers, constants };
+        Ok(Self { combination, modes, t })
     }
 
     fn at(&self, time: &Scalar) -> Vec<Scalar> {
+        let Combination { powers, constants, .. } = &self.combination;
         let mode = |mode: &Mode| &time.pow(mode.degree) * &(&mode.root * time).exp();
         let modes = self.modes.iter().map(mode).collect_vec();
         let entry = |place: usize| {
-            modes.iter().zip(&self.constants).map(|(mode, all)| mode * &all[place]).sum()
+            modes.iter().zip(constants).map(|(mode, all)| mode * &all[place].rational).sum()
         };
-        (0..self.slopes[0].len()).map(entry).collect()
+        (0..powers[0].len()).map(entry).collect()
     }
 
     fn derive(&self, page: &mut Page) -> Outcome {
-        factored(page, self.rates, &self.polynomial)?;
-        let letters = constant_letters(&page.names, self.modes.len());
+        let Combination { matrix: rates, wanted, ref polynomial, .. } = self.combination;
+        factored(page, rates, polynomial)?;
         let roots = self.modes.iter().filter(|mode| mode.degree == 0).map(|mode| &mode.root);
         let repeated = match self.modes.iter().any(|mode| mode.degree > 0) {
             true => sentence![" A repeated one other than 0 brings powers of ", &self.t, "."],
             false => Sentence::default(),
         };
         page.say(sentence!["Its roots are ", Sentence::list(roots), ".", repeated, " So"]);
-        let terms = letters
-            .iter()
-            .zip(&self.modes)
-            .map(|(letter, mode)| self.weighted(letter.clone(), mode));
-        page.display(self.name(page).equals(Term::sum(terms)));
+        page.display(self.name(page).equals(self.combination.general(page, self.terms())));
         page.say(sentence![
             "The derivatives at time 0 are the powers of ",
-            &self.rates.name,
+            &rates.name,
             ", and fix the constants:"
         ]);
-        for (order, slopes) in self.slopes.iter().enumerate() {
-            let factors = self.modes.iter().map(|mode| mode.slope(order)).zip(&letters);
-            let terms = factors.filter(|(factor, _)| !factor.is_zero());
-            let sum = Term::sum(terms.map(|(factor, letter)| signed(&factor, letter.clone())));
+        for order in 0..self.modes.len() {
             let power = match order {
                 0 => page.names.identity_letter(),
-                _ => raised(&self.rates.name, (order as i64).into()),
+                _ => rates.name.clone().raised(order),
             };
-            let equation = sum.equals(self.part_of(page, power));
-            let is_given = order < 2 && matches!(self.wanted, Wanted::Whole);
-            page.display(if is_given { equation } else { equation.equals(self.shaped(slopes)) });
+            let factors = self.modes.iter().map(|mode| mode.slope(order).into());
+            self.combination.equate(page, factors, order, wanted.of(page, power));
         }
-        let solved = letters.into_iter().zip(&self.constants);
-        let solved = solved.map(|(letter, all)| letter.equals(self.shaped(all)));
-        if let Wanted::Entry(..) = self.wanted {
-            return page.close_with(sentence!["Hence ", Sentence::list(solved), ", and"]);
-        }
-        page.say("Hence");
-        solved.for_each(|constant| page.display(constant));
+        self.combination.solve(page, self.stated(page));
         Ok(())
     }
 
-    fn term(&self) -> Term {
-        let terms = self.modes.iter().zip(&self.constants);
-        let terms = terms.filter(|(_, constants)| !constants.iter().all(Scalar::is_zero));
-        Term::sum(terms.map(|(mode, constants)| match (self.wanted, mode.term(&self.t)) {
-            (Wanted::Entry(..), factor) if factor != 1.into() => signed(&constants[0], factor),
-            _ => self.weighted(self.shaped(constants), mode),
-        }))
+    fn terms(&self) -> impl Iterator<Item = Term> {
+        self.modes.iter().map(|mode| mode.term(&self.t))
     }
 
-    /// A number stands before its mode, and a vector or matrix after it.
-    fn weighted(&self, constant: Term, mode: &Mode) -> Term {
-        match (self.wanted, mode.term(&self.t)) {
-            (_, one) if one == 1.into() => constant,
-            (Wanted::Entry(..), mode) => constant.times(mode),
-            (_, mode) => mode.times(constant),
-        }
+    fn stated(&self, page: &Page) -> Term {
+        self.name(page).equals(self.combination.term(self.terms()))
     }
 
     fn name(&self, page: &Page) -> Term {
-        self.part_of(page, transition_name(&page.names, self.t.clone()))
-    }
-
-    fn part_of(&self, page: &Page, matrix: Term) -> Term {
-        match self.wanted {
-            Wanted::Whole => matrix,
-            Wanted::Law(mu) => mu.name.clone().times(matrix),
-            Wanted::Entry(from, to) => page.notation.entry(&matrix, from, to),
-        }
-    }
-
-    fn shaped(&self, entries: &[Scalar]) -> Term {
-        self.wanted.shaped(self.rates.size(), entries.iter().map(Term::from))
-    }
-}
-
-/// `factor · term`, with a minus sign in front if the factor starts with one.
-fn signed(factor: &Scalar, term: Term) -> Term {
-    match factor.fraction().0.starts_negative() {
-        true => scaled(&-factor, term).negative(),
-        false => scaled(factor, term),
+        self.combination.wanted.of(page, transition_name(&page.names, self.t.clone()))
     }
 }

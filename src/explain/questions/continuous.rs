@@ -5,7 +5,7 @@ use super::chances::chance as chance_in_steps;
 use super::fixed_times::Ways;
 use super::moments::{Moments, Sums, moments as moments_in_steps};
 use super::reading::{Arrival, Event, Scenario, Uses};
-use super::setting::{Setting, names, raised};
+use super::setting::{Setting, names};
 use crate::chain::{Search, Vector};
 use crate::explain::hitting::first_step::{FirstStep, first_step_analysis, potential};
 use crate::explain::parameters::ask_core;
@@ -216,11 +216,11 @@ fn by_first_jump(
         let values = rates.with(letter.clone(), rates.states().map(entry).collect::<Vector>());
         let meaning = match (power, super::setting::all_of(given.clone())) {
             (0, Some(event)) => sentence!["the chance of ", event],
-            (_, None) => sentence!["the mean of ", raised(name.clone().atom(), power)],
+            (_, None) => sentence!["the mean of ", name.clone().atom().raised(power)],
             (_, Some(event)) => {
                 sentence![
                     "the mean of ",
-                    raised(name.clone().atom(), power),
+                    name.clone().atom().raised(power),
                     " over the paths with ",
                     event,
                     ", counting 0 for the others,"

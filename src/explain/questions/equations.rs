@@ -2,7 +2,7 @@
 
 use super::forward::ways;
 use super::found::{Found, after_move, summands};
-use super::setting::{Setting, define, multiple, raised};
+use super::setting::{Setting, define};
 use super::tally::{Kind, Tally};
 use crate::explain::hitting::arrival::Hit;
 use crate::explain::hitting::elimination::{Linear, System, TOO_LONG, eliminate};
@@ -16,7 +16,7 @@ use itertools::Itertools;
 /// comes from expanding `(whole − cost)^power`.
 fn from_lower(cost: &Term, power: usize, whole: &dyn Fn(usize) -> Term) -> Term {
     let part = |k: usize| {
-        let paid = (*cost != 1.into()).then(|| raised(cost.clone(), power - k));
+        let paid = (*cost != 1.into()).then(|| cost.clone().raised(power - k));
         let ways = Some(ways(power, k)).filter(|ways| !ways.is_one()).map(Term::from);
         let part = Term::product([ways, paid, (k > 0).then(|| whole(k))].into_iter().flatten());
         if (power - k).is_multiple_of(2) { part.negative() } else { part }
@@ -184,7 +184,7 @@ impl<'e, 'a> Equations<'e, 'a> {
 
     fn meaning(&self, page: &Page) -> Sentence {
         let (tally, i) = (self.tally, page.names.state_letters().0);
-        let name = raised(tally.name.clone(), self.power);
+        let name = tally.name.clone().raised(self.power);
         let meaning = match tally.kind {
             Kind::Time => sentence![
                 ["the mean", "the mean square of the", "the mean cube of the"]
@@ -353,7 +353,7 @@ impl<'e, 'a> Equations<'e, 'a> {
         let expanded = |up_to| {
             mean(after_move(tally, Some(cost.clone()), self.power, up_to, &|k| moment(&j, k)))
         };
-        let fade = (!tally.discount.is_one()).then(|| raised((&tally.discount).into(), self.power));
+        let fade = (!tally.discount.is_one()).then(|| (&tally.discount).into().raised(self.power));
         let onward = Term::product(fade.clone().into_iter().chain([mean(moment(&j, self.power))]));
         let own = moment(&i, self.power);
         if !matches!(tally.kind, Kind::Time | Kind::Sum) {
@@ -425,7 +425,7 @@ impl<'e, 'a> Equations<'e, 'a> {
             let onward = sum_along(page, kernel, from, |to| {
                 weighted(page.detail, kernel, (from, to), at(to))
             })?;
-            let onward = summands(multiple(&fade, onward));
+            let onward = summands(signed_multiple(&fade, onward));
             let collected = (row.terms.len() <= page.detail.at_most(DOZEN)).then(|| row.term(&at));
             let written = Term::sum(source.into_iter().chain(onward));
             write_chain(page, [at(from), written].into_iter().chain(collected))?;

@@ -3,7 +3,7 @@
 use super::moments::{Moments, Sums};
 use super::reading::{Event, Scenario, Uses};
 use super::rows::{Leap, Rows};
-use super::setting::{Setting, define, multiple, names};
+use super::setting::{Setting, define, names};
 use crate::explain::prelude::*;
 use itertools::Itertools;
 
@@ -158,7 +158,7 @@ impl Sums {
             let law = law.iter().filter(|(value, _)| power == 0 || !value.is_zero()).collect_vec();
             sum_of(page, &law, |(value, chance)| match power {
                 _ if power == 0 || value.is_one() => chance.clone(),
-                1 => multiple(value, chance.clone()),
+                1 => signed_multiple(value, chance.clone()),
                 _ => Term::from(value).power((power as i64).into()).times(chance.clone()),
             })
         };

@@ -9,7 +9,7 @@ use super::law_of_time::law_by_time;
 use super::reading::{Arrival, Event, Scenario, Uses, is_random};
 use super::rows::{Leap, Rows};
 use super::running_sums::{running_sum, terms_of};
-use super::setting::{Setting, Start, define, multiple, names, raised};
+use super::setting::{Setting, Start, define, names};
 use super::tally::Tally;
 use crate::explain::long_run::stationary::the_law;
 use crate::explain::parameters::ask_core;
@@ -57,10 +57,10 @@ pub fn moment(
     let (name, given) = (page.names.of(value), names(page, given));
     let mut named = |power, formula| match formula {
         Term::Known(..) => Ok(formula),
-        _ => define(page, setting.mean(raised(name.clone(), power), &given), formula),
+        _ => define(page, setting.mean(name.clone().raised(power), &given), formula),
     };
     let (mean, square) = (named(1, mean)?, named(2, square)?);
-    Ok(Some(square.minus(raised(mean, 2))))
+    Ok(Some(square.minus(mean.raised(2))))
 }
 
 pub fn moments(
@@ -259,14 +259,14 @@ fn first_step(page: &mut Page, setting: &Setting, value: Node, order: usize) -> 
     for power in 1..=degree * order {
         powers.push(match found.mean(page, setting, &tally, power)? {
             formula if is_whole || matches!(formula, Term::Known(..) | Term::Number(_)) => formula,
-            formula => define(page, setting.mean(raised(tally.name.clone(), power), &[]), formula)?,
+            formula => define(page, setting.mean(tally.name.clone().raised(power), &[]), formula)?,
         });
     }
     let combined = |power: usize| {
         let terms = coefficients(power)?.into_iter().enumerate().rev().filter(|x| !x.1.is_zero());
         Ok(Term::sum(terms.map(|(k, coefficient)| match k {
             0 => coefficient.into(),
-            _ => multiple(&coefficient, powers[k - 1].clone()),
+            _ => signed_multiple(&coefficient, powers[k - 1].clone()),
         })))
     };
     (1..=order).map(combined).collect::<Outcome<_>>().map(Moments)

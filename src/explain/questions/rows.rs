@@ -3,7 +3,8 @@
 use super::setting::{Setting, Start};
 use crate::chain::{Vector, product};
 use crate::explain::parameters::ask_core;
-use crate::explain::parameters::spectral::{Wanted, by_eigenvalues, power_entry};
+use crate::explain::parameters::combination::Wanted;
+use crate::explain::parameters::spectral::{by_eigenvalues, power_entry};
 use crate::explain::parameters::transition::{at_time, transition_letter};
 use crate::explain::prelude::*;
 use crate::proof::{Fact, evolved};

@@ -3,7 +3,7 @@
 use super::forward::{Gain, Pass, Sieve, at_steps, letter, near, step_letter, ways};
 use super::moments::{Moments, Sums};
 use super::reading::{Event, Scenario, Uses, is_random};
-use super::setting::{Setting, names, raised};
+use super::setting::{Setting, names};
 use crate::explain::prelude::*;
 use itertools::Itertools;
 use std::collections::BTreeMap;
@@ -81,7 +81,7 @@ fn write_power(
             0 => moment(k),
             left => scaled(
                 &ways(power, k),
-                raised(if gain.is_signed() { gain.clone().group() } else { gain.clone() }, left)
+                (if gain.is_signed() { gain.clone().group() } else { gain.clone() }).raised(left)
                     .times(moment(k)),
             ),
         };
@@ -103,7 +103,7 @@ fn write_power(
         ],
         _ => "Likewise let ".into(),
     };
-    let meaning = sentence![" be the part of the mean of ", raised(so_far, power)];
+    let meaning = sentence![" be the part of the mean of ", so_far.raised(power)];
     page.say(sentence![
         opening,
         call(&now, [&j]),

@@ -228,16 +228,3 @@ pub fn define(page: &mut Page, name: Term, formula: Term) -> Outcome<Term> {
     evaluate(page, name.clone(), formula)?;
     Ok(name)
 }
-
-/// `coefficient · term`, with a minus sign in front of a negative one.
-pub fn multiple(coefficient: &Scalar, term: Term) -> Term {
-    match coefficient.sign() {
-        Some(sign) if sign.is_lt() => scaled(&-coefficient, term).negative(),
-        _ => scaled(coefficient, term),
-    }
-}
-
-/// `termᵏ`, and the term itself for k = 1.
-pub fn raised(term: Term, power: usize) -> Term {
-    if power == 1 { term } else { term.power((power as i64).into()) }
-}

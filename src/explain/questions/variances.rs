@@ -1,6 +1,6 @@
 //! The variance of a function of the state, under a distribution and along the chain.
 
-use super::setting::{define, law_operand, raised};
+use super::setting::{define, law_operand};
 use crate::chain::Vector;
 use crate::explain::hitting::first_step::{FirstStep, first_step_analysis};
 use crate::explain::long_run::stationary::the_law;
@@ -15,14 +15,14 @@ pub fn variance(page: &mut Page, node: Node) -> Outcome {
     page.say("The variance is the mean of the square, less the square of the mean.");
     let worked = |page: &mut Page| {
         let (mean, square) = (mean_under(page, &mu, &f, 1)?, mean_under(page, &mu, &f, 2)?);
-        conclude(page, node, square.minus(raised(mean, 2)))
+        conclude(page, node, square.minus(mean.raised(2)))
     };
     page.or_say(format!("Each is a sum over the {}.", counted(mu.len(), "state")), worked)
 }
 
 fn mean_under(page: &mut Page, mu: &NamedVector, f: &NamedVector, power: usize) -> Outcome<Term> {
-    let name = Term::mean(Some(mu.name.clone()), raised(f.name.clone(), power), None);
-    let sum = over_support(page, mu, |state| raised(f.at(state), power))?;
+    let name = Term::mean(Some(mu.name.clone()), f.name.clone().raised(power), None);
+    let sum = over_support(page, mu, |state| f.at(state).raised(power))?;
     define(page, name, sum)
 }
 
@@ -43,7 +43,7 @@ pub fn asymptotic_variance(page: &mut Page, node: Node) -> Outcome {
     let (d, g) = (page.names.letter(&["d", "e"]), page.names.letter(&["g", "u", "v"]));
     let (i, _) = page.names.state_letters();
     let (mean, own) = (Term::mean(Some(pi.name.clone()), f.name.clone(), None), call(&d, [&i]));
-    let sigma = raised(page.names.letter(&["σ", "v"]), 2);
+    let sigma = page.names.letter(&["σ", "v"]).raised(2);
     let twice = Term::from(2).times(call(&g, [&i])).minus(own.clone());
     page.say(sentence![
         "Let ",
