@@ -3,7 +3,6 @@
 
 use super::arrival::Hit;
 use super::first_step::FirstStep;
-use crate::explain::parameters::modes::raised;
 use crate::explain::parameters::{constant_letters, is_surely, polynomial};
 use crate::explain::prelude::*;
 use crate::number::Signs;
@@ -294,7 +293,7 @@ impl Walk {
         if distance == 0.into() {
             return if self.is_fair { a } else { a.plus(b) };
         }
-        let second = if self.is_fair { distance.clone() } else { raised(odds, distance.clone()) };
+        let second = if self.is_fair { distance.clone() } else { power_of(odds, distance.clone()) };
         Term::sum([a, b.times(second)].into_iter().chain(self.particular(distance)))
     }
 
@@ -303,7 +302,7 @@ impl Walk {
         let length = self.distance(self.high);
         if x.is_unknown(self.low) || x.is_unknown(self.high) {
             let second =
-                if self.is_fair { distance.clone() } else { raised(odds, distance.clone()) };
+                if self.is_fair { distance.clone() } else { power_of(odds, distance.clone()) };
             let terms = [
                 (!a.is_zero()).then(|| a.into()),
                 (!b.is_zero()).then(|| signed_multiple(b, second)),
@@ -313,8 +312,8 @@ impl Walk {
         let grows = self.down.compare(&self.up).is_some_and(|order| order.is_gt());
         // The difference between two powers of the odds, taken so that it is positive.
         let span = |from: Term, to: Term| match grows {
-            true => raised(odds, to).minus(raised(odds, from)),
-            false => raised(odds, from).minus(raised(odds, to)),
+            true => power_of(odds, to).minus(power_of(odds, from)),
+            false => power_of(odds, from).minus(power_of(odds, to)),
         };
         let share = |from, to| span(from, to).over(span(0.into(), length.clone()));
         let left = || match (distance.value(), &distance) {
@@ -358,5 +357,14 @@ impl Walk {
             0 => letter.clone(),
             origin => letter.clone().plus((-&Scalar::from(origin)).into()),
         }
+    }
+}
+
+/// A power of the odds, without an exponent of 0 or 1.
+fn power_of(odds: &Term, exponent: Term) -> Term {
+    match exponent {
+        Term::Number(n) if n.is_zero() => 1.into(),
+        Term::Number(n) if n.is_one() => odds.clone(),
+        _ => odds.clone().power(exponent),
     }
 }

@@ -1,8 +1,8 @@
 //! Powers with a parameter in the exponent: the closed form, its induction, or the recurrence.
 
 use super::closed_form::{ClosedForm, Part, depends, stepped};
-use super::eigenvalues::factored;
 use super::combination::Wanted;
+use super::eigenvalues::factored;
 use super::spectral::{by_eigenvalues, power_entry};
 use super::{ask_core, budget};
 use crate::explain::balance::exact::inflows;

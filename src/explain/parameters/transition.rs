@@ -1,8 +1,8 @@
 //! exp(t·Q) by the eigenvalues of Q: the form A + B·exp(λ·t), and its constants from the derivatives
 //! at time 0.
 
-use super::eigenvalues::factored;
 use super::combination::{Combination, MOST_MODES, Wanted};
+use super::eigenvalues::factored;
 use super::modes::reduced;
 use super::surd::Surd;
 use super::{ask_core, budget};

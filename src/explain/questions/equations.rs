@@ -353,7 +353,8 @@ impl<'e, 'a> Equations<'e, 'a> {
         let expanded = |up_to| {
             mean(after_move(tally, Some(cost.clone()), self.power, up_to, &|k| moment(&j, k)))
         };
-        let fade = (!tally.discount.is_one()).then(|| (&tally.discount).into().raised(self.power));
+        let fade =
+            (!tally.discount.is_one()).then(|| Term::from(&tally.discount).raised(self.power));
         let onward = Term::product(fade.clone().into_iter().chain([mean(moment(&j, self.power))]));
         let own = moment(&i, self.power);
         if !matches!(tally.kind, Kind::Time | Kind::Sum) {

@@ -1,7 +1,7 @@
 //! The moments of a tally once they are known, read off at the start of the path.
 
 use super::forward::ways;
-use super::setting::{Setting};
+use super::setting::Setting;
 use super::tally::Tally;
 use crate::explain::prelude::*;
 use itertools::Itertools;
@@ -107,7 +107,8 @@ pub fn after_move(
         let paid = if k < power { Some(cost.clone()?.raised(power - k)) } else { None };
         let paid = paid.filter(|_| k == 0 || cost != Some(1.into()));
         let paid = paid.map(|paid| if cost == Some(1.into()) { 1.into() } else { paid });
-        let fade = (k > 0 && !tally.discount.is_one()).then(|| (&tally.discount).into().raised(k));
+        let fade =
+            (k > 0 && !tally.discount.is_one()).then(|| Term::from(&tally.discount).raised(k));
         let ways = Some(ways(power, k)).filter(|ways| !ways.is_one()).map(Term::from);
         Some(Term::product([ways, paid, fade, (k > 0).then(|| rest(k))].into_iter().flatten()))
     };

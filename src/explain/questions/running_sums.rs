@@ -81,7 +81,8 @@ fn write_power(
             0 => moment(k),
             left => scaled(
                 &ways(power, k),
-                (if gain.is_signed() { gain.clone().group() } else { gain.clone() }).raised(left)
+                (if gain.is_signed() { gain.clone().group() } else { gain.clone() })
+                    .raised(left)
                     .times(moment(k)),
             ),
         };

@@ -74,4 +74,3 @@ pub fn look_decimal<'n>(mut numbers: impl Iterator<Item = &'n Scalar> + Clone) -
     let is_hundredths = |n: &Scalar| n.as_words().is_some_and(|(_, d)| d % 100 == 0);
     numbers.clone().any(is_hundredths) && numbers.all(|number| exact_decimal(number).is_some())
 }
-

@@ -173,4 +173,3 @@ pub fn signed_multiple(coefficient: &Scalar, term: Term) -> Term {
 pub fn conclude(page: &mut Page, node: Node, formula: Term) -> Outcome {
     evaluate(page, page.names.of(node).known(page.log.number(node)?), formula)
 }
-
