@@ -120,6 +120,7 @@ impl Report {
 fn check(json: Json) -> Report {
     fields(&json, "chaincheck_certificate states domain steps goals");
     require(json["chaincheck_certificate"] == 1, "version 1 of the format");
+    require(json["steps"].is_array() && json["goals"].is_array(), "lists of steps and goals");
     json.get("domain").inspect(|_| uncovered("parameters"));
     let (space, steps) = (Rc::new(read::space(&json["states"])), array(&json["steps"]));
     let bits = steps.iter().filter_map(|step| step["bits"].as_u64()).max();
