@@ -223,8 +223,15 @@ impl Scalar {
     pub fn cost_with(&self, other: &Self) -> u64 {
         match (&self.0, &other.0) {
             (Form::Word(..), Form::Word(..)) => 20,
-            _ => (self.bits() / 64 + 4).saturating_mul(other.bits() / 64 + 4) + 200,
+            _ => {
+                let product = (self.bits() / 64 + 4).saturating_mul(other.bits() / 64 + 4);
+                product + 200 + self.upkeep() + other.upkeep()
+            }
         }
+    }
+
+    fn upkeep(&self) -> u64 {
+        self.as_symbolic().map_or(0, |value| value.upkeep)
     }
 
     /// Work units for the sum of two values, which is linear for integers.
@@ -239,7 +246,8 @@ impl Scalar {
                 if let (Some(left), Some(right)) = (x.constant_below(), y.constant_below()) =>
             {
                 let passes = 1 + (left.bit_len() + right.bit_len()) as u64 / 256;
-                self.cost_with(other).min(passes * (self.bits() + other.bits()) / 2)
+                let termwise = passes * (self.bits() + other.bits()) / 2;
+                self.cost_with(other).min(termwise + x.upkeep + y.upkeep)
             }
             _ => self.cost_with(other),
         }

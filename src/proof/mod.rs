@@ -21,8 +21,9 @@ pub use fault::{Failure, Fault};
 pub use log::{Log, Node, Step, Verdict};
 pub use op::{Op, Role};
 pub use rules::{
-    Acceptance, Lumps, NoGap, RateFault, Stepped, Unlumpable, characteristic_polynomial,
-    entry_phases, evolved, induction_variable, move_counts, poisson_solution,
+    Acceptance, CLOSED_FORM_STATES, Lumps, NoGap, RateFault, Stepped, Unlumpable,
+    characteristic_polynomial, entry_phases, evolved, induction_variable, move_counts,
+    poisson_solution,
 };
 pub use rules::{coprime, stages};
 pub use witness::{Oracle, Question, Tape, Witness};

@@ -407,3 +407,68 @@ fn random_values_that_nest_or_double() {
         builder.question("path_mean", doubled).says(words);
     }
 }
+
+impl Builder {
+    /// A builder with the rates of a walk on a path.
+    fn with_rates(states: usize) -> (Self, usize) {
+        let mut builder = Self::new(states as u64);
+        let rate = |from: usize, to: usize| match from.abs_diff(to) {
+            0 => -2 + i32::from(from == 0) + i32::from(from + 1 == states),
+            gap => i32::from(gap == 1),
+        };
+        let row = |from| {
+            (0..states).map(|to| json!({"number": rate(from, to).to_string()})).collect_vec()
+        };
+        let rows = (0..states).map(|from| json!({"sequence": row(from)})).collect_vec();
+        let rows = builder.step(json!({"operation": {"literal": {"sequence": rows}}}));
+        let rates = builder.rule("rates", &[rows]);
+        (builder, rates)
+    }
+
+    fn bounded(&mut self, rule: &str, arguments: &[usize], bits: u32) -> Output {
+        self.step(json!({"operation": {"rule": rule}, "arguments": arguments, "bits": bits}));
+        self.verify()
+    }
+}
+
+#[test]
+fn bounds_of_endless_precision() {
+    for bits in [1_000_000, u32::MAX] {
+        let mut builder = Builder::new(2);
+        let number = builder.number("2/3");
+        builder.bounded("exp", &[number], bits).says("limit");
+
+        let mut builder = Builder::new(2);
+        let offspring = builder.step(
+            json!({"operation": {"literal": {"sequence": vec![json!({"number": "1/5"}); 5]}}}),
+        );
+        builder.bounded("extinction_probability", &[offspring], bits).says("limit");
+
+        let (mut builder, rates) = Builder::with_rates(20);
+        let time = builder.number(3);
+        builder.bounded("transition", &[rates, time], bits).says("limit");
+    }
+}
+
+#[test]
+fn bounds_on_vast_values() {
+    let mut builder = Builder::new(2);
+    let number = builder.huge();
+    builder.bounded("exp", &[number], 64).says("limit");
+
+    let (mut builder, rates) = Builder::with_rates(20);
+    let time = builder.huge();
+    builder.bounded("transition", &[rates, time], 64).says("limit");
+}
+
+#[test]
+fn sums_of_many_roots() {
+    let mut builder = Builder::new(2);
+    let roots = (10_000_000..10_003_000).map(|square| {
+        let square = builder.number(square);
+        builder.rule("sqrt", &[square])
+    });
+    let roots = roots.collect_vec();
+    builder.rule("add", &roots);
+    builder.verify().says("more work");
+}

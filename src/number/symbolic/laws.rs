@@ -49,6 +49,20 @@ pub(super) fn applied(old: [&Polynomial; 2], variables: &BTreeSet<Variable>) -> 
     (new.each_ref() != old).then_some(new)
 }
 
+/// Work units for [`applied`], beyond what the length of the value pays for.
+pub(super) fn cost(variables: &BTreeSet<Variable>) -> u64 {
+    const FEW: usize = 4;
+    let is_doubtful =
+        |x: &&Variable| matches!(x.definition(), Definition::Root(n) if is_doubtful(n));
+    let many = variables.iter().rev().take_while(|x| x.has_laws()).skip(FEW);
+    many.clone().count() as u64 * (1500 + 150 * many.filter(is_doubtful).count() as u64)
+}
+
+/// Whether trial division may have missed a square factor.
+fn is_doubtful(radicand: &IBig) -> bool {
+    *radicand > IBig::from(LARGEST_TRIAL.pow(2))
+}
+
 impl Polynomial {
     /// The same value, in the variables that it has as a scalar.
     pub fn lawful(&self) -> Cow<'_, Self> {
@@ -162,8 +176,7 @@ fn shaped(
 fn merge_radicands(terms: &mut [(Shape, IBig)]) {
     let radicands: BTreeSet<_> =
         terms.iter().map(|term| term.0.radicand.clone()).chain([IBig::ONE]).collect();
-    let doubtful = IBig::from(LARGEST_TRIAL).pow(2);
-    for (shape, number) in terms.iter_mut().filter(|term| term.0.radicand > doubtful) {
+    for (shape, number) in terms.iter_mut().filter(|term| is_doubtful(&term.0.radicand)) {
         let alike =
             radicands.iter().filter(|&other| whole_root(&(other * &shape.radicand)).is_some());
         let least = alike.fold(shape.radicand.clone(), |least, other| least.gcd(other));

@@ -44,6 +44,8 @@ pub struct Symbolic {
     bits: u64,
     /// Whether no parameter occurs in it.
     is_constant: bool,
+    /// Work units for applying the laws of roots and exponentials after an operation.
+    pub(super) upkeep: u64,
 }
 
 /// The two must have no common factor.
@@ -66,7 +68,8 @@ fn lowest_terms(numerator: Polynomial, denominator: Polynomial) -> Scalar {
             let is_constant = variables.iter().all(Variable::is_constant);
             let definitions: u64 = variables.iter().map(Variable::bits).sum();
             let bits = numerator.bits() + denominator.bits() + definitions;
-            Symbolic { numerator, denominator, bits, is_constant }.into()
+            let upkeep = laws::cost(&variables);
+            Symbolic { numerator, denominator, bits, is_constant, upkeep }.into()
         }
     }
 }

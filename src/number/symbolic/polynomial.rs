@@ -126,19 +126,24 @@ impl Polynomial {
 
     /// Every term whose coefficient is not 0.
     pub fn terms(&self) -> Vec<(Monomial, IBig)> {
+        let mut terms = Vec::new();
+        self.collect_terms(&mut Vec::new(), &mut terms);
+        terms
+    }
+
+    /// Adds each term, times `outer`.
+    fn collect_terms(&self, outer: &mut Monomial, terms: &mut Vec<(Monomial, IBig)>) {
         match &self.0 {
-            Nest::Constant(constant) if constant.is_zero() => Vec::new(),
-            Nest::Constant(constant) => vec![(Vec::new(), constant.clone())],
-            Nest::In(variable, coefficients) => (coefficients.iter().enumerate())
-                .flat_map(|(k, coefficient)| {
-                    coefficient.terms().into_iter().map(move |(mut monomial, number)| {
-                        if k > 0 {
-                            monomial.insert(0, (variable.clone(), k));
-                        }
-                        (monomial, number)
-                    })
-                })
-                .collect(),
+            Nest::Constant(constant) if constant.is_zero() => {}
+            Nest::Constant(constant) => terms.push((outer.clone(), constant.clone())),
+            Nest::In(variable, coefficients) => {
+                let length = outer.len();
+                for (k, coefficient) in coefficients.iter().enumerate() {
+                    outer.extend((k > 0).then(|| (variable.clone(), k)));
+                    coefficient.collect_terms(outer, terms);
+                    outer.truncate(length);
+                }
+            }
         }
     }
 

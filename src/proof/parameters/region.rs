@@ -43,7 +43,7 @@ impl Condition {
 }
 
 /// The points that meet some conditions. Equations are solved where that needs no division.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Region {
     parameters: Vec<Parameter>,
     /// On distinct polynomials, which hold no solved parameter.

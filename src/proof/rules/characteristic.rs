@@ -8,6 +8,10 @@ use crate::number::modular::prime::{Prime, dot};
 use crate::number::{IBig, Scalar, multiples, parallel, whole_multiples};
 use crate::proof::Checker;
 use dashu_int::ops::{BitTest, UnsignedAbs};
+use std::cell::Cell;
+
+/// Closed forms that rest on eigenvalues are sought for chains of at most this many states.
+pub const CLOSED_FORM_STATES: usize = 128;
 
 /// Smaller matrices do not repay the search for primes.
 const SMALLEST_MODULAR: usize = 7;
@@ -59,17 +63,23 @@ fn by_primes(cx: &Checker, matrix: &Matrix) -> Outcome<Vec<Scalar>> {
     budget.allow_bytes(6 * BATCH as u64 * square + size as u64 * bits / 4)?;
     budget.allow_work(each.saturating_mul(count))?;
     let mut primes = Prime::all().filter(|prime| prime.reduce_integer(&determinant) != 0);
-    let (mut found, mut pace) = (Remainders::new(size + 1), Pace::new(bits, budget));
+    let mut found = Remainders::new(size + 1);
     while found.bits() < bits {
-        pace.check(found.bits(), budget)?;
         let batch: Vec<_> = primes.by_ref().take(BATCH).collect();
         if batch.is_empty() {
             return Err(Exceeded::Bits(budget.limits().bits).into());
         }
         budget.spend(each * BATCH as u64)?;
+        let later = ((bits - found.bits()) / Prime::BITS as u64).saturating_sub(BATCH as u64);
         let images = parallel::try_map(batch.clone(), square * size as u64, |prime| {
-            let rows = hessenberg(residues(matrix, prime), prime, |work| budget.spend(work))?;
-            of_hessenberg(&rows, prime, |work| budget.spend(work))
+            // Each later prime will cost as much as this one.
+            let paid = Cell::new(0u64);
+            let pay = |work| {
+                paid.set(paid.get() + work);
+                budget.allow_work(paid.get().saturating_mul(later / 2))?;
+                budget.spend(work)
+            };
+            of_hessenberg(&hessenberg(residues(matrix, prime), prime, pay)?, prime, pay)
         })?;
         for (prime, image) in batch.into_iter().zip(images) {
             let scale = prime.reduce_integer(&determinant);

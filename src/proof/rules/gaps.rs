@@ -1,15 +1,14 @@
 //! The spectral gap and the absolute gap of a reversible chain, where they have a closed form.
 
 use super::arguments::Argument;
-use super::{Outcome, characteristic_polynomial};
+use super::{CLOSED_FORM_STATES, Outcome, characteristic_polynomial};
 use crate::chain::{Matrix, State};
 use crate::number::{Scalar, Signs};
 use crate::proof::bounds::Need;
 use crate::proof::{Checker, Fault, Question, Time, Witness};
 use std::sync::Arc;
 
-/// The most states for which a closed form is sought, if the entries are fractions and if not.
-const MOST_STATES: usize = 128;
+/// The most states for which a closed form is sought, if the entries are not fractions.
 const MOST_SYMBOLIC_STATES: usize = 16;
 
 /// Why a chain has no gap.
@@ -93,7 +92,8 @@ pub fn gap(cx: &mut Checker, k: &Argument, is_absolute: bool) -> Outcome {
     }
     let entries = chain.matrix.pool();
     let is_plain = !entries.iter().any(Scalar::is_symbolic);
-    let is_small = chain.matrix.size() <= if is_plain { MOST_STATES } else { MOST_SYMBOLIC_STATES };
+    let is_small =
+        chain.matrix.size() <= if is_plain { CLOSED_FORM_STATES } else { MOST_SYMBOLIC_STATES };
     match is_small.then(|| closed_form(cx, &chain, is_absolute)).transpose()?.flatten() {
         Some(gap) => Ok(gap.into()),
         None => Err(no_closed_form(entries, "this gap")),

@@ -31,7 +31,7 @@ pub(super) mod vectors;
 
 pub(super) use arguments::Argument;
 pub(super) use arithmetic::advance;
-pub use characteristic::characteristic_polynomial;
+pub use characteristic::{CLOSED_FORM_STATES, characteristic_polynomial};
 pub(super) use classes::classify;
 pub(super) use collections::key;
 pub use gaps::NoGap;

@@ -2,7 +2,7 @@
 
 use super::arguments::Argument;
 use super::powers::induction_variable;
-use super::{Outcome, potentials, vectors};
+use super::{CLOSED_FORM_STATES, Outcome, potentials, vectors};
 use crate::chain::{Matrix, MatrixBuilder, Value, Vector, product};
 use crate::number::{Scalar, Signs};
 use crate::proof::bounds::Need;
@@ -24,7 +24,7 @@ pub fn transition(cx: &mut Checker, q: &Argument, t: &Argument) -> Outcome {
         return Ok(Fact::kernel(Matrix::identity(rates.size())));
     }
     // Each row is a vector of the witness, and the digits of one entry need far less.
-    if rates.size() > MOST_STATES {
+    if rates.size() > CLOSED_FORM_STATES {
         return Err(no_closed_form(&[], &rates, &time));
     }
     potentials::afford_vectors(cx, rates.size())?;
@@ -36,9 +36,6 @@ pub fn transition(cx: &mut Checker, q: &Argument, t: &Argument) -> Outcome {
     }
     Ok(Fact::kernel(builder.finish()))
 }
-
-/// No closed form is asked for on more states.
-const MOST_STATES: usize = 128;
 
 /// `start · exp(time·M)` for each start, from a formula F with F(0) = start and F′ = F·M on the
 /// whole real line. That equation has no other solution.

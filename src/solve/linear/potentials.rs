@@ -7,6 +7,9 @@ use crate::limits::{Budget, Exceeded};
 use crate::number::{Scalar, Sum, cleared, multiples};
 use crate::solve::components;
 
+/// With this many sources, a few are solved first to see whether all the solutions can fit.
+const MANY_SOURCES: usize = 400;
+
 /// For each source b, the x with x = b + K·x on `unknowns` and 0 elsewhere. The unknowns rise, and
 /// each has a path out of them. Nothing has parameters.
 pub fn potentials(
@@ -18,6 +21,13 @@ pub fn potentials(
     let mut bytes = (64 * sources.len() * kernel.size()) as u64;
     budget.allow_bytes(bytes)?;
     budget.spend(bytes)?;
+    if sources.len() >= MANY_SOURCES {
+        let sample = [1, 3, 5, 7].map(|eighths| sources[sources.len() * eighths / 8].clone());
+        let sampled: u64 =
+            potentials(kernel, unknowns, &sample, budget)?.iter().map(Vector::bytes).sum();
+        // Two thirds of the forecast, so that it errs low.
+        budget.allow_bytes(sampled.saturating_mul(sources.len() as u64) / 6)?;
+    }
     let ordered = by_class(kernel, unknowns);
     let classes = || ordered.classes();
     let places = places(kernel.size(), classes());

@@ -1,12 +1,12 @@
 //! The closed form of `start · exp(t·M)`, where the eigenvalues are rational.
 
-use super::spectrum::{MAX_STATES, Rows, Spectrum};
+use super::spectrum::{Rows, Spectrum};
 use super::{irrational, linear};
 use crate::chain::{Matrix, MatrixBuilder, Shape, State, StateSpace, Vector, product};
 use crate::limits::Budget;
 use crate::number::Scalar;
 use crate::proof::parameters::Region;
-use crate::proof::{Checker, Fault, Time, characteristic_polynomial};
+use crate::proof::{CLOSED_FORM_STATES, Checker, Fault, Time, characteristic_polynomial};
 use crate::solve::{Solver, components};
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -34,7 +34,7 @@ pub fn flows(
     };
     if starts.iter().all(is_fixed) {
         return Ok(starts.to_vec());
-    } else if matrix.size() > MAX_STATES {
+    } else if matrix.size() > CLOSED_FORM_STATES {
         return Err(irrational());
     }
     let matrix = &matrix.map(plain)?;

@@ -6,14 +6,13 @@ use crate::limits::{Budget, Pace};
 use crate::number::symbolic::{Polynomial, Variable};
 use crate::number::{Scalar, Signs};
 use crate::proof::parameters::Region;
-use crate::proof::{Checker, Fault, Time, characteristic_polynomial, induction_variable};
+use crate::proof::{
+    CLOSED_FORM_STATES, Checker, Fault, Time, characteristic_polynomial, induction_variable,
+};
 use crate::solve::Solver;
 use itertools::Itertools;
 use std::iter::repeat_n;
 use std::sync::Arc;
-
-/// Closed forms are sought for chains of at most this many states.
-pub(super) const MAX_STATES: usize = 128;
 
 /// The factors of a characteristic polynomial.
 #[derive(Clone, Debug)]
@@ -77,9 +76,9 @@ pub fn closed_forms(
     if starts.iter().try_fold(true, fixed)? {
         return Ok(starts);
     }
-    if matrix.size() > MAX_STATES {
+    if matrix.size() > CLOSED_FORM_STATES {
         return Err(Fault::Undecided(format!(
-            "a formula for the powers is sought only up to {MAX_STATES} states"
+            "a formula for the powers is sought only up to {CLOSED_FORM_STATES} states"
         )));
     }
     let space = StateSpace::new(Shape::Range { first: 0, len: matrix.size() as u64 }, budget)?;

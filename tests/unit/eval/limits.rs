@@ -116,6 +116,46 @@ fn a_hopeless_job_is_refused_long_before_the_limit() {
 }
 
 #[test]
+fn a_job_of_many_like_parts_is_refused_after_the_first() {
+    let scattered = |size: u32, query| {
+        format!(
+            "let N = {size}\nstates k in 0..N - 1\n\
+             kernel K ~ {{ k -> (7 * k + 1) mod N: 1 + (k mod 5), (k * k + 3) mod N, (k + 1) mod N }}\n\
+             show {query}(K)"
+        )
+    };
+    assert!(is_refused(&scattered(200, "eigenvalues")) < 30);
+    let budget = Budget::new(Limits { memory: 20, ..Limits::default() });
+    assert_eq!(checked(&scattered(420, "kemeny"), &budget), ["limit"]);
+    assert!(budget.spent() < 100_000_000, "{}", budget.spent());
+}
+
+#[test]
+fn irrational_values_and_late_times() {
+    let rates = "states k in 0..5\nrates Q { k -> k + 1: 1 if k < 5; k -> k - 1: 3 if k > 0 }";
+    for source in [
+        "check sum(sqrt(k) for k in 1..2000) > 5".to_owned(),
+        "check sum(sqrt(10^7 + k) for k in 1..300) > 5".to_owned(),
+        "show round(exp(10^12), 3)".to_owned(),
+        "show round(extinction_probability([1/5, 1/5, 1/5, 1/5, 1/5]), 50000)".to_owned(),
+        format!("{rates}\nshow round(spectral_gap(Q), 200000)"),
+        format!("{rates}\nshow exp(10^100000 * Q)(0, 5)"),
+        format!("{rates}\nchain X = Q from 0\nshow variance(integral(X[t] for t in 0..10^3000))"),
+    ] {
+        is_refused(&source);
+    }
+}
+
+#[test]
+fn spaces_with_no_end() {
+    is_refused("states s reachable from 0\nkernel K { s -> s + 1: 1/2, 2 * s: 1/2 }");
+    let walk = "states k in integers\nkernel K { k -> k + 1: 1/2, k - 1: 1/2 }\nchain X = K from 0";
+    for query in ["(K^100000000)(0, 2)", "probability(X[1000000] == 2)"] {
+        is_refused(&format!("{walk}\nshow {query}"));
+    }
+}
+
+#[test]
 fn a_job_whose_work_comes_first_is_not_refused() {
     let bodies = [
         "sum(sum(j for j in i..900) for i in 1..900)",
