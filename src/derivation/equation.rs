@@ -59,12 +59,16 @@ impl Equation {
     /// it. `None` if only one side is left.
     pub(crate) fn reworded(self, mut reword: impl FnMut(Term) -> Term) -> Option<Self> {
         let first = reword(self.first);
-        let (mut before, mut rest) = (first.to_string(), Vec::new());
+        // `2·p` reads like `2p`, and the later spelling is the tidier.
+        let reading = |side: &Term| side.to_string().replace(['·', ' '], "");
+        let (mut before, mut rest) = (reading(&first), Vec::<(Relation, Term)>::new());
         for (relation, side) in self.rest {
             let side = reword(side);
-            let repeats = std::mem::replace(&mut before, side.to_string()) == before;
+            let repeats = std::mem::replace(&mut before, reading(&side)) == before;
             if !repeats || !matches!(relation, Relation::Equal | Relation::Approximately) {
                 rest.push((relation, side));
+            } else if let Some(last) = rest.last_mut() {
+                last.1 = side;
             }
         }
         (!rest.is_empty()).then_some(Self { first, rest })

@@ -30,17 +30,23 @@ impl Term {
             let terms = factor.terms();
             let short =
                 terms.len() == 2 || terms.iter().all(|term| matches!(term.0[..], [] | [(_, 1)]));
+            let minuses = terms.iter().filter(|term| term.1 < IBig::ZERO).count();
             exponent % 2 == 1
-                && short
+                && (short || 2 * minuses > terms.len())
                 && slope_in_size(factor).is_none()
-                && terms.iter().any(|term| term.1 < IBig::ZERO)
+                && minuses > 0
         };
-        // A denominator such as `4 − p` is left as it is, as it is usually positive.
-        let has_no_constant = |power: &&mut (Polynomial, usize)| {
-            power.0.terms().iter().all(|term| !term.0.is_empty())
+        // A denominator such as `4 − p`, unlike `1 − 2p`, is positive for chances and is left as it is.
+        let may_be_negative = |power: &&mut (Polynomial, usize)| {
+            let terms = power.0.terms().into_iter();
+            let least = terms.filter(|term| term.0.is_empty() || term.1 < IBig::ZERO);
+            least.map(|term| term.1).sum::<IBig>() < IBig::ZERO
         };
-        let candidates =
-            top.powers.iter_mut().rev().chain(bottom_powers.iter_mut().filter(has_no_constant));
+        let has_constant =
+            |power: &&mut (Polynomial, usize)| power.0.terms().iter().any(|term| term.0.is_empty());
+        let (first, last): (Vec<_>, Vec<_>) =
+            bottom_powers.iter_mut().filter(may_be_negative).partition(has_constant);
+        let candidates = first.into_iter().chain(top.powers.iter_mut().rev()).chain(last);
         if let Some((factor, _)) = candidates.filter(|_| negative).find(mixed) {
             (*factor, negative) = (-&*factor, false);
         }

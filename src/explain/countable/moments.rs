@@ -3,6 +3,7 @@
 use super::masses::{tested, write_total};
 use super::{NamedMasses, beside, countable_value, for_every, named_masses};
 use crate::chain::countable::{Countable, Masses};
+use crate::derivation::countable::shortest;
 use crate::explain::parameters::ask_core;
 use crate::explain::prelude::*;
 use crate::proof::countable::moments::{self, Mean};
@@ -58,7 +59,12 @@ fn mean(
         page.say(sentence!["As shown above, ", name.equals(value.into()), "."]);
         return Ok(Some(value.clone()));
     }
-    let series = ask_core(page.log, |cx| Mean::of(cx, &pi.value, f))?;
+    let series = ask_core(page.log, |cx| {
+        // A tail that starts early is shorter to write, but its sum may not be found from there.
+        let short = Mean::of(cx, &shortest(&pi.value), &shortest(f))?;
+        let is_summed = short.infinite.is_none() && short.tail_sums(cx)?.is_some();
+        if is_summed { Ok(short) } else { Mean::of(cx, &pi.value, f) }
+    })?;
     let terms: NamedMasses = pi.with(page.names.letter(&["a", "t", "g"]), series.terms.clone());
     let any = pi.tail(1).0;
     let definition = terms.near(&any, [0]).equals(at_k.clone().times(pi.near(&any, [0])));

@@ -198,7 +198,7 @@ impl Way<'_, '_> {
             self.passage.ladder()?,
             self.kernel.line.tail(base, sign),
         )?;
-        page.say(sentence![
+        let method = sentence![
             "By the first-step equations, the chances of reaching ",
             Term::from(base),
             " differ between neighbours by multiples of ",
@@ -208,7 +208,9 @@ impl Way<'_, '_> {
             ". They are the least solution that is not negative: 1 if ",
             odds.sum(),
             " diverges, and otherwise the share of that sum from the start on."
-        ]);
+        ];
+        let reminder = sentence!["Again, the chance depends on ", odds.sum(), "."];
+        page.define_or_recall(&odds.terms.name, method, reminder);
         Ok(match odds.work_out(page)? {
             Amount::Exact(total) => {
                 let near = ask_core(page.log, |cx| {
@@ -255,7 +257,7 @@ impl Way<'_, '_> {
             terms,
             kernel.line.tail(from, sign),
         );
-        page.say(sentence![
+        let definition = sentence![
             "From ",
             Term::from(from),
             " until it first moves to ",
@@ -267,7 +269,10 @@ impl Way<'_, '_> {
             ", where ",
             stays.definition(weight_ratio(kernel, ladder, &stays.span))?,
             "."
-        ]);
+        ];
+        let reminder =
+            sentence!["The mean times ", stays.terms.near(&stays.span, [0]), " are as before."];
+        page.define_or_recall(&stays.terms.name, definition, reminder);
         Ok(stays)
     }
 

@@ -40,14 +40,20 @@ pub fn classification(
     is_finer: bool,
 ) -> Outcome {
     let blocks = ladder.blocks();
-    let is_new = page.note_seen(Topic::Classes(kernel.node), kernel.node);
+    let is_new = page.note_seen(Topic::Working(kernel.node, "classes".into()), kernel.node);
     let is_whole = blocks.len() == 1;
     if is_new {
-        page.say(match (is_whole, ladder.falls) {
-            (true, false) => "Each state can step to its neighbours, so the chain is irreducible, and all its states are of one kind.",
-            (true, true) => "Every state can move up, and can reach the first state, so the chain is irreducible, and all its states are of one kind.",
+        let reason = match (is_whole, ladder.falls) {
+            (true, false) => {
+                "Each state can step to its neighbours, so the chain is irreducible, and all its states are of one kind."
+            }
+            (true, true) => {
+                "Every state can move up, and can reach the first state, so the chain is irreducible, and all its states are of one kind."
+            }
             (false, _) => "Some moves are impossible, so the classes come first.",
-        });
+        };
+        let reminder = if is_whole { "As before, the chain is irreducible." } else { reason };
+        page.define_or_recall(&kernel.name, reason.into(), reminder.into());
     }
     let is_endless = |block: &Block| {
         block.is_one_class && block.exit.is_none() && block.states.open_ends().next().is_some()
@@ -156,11 +162,17 @@ fn endless_class(
     for span in spans().filter(|_| is_fresh) {
         let weights = ask_core(page.log, |cx| ladder.weights(cx, base, span.sign, Scalar::ONE))?;
         let weights = Series::new(page, kernel, page.names.weight_letter(), weights, span);
-        page.say(sentence![
+        let criterion = sentence![
             "The mean return times are finite exactly when the invariant measure has a finite total. It has ",
             weights.definition(weight_ratio(kernel, ladder, &weights.span))?,
             if kernel.is_rates { ", which counts the holding times." } else { "." }
-        ]);
+        ];
+        let reminder = sentence![
+            "Again, the mean return times are finite exactly when ",
+            weights.sum(),
+            " is."
+        ];
+        page.define_or_recall(&weights.terms.name, criterion, reminder);
         if !weights.test(page)? {
             break;
         }

@@ -150,7 +150,7 @@ pub fn escape_test(
         return Ok(risk.is_summable);
     }
     let odds = Series::odds(page, kernel, ladder, span)?;
-    page.say(sentence![
+    let criterion = sentence![
         if odds.span.sign > 0 { "From above " } else { "From below " },
         Term::from(odds.span.from),
         ", the chain is certain to come back exactly when ",
@@ -158,6 +158,8 @@ pub fn escape_test(
         " diverges, where ",
         odds.definition(odds_ratio(kernel, &odds.span))?,
         "."
-    ]);
+    ];
+    let reminder = sentence!["Again, a return is certain exactly when ", odds.sum(), " diverges."];
+    page.define_or_recall(&odds.terms.name, criterion, reminder);
     odds.test(page)
 }

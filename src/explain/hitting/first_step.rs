@@ -158,11 +158,12 @@ pub fn first_step_analysis(
 /// The equations for rates, in letters. `reward` is gained in each unit of time.
 fn first_jump_rule(page: &mut Page, rates: &NamedMatrix, x: &Term, reward: Option<Term>) {
     let (i, j) = page.names.state_letters();
-    let total = call(&page.names.letter(&["q", "λ", "ν"]), [&i]);
+    let letter = page.names.letter(&["q", "λ", "ν"]);
+    let total = call(&letter, [&i]);
     let onward = rates.of([&i, &j]).over(total.clone()).times(call(x, [&j]));
     let stay = reward.map(|reward| reward.over(total.clone()));
     let rule = Term::sum(stay.iter().cloned().chain([sum_over_others([&j, &i], onward)]));
-    page.say(sentence![
+    let leaving = sentence![
         "State ",
         &i,
         " is left at rate ",
@@ -170,10 +171,11 @@ fn first_jump_rule(page: &mut Page, rates: &NamedMatrix, x: &Term, reward: Optio
         stay.map_or_else(Sentence::default, |_| {
             sentence![", so a stay there has the mean length ", Term::from(1).over(total)]
         }),
-        ". Condition on the first jump: ",
-        call(x, [&i]).equals(rule),
         "."
-    ]);
+    ];
+    let rule = sentence!["Condition on the first jump: ", call(x, [&i]).equals(rule), "."];
+    page.define_or_recall(&letter, leaving, Sentence::default());
+    page.say(rule);
 }
 
 /// The equation of a state, with the given values put in.

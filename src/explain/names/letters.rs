@@ -36,7 +36,7 @@ impl Names<'_> {
 
     /// For the time that a sum along a path runs over.
     pub fn clock_letter(&self) -> Term {
-        self.letter(&["t", "n", "s"])
+        self.letter(&["t", "s", "u"])
     }
 
     /// For the chance of reaching a set.

@@ -7,8 +7,10 @@ use super::hitting::arrival::Hit;
 use super::prelude::*;
 use crate::derivation::{Derivation, Step};
 use crate::proof::Log;
-use crate::proof::parameters::Case;
+use crate::proof::parameters::{Case, Region};
 use rustc_hash::FxHashMap;
+use std::mem::take;
+use std::sync::Arc;
 
 /// How many lemmas one item may have.
 const LEMMAS: usize = 5;
@@ -16,6 +18,8 @@ const LEMMAS: usize = 5;
 const DEEPEST_LEMMA: usize = 4;
 const DEEPEST: usize = 6;
 const DEEPEST_IN_FULL: usize = 32;
+/// How many cases, and how many definitions of letters, a reader is taken to remember.
+const REMEMBERED: usize = 12;
 
 /// Something that is derived once in a file. Kernels and distributions are their subject nodes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -69,6 +73,10 @@ pub struct Page<'a> {
     draft: Draft,
     /// What the reader has seen, each with the step for which it was written.
     seen: FxHashMap<Topic, Node>,
+    /// The side results that the reader has seen only within a case, for the latest cases.
+    seen_in_cases: Vec<(Arc<Region>, FxHashMap<Topic, Node>)>,
+    /// Each letter that was defined, with the sentence that did so. These outlast a case.
+    meanings: Vec<(Term, String)>,
     /// The data that were given by a formula, and whose entries no solution has printed yet.
     pub unprinted: Vec<Node>,
     pub flaws: Vec<Gap>,
@@ -104,13 +112,26 @@ struct Draft {
 impl<'a> Page<'a> {
     pub fn new(log: LogView<'a>, detail: Detail) -> Self {
         let (names, (focus, draft, seen, flaws)) = (Names::new(log, detail), Default::default());
-        let (notation, unprinted) = (names.notation, Vec::new());
-        Self { log, detail, notation, names, focus, draft, seen, unprinted, flaws }
+        let (notation, (seen_in_cases, meanings, unprinted)) = (names.notation, Default::default());
+        Self {
+            log,
+            detail,
+            notation,
+            names,
+            focus,
+            draft,
+            seen,
+            seen_in_cases,
+            meanings,
+            unprinted,
+            flaws,
+        }
     }
 
     /// Writes one item afresh. If an equation fails, none of its steps is returned.
     pub fn item(&mut self, write: impl FnOnce(&mut Self) -> Outcome) -> Vec<Step> {
         self.draft = Draft::default();
+        self.meanings.drain(..self.meanings.len().saturating_sub(REMEMBERED));
         self.names.reset(true);
         match self.or_leave_out(write) {
             Ok(_) if self.draft.is_incomplete && !self.focus.brief => {
@@ -126,7 +147,7 @@ impl<'a> Page<'a> {
         }
         self.names.reset(false);
         self.focus = Focus::default();
-        let mut steps = std::mem::take(&mut self.draft).steps;
+        let mut steps = take(&mut self.draft).steps;
         if let Some(note) = self.notation.note().filter(|_| !steps.is_empty())
             && self.note_seen(Topic::Notation, Node(0))
         {
@@ -136,7 +157,7 @@ impl<'a> Page<'a> {
     }
 
     /// Writes on a page for the log of one case, whose reader knows the declarations seen so far.
-    pub fn in_case<T>(&self, case: &Case, write: impl FnOnce(&mut Page) -> T) -> (T, Vec<Gap>) {
+    pub fn in_case<T>(&self, case: &Case, write: impl FnOnce(&mut Page) -> T) -> T {
         let log = self.log.in_case(case);
         let mut inner = Page::new(LogView(&log), self.detail);
         inner.names.declared = self.names.declared.clone();
@@ -146,17 +167,26 @@ impl<'a> Page<'a> {
                 matches!(self.log.op(node), Op::Define(_)) || !self.log.is_symbolic(node)
             }
             Topic::Notation | Topic::BalanceGivesInvariance | Topic::KemenyConvention => true,
+            Topic::Working(..) => true,
             _ => false,
         };
-        inner
-            .seen
-            .extend(self.seen.iter().filter(|seen| lasts(seen.0)).map(|(t, n)| (t.clone(), *n)));
-        (write(&mut inner), inner.flaws)
+        let same_case = self.seen_in_cases.iter().rfind(|(region, _)| *region == case.region);
+        let seen = self.seen.iter().filter(|seen| lasts(seen.0));
+        let seen = seen.chain(same_case.into_iter().flat_map(|(_, seen)| seen));
+        inner.seen.extend(seen.map(|(topic, node)| (topic.clone(), *node)));
+        inner.meanings = self.meanings.clone();
+        write(&mut inner)
     }
 
-    /// [`Page::in_case`], keeping any flaws.
+    /// [`Page::in_case`] for what will be printed, so that later items can cite it.
     pub fn written_in<T>(&mut self, case: &Case, write: impl FnOnce(&mut Page) -> T) -> T {
-        let (written, flaws) = self.in_case(case, write);
+        let (written, mut seen, meanings, flaws) = self.in_case(case, |inner| {
+            (write(inner), take(&mut inner.seen), take(&mut inner.meanings), take(&mut inner.flaws))
+        });
+        seen.retain(|topic, _| matches!(topic, Topic::Working(..)) && !self.has_seen(topic));
+        self.seen_in_cases.push((case.region.clone(), seen));
+        self.seen_in_cases.drain(..self.seen_in_cases.len().saturating_sub(REMEMBERED));
+        self.meanings = meanings;
         self.flaws.extend(flaws);
         written
     }
@@ -178,10 +208,11 @@ impl<'a> Page<'a> {
     /// false equation is passed on, so that the whole item is withheld.
     pub fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Outcome) -> Outcome<bool> {
         let (steps, topics) = (self.draft.steps.len(), self.draft.topics.len());
-        let aliases = self.names.aliases.clone();
+        let (aliases, meanings) = (self.names.aliases.clone(), self.meanings.len());
         let Err(gap) = write(self) else { return Ok(true) };
         self.draft.steps.truncate(steps);
         self.names.aliases = aliases;
+        self.meanings.truncate(meanings);
         for topic in self.draft.topics.split_off(topics) {
             self.seen.remove(&topic);
         }
@@ -222,7 +253,7 @@ impl<'a> Page<'a> {
         headline: impl Into<Sentence>,
         write: impl FnOnce(&mut Self) -> Outcome,
     ) -> Outcome<bool> {
-        let outer = std::mem::take(&mut self.draft.steps);
+        let outer = take(&mut self.draft.steps);
         let written = self.nested(write);
         let steps = std::mem::replace(&mut self.draft.steps, outer);
         let any = written? && !steps.is_empty();
@@ -287,6 +318,16 @@ impl<'a> Page<'a> {
 
     pub fn say(&mut self, sentence: impl Into<Sentence>) {
         self.draft.steps.push(Step::Say(sentence.into()));
+    }
+
+    /// Says a sentence that defines a letter, or any reminder if the letter still means that.
+    pub fn define_or_recall(&mut self, letter: &Term, definition: Sentence, reminder: Sentence) {
+        let meaning = definition.to_string();
+        if self.meanings.iter().rfind(|own| own.0 == *letter).is_some_and(|own| own.1 == meaning) {
+            return self.draft.steps.extend((!reminder.is_empty()).then_some(Step::Say(reminder)));
+        }
+        self.meanings.extend((!self.focus.brief).then(|| (letter.clone(), meaning)));
+        self.say(definition);
     }
 
     /// Says the last sentence of an argument.

@@ -117,7 +117,7 @@ pub fn value_by_cases(page: &Page, node: Node) -> Option<Term> {
     let Some(pieces) = forms_of(page.log, node) else {
         return eigenvalue_list(page, node).or_else(|| power_in_surds(page, node));
     };
-    let value = |piece: &Piece| page.in_case(piece.case, |inner| printed_value(inner, node)).0;
+    let value = |piece: &Piece| page.in_case(piece.case, |inner| printed_value(inner, node));
     Some(match &pieces[..] {
         [only] => value(only),
         _ => Term::Cases(

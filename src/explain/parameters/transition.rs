@@ -44,20 +44,7 @@ pub fn at_time(
 ) -> Outcome {
     let is_letter = time.as_variable().is_some_and(|letter| letter.is_parameter());
     let t = if is_letter { time.into() } else { page.names.letter(&["t", "s", "u"]) };
-    let whole = transition_name(&page.names, t.clone());
-    if page.note_seen(Topic::Working(rates.node, format!("exp {}", rates.name)), rates.node) {
-        let slope = page.names.letter(&[&format!("{}′", transition_letter(&page.names))]);
-        let slope = slope.subscript(t.clone());
-        page.say(sentence![
-            "The transition matrix ",
-            whole.clone().equals(t.clone().times(rates.name.clone()).exp()),
-            " is the solution of the forward equation ",
-            slope.equals(whole.times(rates.name.clone())),
-            " with ",
-            transition_name(&page.names, 0.into()).equals(page.names.identity_letter()),
-            "."
-        ]);
-    }
+    forward_equation(page, rates, &t);
     let summary = sentence![
         "Each entry is a combination of exponentials, one for each eigenvalue of ",
         &rates.name,
@@ -66,18 +53,49 @@ pub fn at_time(
     page.or_say(summary, |page| {
         let formula = Formula::find(page, rates, wanted, t.clone())?;
         (formula.at(time) == values).then_some(()).ok_or(Gap::Parameters)?;
-        let topic = |place| Topic::Working(rates.node, format!("exp {} {place:?}", rates.name));
-        if wanted.note_derived(page, rates.node, topic) {
-            formula.derive(page)?;
-        } else {
-            page.say("By the formula found above:");
-            page.display(formula.stated(page));
-        }
+        formula.derive_or_cite(page)?;
         if !is_letter {
             page.say(sentence!["Put ", t.equals(time.into()), "."]);
         }
         Ok(())
     })
+}
+
+/// The mean time spent at a state up to a time, as the integral of the chance of being there.
+pub fn time_spent(
+    page: &mut Page,
+    rates: &NamedMatrix,
+    time: &Scalar,
+    (from, to): (State, State),
+) -> Outcome<Term> {
+    let s = page.names.letter(&["s", "u", "v"]);
+    forward_equation(page, rates, &s);
+    let formula = Formula::find(page, rates, Wanted::Entry(from, to), s.clone())?;
+    formula.derive_or_cite(page)?;
+    let integrals: Vec<_> = formula.modes.iter().map(|mode| mode.integral(time)).try_collect()?;
+    let total = formula.combination.term(integrals.into_iter());
+    let name = Term::integral(s, [0.into(), time.into()], formula.name(page));
+    let name = name.known(total.value().or_fault()?);
+    write_chain(page, [name.clone(), total])?;
+    Ok(name)
+}
+
+/// Defines `P_t`, the first time that it is needed.
+fn forward_equation(page: &mut Page, rates: &NamedMatrix, t: &Term) {
+    if !page.note_seen(Topic::Working(rates.node, format!("exp {}", rates.name)), rates.node) {
+        return;
+    }
+    let whole = transition_name(&page.names, t.clone());
+    let slope = page.names.letter(&[&format!("{}′", transition_letter(&page.names))]);
+    page.say(sentence![
+        "The transition matrix ",
+        whole.clone().equals(t.clone().times(rates.name.clone()).exp()),
+        " is the solution of the forward equation ",
+        slope.subscript(t.clone()).equals(whole.times(rates.name.clone())),
+        " with ",
+        transition_name(&page.names, 0.into()).equals(page.names.identity_letter()),
+        "."
+    ]);
 }
 
 /// `t^degree · exp(root·t)`
@@ -91,6 +109,17 @@ impl Mode {
     fn slope(&self, order: usize) -> Scalar {
         let Some(later) = order.checked_sub(self.degree) else { return Scalar::ZERO };
         (later + 1..=order).fold(self.root.pow(later), |all, k| &all * &(k as i64).into())
+    }
+
+    /// Its integral from 0 to a time, unless that needs integration by parts.
+    fn integral(&self, time: &Scalar) -> Outcome<Term> {
+        match (self.degree, self.root.is_zero()) {
+            (0, true) => Ok(time.into()),
+            (0, false) => {
+                Ok(Term::from(1).minus(self.term(&time.into())).over((-&self.root).into()))
+            }
+            _ => Err(Gap::Unsuited),
+        }
     }
 
     fn term(&self, t: &Term) -> Term {
@@ -142,6 +171,17 @@ impl<'f> Formula<'f> {
             modes.iter().zip(constants).map(|(mode, all)| mode * &all[place].rational).sum()
         };
         (0..powers[0].len()).map(entry).collect()
+    }
+
+    fn derive_or_cite(&self, page: &mut Page) -> Outcome {
+        let Combination { matrix: rates, wanted, .. } = self.combination;
+        let topic = |place| Topic::Working(rates.node, format!("exp {} {place:?}", rates.name));
+        if wanted.note_derived(page, rates.node, topic) {
+            return self.derive(page);
+        }
+        page.say("By the formula found above:");
+        page.display(self.stated(page));
+        Ok(())
     }
 
     fn derive(&self, page: &mut Page) -> Outcome {

@@ -1,5 +1,5 @@
-//! Which method a question gets in continuous time, and the two that only rates have: the stopped
-//! chain's P(t), and conditioning on the first jump.
+//! Which method a question gets in continuous time, and those that only rates have: the stopped
+//! chain's P(t), the integral of P(t), and conditioning on the first jump.
 
 use super::chances::chance as chance_in_steps;
 use super::fixed_times::Ways;
@@ -9,6 +9,7 @@ use super::setting::{Setting, names};
 use crate::chain::{Search, Vector};
 use crate::explain::hitting::first_step::{FirstStep, first_step_analysis, potential};
 use crate::explain::parameters::ask_core;
+use crate::explain::parameters::transition::time_spent;
 use crate::explain::prelude::*;
 use crate::explain::structure::graph::leads_to;
 use crate::number::Signs;
@@ -42,9 +43,43 @@ pub fn moments(
     } else if uses.is_ending() {
         let setting = by_jumps(page, setting, &uses)?;
         moments_in_steps(page, &setting, value, given, order, 0)
+    } else if uses.hits.is_empty()
+        && given.is_empty()
+        && order == 1
+        && let &[term, first, last] = page.log.operands(page.log.definition(value))
+        && *page.log.op(page.log.definition(value)) == Op::Integral
+        && let (Ok(first), Ok(last)) = (page.log.number(first), page.log.number(last))
+        && first == setting.origin
+    {
+        by_time_spent(page, setting, term, &(&last - &first))
     } else {
         by_first_jump(page, setting, value, given, order)
     }
+}
+
+/// The mean of an integral over a fixed time, from the mean time that is spent at each state.
+fn by_time_spent(
+    page: &mut Page,
+    setting: &Setting,
+    term: Node,
+    time: &Scalar,
+) -> Outcome<Moments> {
+    let (rates, from) = (&setting.kernel, setting.start_state().ok_or(Gap::Unsuited)?);
+    let cost = |to| Ok((to, Scenario::of_state(Scalar::ZERO, to).number(page.log, term)?));
+    let mut costs = page.detail.small(rates)?.states().map(cost).collect::<Outcome<Vec<_>>>()?;
+    costs.retain(|(_, cost)| !cost.is_zero());
+    if costs.len() > page.detail.at_most(FEW) {
+        return Err(Gap::TooLong);
+    }
+    page.say(
+        "The mean time spent at a state is the integral of the chance of being there. Weigh each \
+         such time by the value of the term at that state.",
+    );
+    let spent = |(to, cost): &(State, Scalar)| {
+        Ok(signed_multiple(cost, time_spent(page, rates, time, (from, *to))?))
+    };
+    let mean = Term::sum(costs.iter().map(spent).collect::<Outcome<Vec<_>>>()?);
+    Sums(vec![1.into(), mean]).given(page, setting, &[])
 }
 
 /// The core's result for an operation on the rates, under a name.
@@ -196,6 +231,7 @@ fn by_first_jump(
 
     let jumps = rates.jumps(rates.name.clone(), &live);
     let (i, given) = (page.names.state_letters().0, names(page, given));
+    let asked = given.iter().map(Term::to_string).collect_vec();
     let (mut lower, mut weight, mut sums) = (vec![Scalar::ONE; rates.size()], None, vec![1.into()]);
     let letters = [
         page.names.chance_letter(),
@@ -216,18 +252,22 @@ fn by_first_jump(
         let values = rates.with(letter.clone(), rates.states().map(entry).collect::<Vector>());
         let meaning = match (power, super::setting::all_of(given.clone())) {
             (0, Some(event)) => sentence!["the chance of ", event],
-            (_, None) => sentence!["the mean of ", name.clone().atom().raised(power)],
+            (_, None) => sentence!["the mean of ", name.clone().raised(power)],
             (_, Some(event)) => {
                 sentence![
                     "the mean of ",
-                    name.clone().atom().raised(power),
+                    name.clone().raised(power),
                     " over the paths with ",
                     event,
                     ", counting 0 for the others,"
                 ]
             }
         };
-        page.say(sentence!["Let ", call(letter, [&i]), " be ", meaning, " from ", &i, "."]);
+        let topic =
+            setting.topic(format!("jumps {:?} {power} {asked:?} {live:?}", log.subject(value)));
+        let is_new = page.note_seen(topic, setting.question);
+        let end = if is_new { "." } else { ", as found above." };
+        page.say(sentence!["Let ", call(letter, [&i]), " be ", meaning, " from ", &i, end]);
         let cost = term.map(|_| call(&page.names.letter(&["c", "r"]), [&i]));
         if let (1, Some(cost)) = (power, &cost) {
             page.say(sentence!["Write ", cost, " for the term of the integral at ", &i, "."]);
@@ -237,7 +277,13 @@ fn by_first_jump(
         let vector = Value::Vector(values.value.clone());
         let wanted = setting.start_state();
         let system = FirstStep { letter, values: &vector, stops: &goal, reward: &reward, wanted };
-        first_step_analysis(page, rates, &system, gain)?;
+        if is_new {
+            first_step_analysis(page, rates, &system, gain)?;
+        } else {
+            let found = live.iter().map(|&state| (state, values.get(state).into()));
+            let found = found.map(|(state, value)| values.at(state).equals(value));
+            page.say(sentence!["Recall that ", Sentence::list(found), "."]);
+        }
         let from = |(state, mass): &(State, Option<Term>)| {
             Term::product(mass.iter().cloned().chain([values.at(*state)]))
         };

@@ -158,7 +158,8 @@ pub fn chain_in_words(names: &Names, node: Node) -> Option<Sentence> {
         return None;
     };
     let start = start.first().map(|&start| {
-        let lead = if log.state_of(start).is_ok() { ", started at " } else { ", started from " };
+        let is_state = log.state_of(start).is_ok() || log.number(start).is_ok();
+        let lead = if is_state { ", started at " } else { ", started from " };
         sentence![lead, names.of(start)]
     });
     let kernel = sentence![

@@ -19,7 +19,7 @@ pub(super) fn broken(text: &str, room: usize, formula: bool) -> Vec<&str> {
     if text.len() <= room {
         return vec![text];
     }
-    let gaps = gaps(text, formula);
+    let (gaps, shortest) = (gaps(text, formula), room / if formula { 3 } else { 2 });
     let (mut lines, mut start, mut column, mut rest) = (Vec::new(), 0, 0, &gaps[..]);
     loop {
         let fitting = rest.iter().take_while(|gap| gap.column - column <= room).count().max(1);
@@ -27,7 +27,7 @@ pub(super) fn broken(text: &str, room: usize, formula: bool) -> Vec<&str> {
             lines.push(&text[start..]);
             return lines;
         }
-        let cost = |gap: &Gap| gap.cost + 16 * usize::from(gap.column - column < room / 2);
+        let cost = |gap: &Gap| gap.cost + 16 * usize::from(gap.column - column < shortest);
         let best = (0..fitting).rev().min_by_key(|&place| cost(&rest[place])).unwrap_or(0);
         lines.push(&text[start..rest[best].offset]);
         (start, column, rest) = (rest[best].offset + 1, rest[best].column + 1, &rest[best + 1..]);
@@ -52,6 +52,7 @@ fn gaps(text: &str, formula: bool) -> Vec<Gap> {
         depth = depth.saturating_sub(word.matches([')', ']', '}']).count());
         let cost = match () {
             () if is_sign(word) || is_tight(word) => 6,
+            () if formula && next == "·" => 1,
             () if is_tight(next) => 3,
             () if is_sign(next) => usize::from(!formula),
             () => usize::from(formula && !word.ends_with([',', ';'])),
