@@ -15,6 +15,8 @@ pub struct Chain {
     pub classes: Vec<States>,
     pub closed: Vec<States>,
     pub measure: Vector,
+    /// Whether this is a `long_run` with bits, which leaves its measure to estimates.
+    pub is_bounded: bool,
 }
 
 impl Chain {

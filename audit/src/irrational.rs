@@ -74,7 +74,7 @@ fn extinction(chances: &[Number], cx: &Context) -> Number {
 fn gap(k: &Chain, absolute: bool, cx: &Context) -> Number {
     let (all, a) = (k.states(), k.per_step());
     require(all.len() > 1 && &a.reached([&0]) & &a.transpose().reached([&0]) == all, "one class");
-    let pi = k.law(&all, &mut Context::without_witnesses());
+    let pi = k.law(&all, &mut Context::unaided());
     let flow = a.map(|i, _, x| x * &pi[i]);
     require(flow == flow.transpose(), "a reversible chain");
     let guess = guess(cx).map(|gap| int(2) - gap * &k.tick);

@@ -8,6 +8,7 @@ pub const WITH_LAW: &str = "invariant detailed_balance invariant_within detailed
 
 /// For each distinct value of f, in the order of `lump`, the indicator of where f has it.
 pub fn blocks(f: &Value, size: usize) -> Vec<Vector> {
+    require(!matches!(f, Square(_)), "a function of the state");
     let f = f.canonical().by_state(size);
     let mut values = distinct(&f);
     if values.iter().all(|x| matches!(x, Scalar(_))) {

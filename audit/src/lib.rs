@@ -2,7 +2,6 @@
 //!
 //! It works each step out from the literals and witnesses, by the plainest method. Start reading at
 //! `log`. Only a step with a random or irrational value reaches `questions` or `irrational`.
-#![forbid(unsafe_code)]
 
 mod arithmetic;
 mod chain;

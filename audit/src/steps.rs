@@ -25,12 +25,11 @@ const ONLY_KERNELS: &str = "additive multiplicative metropolis barker path_proba
 
 impl Fact {
     pub fn value(&self) -> Value {
-        let unaided = Context::without_witnesses;
         match self {
             Plain(value) | Law(value) | ByStart(.., Some(value)) => value.clone(),
             Markov(k) => Square(k.matrix.clone()),
-            Stationary(k) => list(k.law(k.only_closed_class(), &mut unaided()), Scalar),
-            ByStart(k, rule, target, None) => k.by_start(rule, target, &mut unaided()),
+            Stationary(k) => list(k.law(k.only_closed_class(), &mut Context::unaided()), Scalar),
+            ByStart(k, rule, target, None) => k.by_start(rule, target, &mut Context::unaided()),
             Along(..) => wrong("a random value stands outside a question"),
         }
     }
@@ -130,17 +129,18 @@ fn gives_law(rule: &str, facts: &[Fact], size: usize) -> bool {
 
 /// The rules that take a chain first.
 fn about(rule: &str, mut k: Rc<Chain>, more: &[Fact], cx: &mut Context) -> Fact {
-    let refused = if k.continuous { ONLY_KERNELS } else { ONLY_RATES };
-    require(!among(refused, rule), "a rule for this kind of time");
+    require(!among(if k.continuous { ONLY_KERNELS } else { ONLY_RATES }, rule), "another chain");
     let classified = among(WITH_CLASSES, rule) || among(WITH_MEASURE, rule);
     if classified && k.classes.is_empty() {
         Rc::make_mut(&mut k).classify(cx);
     }
-    if among(WITH_MEASURE, rule) && k.measure.is_empty() && cx.bits.is_none() {
+    let is_exact = cx.bits.is_none() || rule == "mixing_time" && !k.is_bounded;
+    if among(WITH_MEASURE, rule) && k.measure.is_empty() && is_exact {
         Rc::make_mut(&mut k).weigh(cx);
     }
     let value = match (rule, &each(more, Fact::value)[..]) {
-        ("classify" | "long_run", []) => return Markov(k),
+        ("classify" | "long_run", []) if is_exact => return Markov(k),
+        ("long_run", []) => return Markov(Chain { is_bounded: true, ..Chain::clone(&k) }.into()),
         ("stationary", []) if cx.bits == Some(0) && k.closed.len() == 1 => return Stationary(k),
         ("hitting_probability" | "hitting_time" | "visits", [to]) => {
             require(rule != "visits" || cx.space.find(to).is_some(), "a state");

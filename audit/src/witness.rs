@@ -17,7 +17,7 @@ pub struct Context<'a> {
 
 impl<'a> Context<'a> {
     /// That of a step with 0 bits, for which this program solves the equations itself.
-    pub fn without_witnesses() -> Self {
+    pub fn unaided() -> Self {
         Self { bits: Some(0), ..Self::default() }
     }
 

@@ -159,8 +159,16 @@ const ROUNDED_DOWN: &str = "Each product is worked in integers to a fixed number
     mass that is missing bounds the sum of their errors.";
 
 fn uniformised(page: &mut Page, node: Node, task: Sentence) {
-    let how = "If no state is left at a rate above c, then in a time t the chain takes a Poisson \
-        number of steps of the uniformised chain, with mean c·t. ";
+    let (rate, time) = (page.names.letter(&["c", "Λ"]), page.names.letter(&["t", "s"]));
+    let how = sentence![
+        "If no state is left at a rate above ",
+        &rate,
+        ", then in a time ",
+        &time,
+        " the chain takes a Poisson number of steps of the uniformised chain, with mean ",
+        rate.times(time),
+        ". "
+    ];
     match page.note_seen(Topic::Uniformisation, node) {
         true => page.say(sentence![task, ", by uniformisation. ", how, ROUNDED_DOWN]),
         false => page.say(sentence![task, ", by uniformisation as above."]),

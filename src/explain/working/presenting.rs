@@ -2,8 +2,12 @@
 
 use crate::chain::Matrix;
 use crate::explain::book::decimals::is_legible;
+use crate::explain::parameters::budget;
 use crate::explain::parameters::cases::value_by_cases;
 use crate::explain::prelude::*;
+use crate::number::Signs;
+use crate::number::symbolic::{Definition, Variable};
+use itertools::Itertools;
 
 /// The most characters of a vector or list that is set within a line.
 const INLINE: usize = 64;
@@ -18,11 +22,29 @@ pub fn printed_value(page: &Page, node: Node) -> Term {
         return term;
     }
     let Ok(value) = page.log.value_of(node) else { return Term::Ellipsis };
-    let term = page.names.printed(&value);
+    let term = value.as_number().and_then(with_zero_apart);
+    let term = term.unwrap_or_else(|| page.names.printed(&value));
     match rounded_to(page.log, node) {
         Some(digits) => each_number(term, &|number| number.to_decimal(digits).map(Term::Decimal)),
         None => term,
     }
+}
+
+/// A formula that holds 0ⁿ, as its value at 0 and a formula for the rest.
+fn with_zero_apart(value: &Scalar) -> Option<Term> {
+    let choices = value.variables().into_iter().filter_map(|x| match x.definition() {
+        Definition::Choice(choice) => Some((x.clone(), choice.clone())),
+        _ => None,
+    });
+    let (variable, choice) = choices.exactly_one().ok()?;
+    let n =
+        choice.test.variables().into_iter().exactly_one().ok().filter(Variable::is_parameter)?;
+    let multiple = choice.test.over(&n.clone().into())?;
+    (choice.signs == Signs::Zero && !multiple.is_symbolic()).then_some(())?;
+    let with = |x, by| value.substitute(&[(x, by)], &budget()).ok().map(Term::from);
+    let first = (with(n, Scalar::ZERO)?, Term::condition(&choice.test, Signs::Zero));
+    let later = (with(variable, choice.otherwise.clone())?, Term::word("otherwise"));
+    Some(Term::Cases(vec![first, later]).known(value.clone()))
 }
 
 pub fn rounded_to(log: LogView, node: Node) -> Option<usize> {

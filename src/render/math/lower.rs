@@ -60,8 +60,11 @@ impl From<&Term> for Math {
 }
 
 fn run(whole: &Term) -> Math {
-    // μP³ needs no dot.
-    let is_letters = matches!(whole, Term::Product(factors) if factors.iter().all(is_letter));
+    // μP³ and 2λμ need no dot.
+    let is_whole =
+        |term: &Term| matches!(term, Term::Number(n) if n.as_i64().is_some_and(|n| n > 1));
+    let is_letters = matches!(whole, Term::Product(factors)
+        if factors.iter().enumerate().all(|(place, x)| is_letter(x) || place == 0 && is_whole(x.shown())));
     Math::row(whole.operands().flat_map(|(joint, term, bracketed)| {
         let sign = match joint {
             Joint::Dot if is_letters => Math::EMPTY,
@@ -99,8 +102,15 @@ fn figures(text: &str) -> Math {
     Math::row([figures(digits), Math::Sign('×', Class::Binary), power])
 }
 
-/// `pi` is π, and digits after a letter are its subscript.
+/// `pi` is π, digits after a letter are its subscript, and primes stand above it.
 fn symbol(name: &str) -> Math {
+    let unprimed = name.trim_end_matches('′');
+    if unprimed != name
+        && let base @ Math::Letter(..) = symbol(unprimed)
+    {
+        let primes = name[unprimed.len()..].chars().map(|sign| Math::Sign(sign, Class::Ordinary));
+        return base.scripted(None, Some(Math::row(primes)));
+    }
     let (stem, digits) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
     let stem = stem.strip_suffix('_').filter(|_| !digits.is_empty()).unwrap_or(stem);
     let letter = greek(stem).or_else(|| stem.chars().exactly_one().ok());
@@ -167,6 +177,11 @@ fn scripted(base: &Term, below: Option<Math>, above: Option<Math>) -> Math {
     match bracketed_if(base, !base.is_atom()) {
         Math::Scripts { base, below: index, above: None, limits } if below.is_none() => {
             Math::Scripts { base, below: index, above: above.map(Box::new), limits }
+        }
+        Math::Scripts { base, below: None, above: Some(primes), limits }
+            if above.is_none() && primes.is_primes() =>
+        {
+            Math::Scripts { base, below: below.map(Box::new), above: Some(primes), limits }
         }
         base => base.scripted(below, above),
     }

@@ -9,7 +9,7 @@ use crate::limits::Budget;
 use crate::tests::hostile::audit;
 use crate::tests::hostile::edits::Edit;
 use crate::tests::hostile::specs::Spec;
-use chaincheck_audit::Fault;
+use chaincheck_audit::{Fault, needs_no_witness};
 use itertools::Itertools;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -83,7 +83,11 @@ fn judge(spec: &Spec, original: &Value, edit: &Edit, covered: bool) -> Result<bo
                 edit.states_nothing(original) || ONLY_FORM.iter().any(|x| reason.contains(x));
             let step = reason.split(' ').nth(1).and_then(|step| step.parse::<usize>().ok());
             let omitted = late && step.is_some_and(|i| mutant["steps"][i].get("result").is_none());
-            let differ = covered && !only_form && !omitted && audit::establishes_all(&mutant);
+            let rule = step.and_then(|i| mutant["steps"][i]["operation"]["rule"].as_str());
+            let unread =
+                reason.contains("the witness is wrong") && rule.is_some_and(needs_no_witness);
+            let differ =
+                covered && !only_form && !omitted && !unread && audit::establishes_all(&mutant);
             return if differ {
                 Err(format!("{name}: only verify says {reason}"))
             } else {
