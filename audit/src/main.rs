@@ -3,7 +3,7 @@
 use chaincheck_audit::{Fault, audit};
 use std::io::Write;
 
-/// About a minute for each file.
+/// For each file. Using it all takes some minutes.
 const WORK: u64 = 2_000_000_000;
 const USAGE: &str = "usage: chaincheck-audit FILE...
 Exits 0 if all is established, 1 if a certificate is wrong, and 2 if part of one is not covered.";

@@ -116,7 +116,9 @@ impl Mode {
         match (self.degree, self.root.is_zero()) {
             (0, true) => Ok(time.into()),
             (0, false) => {
-                Ok(Term::from(1).minus(self.term(&time.into())).over((-&self.root).into()))
+                let (rise, rate) =
+                    (Term::from(1).minus((&self.root * time).exp().into()), -&self.root);
+                Ok(if rate.is_one() { rise } else { rise.over(rate.into()) })
             }
             _ => Err(Gap::Unsuited),
         }

@@ -50,6 +50,7 @@ pub fn moments(
         && *page.log.op(page.log.definition(value)) == Op::Integral
         && let (Ok(first), Ok(last)) = (page.log.number(first), page.log.number(last))
         && first == setting.origin
+        && first != last
     {
         by_time_spent(page, setting, term, &(&last - &first))
     } else {
