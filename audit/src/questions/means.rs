@@ -121,18 +121,26 @@ impl Question<'_> {
             () if to.states.is_disjoint(&k.reached(k.0[s].keys())) => never,
             () => pending(Target { waits: false, missed: true, ..to }),
         };
-        let recurs = || k.reached([&s]).is_subset(&k.transpose().reached([&s]));
         x.rewrite(self.cx, &|x| match x {
-            At(time) if time.is_zero() => self.state(s),
             Hit(to, c) => look(to, known(c.clone()), Known(INFINITY), &|to| Hit(to, c.clone())),
             AtHit(to) => look(to, self.state(s), Nowhere, &AtHit),
+            x => self.being_at(x, s),
+        })
+    }
+
+    /// A part whose time has come, with what the present state settles.
+    fn being_at(&self, x: Random, s: usize) -> Random {
+        let k = &self.chain.matrix;
+        let recurs = || k.reached([&s]).is_subset(&k.transpose().reached([&s]));
+        match x {
+            At(time) if time.is_zero() => self.state(s),
             Total(g, first, parts)
                 if (&g, &first, &parts[1]) == (&int(1), &int(0), &Known(INFINITY)) && recurs() =>
             {
                 self.endless(&parts[0], &k.reached([&s]))
             }
             x => self.unless_over(x),
-        })
+        }
     }
 
     fn unless_over(&self, x: Random) -> Random {
@@ -231,7 +239,7 @@ impl Question<'_> {
             let flow = irrational::exp(&changes.scaled(time.clone()), self.cx.places);
             let later = flow.transpose().apply(&weights);
             let moved = |((s, factors), weight): (Node, Number)| {
-                let now = |x| if x == At(int(0)) { self.state(s) } else { x };
+                let now = |x| self.being_at(x, s);
                 let factors = each(&factors, |x| self.elapse(x, &time).rewrite(self.cx, &now));
                 self.terms(s, &factors, &weight)
             };
@@ -276,6 +284,7 @@ impl Question<'_> {
             // Start at the earliest time mentioned, from the only state that the condition allows.
             let times = x.all().into_iter().chain(self.given.all()).filter_map(|part| match part {
                 At(time) => Some(time.clone()),
+                Total(g, first, _) if *g == int(1) => Some(first.clone()),
                 _ => matches!(part, Hit(..) | AtHit(_) | Total(..)).then(|| int(0)),
             });
             let earliest = times.min().unwrap_or(int(0));
