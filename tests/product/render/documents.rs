@@ -110,3 +110,13 @@ fn flows_that_balance_only_within_a_tolerance_are_not_drawn_as_balanced() {
     assert!(has_flows("detailed_balance(K, [2/3, 1/3])"));
     assert!(!has_flows("detailed_balance(K, uniform, 1/2)"));
 }
+
+#[test]
+fn a_prime_is_raised_and_a_multiple_of_letters_has_no_dot() {
+    let source = "param lambda in (0, 1)\nparam mu in (0, 1)\nstates 0..1
+rates Q { 0 -> 1: 2 * lambda * mu; 1 -> 0: 1 }\nshow exp(3 * Q)(0, 1)";
+    let latex = rendered(source, "latex");
+    for wanted in [r"P_{t}^{\prime} = P_{t}Q", r"(1 + 2\lambda\mu)"] {
+        assert!(latex.contains(wanted), "{wanted}");
+    }
+}
