@@ -66,7 +66,8 @@ visit("the chart moves toward the target, and a path can be drawn again", async 
   await page.getByLabel("Time", { exact: true }).press("ArrowRight");
   await page.getByText("Step 1: total variation distance to pi ≈ 0.083").waitFor();
   await page.getByRole("button", { name: "Play" }).click();
-  await page.getByText(/^Step 4:/).waitFor();
+  // Any one step is shown too briefly to be sure of seeing it.
+  await page.getByText(/^Step ([4-9]|\d\d+):/).waitFor();
   await page.getByText("Sample path", { exact: true }).click();
   await page.locator("#plot text", { hasText: "seed 1" }).waitFor();
   await page.getByRole("button", { name: "Draw another" }).click();
