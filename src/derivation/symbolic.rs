@@ -11,6 +11,11 @@ use std::collections::BTreeMap;
 impl Term {
     /// The written form alone. [`Term::from`] attaches the value to it.
     pub fn factored(value: &Scalar) -> Self {
+        Self::factored_with(value, &[])
+    }
+
+    /// The same, where the `large` parameters may exceed 1. Any other is taken for a chance.
+    pub fn factored_with(value: &Scalar, large: &[Variable]) -> Self {
         if !value.is_symbolic() {
             return Self::Number(value.clone());
         }
@@ -41,6 +46,7 @@ impl Term {
             let terms = power.0.terms().into_iter();
             let least = terms.filter(|term| term.0.is_empty() || term.1 < IBig::ZERO);
             least.map(|term| term.1).sum::<IBig>() < IBig::ZERO
+                || large.iter().any(|x| power.0.degree(x) > 0)
         };
         let has_constant =
             |power: &&mut (Polynomial, usize)| power.0.terms().iter().any(|term| term.0.is_empty());

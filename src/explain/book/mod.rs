@@ -4,6 +4,7 @@
 mod cast;
 pub mod decimals;
 mod loops;
+mod minus;
 mod paths;
 mod signs;
 pub mod words;
@@ -212,7 +213,7 @@ impl<'p> Pass<'p> {
     }
 
     fn finished(&mut self, term: Term) -> Term {
-        let term = self.term(term);
+        let term = minus::absorbed(self.term(term), &self.cast().large);
         if self.names.in_decimals { decimals::kept(term, self.names.detail) } else { term }
     }
 

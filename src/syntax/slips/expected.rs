@@ -100,7 +100,9 @@ fn form(site: &Site) -> Option<&'static str> {
         (_, Some(Keyword::Part)) => "write `part \"Find …\"`, and then any `marks 3`",
         (_, Some(Keyword::Figure)) => "write `figure K` or `figure flow(K, pi)`",
         (_, Some(Keyword::Let)) => "write `let N = 10` or `let f(x) = x^2`",
-        (_, Some(Keyword::Param)) => "write `param p in [0, 1]` or `param n in naturals`",
+        (_, Some(Keyword::Param)) => {
+            "write `param p in [0, 1]`, `param r in (0, infinity)` or `param n in naturals`"
+        }
         (_, Some(Keyword::Check | Keyword::Refute)) if site.at == 1 => {
             "a claim is true or false, such as `invariant` or `pi * K == pi`"
         }
