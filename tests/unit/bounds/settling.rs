@@ -51,6 +51,32 @@ fn a_tie_beyond_the_exact_value_is_never_decided() {
 }
 
 #[test]
+fn arrays_whose_bounds_lie_apart_are_unequal() {
+    let checked = check(&format!(
+        "{FLIP}let far = K^100000000\nrefute far == K\ncheck far != K\n\
+         refute point(0) * far == [0.4, 0.6]\ncheck point(0) * far != [0.4, 0.6]\n"
+    ));
+    assert_eq!(checked.status(), Status::Ok, "{}", checked.render(Format::Text));
+}
+
+#[test]
+fn a_bounded_vector_is_a_distribution_only_if_each_factor_keeps_mass() {
+    let head = format!(
+        "{FLIP}let far = K^100000000\nlet late = point(0) * far\nlet A = [[1, 1/100], [0, 1]]\n"
+    );
+    for (law, status) in [
+        ("late * K", Status::Ok),
+        ("late * A", Status::Error),
+        ("[1, 1/100] * far", Status::Error),
+        ("2 * late", Status::Error),
+    ] {
+        for value in [format!("expect({law}, [0, 1])"), format!("tv(late, {law})")] {
+            assert_eq!(check(&format!("{head}check {value} < 9\n")).status(), status, "{value}");
+        }
+    }
+}
+
+#[test]
 fn an_unused_value_must_still_exist() {
     let zero = "((K^9000)(0, 0) - (K^9000)(1, 1))";
     for (value, words) in

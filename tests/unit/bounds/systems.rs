@@ -120,6 +120,23 @@ fn the_exact_value_lies_within_bounds_from_estimates() {
     assert!(narrow.len() >= 14 && narrow.values().all(|&count| count >= 10), "{narrow:?}");
 }
 
+#[test]
+fn bounds_do_not_round_a_time_that_is_infinite() {
+    for (last_row, is_finite) in [("[0, 1, 0]", true), ("[0, 0, 1]", false)] {
+        let source = format!(
+            "states 0..2\nkernel K = [[1, 0, 0], [1/3, 2/3, 0], {last_row}]\n\
+             let digits = 3\nshow hitting_time(K, 0)\n"
+        );
+        let budget = Budget::default();
+        let mut log = crate::eval::check(source, &Default::default(), &budget).log;
+        let find = |op| Node(log.steps().iter().position(|step| step.op == op).unwrap() as u32);
+        let arguments = vec![find(Op::HittingTime), find(Op::Define("digits".into()))];
+        log.replace(arguments[0], Some(60), &mut Solver, &budget).unwrap();
+        let fault = log.push(Op::Round, arguments, None, &mut Solver, &budget).err();
+        assert_eq!(fault, (!is_finite).then_some(Fault::Bounds(Need::Exact)));
+    }
+}
+
 #[track_caller]
 fn accepted(source: &str) -> (Checked, String) {
     let checked = check(source);
