@@ -246,3 +246,18 @@ fn factorials_of_naturals_are_formulas() {
         refute binomial(n, m) > 0",
     );
 }
+
+#[test]
+fn a_stationary_distribution_balances_only_its_own_kernel() {
+    // No size is small enough to be checked by itself.
+    passes(
+        "param N in naturals
+        assume N >= 20
+        states k in 0..N
+        kernel K { k -> min(k + 1, N): 1/3, max(k - 1, 0): 2/3 }
+        kernel L { k -> min(k + 1, N): 1/2, max(k - 1, 0): 1/2 }
+        check invariant(K, stationary(K))
+        refute invariant(L, stationary(K))
+        refute detailed_balance(L, stationary(K))",
+    );
+}
