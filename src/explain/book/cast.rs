@@ -1,7 +1,6 @@
 //! The named steps, kernels and chains of a file, which decide how much a symbol must say.
 
 use crate::explain::prelude::*;
-use crate::number::symbolic::Variable;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,13 +14,11 @@ pub struct Cast {
     only_chain: Option<Node>,
     /// Whether Gibbs updates are made for more than one distribution.
     pub has_several_targets: bool,
-    /// The parameters that may exceed 1.
-    pub large: Vec<Variable>,
 }
 
 impl Cast {
     pub fn new(log: LogView) -> Self {
-        let mut cast = Self { large: super::minus::large(log.domain()), ..Self::default() };
+        let mut cast = Self::default();
         let [mut kernels, mut chains, mut targets] = [(); 3].map(|()| FxHashSet::default());
         for node in (0..log.steps().len() as u32).map(Node) {
             let (op, operands) = (log.op(node), log.operands(node));

@@ -11,6 +11,7 @@ pub mod words;
 
 use super::prelude::*;
 use crate::derivation::{Derivation, Instruction, Phrase, Step};
+use crate::number::symbolic::Variable;
 use cast::Cast;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::OnceCell;
@@ -24,6 +25,8 @@ pub struct Book {
     /// The symbols that the reader has been told of.
     defined: FxHashSet<String>,
     cast: OnceCell<Cast>,
+    /// The parameters that may exceed 1.
+    large: OnceCell<Vec<Variable>>,
 }
 
 /// What is printed for a name whose declaration is not.
@@ -213,7 +216,8 @@ impl<'p> Pass<'p> {
     }
 
     fn finished(&mut self, term: Term) -> Term {
-        let term = minus::absorbed(self.term(term), &self.cast().large);
+        let large = self.book.large.get_or_init(|| minus::large(self.names.log.domain()));
+        let term = minus::absorbed(self.term(term), large);
         if self.names.in_decimals { decimals::kept(term, self.names.detail) } else { term }
     }
 
